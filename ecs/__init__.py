@@ -1,0 +1,67 @@
+"""World, component storage, schedule, kernels, events and random numbers. It knows nothing of mobs."""
+
+from .entity import NO_ROW, NOBODY, Callback, Clock, Entity, Identity, Removed, Spawned, bind
+from .errors import InputError, unknown
+from .fields import Float32, Int8, Int16, Int32, Symbol, fixed
+from .jit.annotations import Array, Array2, Array3, Column
+from .jit.compiler import KernelError
+from .jit.kernel import Kernel, kernel
+from .queues import Events, Requests
+from .random import mix, unit
+from .records import component, event, layout_of, record, request
+from .schedule import Schedule
+from .snapshot import Snapshot
+from .structs import Cache, Resource, Scratch, Struct
+from .symbols import symbol, symbol_name
+from .system import Phase, Rows, System, system
+from .world import DeadEntityError, World
+
+__all__ = [
+    "NOBODY",
+    "NO_ROW",
+    "Array",
+    "Array2",
+    "Array3",
+    "Cache",
+    "Callback",
+    "Clock",
+    "Column",
+    "DeadEntityError",
+    "Entity",
+    "Events",
+    "Float32",
+    "Identity",
+    "InputError",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Kernel",
+    "KernelError",
+    "Phase",
+    "Removed",
+    "Requests",
+    "Resource",
+    "Rows",
+    "Schedule",
+    "Scratch",
+    "Snapshot",
+    "Spawned",
+    "Struct",
+    "Symbol",
+    "System",
+    "World",
+    "bind",
+    "component",
+    "event",
+    "fixed",
+    "kernel",
+    "layout_of",
+    "mix",
+    "record",
+    "request",
+    "symbol",
+    "symbol_name",
+    "system",
+    "unit",
+    "unknown",
+]

@@ -1,0 +1,151 @@
+"""Reads TOML files and checks them against schemas. Every complaint names the file, the key and the fix."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+
+import tomli
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from .errors import InputError, unknown
+
+DATA = Path(__file__).resolve().parents[1] / "data"
+MAX_BYTES = 16 * 2**20
+MAX_DEPTH = 100
+MAX_PROBLEMS = 30
+
+S = TypeVar("S", bound=BaseModel)
+
+
+def normal_name(name: Any) -> Any:
+    """A name without the ways in which people's spellings differ: case, spaces, the game's prefix."""
+    return re.sub(r"\s+", "_", name.strip().lower().removeprefix("minecraft:")) if isinstance(name, str) else name
+
+
+Normalised = BeforeValidator(normal_name)
+Name: TypeAlias = Annotated[str, Normalised]
+
+
+class Schema(BaseModel):
+    """A table with no keys but those declared, and no guessing at types."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The tables of a file."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MB")
+        return parse_toml(content.decode("utf-8-sig"), str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    """The tables of a text, with 1.0 and 1 made the same."""
+    try:
+        return _tidy(tomli.loads(text), MAX_DEPTH)
+    except RecursionError:
+        raise InputError(f"{source}: nested deeper than the limit of {MAX_DEPTH}") from None
+    except ValueError as error:
+        raise InputError(f"{source}: not valid TOML: {error}") from None
+
+
+def _tidy(value: Any, depth: int) -> Any:
+    if depth < 0:
+        raise RecursionError
+    if isinstance(value, dict):
+        return {key: _tidy(member, depth - 1) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_tidy(member, depth - 1) for member in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """One table laid over another. Inner tables merge; lists and values replace."""
+    inner = {key for key in base.keys() & changes.keys() if all(isinstance(t[key], dict) for t in (base, changes))}
+    return base | {key: merged(base[key], value) if key in inner else value for key, value in changes.items()}
+
+
+class Problems:
+    """Gathers what is wrong with a file, so that it can all be reported at once."""
+
+    def __init__(self, source: str, prefix: str = "") -> None:
+        self.source, self.prefix = source, prefix
+        self.lines: list[str] = []
+
+    def add(self, key: str, message: object) -> None:
+        key = ".".join(filter(None, (self.prefix, key)))
+        line = ": ".join(filter(None, (self.source, key, str(message))))
+        self.lines.append("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        """Note bad input met inside the block as a problem with this key, and go on."""
+        try:
+            yield
+        except FileProblems as error:
+            self.lines += str(error).splitlines()
+        except InputError as error:
+            self.add(key, error)
+
+    def validate(self, schema: type[S], table: Any, key: str = "") -> S | None:
+        """A table as a schema's model, or None if it does not fit."""
+        try:
+            return schema.model_validate(table)
+        except ValidationError as error:
+            for problem in error.errors(include_url=False)[: MAX_PROBLEMS + 1]:
+                parts = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+                self.add(f"{key}{parts}".lstrip("."), _explain(schema, problem))
+            return None
+
+    def raise_any(self) -> None:
+        if lines := list(dict.fromkeys(self.lines)):
+            raise FileProblems("\n".join(lines[:MAX_PROBLEMS] + ["and more"] * (len(lines) > MAX_PROBLEMS)))
+
+
+class FileProblems(InputError):
+    """Problems that already name their files and keys, one to a line."""
+
+
+def validated(schema: type[S], table: Any, source: str, key: str = "") -> S:
+    """A table as a schema's model, or an error with all that is wrong with it."""
+    problems = Problems(source, key)
+    model = problems.validate(schema, table)
+    problems.raise_any()
+    assert model is not None
+    return model
+
+
+def _explain(schema: type[BaseModel], problem: Any) -> str:
+    kind, given = problem["type"], problem["input"]
+    if kind == "extra_forbidden":
+        fields = _schema_at(schema, problem["loc"][:-1]).model_fields
+        return str(unknown("key", problem["loc"][-1], [field.alias or name for name, field in fields.items()]))
+    if kind == "literal_error":
+        return str(unknown("value", str(given), re.findall(r"'([^']*)'", problem["ctx"]["expected"])))
+    if kind == "value_error":
+        return str(problem["ctx"]["error"])
+    if kind == "missing":
+        return "this key is required"
+    wanted = "should be a table" if kind in ("model_type", "dict_type") else problem["msg"].removeprefix("Input ")
+    return f"{wanted.replace(' after validation', '')}; found {repr(given)[:60]}"
+
+
+def _schema_at(annotation: Any, location: tuple[Any, ...]) -> Any:
+    """The schema of the table that a path of keys leads to."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        if not location:
+            return annotation
+        fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
+        return _schema_at(fields[location[0]].annotation, location[1:])
+    if get_origin(annotation) in (list, dict):
+        return _schema_at(get_args(annotation)[-1], location[1:])
+    return _schema_at(get_args(annotation)[0], location)

@@ -1,0 +1,232 @@
+"""An entity as kernels see it: a row, through which every component and resource can be reached."""
+
+import functools
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin, get_type_hints
+
+import numpy as np
+
+from .fields import Int32
+from .jit import pointers
+from .jit.annotations import Array
+from .jit.kernel import Kernel, interpreted, kernel
+from .random import mix, unit
+from .records import component, event, layout_of, record, request
+from .structs import Cache, Resource
+
+if TYPE_CHECKING:
+    from .lane import Lane
+
+T = TypeVar("T")
+
+NOBODY = 0  # Ids start at 1.
+NO_ROW = 2**31 - 1  # Not -1, which would quietly index the last row.
+
+
+@component
+class Identity:
+    """Which entity a row holds, and how far it is into its random numbers."""
+
+    id: int = NOBODY
+    stream: int = 0  # the key of its latest draws
+    draws: Int32 = 0
+
+
+@request
+class Removal:
+    """Take an entity out of the world as the tick ends."""
+
+    entity: int = NOBODY
+
+
+@event
+class Spawned:
+    """An entity entered the world."""
+
+    entity: int = NOBODY
+
+
+@event
+class Removed:
+    """An entity left the world."""
+
+    entity: int = NOBODY
+
+
+@record
+class Callback:
+    """A kernel that is chosen at run time, and the record that it gets as its first argument."""
+
+    address: int = 0
+    settings: int = 0
+
+
+class Clock(Resource):
+    """The tick, and the keys that make its random numbers."""
+
+    tick: int
+    seed: int
+    stream: int  # set by the schedule: the symbol of the running system
+    derived = ("stream",)
+
+
+class RowIndex(Cache):
+    """Finds the row of an id: a hash table whose chains run through the rows."""
+
+    first: Array[np.int32]
+    following: Array[np.int32]
+
+    def reserve(self, rows: int) -> None:
+        self.first = np.full(rows * 2, NO_ROW)
+        self.following = np.zeros(rows, np.int32)
+
+
+class ViewLayout:
+    """The components and resources that an entity class names."""
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+        hints = get_type_hints(cls)
+        self.hints = {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
+        members = [hint for name, hint in self.hints.items() if name != "row"]
+        self.resources = [member for member in members if issubclass(member, Resource)]
+        self.components = [member for member in members if member not in self.resources]
+        self.key = f"{cls.__name__} {cls.__module__} {[(name, hint.__name__) for name, hint in self.hints.items()]}"
+        pointers.layouts[self.key] = self
+        for name, member in vars(cls).items():
+            if isinstance(member, property) and isinstance(member.fget, Kernel):
+                member.fget.__set_name__(cls, name)
+
+    @functools.cached_property
+    def numba_type(self) -> Any:
+        return pointers.EntityType(self.key)
+
+
+class Entity:
+    """One row of a world. It is valid until the tick ends, since rows move; store `id` instead.
+
+    A subclass is a view: each attribute annotated with a component is that entity's record, and each
+    one annotated with a resource is the world's.
+    """
+
+    __layout__: ClassVar[ViewLayout]
+
+    row: int
+    identity: Identity
+    clock: Clock
+    row_index: RowIndex
+
+    def __init_subclass__(cls) -> None:
+        cls.__layout__ = ViewLayout(cls)
+
+    def __init__(self, lane: "Lane", row: int = NO_ROW) -> None:
+        self.lane, self.address, self.row = lane, lane.address, row
+
+    # Compiled code has its own form of the methods down to `call`: see jit/pointers.py.
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            member = self.__layout__.hints.get(name)
+            if member is None:
+                raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+            return self.lane.resources[member] if issubclass(member, Resource) else self.get(member)
+
+    def at(self, row: int) -> Self:
+        """The same view of another row."""
+        return type(self)(self.lane, int(row))
+
+    __getitem__ = at
+
+    def has(self, component: type) -> bool:
+        """Whether the entity has a component."""
+        return bool(self.lane.storage.tables[layout_of(component).slot].present[self.row])
+
+    def get(self, component: type[T]) -> T:
+        """The entity's record of a component that it has."""
+        if not self.has(component):
+            raise KeyError(f"the entity has no {component.__name__}")
+        return self.lane.storage.tables[layout_of(component).slot].records[self.row]
+
+    def emit(self, kind: type[T]) -> T:
+        """Queue an event or a request, and return it to be filled in."""
+        return self.lane.queues[layout_of(kind).slot].append(layout_of(kind).blank)[0]
+
+    def call(self, callback: Callback, *args: Any) -> float:
+        """Run `callback(settings, self, *args)`, which returns a float."""
+        function = interpreted[callback.address - 1]
+        view = function.hints[list(function.signature.parameters)[1]]
+        return function(bound_settings[callback.settings][0], view(self.lane, self.row), *args)
+
+    @property
+    @kernel
+    def id(self) -> int:
+        return self.identity.id
+
+    @property
+    @kernel
+    def exists(self) -> bool:
+        """False for what `find` returns when it finds nothing."""
+        return self.row != NO_ROW
+
+    @kernel
+    def find(self, entity: int) -> Self:
+        """The entity with an id. Ask whether it `exists` before using it."""
+        index = self.row_index
+        row = index.first[entity & (len(index.first) - 1)]
+        while row != NO_ROW and self.at(row).identity.id != entity:
+            row = index.following[row]
+        return self.at(row)
+
+    @kernel
+    def random(self) -> float:
+        """The entity's next number from 0 up to 1: a hash of seed, tick, system, id and draw."""
+        clock, identity = self.clock, self.identity
+        stream = clock.tick << 31 | clock.stream
+        if identity.stream != stream:
+            identity.stream = stream
+            identity.draws = 0
+        identity.draws += 1
+        return unit(mix(mix(mix(clock.seed, clock.tick), clock.stream), identity.id), identity.draws)
+
+    @kernel
+    def chance(self, probability: float) -> bool:
+        """True with this probability."""
+        return self.random() < probability
+
+    @kernel
+    def between(self, low: int, high: int) -> int:
+        """A random whole number, ends included."""
+        return low + int(self.random() * (high - low + 1))
+
+    @kernel
+    def remove(self) -> None:
+        """Leave the world as the tick ends."""
+        self.emit(Removal).entity = self.id
+
+
+Entity.__layout__ = ViewLayout(Entity)
+
+# The settings of every callback, by address. Equal settings are stored once, for the life of the process.
+bound_settings: dict[int, Any] = {}
+_addresses: dict[tuple[str, bytes], int] = {}
+
+
+def bind(function: Kernel, settings: Any) -> Callback:
+    """A callback that runs a kernel with a record as its first argument."""
+    layout = layout_of(settings)
+    packed = layout.pack(settings)
+    address = _addresses.setdefault((layout.key, packed.tobytes()), packed.ctypes.data)
+    bound_settings.setdefault(address, packed)
+    return Callback(function.address, address)
+
+
+@kernel
+def index_rows(entities: Entity, count: int) -> None:
+    """Rebuild the row index."""
+    index = entities.row_index
+    for bucket in range(len(index.first)):
+        index.first[bucket] = NO_ROW
+    for row in range(count):
+        bucket = entities.at(row).identity.id & (len(index.first) - 1)
+        index.following[row] = index.first[bucket]
+        index.first[bucket] = row

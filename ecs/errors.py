@@ -1,0 +1,19 @@
+"""The error for anything that a user typed wrong."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message says where it is and how to fix it."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the nearest one that does."""
+    names = sorted(known)
+    nearest = difflib.get_close_matches(name[:100], names, n=1, cutoff=0.5)
+    if nearest:
+        advice = f"did you mean {nearest[0]!r}?"
+    else:
+        advice = f"choose from: {', '.join(names[:20])}{', ...' * (len(names) > 20)}" if names else "there is none"
+    return InputError(f"unknown {what} {name[:100]!r}; {advice}")

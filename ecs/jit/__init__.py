@@ -1,0 +1,1 @@
+"""Everything that knows numba's insides. The rest of the engine sees `kernel` and plain annotations."""

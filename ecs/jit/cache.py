@@ -1,0 +1,60 @@
+"""Machine code on disk, one file for each fingerprint."""
+
+import hashlib
+import os
+import pickle
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import compiler, serialize
+from numba.core.runtime.nrt import rtsys
+
+from .compiler import cpu_target
+
+_VERSIONS_KEPT = 6
+
+
+def path_for(name: str, fingerprint: str) -> Path:
+    """Where the code of a kernel with this fingerprint belongs."""
+    folder = Path(os.environ.get("MOBKIT_CACHE") or platformdirs.user_cache_dir("mobkit", appauthor=False))
+    digest = hashlib.sha256((_toolchain() + fingerprint).encode()).hexdigest()[:32]
+    return folder / f"{name}.{digest}"
+
+
+def load(path: Path) -> Any:
+    """The compiled kernel at a path, or None."""
+    try:
+        payload = pickle.loads(path.read_bytes())
+    except (OSError, EOFError, ImportError, pickle.UnpicklingError):
+        return None
+    rtsys.initialize(cpu_target.target_context)
+    return compiler.CompileResult._rebuild(cpu_target.target_context, *payload)
+
+
+def save(path: Path, compiled: Any) -> None:
+    """Store a kernel and drop its oldest versions. A folder that cannot be written only costs time."""
+    if compiled.library.has_dynamic_globals:
+        return  # It holds addresses from this process.
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            file.write(serialize.dumps(compiled._reduce()))
+        os.replace(file.name, path)
+        versions = sorted(path.parent.glob(f"{path.stem}.{'?' * 32}"), key=os.path.getmtime)
+        for old in versions[:-_VERSIONS_KEPT]:
+            old.unlink()
+
+
+@cache
+def _toolchain() -> str:
+    """All that shapes machine code apart from the kernel: versions, the processor and this folder."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return f"{sys.version}{numba.__version__}{np.__version__}{processor}{hashlib.sha256(sources).hexdigest()}"

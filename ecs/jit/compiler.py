@@ -1,0 +1,88 @@
+"""Drives numba's compiler, so that each piece of machine code is optimised once.
+
+numba optimises every function and emits its machine code, then does both again inside each caller.
+Here a helper stops at LLVM IR, and only an entry point, with all that it calls, goes any further.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba.core import codegen, compiler, errors
+from numba.core.registry import cpu_target as _cpu_target
+
+cpu_target: Any = _cpu_target
+
+
+class KernelError(Exception):
+    """A function cannot be compiled."""
+
+
+class _Helper(codegen.JITCodeLibrary):
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class _Entry(codegen.JITCodeLibrary):
+    def finalize(self) -> None:
+        own = {function.name for function in self._final_module.functions if not function.is_declaration}
+        linked: dict[Any, None] = {}
+        pending = list(self._linking_libraries)
+        while pending:
+            library = pending.pop()
+            if library not in linked:
+                linked[library] = None
+                if isinstance(library, _Helper):
+                    pending += library._linking_libraries
+        # numba's own libraries go last: the linker drops what nothing calls yet.
+        for library in sorted(linked, key=lambda library: not isinstance(library, _Helper)):
+            shared = library._final_module if isinstance(library, _Helper) else library._get_module_for_linking()
+            self._final_module.link_in(shared, preserve=True)
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.name not in own:
+                function.linkage = llvm.Linkage.internal
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+        self._finalize_final_module()
+
+
+def compile_function(
+    function: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    result: Any,
+    *,
+    checked: bool,
+    ours: bool,
+    entry: bool,
+) -> Any:
+    """Compile to an entry point that Python can call, or to a helper that other kernels link in."""
+    flags: Any = compiler.Flags()
+    flags.boundscheck = checked
+    # Counting references to arrays costs several times the work of a small helper.
+    flags.nrt = checked
+    flags.error_model = "numpy" if ours else "python"
+    flags.release_gil = True
+    flags.no_cfunc_wrapper = True
+    flags.no_cpython_wrapper = flags.no_compile = not entry
+    target = cpu_target.target_context
+    library: Any = (_Entry if entry else _Helper)(target.codegen(), function.__qualname__)
+    library.enable_object_caching()
+    try:
+        compiled: Any = compiler.compile_extra(
+            cpu_target.typing_context, target, function, arguments, result, flags, {}, library=library
+        )
+    except errors.NumbaError as error:
+        raise KernelError(_summarise(function, error)) from None
+    if entry:
+        for environment in compiled._find_referenced_environments():
+            library.codegen.set_env(environment.env_name, environment)
+    return compiled
+
+
+def _summarise(function: Callable[..., Any], error: errors.NumbaError) -> str:
+    """Cut numba's report down to the cause and the line."""
+    lines = [line for line in str(error).splitlines() if line.strip() and "Failed in nopython" not in line]
+    places = [at for at, line in enumerate(lines) if line.startswith('File "')] or [len(lines)]
+    cause = [line for line in lines[: min(places[0], 3)] if not line.startswith(("During:", "There are"))]
+    place = [line for line in lines[places[-1] : places[-1] + 5] if not line.startswith("During:")]
+    return "\n".join([f"cannot compile {function.__qualname__}:", *cause, *place])

@@ -1,0 +1,95 @@
+"""A hash of everything that a kernel's machine code depends on, in whatever file it stands."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from enum import Enum
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, get_args, get_origin
+
+import numpy as np
+
+_LIBRARIES = {*sys.stdlib_module_names, "numba", "numpy"}
+
+# A method call shows only its name, so every compiled method of that name counts as a dependency.
+methods: dict[str, list[Any]] = {}
+
+_described: dict[Any, tuple[str, list[Any]]] = {}
+
+
+def fingerprint(root: Any) -> str:
+    """Hash the bytecode, constants and layouts that can be reached from a kernel."""
+    texts: dict[Any, str] = {}
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node not in texts:
+            if node not in _described:
+                uses: list[Any] = []
+                _described[node] = ("\n".join(_describe(node, uses)), uses)
+            texts[node], uses = _described[node]
+            pending += uses
+    return hashlib.sha256("\0".join(texts.values()).encode()).hexdigest()
+
+
+def is_ours(thing: Any) -> bool:
+    """Whether a function or class belongs to the engine."""
+    return thing.__module__.partition(".")[0] == __name__.partition(".")[0]
+
+
+def _describe(node: Any, uses: list[Any]) -> Iterator[str]:
+    if isinstance(node, type):
+        layout: Any = node.__layout__  # pyright: ignore[reportAttributeAccessIssue]
+        yield layout.key
+        yield _text(tuple(layout.hints.values()), (), uses)
+        return
+    function = getattr(node, "py_func", node)
+    names = tuple(_names(function.__code__))
+    yield function.__qualname__
+    yield _text((function.__code__, function.__defaults__), names, uses)
+    yield _text(tuple(getattr(node, "hints", {}).values()), names, uses)
+    yield _text(tuple(cell.cell_contents for cell in function.__closure__ or ()), names, uses)
+    for name in names:
+        if name in function.__globals__:
+            yield _text(function.__globals__[name], names, uses)
+        uses += [method for method in methods.get(name, ()) if is_ours(method) or not is_ours(function)]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _text(value: Any, names: tuple[str, ...], uses: list[Any]) -> str:
+    """Describe one value. Functions and layouts are only named here, and are added to `uses`."""
+    if isinstance(value, tuple):
+        return f"{type(value).__name__}({','.join(_text(member, names, uses) for member in value)})"
+    if isinstance(value, frozenset):
+        return repr(sorted(map(repr, value)))
+    if isinstance(value, CodeType):
+        return f"{value.co_code.hex()}{value.co_names}{value.co_varnames}{_text(value.co_consts, names, uses)}"
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
+    if get_origin(value) is not None:
+        members = [member for member in get_args(value) if isinstance(member, type | int) or get_args(member)]
+        return _text(tuple(members), names, uses)
+    if not isinstance(value, ModuleType) and not callable(value):
+        return repr(value)
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or "numpy"
+    label = getattr(value, "__name__", type(value).__name__)
+    if home.partition(".")[0] in _LIBRARIES:
+        return label
+    if isinstance(value, FunctionType) or hasattr(value, "py_func") or hasattr(value, "__layout__"):
+        uses.append(value)
+        return label
+    if isinstance(value, type) and issubclass(value, Enum):
+        return repr(list(value))
+    # A module or a plain class: what counts is those of its members that the code names.
+    members = [
+        _text(getattr(value, name), tuple(other for other in names if other != name), uses)
+        for name in names
+        if hasattr(value, name)
+    ]
+    return f"{label}{getattr(value, '__annotations__', '') if isinstance(value, type) else ''}{members}"

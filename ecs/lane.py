@@ -1,0 +1,46 @@
+"""One thread's way into a world."""
+
+import numpy as np
+
+from . import slots
+from .queues import Queue
+from .records import RecordLayout
+from .storage import Storage
+from .structs import Resource
+
+# A kernel cannot grow a queue. Room that is never used takes no memory.
+QUEUE_ROOM = 65_536
+QUEUE_ROOM_PER_ROW = 4
+
+
+class Lane:
+    """A directory of the world's columns and resources, with queues and scratch space of its own."""
+
+    def __init__(self, storage: Storage) -> None:
+        self.storage = storage
+        self.queues: dict[int, Queue] = {}  # by slot
+        self.resources: dict[type, Resource] = {}
+        directory = np.zeros(slots.WORDS, np.int64)
+        self.address = directory.ctypes.data
+        self.words = directory.data
+
+    def queue(self, layout: RecordLayout) -> Queue:
+        if layout.slot not in self.queues:
+            self.queues[layout.slot] = Queue(layout)
+        return self.queues[layout.slot]
+
+    def provide(self, resource: Resource) -> None:
+        self.resources[type(resource)] = resource
+        self.words[resource.__layout__.slot] = vars(resource)["address"]
+
+    def refresh(self) -> None:
+        """Point at every declared column and queue, after new ones were declared or the storage grew."""
+        for layout in slots.placed:
+            if layout.role == "component":
+                table = self.storage.table(layout)
+                self.words[layout.slot] = table.records.ctypes.data
+                self.words[layout.slot + 1] = table.present.ctypes.data
+            elif layout.role != "resource":
+                queue = self.queue(layout)
+                queue.reserve(QUEUE_ROOM + QUEUE_ROOM_PER_ROW * self.storage.capacity)
+                self.words[layout.slot] = queue.address

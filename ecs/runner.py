@@ -1,0 +1,106 @@
+"""Runs one system in one world: finds its rows, gathers its arguments and shares the rows among threads."""
+
+from concurrent.futures import Executor, wait
+from typing import Any
+
+import numpy as np
+
+from .entity import Entity
+from .jit.annotations import Column
+from .lane import Lane
+from .queues import Events, Requests
+from .structs import Resource
+from .system import Rows, System
+from .world import World
+
+# Handing work to a thread takes about as long as a light system spends on this many rows.
+ROWS_PER_THREAD = 1024
+
+
+class Runner:
+    """A system bound to a world. Its arguments are kept until rows change."""
+
+    def __init__(self, system: System, world: World, pool: Executor | None) -> None:
+        self.system, self.world, self.pool = system, world, pool
+        self.seconds = 0.0
+        self._version = -1
+        self._calls: list[list[Any]] = []
+        self._has_rows = any(sort == Rows for sort, _ in system.needs)
+        self._inboxes = [
+            (place, world.queue(cls), sort is Requests)
+            for place, (sort, cls) in enumerate(system.needs)
+            if sort is Events or sort is Requests
+        ]
+        for sort, cls in system.needs:
+            if sort is Resource:
+                world.resource(cls)
+            elif sort is Entity:
+                world.view(cls)
+
+    @property
+    def has_work(self) -> bool:
+        """False if the system is about rows, and there are none for it."""
+        return not self._has_rows or len(self.world.rows(*self.system.components)) > 0
+
+    def run(self) -> None:
+        """Run the system, unless it has neither rows nor anything in its queues."""
+        world, system = self.world, self.system
+        if self._inboxes and not self._has_rows:
+            for _, queue, takes in self._inboxes:
+                if queue.words[0] if takes else len(queue.last_tick):
+                    break
+            else:
+                return
+        if self._version != world.storage.version:
+            world.sync()
+            self._version = world.storage.version
+            self._calls = self._gather()
+        if not self._calls:
+            return
+        for place, queue, takes in self._inboxes:
+            records = queue.take() if takes else queue.last_tick
+            for call in self._calls:
+                call[place] = records
+        world.clock.stream = system.stream
+        function = system.kernel.entry_point if system.is_compiled else system.function
+        if len(self._calls) == 1:
+            function(*self._calls[0])
+        else:
+            self._run_on_threads(function)
+
+    def _run_on_threads(self, function: Any) -> None:
+        assert self.pool is not None
+        others = [self.pool.submit(function, *call) for call in self._calls[1:]]
+        try:
+            function(*self._calls[0])
+        finally:
+            wait(others)
+        for other in others:
+            other.result()
+        # Chunks follow each other, so lane after lane is the order that one thread would have given.
+        first, *rest = self.world.lanes
+        for lane in rest:
+            for slot, queue in lane.queues.items():
+                if queue.words[0]:
+                    first.queues[slot].append(queue.take())
+
+    def _gather(self) -> list[list[Any]]:
+        world, system = self.world, self.system
+        if not self.has_work:
+            return []
+        rows = world.rows(*system.components) if self._has_rows else np.zeros(0, np.int32)
+        threads = min(len(world.lanes), len(rows) // ROWS_PER_THREAD) if system.threads else 1
+        chunks = np.array_split(rows, threads) if threads > 1 and system.is_compiled else [rows]
+        return [
+            [self._argument(sort, cls, lane, chunk) for sort, cls in system.needs]
+            for lane, chunk in zip(world.lanes, chunks, strict=False)
+        ]
+
+    def _argument(self, sort: Any, cls: Any, lane: Lane, rows: Any) -> Any:
+        if sort is Column:
+            return self.world.column(cls)
+        if sort is Entity:
+            return cls(lane)
+        if sort is Resource:
+            return lane.resources[cls]
+        return self.world if sort is World else rows

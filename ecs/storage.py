@@ -1,0 +1,116 @@
+"""Component storage: a record array for each component, all indexed by the same rows."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .entity import Identity
+from .records import RecordLayout, layout_of
+
+
+class Table:
+    """One component of every row. A row without it holds zeros."""
+
+    def __init__(self, layout: RecordLayout, capacity: int) -> None:
+        self.layout = layout
+        # Untouched zeros take no memory, so a component that nobody has costs nothing.
+        self.records: NDArray[Any] = np.zeros(capacity, layout.dtype)
+        self.present = np.zeros(capacity, np.bool_)
+        self.raw = self.records.view(layout.raw)
+        self.zero = np.zeros(1, layout.raw)
+
+    def write(self, rows: Any, records: NDArray[Any]) -> None:
+        self.raw[rows] = records.view(self.layout.raw)
+        self.present[rows] = True
+
+    def erase(self, rows: Any) -> None:
+        self.raw[rows] = self.zero
+        self.present[rows] = False
+
+
+class Storage:
+    """Rows 0 to `count` are alive. Removing one moves the last into its place."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.capacity = 64
+        self.tables: dict[int, Table] = {}  # by slot
+        self.used: dict[int, Table] = {}  # those ever written to
+        self.row_of: dict[int, int] = {}
+        self.version = 0  # rises whenever rows, or the components that they have, change
+        self._queries: dict[tuple[int, ...], NDArray[np.int32]] = {}
+
+    def table(self, layout: RecordLayout) -> Table:
+        if layout.slot not in self.tables:
+            self.tables[layout.slot] = Table(layout, self.capacity)
+        return self.tables[layout.slot]
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        return self.table(layout_of(Identity)).records["id"][: self.count]
+
+    def append(self, ids: list[int]) -> slice:
+        """Give each id a new row."""
+        rows = slice(self.count, self.count + len(ids))
+        self.reserve(rows.stop)
+        self.count = rows.stop
+        identities = np.zeros(len(ids), layout_of(Identity).dtype)
+        identities["id"] = ids
+        self.write(layout_of(Identity), rows, identities)
+        self.row_of.update(zip(ids, range(rows.start, rows.stop), strict=True))
+        return rows
+
+    def write(self, layout: RecordLayout, rows: Any, records: NDArray[Any]) -> None:
+        """Give rows a component: one record for all of them, or one each."""
+        table = self.used[layout.slot] = self.table(layout)
+        table.write(rows, records)
+        self.changed()
+
+    def erase(self, layout: RecordLayout, row: int) -> None:
+        self.table(layout).erase([row])
+        self.changed()
+
+    def remove(self, ids: list[int]) -> None:
+        rows = np.sort([self.row_of.pop(entity) for entity in ids])
+        kept = self.count - len(rows)
+        holes = rows[rows < kept]
+        movers = np.setdiff1d(np.arange(kept, self.count), rows, assume_unique=True)
+        for table in self.used.values():
+            table.raw[holes] = table.raw[movers]
+            table.present[holes] = table.present[movers]
+            table.erase(slice(kept, self.count))
+        self.count = kept
+        self.row_of.update(zip(self.ids[holes].tolist(), holes.tolist(), strict=True))
+        self.changed()
+
+    def clear(self) -> None:
+        for table in self.used.values():
+            table.erase(slice(self.count))
+        self.count = 0
+        self.row_of.clear()
+        self.changed()
+
+    def rows(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
+        """The rows that have all of these components, in rising order."""
+        if slots not in self._queries:
+            matching = np.ones(self.count, np.bool_)
+            for slot in slots:
+                matching &= self.used[slot].present[: self.count] if slot in self.used else False
+            self._queries[slots] = np.flatnonzero(matching).astype(np.int32)
+        return self._queries[slots]
+
+    def reserve(self, rows: int) -> None:
+        if rows <= self.capacity:
+            return
+        self.capacity = 1 << (rows - 1).bit_length()
+        for slot, old in self.tables.items():
+            new = self.tables[slot] = Table(old.layout, self.capacity)
+            if slot in self.used:
+                self.used[slot] = new
+                new.raw[: self.count] = old.raw[: self.count]
+                new.present[: self.count] = old.present[: self.count]
+
+    def changed(self) -> None:
+        self.version += 1
+        self._queries.clear()

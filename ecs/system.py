@@ -1,0 +1,125 @@
+"""A system is a function whose annotations say what it needs."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, TypeAlias, get_args, get_origin
+
+import numpy as np
+
+from .entity import Entity
+from .jit.annotations import Array, Column
+from .jit.kernel import Kernel
+from .queues import Events, Requests
+from .structs import Resource
+from .symbols import symbol
+from .world import World
+
+if TYPE_CHECKING:
+
+    class Rows:
+        """As a system's parameter: the rows that have every component that its columns name."""
+
+        def __iter__(self) -> Iterator[int]: ...
+        def __getitem__(self, index: Any) -> Any: ...
+        def __len__(self) -> int: ...
+
+else:
+    Rows = Array[np.int32]
+
+
+class Phase(IntEnum):
+    """The parts of a tick, in order."""
+
+    INPUT = 0
+    SENSE = 1
+    SELECT = 2
+    NAVIGATE = 3
+    PHYSICS = 4
+    LIFE = 5
+    RENDER = 6
+
+
+Neighbours: TypeAlias = "System | str | Iterable[System | str]"
+
+
+class System:
+    """A function, when it runs, and what it is given."""
+
+    def __init__(
+        self,
+        function: Callable[..., None],
+        phase: Phase,
+        before: Neighbours = (),
+        after: Neighbours = (),
+        every: int = 1,
+        threads: bool = False,
+        checked: bool | None = None,
+    ) -> None:
+        if every < 1:
+            raise ValueError(f"every must be 1 or more, not {every}")
+        self.__doc__ = function.__doc__
+        self.function, self.phase, self.every, self.threads = function, phase, every, threads
+        self.before, self.after = _listed(before), _listed(after)
+        self.name: str = function.__name__
+        self.stream = symbol(self.name)
+        self.kernel = Kernel(function, checked)
+
+    def __repr__(self) -> str:
+        return f"<system {self.name} in {self.phase.name}>"
+
+    @functools.cached_property
+    def needs(self) -> list[tuple[Any, Any]]:
+        """For each parameter, what sort of thing it is, and of which class."""
+        return [self._need(name) for name in self.kernel.signature.parameters]
+
+    @functools.cached_property
+    def is_compiled(self) -> bool:
+        return all(sort is not World for sort, _ in self.needs)
+
+    @functools.cached_property
+    def components(self) -> list[type]:
+        """What a row must have to be one of the system's rows."""
+        views = [cls.__layout__.components for sort, cls in self.needs if sort is Entity]
+        return [cls for sort, cls in self.needs if sort is Column] + [cls for view in views for cls in view]
+
+    def _need(self, name: str) -> tuple[Any, Any]:
+        hint = self.kernel.hints.get(name)
+        origin, (cls, *_) = get_origin(hint), get_args(hint) or (hint,)
+        role = getattr(getattr(cls, "__layout__", None), "role", None)
+        if hint is World or hint == Rows:
+            return hint, None
+        if origin is Column and isinstance(cls, type) and issubclass(cls, Entity):
+            return Entity, cls
+        if (origin, role) in ((Column, "component"), (Events, "event"), (Requests, "request")):
+            return origin, cls
+        if origin is None and isinstance(cls, type) and issubclass(cls, Resource):
+            return Resource, cls
+        raise TypeError(
+            f"the parameter {name} of the system {self.name} must be annotated with Rows, Column[a component], "
+            "Column[a view], Events[an event], Requests[a request], a resource, or World"
+        )
+
+
+def system(
+    phase: Phase,
+    *,
+    before: Neighbours = (),
+    after: Neighbours = (),
+    every: int = 1,
+    threads: bool = False,
+    checked: bool | None = None,
+) -> Callable[[Callable[..., None]], System]:
+    """Declare a system. It is compiled, unless it asks for the `World`.
+
+    `before` and `after` name other systems; without them, order within a phase is the order of adding.
+    With `threads`, chunks of rows run side by side: write only the row in hand, and read no other row of
+    what you write. `checked=False` turns off bounds checks, and allocation with them.
+    """
+    if not isinstance(phase, Phase):
+        raise TypeError("a system needs a phase, as in @system(Phase.LIFE)")
+    return lambda function: System(function, phase, before, after, every, threads, checked)
+
+
+def _listed(neighbours: Neighbours) -> list[System | str]:
+    return [neighbours] if isinstance(neighbours, System | str) else list(neighbours)

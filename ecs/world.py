@@ -1,0 +1,229 @@
+"""The world: entities, their components, resources and queues."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from . import slots
+from .entity import NO_ROW, Clock, Entity, Removal, Removed, Spawned, index_rows
+from .esper_world import EsperWorld
+from .lane import Lane
+from .proxy import Proxy
+from .queues import Queue
+from .records import layout_of
+from .storage import Storage
+from .structs import Resource, Scratch
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Resource)
+View = TypeVar("View", bound=Entity)
+
+
+class DeadEntityError(KeyError):
+    """An id that is not in the world."""
+
+    def __str__(self) -> str:
+        return f"there is no entity {self.args[0]!r}: it was removed, or never existed"
+
+
+class World:
+    """Entities are plain ints. Declared components live in record arrays, and other objects in esper."""
+
+    def __init__(self, seed: int = 0, threads: int = 1) -> None:
+        self.esper = EsperWorld()
+        self.storage = Storage()
+        self.lanes = [Lane(self.storage) for _ in range(threads)]
+        self.ticking = False
+        self._listeners: list[tuple[type, Callable[[Any], object]]] = []
+        self._shape = self._synced = self._census = (0, 0)
+        self._entities = self.view(Entity)
+        self.clock = self.resource(Clock)
+        self.clock.seed = (seed ^ (seed >> 32) * 0x9E3779B1) & 0xFFFFFFFF
+
+    def __len__(self) -> int:
+        return self.storage.count
+
+    def __contains__(self, entity: int) -> bool:
+        return entity in self.esper.entities
+
+    # Entities
+
+    def create(self, *components: Any) -> int:
+        """Make an entity that has these components."""
+        declared = {type(c): layout_of(c).pack(c) for c in components if hasattr(c, "__layout__")}
+        [entity] = self.create_many(1, declared)
+        self.add(entity, *(c for c in components if type(c) not in declared))
+        return entity
+
+    def create_many(self, count: int, components: Mapping[type, NDArray[Any]]) -> list[int]:
+        """Make entities in bulk. Each array holds one record for all of them, or one each."""
+        self._notice_esper()
+        ids = self.esper.create(count)
+        rows = self.storage.append(ids)
+        for cls, records in components.items():
+            self.storage.write(layout_of(cls), rows, records)
+        self._announce(Spawned, ids)
+        return ids
+
+    def remove(self, entity: int) -> None:
+        """Take an entity out: at once between ticks, and as the tick ends during one."""
+        if entity not in self:
+            raise DeadEntityError(entity)
+        self.emit(Removal(entity))
+        if not self.ticking:
+            self.flush_removals()
+
+    def flush_removals(self) -> None:
+        self._notice_esper()
+        queue = self.queue(Removal)
+        if queue.words[0] or self.esper.doomed:
+            self._delete(sorted({*queue.take()["entity"].tolist(), *self.esper.doomed}))
+
+    def _delete(self, ids: list[int]) -> None:
+        self.esper.delete(ids)
+        if stored := [entity for entity in ids if entity in self.storage.row_of]:
+            self.storage.remove(stored)
+        self._announce(Removed, stored)
+
+    def _announce(self, kind: type, ids: list[int]) -> None:
+        self.queue(kind).append(np.array(ids, np.int64).view(layout_of(kind).dtype))
+        self._census = (len(self.esper.entities), self.esper.ids.last)
+
+    def _notice_esper(self) -> None:
+        """Drop the rows of entities that were deleted through esper itself."""
+        if self._census != (len(self.esper.entities), self.esper.ids.last):
+            self._delete(sorted(self.storage.row_of.keys() - self.esper.entities.keys()))
+
+    # Components
+
+    def add(self, entity: int, *components: Any) -> None:
+        """Attach components, in place of any of the same class."""
+        if entity not in self:
+            raise DeadEntityError(entity)
+        for component in components:
+            if isinstance(component, type):
+                raise TypeError(f"add an instance, such as {component.__name__}(), and not the class")
+            if not hasattr(component, "__layout__"):
+                with self.esper:
+                    esper.add_component(entity, component)
+                continue
+            if entity not in self.storage.row_of:
+                self.storage.append([entity])
+            self.storage.write(layout_of(component), [self.row(entity)], layout_of(component).pack(component))
+
+    def discard(self, entity: int, component: type) -> None:
+        """Take a component away, if the entity has it."""
+        if not self.has(entity, component):
+            return
+        if hasattr(component, "__layout__"):
+            self.storage.erase(layout_of(component), self.row(entity))
+        else:
+            with self.esper:
+                esper.remove_component(entity, component)
+
+    def has(self, entity: int, component: type) -> bool:
+        """Whether the entity is alive and has a component."""
+        if not hasattr(component, "__layout__"):
+            return component in self.esper.entities.get(entity, ())
+        row = self.storage.row_of.get(entity)
+        return row is not None and bool(self.storage.table(layout_of(component)).present[row])
+
+    def get(self, entity: int, component: type[T]) -> T:
+        """An entity's component. Writing to its fields changes the world."""
+        if hasattr(component, "__layout__"):
+            return cast(T, Proxy(self, entity, layout_of(component)))
+        if entity not in self:
+            raise DeadEntityError(entity)
+        return self.esper.entities[entity][component]
+
+    def components(self, entity: int) -> list[type]:
+        """The classes of all that an entity has."""
+        row = self.row(entity)
+        declared = [table.layout.cls for table in self.storage.used.values() if table.present[row]]
+        return [*declared, *self.esper.entities[entity]]
+
+    # Rows. They move when entities are removed, and columns are replaced when the world grows.
+
+    def row(self, entity: int) -> int:
+        try:
+            return self.storage.row_of[entity]
+        except KeyError:
+            raise DeadEntityError(entity) from None
+
+    def rows(self, *components: type) -> NDArray[np.int32]:
+        """The rows that have all of these components."""
+        return self.storage.rows(tuple(layout_of(component).slot for component in components))
+
+    def column(self, component: type) -> NDArray[Any]:
+        """A component's records, indexed by row. Rows without it hold zeros."""
+        return self.storage.table(layout_of(component)).records[: self.storage.count]
+
+    def ids(self, *components: type) -> list[int]:
+        """The entities that have all of these components."""
+        return self.storage.ids[self.rows(*components)].tolist()
+
+    def view(self, cls: type[View], entity: int | None = None) -> View:
+        """An entity, or a column of them, to hand to a kernel."""
+        for resource in cls.__layout__.resources:
+            self.resource(resource)
+        if entity is not None:
+            self.sync()
+        return cls(self.lanes[0], NO_ROW if entity is None else self.row(entity))
+
+    def sync(self) -> None:
+        """Bring what kernels see up to date."""
+        storage = self.storage
+        if self._synced == (storage.version, len(slots.placed)):
+            return
+        self._synced = (storage.version, len(slots.placed))
+        capacity, declared = self._shape
+        self._shape = (storage.capacity, len(slots.placed))
+        for lane in self.lanes:
+            lane.words[0] = storage.count
+            if (capacity, declared) != self._shape:
+                lane.refresh()
+            if capacity != storage.capacity:
+                for resource in lane.resources.values():
+                    resource.reserve(storage.capacity)
+        index_rows(self._entities, storage.count)
+
+    # Resources
+
+    def resource(self, cls: type[R]) -> R:
+        """The world's instance of a resource, made with no arguments if it has none yet."""
+        if cls not in self.lanes[0].resources:
+            self.provide(cls())
+        return cast(R, self.lanes[0].resources[cls])
+
+    def provide(self, resource: Resource) -> None:
+        """Make this the world's instance of its class."""
+        for number, lane in enumerate(self.lanes):
+            if number and isinstance(resource, Scratch):
+                resource = type(resource)()
+            resource.reserve(self.storage.capacity)
+            lane.provide(resource)
+        self.storage.changed()
+
+    # Events and requests
+
+    def queue(self, kind: type) -> Queue:
+        return self.lanes[0].queue(layout_of(kind))
+
+    def emit(self, record: Any) -> None:
+        """Queue an event or a request."""
+        self.queue(type(record)).append(layout_of(record).pack(record))
+
+    def listen(self, kind: type[T], listener: Callable[[T], object]) -> None:
+        """Call a function with each event of a kind, in order, as the tick ends."""
+        self._listeners.append((kind, listener))
+
+    def publish_events(self) -> None:
+        for queue in self.lanes[0].queues.values():
+            if (queue.words[0] or len(queue.last_tick)) and queue.layout.role == "event":
+                queue.last_tick = queue.take()
+        for kind, listener in self._listeners:
+            for stored in self.queue(kind).last_tick:
+                listener(layout_of(kind).unpack(stored))
