@@ -1,0 +1,40 @@
+"""Blocks and their shapes, voxel storage, light, rays and generation."""
+
+from .catalogue import BlockType, State, Texture, block_names, block_type, parse_state
+from .editing import fill, mend, paste, place
+from .generation import TerrainPlan, generate
+from .geometry import Box, Cell, Vec
+from .palette import AIR, LAVA, WATER, Block, Palette, PathType
+from .rays import MISS, Hit, cast_ray, hit_box, is_clear
+from .voxels import MAX_COORDINATE, Terrain
+
+__all__ = [
+    "AIR",
+    "LAVA",
+    "MAX_COORDINATE",
+    "MISS",
+    "WATER",
+    "Block",
+    "BlockType",
+    "Box",
+    "Cell",
+    "Hit",
+    "Palette",
+    "PathType",
+    "State",
+    "Terrain",
+    "TerrainPlan",
+    "Texture",
+    "Vec",
+    "block_names",
+    "block_type",
+    "cast_ray",
+    "fill",
+    "generate",
+    "hit_box",
+    "is_clear",
+    "mend",
+    "parse_state",
+    "paste",
+    "place",
+]

@@ -1,0 +1,122 @@
+"""Points, cells and boxes, passed by value. Units are blocks; +x is east, +y up and +z south."""
+
+import math
+from typing import NamedTuple
+
+from ..ecs import kernel
+
+EPSILON = 1e-7  # boxes this close touch without overlapping
+
+# The four sides of a cell, clockwise from above: north, east, south, west.
+SIDES = ("north", "east", "south", "west")
+SIDE_X = (0, 1, 0, -1)
+SIDE_Z = (-1, 0, 1, 0)
+# Its six faces: the sides, then down and up.
+FACE_X = (0, 1, 0, -1, 0, 0)
+FACE_Y = (0, 0, 0, 0, -1, 1)
+FACE_Z = (-1, 0, 1, 0, 0, 0)
+OPPOSITE = (2, 3, 0, 1, 5, 4)
+DOWN, UP = 4, 5
+
+
+class Vec(NamedTuple):
+    x: float
+    y: float
+    z: float
+
+
+class Cell(NamedTuple):
+    x: int
+    y: int
+    z: int
+
+
+class Box(NamedTuple):
+    x0: float
+    y0: float
+    z0: float
+    x1: float
+    y1: float
+    z1: float
+
+
+@kernel
+def cell_of(point: Vec) -> Cell:
+    return Cell(math.floor(point.x), math.floor(point.y), math.floor(point.z))
+
+
+@kernel
+def foot_of(cell: Cell) -> Vec:
+    """The middle of a cell's floor."""
+    return Vec(cell.x + 0.5, float(cell.y), cell.z + 0.5)
+
+
+@kernel
+def length(x: float, y: float, z: float) -> float:
+    return math.sqrt(x * x + y * y + z * z)
+
+
+@kernel
+def distance(a: Vec, b: Vec) -> float:
+    return length(a.x - b.x, a.y - b.y, a.z - b.z)
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+@kernel
+def body_box(feet: Vec, width: float, height: float) -> Box:
+    half = width / 2
+    return Box(feet.x - half, feet.y, feet.z - half, feet.x + half, feet.y + height, feet.z + half)
+
+
+@kernel
+def shifted(box: Box, x: float, y: float, z: float) -> Box:
+    return Box(box.x0 + x, box.y0 + y, box.z0 + z, box.x1 + x, box.y1 + y, box.z1 + z)
+
+
+@kernel
+def grown(box: Box, x: float, y: float, z: float) -> Box:
+    return Box(box.x0 - x, box.y0 - y, box.z0 - z, box.x1 + x, box.y1 + y, box.z1 + z)
+
+
+@kernel
+def swept(box: Box, x: float, y: float, z: float) -> Box:
+    """The space that a box passes through in a move."""
+    low = shifted(box, x * (x < 0), y * (y < 0), z * (z < 0))
+    high = shifted(box, x * (x > 0), y * (y > 0), z * (z > 0))
+    return Box(low.x0, low.y0, low.z0, high.x1, high.y1, high.z1)
+
+
+@kernel
+def meet(low: float, high: float, other_low: float, other_high: float) -> bool:
+    """Whether two spans overlap by more than a touch."""
+    return (low < other_high - EPSILON) & (high > other_low + EPSILON)
+
+
+@kernel
+def overlap(a: Box, b: Box) -> bool:
+    return meet(a.x0, a.x1, b.x0, b.x1) & meet(a.y0, a.y1, b.y0, b.y1) & meet(a.z0, a.z1, b.z0, b.z1)
+
+
+@kernel
+def cells_of(box: Box) -> tuple[Cell, Cell]:
+    """The first cell that a box overlaps, and the one past the last."""
+    first = cell_of(Vec(box.x0 + EPSILON, box.y0 + EPSILON, box.z0 + EPSILON))
+    return first, cell_of(Vec(box.x1 + 1 - EPSILON, box.y1 + 1 - EPSILON, box.z1 + 1 - EPSILON))
+
+
+@kernel
+def yaw_of(x: float, z: float) -> float:
+    """The yaw of a direction, in degrees: 0 faces +z and 90 faces -x."""
+    return math.degrees(math.atan2(-x, z))
+
+
+@kernel
+def turned(angle: float, toward: float, limit: float) -> float:
+    """An angle moved toward another by the shorter way round, and by no more than a limit."""
+    gap = toward - angle
+    angle += clamp(gap - 360 * math.floor(gap / 360 + 0.5), -limit, limit)
+    return angle - 360 * math.floor(angle / 360 + 0.5)

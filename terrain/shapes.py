@@ -1,0 +1,67 @@
+"""Families of block shapes, and the boxes that each gives for a set of properties."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from ..ecs.documents import Schema
+from .geometry import SIDES, Box
+
+Sixteenths: TypeAlias = Annotated[list[float], Field(min_length=6, max_length=6)]
+Properties: TypeAlias = dict[str, str]
+
+
+class Part(Schema):
+    """A box in sixteenths, as it lies when the block faces north."""
+
+    box: Sixteenths
+    when: str = ""  # such as "half=top,shape=straight|inner_left"
+    arm: bool = False  # stands once for each side that the block is joined on
+
+
+class Family(Schema):
+    """What blocks of one shape share."""
+
+    properties: dict[str, list[str]] = Field(default_factory=dict)  # the first value is the default
+    boxes: list[Part] = Field(default_factory=list)
+    looks: list[Part] | None = None  # what is drawn, if not `boxes`
+    drawn: Literal["boxes", "cross", "fluid", "nothing"] = "boxes"
+    upside_down: str = "never=ever"
+    joins: Literal["", "fence", "wall", "pane"] = ""
+
+
+def holds(condition: str, properties: Properties) -> bool:
+    """Whether properties meet a condition such as `half=top,shape=straight|inner_left`."""
+    tests = (test.partition("=") for test in condition.split(",") if test)
+    return all(properties.get(name) in values.split("|") for name, _, values in tests)
+
+
+def boxes_of(family: Family, parts: list[Part], properties: Properties) -> list[Box]:
+    """The boxes of one state, in blocks."""
+    facing = SIDES.index(properties["facing"]) if properties.get("facing") in SIDES else 0
+    joined = [turns for turns, side in enumerate(SIDES) if properties.get(side, "none") not in ("false", "none")]
+    boxes = []
+    for part in parts:
+        if holds(part.when, properties):
+            box = Box(*(edge / 16 for edge in part.box))
+            if holds(family.upside_down, properties):
+                box = box._replace(y0=1 - box.y1, y1=1 - box.y0)
+            boxes += [_turned(box, turns) for turns in (joined if part.arm else [facing])]
+    return boxes
+
+
+def covered_faces(boxes: list[Box]) -> int:
+    """A bit for each face of the cell that the boxes close completely."""
+    faces = 0
+    for face, (axis, far) in enumerate([(2, 0), (0, 1), (2, 1), (0, 0), (1, 0), (1, 1)]):
+        u, v = (other for other in range(3) if other != axis)
+        touching = [box for box in boxes if box[axis + 3 * far] == far]
+        if sum((box[u + 3] - box[u]) * (box[v + 3] - box[v]) for box in touching) >= 1:
+            faces |= 1 << face
+    return faces
+
+
+def _turned(box: Box, turns: int) -> Box:
+    for _ in range(turns):
+        box = Box(1 - box.z1, box.y0, box.x0, 1 - box.z0, box.y1, box.x1)
+    return box
