@@ -1,0 +1,146 @@
+"""Where an entity is, how big it is, and what it touches."""
+
+from enum import IntEnum
+from typing import Annotated, TypeAlias
+
+import numpy as np
+from annotated_types import Interval
+
+from ..ecs import Column, Float32, Int8, Int16, Symbol, component, fixed, record
+from ..terrain import MAX_COORDINATE
+
+MAX_SPEED = 1000.0  # blocks per tick
+MAX_SIZE = 16.0  # blocks
+MAX_PARTS = 8
+
+Coordinate: TypeAlias = Annotated[float, Interval(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Speed: TypeAlias = Annotated[float, Interval(ge=-MAX_SPEED, le=MAX_SPEED)]
+Size: TypeAlias = Annotated[float, Interval(ge=0.01, le=MAX_SIZE)]
+Offset: TypeAlias = Annotated[float, Interval(ge=-MAX_SIZE, le=MAX_SIZE)]
+Angle: TypeAlias = Annotated[float, np.float32, Interval(ge=-1e6, le=1e6)]
+Share: TypeAlias = Annotated[float, Interval(ge=0, le=1)]
+
+
+@component
+class Kind:
+    """The type that an entity was made from."""
+
+    name: Symbol = 0
+    species: Int16 = 0  # its place in the bestiary
+
+
+@component
+class Position:
+    """The middle of the feet, in blocks."""
+
+    x: Coordinate = 0.0
+    y: Coordinate = 0.0
+    z: Coordinate = 0.0
+
+
+@component
+class Velocity:
+    """Blocks per tick. A mob that stands still keeps y = -0.0784, as in the game."""
+
+    x: Speed = 0.0
+    y: Speed = 0.0
+    z: Speed = 0.0
+
+
+@component
+class Rotation:
+    """Degrees. Yaw 0 faces +z and 90 faces -x; a positive pitch looks down."""
+
+    yaw: Angle = 0.0
+    head_yaw: Angle = 0.0
+    pitch: Angle = 0.0
+
+
+@component
+class BoundingBox:
+    """An upright box that never turns, and how it meets other things."""
+
+    width: Size = 0.6
+    height: Size = 1.8
+    eye_height: Offset = 1.53
+    pushable: bool = True  # it shoves and is shoved by others that are
+    solid: bool = False  # others collide with it as with a block
+    ghost: bool = False  # it passes through blocks
+    obstructs: bool = True  # no block can be placed inside it
+
+
+@record
+class Part:
+    """A further box. Its place turns with the entity's yaw, but the box does not."""
+
+    left: Offset = 0.0
+    up: Offset = 0.0
+    forward: Offset = 0.0
+    width: Size = 1.0
+    height: Size = 1.0
+
+
+@component
+class Parts:
+    """The boxes that an entity has beside its bounding box. Projectiles and blasts reach them too."""
+
+    count: Annotated[int, np.int8, Interval(ge=0, le=MAX_PARTS)] = 0
+    boxes: Column[Part] = fixed(MAX_PARTS)
+
+
+@component
+class Contact:
+    """What physics last found round a body."""
+
+    on_ground: bool = False
+    blocked: bool = False  # sideways, in its last move
+    moving: bool = False  # its last move took it sideways
+    carried: bool = False  # by a vehicle, in place of moving by itself
+    climbing: bool = False
+    entangled: bool = False  # it touches a block that does more than stand in its way
+    buried: bool = False  # it overlaps a collision box
+    eye_fluid: Int8 = 0
+    water_depth: Float32 = 0.0  # above its feet
+    lava_depth: Float32 = 0.0
+    sticky_across: Float32 = 0.0  # scales its next move; 0 when it is free
+    sticky_up: Float32 = 0.0
+    fall_distance: float = 0.0
+
+
+@component
+class Rest:
+    """Where a body came to rest. While all of this holds, it has nothing to collide with."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    girth: float = 0.0  # width plus height; 0 while it is awake
+    revision: int = 0  # of the terrain round it
+
+
+class Order(IntEnum):
+    """The order of a tick's three steps: move the Position, Accelerate, apply Drag."""
+
+    PAD = 0
+    PDA = 1
+    APD = 2
+    ADP = 3
+    DPA = 4
+    DAP = 5
+
+
+@component
+class Motion:
+    """How something that is not alive moves."""
+
+    order: Order = Order.APD
+    gravity: Annotated[float, Interval(ge=-10, le=10)] = 0.04  # blocks per tick squared
+    thrust: Annotated[float, Interval(ge=-10, le=10)] = 0.0  # along its velocity
+    keep_across: Share = 0.98  # the share of its velocity that drag leaves it each tick
+    keep_up: Share = 0.98
+    keep_in_water: Share = 0.0  # in place of both; 0 for no change
+    keep_on_ground: Share = 1.0  # a further share, across
+    grips: bool = False  # on the ground, slipperiness counts too
+    speed_limit: Annotated[float, Interval(ge=0, le=MAX_SPEED)] = MAX_SPEED  # along x and along z
+    buoyancy: Share = 0.0  # how fast it can rise in a fluid; 0 sinks
+    draught: Offset = 0.1  # how deep it lies when afloat

@@ -1,0 +1,145 @@
+"""What living things have."""
+
+from dataclasses import dataclass
+from typing import Annotated, TypeAlias
+
+import numpy as np
+from annotated_types import Interval
+
+from ..ecs import NOBODY, Array, Column, Float32, Int8, Int16, Int32, Symbol, component, fixed, record
+from .body import Share
+
+MAX_EFFECTS = 16
+MAX_IMMUNITIES = 12
+FOREVER = 2**31 - 1  # ticks
+
+Amount: TypeAlias = Annotated[float, Interval(ge=0, le=1e9)]
+Input: TypeAlias = Annotated[float, Interval(ge=-1000, le=1000)]
+
+
+@component
+class Attributes:
+    """The numbers that make one kind of mob differ from another."""
+
+    speed: Annotated[float, Interval(ge=0, le=10)] = 0.25  # a mob covers 43.2 x speed squared blocks a second
+    gravity: Annotated[float, Interval(ge=-1, le=1)] = 0.08
+    step_height: Annotated[float, Interval(ge=0, le=4)] = 0.6
+    jump_strength: Annotated[float, Interval(ge=0, le=2)] = 0.42
+    safe_fall_distance: Annotated[float, Interval(ge=0, le=1024)] = 3.0
+    follow_range: Annotated[float, Interval(ge=0, le=2048)] = 16.0
+    attack_damage: Amount = 2.0
+    attack_knockback: Annotated[float, Interval(ge=0, le=100)] = 0.0
+    armour: Amount = 0.0
+    armour_toughness: Amount = 0.0
+    knockback_resistance: Share = 0.0
+
+
+@component
+class Health:
+    """Two points make a heart. An entity dies when they run out."""
+
+    points: float = 20.0
+    maximum: Amount = 20.0
+    absorption: Float32 = 0.0
+    last_damage: Float32 = 0.0
+    hurt_ticks: Int8 = 0  # counts down from 20 after a hit; above 10, only a harder hit lands
+    dead_ticks: Int8 = 0  # counts up while the corpse lies there
+    invulnerable: bool = False  # nothing hurts it, and mobs leave it alone
+
+
+@component
+class LastHurt:
+    """The latest damage that an entity took."""
+
+    tick: int = -FOREVER
+    by: int = NOBODY
+    cause: Symbol = 0
+
+
+@component
+class Immunities:
+    """The causes of damage, and the blocks, that do nothing to an entity."""
+
+    names: Array[np.int32] = fixed(MAX_IMMUNITIES)
+
+
+@component
+class Controls:
+    """The keys that a body's mind holds down. Navigation sets them each tick, unless it is `driven`."""
+
+    forward: Input = 0.0
+    strafe: Input = 0.0  # to the left
+    pace: Annotated[float, Interval(ge=0, le=100)] = 1.0  # multiplies the speed attribute
+    jump: bool = False
+    swim_up: bool = False  # a goal's wish to jump, which lasts one tick
+    sprint: bool = False
+    sneak: bool = False
+    driven: bool = False
+    jump_cooldown: Int8 = 0
+
+
+@component
+class Burning:
+    """Fire on an entity. It hurts once a second until it runs out."""
+
+    ticks_left: Int32 = 0
+
+
+@component
+class Sunburn:
+    """Catches fire in daylight, when dry and bare-headed under open sky."""
+
+    burn_ticks: Int32 = 160
+
+
+@component
+class Breath:
+    """Air, and the cold."""
+
+    air: Int16 = 300  # ticks
+    capacity: Int16 = 300
+    frost: Int16 = 0  # ticks spent in powder snow, up to 140
+    gills: bool = False  # it breathes water, and drowns in air
+
+
+@component
+class Equipment:
+    """The items that a mob holds and wears, by name."""
+
+    main_hand: Symbol = 0
+    off_hand: Symbol = 0
+    head: Symbol = 0
+    chest: Symbol = 0
+    legs: Symbol = 0
+    feet: Symbol = 0
+
+
+@record
+class Effect:
+    name: Symbol = 0
+    level: Int32 = 1
+    ticks_left: Int32 = FOREVER
+
+
+@component
+class Effects:
+    """Status effects. An entity gets this component with its first one."""
+
+    count: Annotated[int, np.int8, Interval(ge=0, le=MAX_EFFECTS)] = 0
+    active: Column[Effect] = fixed(MAX_EFFECTS)
+
+
+@component
+class Pose:
+    """What a mob is seen doing, such as "graze" or "attack". Nothing but drawing depends on it."""
+
+    action: Symbol = 0
+    ticks: Int32 = 0  # how long it lasts
+    started: int = 0  # the tick
+
+
+@dataclass
+class Name:
+    """What an entity is called."""
+
+    text: str

@@ -1,0 +1,68 @@
+"""What systems ask of each other, and the news that they give."""
+
+from ..ecs import NOBODY, Int32, Symbol, event, request
+
+
+@request
+class Damage:
+    """Hurt an entity."""
+
+    target: int = NOBODY
+    by: int = NOBODY
+    amount: float = 0.0
+    cause: Symbol = 0
+    burn_ticks: Int32 = 0
+    knockback: float = 0.0  # beyond that of every hit
+    away_x: float = 0.0  # the way that it is knocked; none if both are 0
+    away_z: float = 0.0
+
+
+@request
+class BlockEdit:
+    """Change a block."""
+
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    state: Int32 = 0  # a number in the terrain's palette
+
+
+@event
+class Hurt:
+    """An entity lost health."""
+
+    entity: int = NOBODY
+    by: int = NOBODY
+    amount: float = 0.0
+    cause: Symbol = 0
+
+
+@event
+class Died:
+    """An entity's health ran out."""
+
+    entity: int = NOBODY
+    kind: Symbol = 0
+    by: int = NOBODY
+    cause: Symbol = 0
+
+
+@event
+class BlockChanged:
+    """An entity, a fluid or a blast changed a block. The states are numbers in the terrain's palette."""
+
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    before: Int32 = 0
+    after: Int32 = 0
+
+
+@event
+class Exploded:
+    """There was a blast."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    power: float = 0.0

@@ -1,0 +1,91 @@
+"""How a mob gets about, and the route that it is on."""
+
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Interval
+
+from ..ecs import Array, Column, Float32, Int8, Int16, Int32, component, fixed, record
+from ..terrain import PathType
+
+MAX_WAYPOINTS = 48
+PATH_TYPES = len(PathType)
+
+
+class Mode(IntEnum):
+    WALK = 0
+
+
+@component
+class Navigator:
+    """What a mob's routes may do."""
+
+    mode: Mode = Mode.WALK
+    floats: bool = False  # it crosses water at the surface, and not along the bottom
+    full_throttle: bool = False  # like a player: its pace goes with its speed, and not with the square
+    max_drop: Annotated[float, Interval(ge=0, le=64)] = 3.0
+    penalties: Array[np.float32] = fixed(PATH_TYPES)  # the cost of entering each type of place; -1 forbids
+
+
+class Status(IntEnum):
+    IDLE = 0
+    MOVING = 1
+    ARRIVED = 2
+    NO_ROUTE = 3
+    STUCK = 4
+
+
+class Ending(IntEnum):
+    """How a search ended."""
+
+    REACHED = 0
+    WALLED_OFF = 1  # every place that the mob can get to was tried
+    OUT_OF_RANGE = 2
+    OUT_OF_NODES = 3
+
+
+@component
+class Route:
+    """Where a mob is going, and how it is getting on."""
+
+    status: Status = Status.IDLE
+    ending: Ending = Ending.REACHED  # of its latest search
+    wanted: bool = False  # it waits for a search
+    granted: bool = False  # and gets one in this tick
+    ordered: bool = False  # by the user, so that goals leave it alone
+    unfinished: bool = False  # the route goes on beyond its last waypoint
+    count: Int8 = 0
+    next: Int8 = 0
+    retries: Int8 = 0  # searches since it last gained ground
+    stalled: Int16 = 0  # ticks since then
+    gap: Float32 = 0.0  # the nearest that it has been to the next waypoint
+    pace: Float32 = 1.0
+    within: Float32 = 0.0
+    searched: Int32 = 0  # nodes in its latest search
+    asked_at: int = 0  # the tick
+    x: float = 0.0  # the goal
+    y: float = 0.0
+    z: float = 0.0
+
+
+@record
+class Waypoint:
+    """A place for the feet, relative to the origin of its route."""
+
+    x: Float32 = 0.0
+    y: Float32 = 0.0
+    z: Float32 = 0.0
+    move: Int16 = 0  # how it is reached
+    tight: bool = False  # there is no room to cut its corner
+
+
+@component
+class Waypoints:
+    """The turns of a route. They stand apart from `Route`, which is read far more often."""
+
+    x: float = 0.0  # the origin
+    y: float = 0.0
+    z: float = 0.0
+    revision: int = 0  # of the terrain when the route was last known to hold
+    points: Column[Waypoint] = fixed(MAX_WAYPOINTS)

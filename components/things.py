@@ -1,0 +1,92 @@
+"""What entities that are not alive have: items, projectiles, explosives, vehicles."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+from annotated_types import Interval
+
+from ..ecs import NOBODY, Int8, Int32, Symbol, component
+from .body import Offset
+from .living import Amount
+
+Power: TypeAlias = Annotated[float, Interval(ge=0, le=32)]
+
+
+@component
+class Lifetime:
+    """The entity vanishes when this runs out, unless it rides, is ridden or has a name."""
+
+    ticks_left: Int32 = 6000
+
+
+@component
+class ItemStack:
+    """Items that lie in the world, or hang in a frame."""
+
+    item: Symbol = 0
+    count: Annotated[int, np.int32, Interval(ge=0, le=1_000_000)] = 1
+
+
+@component
+class FallingBlock:
+    """A block on its way down."""
+
+    state: Int32 = 0  # its number in the terrain's palette
+    ticks: Int32 = 0
+
+
+@component
+class Projectile:
+    """Flies until its path meets a block or an entity."""
+
+    owner: int = NOBODY
+    cause: Symbol = 0  # of its damage
+    damage: Amount = 0.0
+    damage_per_speed: Amount = 0.0
+    burn_ticks: Int32 = 0
+    sticks: bool = False  # in a block, and does not break
+    stuck: bool = False
+    spent: bool = False  # it has hit an entity, and hits no other
+    left_owner: bool = False  # until then it passes through whoever launched it
+
+
+@component
+class Explosive:
+    """Bursts when its fuse runs out, or, if it is a projectile, when it hits."""
+
+    power: Power = 4.0
+    fuse: Int32 = -1  # ticks left; -1 is not lit
+    breaks_blocks: bool = True
+    hurts: bool = True
+    drops_all: bool = False  # of the blocks that it breaks
+
+
+@component
+class Cloud:
+    """Gives an effect to the living within its radius. As a projectile, it does so once, where it hits."""
+
+    effect: Symbol = 0
+    level: Annotated[int, np.int32, Interval(ge=1, le=255)] = 1
+    ticks: Int32 = 200
+    radius: Annotated[float, Interval(ge=0, le=32)] = 3.0
+    shrink: Annotated[float, Interval(ge=0, le=32)] = 0.0  # blocks a tick
+
+
+@component
+class Vehicle:
+    """Where passengers sit. Anything can be ridden; without this, one rider sits on top."""
+
+    seats: Annotated[int, np.int8, Interval(ge=1, le=8)] = 1
+    seat_height: Offset = 0.0
+    boardable: bool = False  # using it gets on
+    needs_saddle: bool = False
+    saddled: bool = False
+    paddle: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the acceleration that a driver gives something not alive
+
+
+@component
+class Rider:
+    """The entity sits on another."""
+
+    vehicle: int = NOBODY
+    seat: Int8 = 0
