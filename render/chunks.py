@@ -1,0 +1,91 @@
+"""Keeps the chunks within sight meshed and up to date, the nearest first."""
+
+import time
+from concurrent.futures import Future
+from typing import Any
+
+import numpy as np
+import panda3d.core as core
+from numpy.typing import NDArray
+
+from ..terrain.sections import SIDE
+from . import gpu
+from .blocks import BlockLooks, Group
+from .mesher import Chunk, Mesh, mesh_chunk
+from .pictures import Pictures
+from .quads import NORMALS
+from .ticker import Ticker
+
+_NOT_MESHED = -1
+
+
+class Chunks:
+    """Meshing reads the terrain, so it happens between ticks. Only the upload is left to the frame."""
+
+    def __init__(self, root: Any, ticker: Ticker, pictures: Pictures) -> None:
+        self.ticker, self.looks = ticker, BlockLooks(pictures)
+        self.nodes: dict[Chunk, dict[Group, Any]] = {}
+        self._revisions = np.full(ticker.frame.revisions.shape, _NOT_MESHED)
+        self._job: Future[list[tuple[Chunk, int, Mesh]]] | None = None
+        # For each solid group: how far along its normal the eye must be to see any of it, and whether it is.
+        self._planes = np.full((*self._revisions.shape, len(NORMALS)), np.inf, np.float32)
+        self._facing = np.zeros(self._planes.shape, bool)
+        solid, cutout, water = (root.attach_new_node(name) for name in ("solid", "cutout", "water"))
+        self._parents = dict.fromkeys(Group, solid) | {Group.CUTOUT: cutout, Group.WATER: water}
+        solid.set_shader(gpu.shader("terrain", "solid"))
+        cutout.set_shader(gpu.shader("terrain", "cutout"))
+        water.set_shader(gpu.shader("water", "translucent"))
+        solid.set_bin("nearest_first", 0)
+        cutout.set_two_sided(True)
+        water.set_two_sided(True)
+        gpu.blend(water, 10)
+
+    def update(self, eye: NDArray[Any], reach: float, seconds: float) -> None:
+        """Take in what has been meshed, and spend about so long on what is still wanted."""
+        self._collect()
+        if not self._job:
+            self._order(eye, reach, seconds)
+            self._collect()
+        facing = self._planes < (NORMALS @ eye).astype(np.float32)
+        for x, z, face in np.argwhere(facing != self._facing).tolist():
+            path = self.nodes[x, z][face]
+            (path.unstash if facing[x, z, face] else path.stash)()
+        self._facing = facing
+
+    def _order(self, eye: NDArray[Any], reach: float, seconds: float) -> None:
+        x, z = ((np.arange(count) + 0.5) * SIDE for count in self._revisions.shape)
+        distance = np.hypot(x[:, None] - eye[0], z - eye[2])
+        for x, z in np.argwhere((distance > reach + 3 * SIDE) & (self._revisions != _NOT_MESHED)).tolist():
+            self._replace((x, z), _NOT_MESHED, {})
+        revisions = self.ticker.frame.revisions
+        stale = (distance < reach + SIDE) & (self._revisions != revisions)
+        if stale.any():
+            wanted = np.argwhere(stale)[np.argsort(distance[stale])].tolist()
+            self._job = self.ticker.read(lambda: self._mesh(wanted, revisions, seconds))
+
+    def _mesh(self, wanted: list[list[int]], revisions: NDArray[Any], seconds: float) -> list[tuple[Chunk, int, Mesh]]:
+        terrain, deadline, meshes = self.ticker.sim.terrain, time.perf_counter() + seconds, []
+        self.looks.follow(terrain.palette)
+        for x, z in wanted:
+            meshes.append(((x, z), revisions[x, z], mesh_chunk(terrain, self.looks, (x, z))))
+            if time.perf_counter() > deadline:
+                break
+        return meshes
+
+    def _collect(self) -> None:
+        if self._job and self._job.done():
+            job, self._job = self._job, None
+            for chunk, revision, mesh in job.result():
+                self._replace(chunk, revision, mesh)
+
+    def _replace(self, chunk: Chunk, revision: int, mesh: Mesh) -> None:
+        self._revisions[chunk], self._planes[chunk], self._facing[chunk] = revision, np.inf, False
+        for path in self.nodes.pop(chunk, {}).values():
+            path.remove_node()
+        for group, vertices in mesh.items():
+            node = gpu.quad_node(vertices)
+            node.set_bounds_type(core.BoundingVolume.BT_box)
+            path = self.nodes.setdefault(chunk, {})[group] = self._parents[group].attach_new_node(node)
+            if group < len(NORMALS):
+                self._planes[*chunk, group] = (vertices["vertex"] @ NORMALS[group]).min()
+                path.stash()

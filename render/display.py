@@ -1,0 +1,149 @@
+"""An OpenGL 3.3 window or offscreen buffer, and the keys and mouse that come with a window."""
+
+import functools
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import panda3d.core as core
+from PIL import Image
+
+_SETTINGS = """
+coordinate-system y-up-right
+gl-version 3 3
+gl-forward-compatible true
+textures-power-2 none
+print-pipe-types false
+notify-level-device fatal
+notify-level-display fatal
+notify-level-egldisplay fatal
+notify-level-x11display fatal
+notify-level-glxdisplay fatal
+notify-level-glgsg warning
+"""
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
+_SAMPLES = 4
+
+core.load_prc_file_data("mobkit", _SETTINGS)
+core.CullBinManager.get_global_ptr().add_bin("nearest_first", core.CullBinManager.BT_front_to_back, 15)
+
+
+class NoOpenGLError(RuntimeError):
+    """There is nothing to draw with. The message says what to install."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the viewer needs OpenGL 3.3, and found none.\n"
+            "  Debian, Ubuntu: sudo apt install libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri\n"
+            "  Fedora: sudo dnf install mesa-libGL mesa-libEGL mesa-dri-drivers\n"
+            "  Windows: install the graphics card's driver\n"
+            "`mobkit run` works without it."
+        )
+
+
+@dataclass
+class Input:
+    """What the user did since the last frame. Buttons have Panda3D's names, such as `space` and `mouse1`."""
+
+    pointer: tuple[float, float] | None = None
+    buttons: list[tuple[str, bool]] = field(default_factory=list)  # each went down or up, in this order
+
+
+class Display:
+    """Somewhere to draw. `smooth` asks for multisampling; by default a GPU gets it and a CPU does not."""
+
+    def __init__(self, size: tuple[int, int], title: str | None = None, smooth: bool | None = None) -> None:
+        """With a title it is a window, and without one it is offscreen."""
+        self.is_window = title is not None
+        driver = _driver("pandagl") if self.is_window else _offscreen_driver()
+        if driver is None:
+            raise NoOpenGLError
+        self.renderer = driver.renderer
+        self.is_software = any(name in self.renderer.lower() for name in _SOFTWARE_RENDERERS)
+        self.is_smooth = not self.is_software if smooth is None else smooth
+        self.output = _open(driver.pipe, size, title, _SAMPLES * self.is_smooth)
+        if self.output is None:
+            raise NoOpenGLError
+        self.zoom: float = driver.pipe.get_display_zoom() if self.is_window else 1.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        _engine().remove_window(self.output)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return max(self.output.get_x_size(), 1), max(self.output.get_y_size(), 1)
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.is_window and self.output.is_closed())
+
+    def draw(self) -> None:
+        _engine().render_frame()
+
+    def picture(self) -> Image.Image:
+        """What was last drawn."""
+        texture = self.output.get_screenshot()
+        return Image.frombytes("RGB", self.size, bytes(texture.get_ram_image_as("RGB")), "raw", "RGB", 0, -1)
+
+    def poll(self) -> Input:
+        if not self.is_window:
+            return Input()
+        pointer, events = self.output.get_pointer(0), self.output.get_input_device(0).get_button_events()
+        return Input(
+            (pointer.x, pointer.y) if pointer.in_window else None,
+            [
+                (event.button.name, event.type == core.ButtonEvent.T_down)
+                for event in (events.get_event(n) for n in range(events.get_num_events() if events else 0))
+                if event.type in (core.ButtonEvent.T_down, core.ButtonEvent.T_up)
+            ],
+        )
+
+
+def has_screen() -> bool:
+    """Whether a window can be opened."""
+    return bool(sys.platform != "linux" or os.environ.get("DISPLAY")) and _driver("pandagl") is not None
+
+
+@dataclass
+class _Driver:
+    pipe: Any
+    renderer: str
+
+
+def _offscreen_driver() -> _Driver | None:
+    """EGL needs no screen, but only Linux has it."""
+    headless = _driver("p3headlessgl") if sys.platform == "linux" else None
+    return headless or (_driver("pandagl") if has_screen() else None)
+
+
+@functools.cache
+def _driver(module: str) -> _Driver | None:
+    pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    probe = _open(pipe, (1, 1), None, 0) if pipe and pipe.is_valid() else None
+    if probe is None:
+        return None
+    gsg = probe.get_gsg()
+    version, renderer = (gsg.get_driver_version_major(), gsg.get_driver_version_minor()), gsg.get_driver_renderer()
+    _engine().remove_window(probe)
+    return _Driver(pipe, renderer) if version >= (3, 3) else None
+
+
+def _open(pipe: Any, size: tuple[int, int], title: str | None, samples: int) -> Any:
+    pixels = core.FrameBufferProperties()
+    pixels.rgb_color, pixels.depth_bits, pixels.multisamples = True, 24, samples
+    pixels.set_rgba_bits(8, 8, 8, 0)
+    pixels.back_buffers = int(title is not None)
+    window = core.WindowProperties.size(*size)
+    window.title = title or ""
+    kind = core.GraphicsPipe.BF_refuse_window if title is None else core.GraphicsPipe.BF_require_window
+    output = _engine().make_output(pipe, "mobkit", 0, pixels, window, kind | core.GraphicsPipe.BF_fb_props_optional)
+    _engine().open_windows()
+    return output if output and output.is_valid() else None
+
+
+def _engine() -> Any:
+    return core.GraphicsEngine.get_global_ptr()

@@ -1,0 +1,142 @@
+"""Builds the mesh of a model with all that it wears, holds and does."""
+
+import itertools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..terrain import State, Texture, block_names, block_type, parse_state
+from .blocks import block_quads
+from .models import Bend, Cuboid, Joint, Model, item_drawing, model_named
+from .patterns import SIDE, rgb
+from .pictures import Pictures
+from .quads import UNIT_UV, Quads, box_quads, joined, placed, sheet, upright
+
+VERTEX = np.dtype(
+    [
+        ("vertex", "f4", 3),
+        ("normal", "f4", 4),  # then 1 if it glows
+        ("uv", "f4", 3),
+        ("pivot", "f4", 4),  # then 1 if it follows the head
+        ("rest", "f4", 4),  # then the swing
+        ("pose_turn", "f4", 4),  # then the shake
+        ("pose_shift", "f4", 3),
+    ]
+)
+_DRAWN_FACES = {"back": [0], "sides": [1, 3], "front": [2], "top": [5]}
+_HANDLE = "#7a5b34"
+_STILL = Joint()
+
+
+class Look(NamedTuple):
+    """All that decides an entity's mesh. Entities that look alike are drawn in one call."""
+
+    model: str
+    items: tuple[tuple[str, str], ...] = ()  # each slot that is filled, and its item or block state
+    pose: str = ""
+    sitting: bool = False
+
+
+class Figures:
+    """Makes meshes: four vertices to a quad, in blocks, with the feet at 0."""
+
+    def __init__(self, pictures: Pictures, colour_of: Callable[[str], str]) -> None:
+        self.pictures, self.colour_of = pictures, colour_of
+
+    def full(self, look: Look) -> NDArray[Any]:
+        model, items = model_named(look.model), dict(look.items)
+        parts: list[tuple[Quads, str]] = []
+        for cuboid in model.boxes.values():
+            if cuboid.worn in items:
+                cuboid = cuboid.model_copy(update={"colour": self.colour_of(items[cuboid.worn])})
+            elif cuboid.worn:
+                continue
+            parts.append((self._cuboid(cuboid, model, mirrored=False), cuboid.joint))
+            if cuboid.twin:
+                parts.append((self._cuboid(cuboid, model, mirrored=True), cuboid.twin))
+        for name, slot in model.slots.items():
+            if name in items:
+                quads, is_block = self._item(items[name], is_state=name == "block")
+                size = slot.block_size if is_block and slot.block_size else slot.size
+                parts.append((placed(quads, np.divide(slot.at, 16), slot.turn, size / 16), slot.joint))
+        meshes = [_vertices(quads, model.joint(joint), look) for quads, joint in parts]
+        return np.concatenate([np.zeros(0, VERTEX), *meshes])
+
+    def distant(self, look: Look) -> NDArray[Any]:
+        """One box where the bulk of the figure is, in the colour of its larger faces."""
+        quads = self.full(look).reshape(-1, 4)
+        if len(quads) <= 6:
+            return quads.ravel()
+        corners = quads["vertex"]
+        areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]), axis=1)
+        colours = [self.pictures.layers[int(layer)][..., :3].mean((0, 1)) for layer in quads["uv"][:, 0, 2]]
+        layer = self._plain(np.average(colours, 0, areas**2))
+        middle = np.average(corners.mean(1), 0, areas)
+        half = np.sqrt(np.average(((corners - middle) ** 2).mean(1), 0, areas)) * 1.1
+        return _vertices(box_quads([*middle - half, *middle + half], layer))
+
+    def flames(self) -> NDArray[Any]:
+        """Fire round a bounding box of side 1."""
+        layer = self.pictures.of_texture(block_type("fire").texture)
+        ring = [(-0.7, -0.7), (0.7, -0.7), (0.7, 0.7), (-0.7, 0.7), (-0.7, -0.7)]
+        low = joined([upright(start, end, 0.55, layer) for start, end in itertools.pairwise(ring)])
+        high = joined([upright((-0.85, z), (0.85, -z), 1.25, layer) for z in (-0.85, 0.85)])
+        quads = joined([low, high])
+        quads["glows"] = True
+        return _vertices(quads)
+
+    def shadow(self) -> NDArray[Any]:
+        layer = self.pictures.of_texture(Texture(pattern="blot", colour="#000000"))
+        return _vertices(sheet([(x, 0.015, z) for x, z in (UNIT_UV - 0.5) * 1.55], layer))
+
+    def _cuboid(self, cuboid: Cuboid, model: Model, mirrored: bool) -> Quads:
+        x0, y0, z0, x1, y1, z1 = np.divide(cuboid.box, 16)
+        box = (-x1, y0, z0, -x0, y1, z1) if mirrored else (x0, y0, z0, x1, y1, z1)
+        quads = box_quads(box, self.pictures.of_texture(cuboid.texture))
+        for side, faces in _DRAWN_FACES.items():
+            if rows := getattr(cuboid, side):
+                quads["layer"][faces] = self.pictures.of_drawing(rows, model.inks, cuboid.texture)
+                quads["uv"][faces] = (0.002 + UNIT_UV * 0.996) * (len(rows[0]), len(rows)) / SIDE
+        quads["uv"][3] = quads["uv"][3, ::-1]  # so that both sides have the same end to the front
+        quads["glows"] = cuboid.glows
+        return quads
+
+    def _item(self, name: str, is_state: bool) -> tuple[Quads, bool]:
+        """An item in the unit cube, and whether it is shown as a block."""
+        rows = None if is_state else item_drawing(name)
+        if is_state or (rows is None and name in block_names()):
+            state: State = parse_state(name)
+            return block_quads(state, self.pictures), state.family.drawn == "boxes" and bool(state.boxes)
+        return self._extruded(rows or item_drawing("anything else") or [], rgb(self.colour_of(name))), False
+
+    def _extruded(self, rows: list[str], colour: NDArray[Any]) -> Quads:
+        inks = {"#": colour, "+": colour * 0.6 + 0.4, "-": colour * 0.66, "w": rgb(_HANDLE)}
+        pixel, boxes = 1 / len(rows), []
+        for y, row in enumerate(reversed(rows)):
+            for letter, run in itertools.groupby(enumerate(row), lambda entry: entry[1]):
+                if letter in inks:
+                    xs = [x for x, _ in run]
+                    box = (xs[0] * pixel, y * pixel, 0.46, (xs[-1] + 1) * pixel, (y + 1) * pixel, 0.54)
+                    boxes.append(box_quads(box, self._plain(inks[letter])))
+        return joined(boxes)
+
+    def _plain(self, colour: NDArray[Any]) -> int:
+        name = "#" + np.rint(colour * 255).astype(np.uint8).tobytes().hex()
+        return self.pictures.of_texture(Texture(pattern="plain", colour=name))
+
+
+def _vertices(quads: Quads, joint: Joint = _STILL, look: Look | None = None) -> NDArray[Any]:
+    pose = joint.poses.get(look.pose if look else "") or Bend()
+    seat = joint.poses.get("sit") if look and look.sitting else None
+    vertices = np.zeros((len(quads), 4), VERTEX)
+    shift = np.divide(seat.shift if seat else (0, 0, 0), 16)
+    vertices["vertex"] = quads["corners"] + shift
+    vertices["normal"] = np.column_stack([quads["normal"], quads["glows"]])[:, None]
+    vertices["uv"][..., :2], vertices["uv"][..., 2] = quads["uv"], quads["layer"][:, None]
+    vertices["pivot"] = (*np.divide(joint.pivot, 16) + shift, joint.looks)
+    vertices["rest"] = (*np.add(joint.rest, seat.turn), 0) if seat else (*joint.rest, joint.swing)
+    vertices["pose_turn"] = (*pose.turn, pose.shake)
+    vertices["pose_shift"] = np.divide(pose.shift, 16)
+    return vertices.ravel()

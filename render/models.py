@@ -1,0 +1,177 @@
+"""Box models, as TOML defines them. Lengths are sixteenths of a block; a model faces +z, with +x on its left."""
+
+import fnmatch
+import functools
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, Field, TypeAdapter
+
+from ..ecs import InputError, unknown
+from ..ecs.documents import DATA, Name, Problems, Schema, merged, read_toml, validated
+from ..terrain import Texture
+from ..terrain.catalogue import Colour
+from ..terrain.shapes import Sixteenths
+from .patterns import SIDE, known_pattern
+
+MODELS = DATA / "models"
+BODY = "body"  # the joint that every model has
+
+
+def _rectangular(rows: list[str]) -> list[str]:
+    if len({len(row) for row in rows}) != 1 or not 0 < len(rows[0]) <= SIDE or len(rows) > SIDE:
+        raise InputError(f"a drawing is 1 to {SIDE} rows of the same length, each 1 to {SIDE} letters")
+    return rows
+
+
+def _ordered(box: list[float]) -> list[float]:
+    if any(low >= high for low, high in zip(box[:3], box[3:], strict=True)):
+        raise InputError("a box is [x0, y0, z0, x1, y1, z1], with each of the first three less than its partner")
+    return box
+
+
+Triple: TypeAlias = Annotated[list[float], Field(min_length=3, max_length=3)]
+Positive: TypeAlias = Annotated[float, Field(gt=0)]
+Drawing: TypeAlias = Annotated[list[str], AfterValidator(_rectangular)]
+Worn: TypeAlias = Literal["head", "chest", "legs", "feet"]
+Held: TypeAlias = Literal["main_hand", "off_hand", "stack", "block"]
+
+
+class Bend(Schema):
+    """What a pose does to a joint."""
+
+    turn: Triple = [0, 0, 0]  # degrees about x, y and z
+    shift: Triple = [0, 0, 0]
+    shake: float = 0  # degrees to and fro about x
+
+
+class Joint(Schema):
+    """A point that boxes turn about."""
+
+    pivot: Triple = [0, 0, 0]
+    rest: Triple = [0, 0, 0]  # degrees about x, y and z
+    swing: float = 0  # degrees about x at a full stride
+    looks: bool = False  # it follows the head's yaw and pitch
+    poses: dict[str, Bend] = Field(default_factory=dict)
+
+
+class Cuboid(Schema):
+    """One box of a model."""
+
+    box: Annotated[Sixteenths, AfterValidator(_ordered)]
+    colour: Colour = "#b050b0"
+    accent: Colour | None = None
+    pattern: Annotated[Name, AfterValidator(known_pattern)] = "speckle"
+    joint: str = BODY
+    twin: str | None = None  # the joint of a mirrored copy
+    worn: Worn | None = None  # it shows only while this is worn, and in the item's colour
+    glows: bool = False
+    front: Drawing | None = None
+    back: Drawing | None = None
+    sides: Drawing | None = None
+    top: Drawing | None = None
+
+    @property
+    def texture(self) -> Texture:
+        return Texture(pattern=self.pattern, colour=self.colour, accent=self.accent)
+
+
+class Slot(Schema):
+    """Where an item or a block is shown."""
+
+    at: Triple  # its middle
+    size: Positive = 8
+    block_size: Positive | None = None  # if a block is shown at another size
+    turn: Triple = [0, 0, 0]
+    joint: str = BODY
+
+
+class Motes(Schema):
+    """Specks that rise from an entity, across its `Cloud` if it has one."""
+
+    colour: Colour
+    count: Annotated[int, Field(ge=1, le=1000)] = 12
+    rise: float = 16
+
+
+class Model(Schema):
+    """One model. `extends = "humanoid"` starts from another's values."""
+
+    size: Annotated[
+        list[Positive], Field(min_length=2, max_length=2)
+    ]  # the width and height it is drawn for, in blocks
+    inks: dict[Annotated[str, Field(pattern="^[^.]$")], Colour] = Field(default_factory=dict)
+    joints: dict[str, Joint] = Field(default_factory=dict)
+    boxes: dict[str, Cuboid] = Field(default_factory=dict)
+    slots: dict[Held, Slot] = Field(default_factory=dict)
+    motes: Motes | None = None
+    aims: bool = False  # all of it follows the pitch
+    wobbles: bool = False  # by its missing health, in place of flashing and falling over
+    shadow: bool = True
+    spin: float = 0  # degrees a tick
+    bob: float = 0
+    sinks: float = 0  # when it sits
+
+    def joint(self, name: str) -> Joint:
+        return self.joints.get(name) or Joint()
+
+
+PLAIN = Model(
+    size=[1, 1],
+    inks={"e": "#2a2d36"},
+    boxes={"box": Cuboid(box=[-8, 0, -8, 8, 16, 8], colour="#b9b2c4", front=["." * 8, ".ee..ee.", *["." * 8] * 6])},
+)
+
+
+@functools.cache
+def model_named(name: str) -> Model:
+    """A shipped model, or a plain box if there is none of that name."""
+    return load_model(MODELS / f"{name}.toml") if name in model_names() else PLAIN
+
+
+def model_names(folder: Path = MODELS) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.toml"))
+
+
+def load_model(path: Path) -> Model:
+    """The model in a file, or an error with all that is wrong with it."""
+    model, problems = validated(Model, _inherited([path]), str(path)), Problems(str(path))
+    joints = {BODY, *model.joints}
+    for group, parts in (("boxes", model.boxes), ("slots", model.slots)):
+        for name, part in parts.items():
+            for key, value in part:
+                if key in ("joint", "twin") and value is not None and value not in joints:
+                    problems.add(f"{group}.{name}.{key}", unknown("joint", value, joints))
+                if key in ("front", "back", "sides", "top"):
+                    for letter in sorted(set("".join(value or ())) - {".", *model.inks}):
+                        problems.add(f"{group}.{name}.{key}", unknown("ink", letter, model.inks))
+    problems.raise_any()
+    return model
+
+
+def _inherited(heirs: list[Path]) -> dict[str, Any]:
+    path = heirs[-1]
+    table = read_toml(path)
+    if "extends" not in table:
+        return table
+    name = str(table.pop("extends"))
+    parents = {parent: home / f"{parent}.toml" for home in (MODELS, path.parent) for parent in model_names(home)}
+    if name not in parents:
+        raise InputError(f"{path}: extends: {unknown('model', name, parents)}")
+    if parents[name] in heirs:
+        raise InputError(f"{path}: extends: {name!r} leads back to this model")
+    return merged(_inherited([*heirs, parents[name]]), table)
+
+
+def item_drawing(item: str) -> list[str] | None:
+    """The outline of an item, if one is given for its name."""
+    return next((rows for names, rows in _item_drawings().items() if _matches(item, names)), None)
+
+
+def _matches(item: str, names: str) -> bool:
+    return any(fnmatch.fnmatchcase(item, name) for name in names.split())
+
+
+@functools.cache
+def _item_drawings() -> dict[str, list[str]]:
+    return TypeAdapter(dict[str, Drawing]).validate_python(read_toml(MODELS / "shared" / "items.toml"))

@@ -1,0 +1,47 @@
+// Poses one vertex of a model. figures.py and stances.py say what the inputs hold.
+uniform mat4 p3d_ModelViewProjectionMatrix;
+uniform vec2 drawn_size;  // the width and height of the bounding box that the mesh was made for
+in vec4 p3d_Vertex;
+in vec4 normal;
+in vec3 uv;
+in vec4 pivot;
+in vec4 rest;
+in vec4 pose_turn;
+in vec3 pose_shift;
+in vec4 place_before, tilt_before, gait_before;
+in vec4 place, tilt, gait;
+in vec2 size;
+in vec4 shade;
+out vec3 texel;
+out vec3 tint;
+out vec3 haze;
+out float opacity;
+
+mat3 turn(vec3 degrees) {
+    vec3 s = sin(radians(degrees)), c = cos(radians(degrees));
+    return mat3(c.y, 0, -s.y, 0, 1, 0, s.y, 0, c.y)
+         * mat3(1, 0, 0, 0, c.x, s.x, 0, -s.x, c.x)
+         * mat3(c.z, s.z, 0, -s.z, c.z, 0, 0, 0, 1);
+}
+
+void main() {
+    vec4 at = mix(place_before, place, clock.y);
+    vec4 lean = mix(tilt_before, tilt, clock.y);
+    vec4 step = mix(gait_before, gait, clock.y);
+
+    vec3 angles = rest.xyz + pose_turn.xyz * step.z + vec3(lean.w, -lean.z, 0) * pivot.w * (1.0 - step.z);
+    angles.x += rest.w * step.y * sin(step.x) + pose_turn.w * step.z * sin(clock.x * 1.1);
+    mat3 joint = turn(angles);
+    mat3 whole = turn(vec3(lean.x, -at.w, lean.y));
+    vec3 local = joint * (p3d_Vertex.xyz - pivot.xyz) + pivot.xyz + pose_shift * step.z;
+    vec3 point = at.xyz + whole * (local * (size / drawn_size).xyx * (1.0 + step.w));
+
+    vec3 light = mix(light_on(whole * joint * normal.xyz, shade.x, shade.y) * 1.06 + 0.03, vec3(1.05), normal.w);
+    vec4 flash = shade.z > 0.0 ? vec4(0.95, 0.1, 0.08, 0.5) : vec4(1, 1, 1, 0.7 * shade.w);
+    vec4 fog = fog_at(point);
+    texel = uv;
+    tint = light * (1.0 - flash.a) * (1.0 - fog.a);
+    haze = mix(flash.rgb * flash.a, fog.rgb, fog.a);
+    opacity = 1.0 - fog.a;
+    gl_Position = p3d_ModelViewProjectionMatrix * vec4(point, 1);
+}

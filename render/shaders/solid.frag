@@ -1,0 +1,9 @@
+uniform sampler2DArray pictures;
+in vec3 texel;
+in vec3 tint;
+in vec3 haze;
+out vec4 colour;
+
+void main() {
+    colour = vec4(texture(pictures, texel).rgb * tint + haze, 1);
+}

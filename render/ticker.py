@@ -1,0 +1,154 @@
+"""Runs a simulation for the viewer. Once its thread has started, no other thread touches the world."""
+
+import queue
+import statistics
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from ..app import Simulation
+from ..components import TICKS_PER_SECOND
+from ..ecs import Phase, System, World
+from .frame import Frame, take_frame
+
+T = TypeVar("T")
+
+SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64)
+_SWITCH_INTERVAL = 0.0005  # seconds; Python's default lets a busy tick hold up a frame many times over
+_MOST_LAG = 0.1  # seconds of ticks that are made up for after a stall
+
+
+class Ticker:
+    """Publishes a `frame` for each tick, and runs jobs between ticks. Before `start`, jobs run at once."""
+
+    def __init__(self, sim: Simulation) -> None:
+        self.sim = sim
+        self.paused = False
+        self.speed: float = 1
+        self.last_tick: int | None = None  # it goes no further by itself
+        self.selected: int | None = None
+        self.error = ""
+        self.tick_seconds = 0.0
+        self.frame = take_frame(sim, None, None)
+        self._earlier: Frame | None = None
+        self._shown = (self.frame, 0.0)
+        self._due = 0.0
+        self._timings: deque[float] = deque(maxlen=15)
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._thread: threading.Thread | None = None
+        self._switch_interval = sys.getswitchinterval()
+
+        def copy_out(world: World) -> None:
+            self._earlier = self.frame
+            self._publish(time.perf_counter())
+
+        self._system = System(copy_out, Phase.RENDER)
+        sim.add_system(self._system)
+
+    def start(self) -> None:
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        self._due = time.perf_counter()
+        self._thread = threading.Thread(target=self._run, name="mobkit-tick", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        """Finish the jobs in hand, and leave the simulation as it would be had nobody watched."""
+        if self._thread:
+            self._jobs.put(None)
+            self._thread.join()
+            self._thread = None
+            sys.setswitchinterval(self._switch_interval)
+        self.sim.remove_system(self._system)
+
+    @property
+    def finished(self) -> bool:
+        return self.last_tick is not None and self.frame.tick >= self.last_tick
+
+    def showing(self) -> tuple[Frame, float]:
+        """The latest frame, and how far its motion has got: 0 is the tick before, and 1 its own."""
+        frame, since = self._shown
+        elapsed = (time.perf_counter() - since) / max(self._interval, self.tick_seconds)
+        return frame, min(elapsed, 1) if self._thread else 1
+
+    def read(self, job: Callable[[], T]) -> Future[T]:
+        """Run a function between ticks, for its result."""
+        future: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+
+        self._submit(run)
+        return future
+
+    def act(self, action: Callable[[], object]) -> None:
+        """Run a function between ticks, and show what it changed even while paused."""
+
+        def run() -> None:
+            action()
+            self._publish(self._shown[1])
+
+        self._submit(run)
+
+    def select(self, entity: int | None) -> None:
+        self.act(lambda: setattr(self, "selected", entity))
+
+    def toggle_pause(self) -> None:
+        self.error, self.paused = "", not self.paused
+        self._submit(lambda: None)  # wakes the thread
+
+    def step(self) -> None:
+        """Pause, one tick on."""
+        self.error, self.paused = "", True
+        self._submit(self._tick)
+
+    def change_speed(self, notches: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
+
+    @property
+    def _interval(self) -> float:
+        return 1 / (TICKS_PER_SECOND * self.speed)
+
+    def _submit(self, job: Callable[[], object]) -> None:
+        if self._thread:
+            self._jobs.put(job)
+        else:
+            job()
+
+    def _publish(self, since: float) -> None:
+        self.frame = take_frame(self.sim, self._earlier, self.selected)
+        self._shown = (self.frame, since)
+
+    def _tick(self) -> None:
+        start = time.perf_counter()
+        self.sim.step(1)
+        end = time.perf_counter()
+        self._timings.append(end - start)
+        self.tick_seconds = statistics.median(self._timings)
+        self._due = min(max(self._due, start - _MOST_LAG), start) + self._interval
+
+    def _run(self) -> None:
+        while job := self._next_job():
+            try:
+                job()
+            except Exception as error:
+                self.paused, self.error = True, "".join(traceback.format_exception_only(error)).strip()
+                traceback.print_exc()
+
+    def _next_job(self) -> Callable[[], object] | None:
+        """Wait for a job or for the next tick, whichever comes first. None means stop."""
+        try:
+            if self.paused or self.finished:
+                job = self._jobs.get()
+                self._due = max(self._due, time.perf_counter())
+                return job
+            return self._jobs.get(timeout=max(self._due - time.perf_counter(), 0))
+        except queue.Empty:
+            return (lambda: None) if self.paused else self._tick
