@@ -1,6 +1,6 @@
 """Data only: components, the events and requests that pass between systems, and the environment."""
 
-from .body import BoundingBox, Contact, Kind, Motion, Order, Part, Parts, Position, Rest, Rotation, Velocity
+from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
 from .living import (
     FOREVER,
@@ -18,9 +18,9 @@ from .living import (
     Pose,
     Sunburn,
 )
-from .messages import BlockChanged, BlockEdit, Damage, Died, Exploded, Hurt
+from .messages import BlockChanged, BlockEdit, Damage, Died, Exploded, Hurt, Spawn
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
-from .navigation import Ending, Mode, Navigator, Route, Status, Waypoint, Waypoints
+from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .things import Cloud, Explosive, FallingBlock, ItemStack, Lifetime, Projectile, Rider, Vehicle
 
 __all__ = [
@@ -48,6 +48,7 @@ __all__ = [
     "Exploded",
     "Explosive",
     "FallingBlock",
+    "Footing",
     "Gaze",
     "Goals",
     "Health",
@@ -60,6 +61,7 @@ __all__ = [
     "Memory",
     "Mode",
     "Motion",
+    "Move",
     "Name",
     "Navigator",
     "Order",
@@ -68,10 +70,10 @@ __all__ = [
     "Pose",
     "Position",
     "Projectile",
-    "Rest",
     "Rider",
     "Rotation",
     "Route",
+    "Spawn",
     "Status",
     "Sunburn",
     "Task",

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
-from ..ecs import Column, Float32, Int8, Int16, Symbol, component, fixed, record
+from ..ecs import Column, Float32, Int8, Int16, Int32, Symbol, component, fixed, record
 from ..terrain import MAX_COORDINATE
 
 MAX_SPEED = 1000.0  # blocks per tick
@@ -96,6 +96,7 @@ class Contact:
     blocked: bool = False  # sideways, in its last move
     moving: bool = False  # its last move took it sideways
     carried: bool = False  # by a vehicle, in place of moving by itself
+    ridden: bool = False
     climbing: bool = False
     entangled: bool = False  # it touches a block that does more than stand in its way
     buried: bool = False  # it overlaps a collision box
@@ -108,14 +109,18 @@ class Contact:
 
 
 @component
-class Rest:
-    """Where a body came to rest. While all of this holds, it has nothing to collide with."""
+class Footing:
+    """Where physics last looked round a body. While this holds, it need not look again."""
 
     x: float = 0.0
     y: float = 0.0
     z: float = 0.0
-    girth: float = 0.0  # width plus height; 0 while it is awake
-    revision: int = 0  # of the terrain round it
+    girth: float = 0.0  # width plus height
+    revision: int = 0  # of the terrain there
+    resting_fall: float = 1.0  # the y velocity at which it lies still; never positive while it does
+    feet: Int32 = 0  # block states: the cell that it stands in,
+    floor: Int32 = 0  # the block that it lands on,
+    ground: Int32 = 0  # and the one that decides its grip
 
 
 class Order(IntEnum):

@@ -69,6 +69,7 @@ class Controls:
 
     forward: Input = 0.0
     strafe: Input = 0.0  # to the left
+    up: Input = 0.0  # for those that fly or swim
     pace: Annotated[float, Interval(ge=0, le=100)] = 1.0  # multiplies the speed attribute
     jump: bool = False
     swim_up: bool = False  # a goal's wish to jump, which lasts one tick

@@ -27,6 +27,24 @@ class BlockEdit:
     state: Int32 = 0  # a number in the terrain's palette
 
 
+@request
+class Spawn:
+    """Make an entity of a named type. Fields that it has no component for are ignored."""
+
+    kind: Symbol = 0
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    velocity_x: float = 0.0
+    velocity_y: float = 0.0
+    velocity_z: float = 0.0
+    owner: int = NOBODY  # of a projectile
+    item: Symbol = 0
+    count: Int32 = 1
+    state: Int32 = 0  # of a falling block
+    fuse: Int32 = 0  # 0 leaves that of its type
+
+
 @event
 class Hurt:
     """An entity lost health."""

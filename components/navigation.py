@@ -14,7 +14,24 @@ PATH_TYPES = len(PathType)
 
 
 class Mode(IntEnum):
+    """A way of getting about."""
+
     WALK = 0
+    CLIMB = 1  # walks, and goes up any wall
+    LAVA = 2  # walks, on lava too
+    AMPHIBIOUS = 3  # walks, and swims at any depth
+    BETA = 4  # walks as in Beta 1.7.3
+    SWIM = 5
+    FLY = 6
+
+
+class Move(IntEnum):
+    """How a waypoint is reached."""
+
+    WALK = 0
+    JUMP = 1
+    DROP = 2
+    GLIDE = 3  # through water or air, or along a ladder
 
 
 @component
@@ -23,6 +40,8 @@ class Navigator:
 
     mode: Mode = Mode.WALK
     floats: bool = False  # it crosses water at the surface, and not along the bottom
+    ladders: bool = False  # it plans to climb them
+    doors: bool = False  # it opens wooden doors and gates, and shuts them behind it
     full_throttle: bool = False  # like a player: its pace goes with its speed, and not with the square
     max_drop: Annotated[float, Interval(ge=0, le=64)] = 3.0
     penalties: Array[np.float32] = fixed(PATH_TYPES)  # the cost of entering each type of place; -1 forbids
@@ -76,8 +95,10 @@ class Waypoint:
     x: Float32 = 0.0
     y: Float32 = 0.0
     z: Float32 = 0.0
-    move: Int16 = 0  # how it is reached
+    move: Move = Move.WALK
     tight: bool = False  # there is no room to cut its corner
+    held: bool = False  # by water, a ladder or wings, and not by a floor
+    door: bool = False  # one must be opened on the way
 
 
 @component
@@ -87,5 +108,13 @@ class Waypoints:
     x: float = 0.0  # the origin
     y: float = 0.0
     z: float = 0.0
-    revision: int = 0  # of the terrain when the route was last known to hold
+    goal_x: float = 0.0  # what was searched for
+    goal_y: float = 0.0
+    goal_z: float = 0.0
+    searched_at: int = 0  # the tick
+    revision: int = 0  # of the terrain then
+    door_open: bool = False  # it has opened the door in this cell, and not yet shut it
+    door_x: int = 0
+    door_y: int = 0
+    door_z: int = 0
     points: Column[Waypoint] = fixed(MAX_WAYPOINTS)

@@ -81,8 +81,13 @@ class Problems:
         self.source, self.prefix = source, prefix
         self.lines: list[str] = []
 
+    def within(self, other: "Problems") -> "Problems":
+        """Have the problems of another file gathered here."""
+        other.lines = self.lines
+        return other
+
     def add(self, key: str, message: object) -> None:
-        key = ".".join(filter(None, (self.prefix, key)))
+        key = ".".join(filter(None, (self.prefix, key.lstrip("."))))
         line = ": ".join(filter(None, (self.source, key, str(message))))
         self.lines.append("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
 
@@ -103,7 +108,7 @@ class Problems:
         except ValidationError as error:
             for problem in error.errors(include_url=False)[: MAX_PROBLEMS + 1]:
                 parts = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
-                self.add(f"{key}{parts}".lstrip("."), _explain(schema, problem))
+                self.add(f"{key}{parts}", _explain(schema, problem))
             return None
 
     def raise_any(self) -> None:

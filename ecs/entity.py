@@ -1,5 +1,6 @@
 """An entity as kernels see it: a row, through which every component and resource can be reached."""
 
+import ctypes
 import functools
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin, get_type_hints
 
@@ -150,6 +151,10 @@ class Entity:
     def emit(self, kind: type[T]) -> T:
         """Queue an event or a request, and return it to be filled in."""
         return self.lane.queues[layout_of(kind).slot].append(layout_of(kind).blank)[0]
+
+    def peek(self, slot: int, size: int, offset: int) -> int:
+        """Eight raw bytes of a record whose class is known only at run time. Slot + 1 gives its presence."""
+        return ctypes.c_int64.from_address(self.lane.words[slot] + self.row * int(size) + int(offset)).value
 
     def call(self, callback: Callback, *args: Any) -> float:
         """Run `callback(settings, self, *args)`, which returns a float."""

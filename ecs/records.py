@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Iterable
 from typing import Any, TypeVar, dataclass_transform, get_type_hints
 
 import numba
@@ -49,18 +50,27 @@ class RecordLayout:
         declared = dataclasses.fields(self.cls)
         return self.pack({f.name: f.default for f in declared if f.default is not dataclasses.MISSING})
 
-    def pack(self, values: Any) -> NDArray[Any]:
+    def pack(self, values: Any, defaults: bool = False) -> NDArray[Any]:
         """An array of one record, from an instance of the class or a dict of its fields."""
-        packed = np.zeros(1, self.dtype)
+        packed = self.blank.copy() if defaults else np.zeros(1, self.dtype)
         for name, value in (values if isinstance(values, dict) else vars(values)).items():
             field = self.fields[name]
             if field.length:
-                packed[name][0, : len(value)] = value
+                if len(value):
+                    packed[name][0, : len(value)] = value
             elif hasattr(value, "__layout__"):
                 packed[name] = value.__layout__.pack(value)
             elif value is not None:
                 packed[name] = field.encode(value)
         return packed
+
+    def zeros(self, count: int) -> Any:
+        """An array of records with every byte 0."""
+        return np.zeros(count, self.dtype)
+
+    def pack_all(self, instances: Iterable[Any]) -> Any:
+        """An array of records, from instances of the class."""
+        return np.frombuffer(bytearray().join(self.pack(instance).tobytes() for instance in instances), self.dtype)
 
     def unpack(self, stored: Any) -> Any:
         """An instance of the class, from one stored record."""

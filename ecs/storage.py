@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from .entity import Identity
 from .records import RecordLayout, layout_of
 
+_OVERRUN = 8  # `Entity.peek` reads eight bytes, however small the field
+
 
 class Table:
     """One component of every row. A row without it holds zeros."""
@@ -15,8 +17,8 @@ class Table:
     def __init__(self, layout: RecordLayout, capacity: int) -> None:
         self.layout = layout
         # Untouched zeros take no memory, so a component that nobody has costs nothing.
-        self.records: NDArray[Any] = np.zeros(capacity, layout.dtype)
-        self.present = np.zeros(capacity, np.bool_)
+        self.records: NDArray[Any] = np.zeros(capacity + _OVERRUN, layout.dtype)
+        self.present = np.zeros(capacity + _OVERRUN, np.bool_)
         self.raw = self.records.view(layout.raw)
         self.zero = np.zeros(1, layout.raw)
 

@@ -44,7 +44,7 @@ def paste(terrain: Terrain, low: Sequence[int], states: NDArray[Any]) -> None:
 
 def mend(terrain: Terrain, low: Cell, high: Cell) -> None:
     """Bring all that depends on the blocks from `low` up to `high` up to date."""
-    _mend(terrain, low, high, np.empty((QUEUE_LENGTH, 3), np.int64))
+    mend_box(terrain, low, high, np.empty((QUEUE_LENGTH, 3), np.int64))
 
 
 def checked_cell(terrain: Terrain, cell: Sequence[Any]) -> Cell:
@@ -60,17 +60,25 @@ def checked_cell(terrain: Terrain, cell: Sequence[Any]) -> Cell:
 
 
 @kernel
-def _mend(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
+def mend_box(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
     mend_shapes(terrain, low, high)
     mend_light(terrain, low, high, queue)
 
 
 @kernel
-def mend_shapes(terrain: Terrain, low: Cell, high: Cell) -> None:
-    """Join up fences and the like round an edit, and let those who watch for edits know."""
+def note_edit(terrain: Terrain, low: Cell, high: Cell) -> tuple[Cell, Cell]:
+    """Let those who watch for edits know of one. Returns the box that counts as changed."""
     terrain.revision += 1
     first, last = _around(terrain, low, high, NEAR + 1)
     _stamp(terrain, terrain.edited, first, last)
+    return first, last
+
+
+@kernel
+def mend_shapes(terrain: Terrain, low: Cell, high: Cell) -> None:
+    """Join up fences and the like round an edit."""
+    first, last = note_edit(terrain, low, high)
+    _stamp(terrain, terrain.reshaped, first, last)
     first, last = _around(terrain, low, high, 1)
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):

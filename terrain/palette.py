@@ -58,6 +58,7 @@ class Block:
     first_box: Int32 = 0
     cube: bool = False  # it fills its cell
     plain: bool = True  # it does nothing to a body in its cell, bar blocking it
+    narrow: bool = False  # a box of it leaves room at the side
     path: PathType = PathType.OPEN
     top: float = 0.0  # of its highest box
     name: Symbol = 0
@@ -112,7 +113,8 @@ class Palette(Struct):
     names: list[str]  # a state that follows its neighbours ends in "*"
     blocks: Column[Block]
     boxes: Array2[np.float64]
-    derived = ("blocks", "boxes")
+    path_types: int  # a bit for each that some state has
+    derived = ("blocks", "boxes", "path_types")
 
     def __init__(self) -> None:
         self._reset(["air", "barrier"])
@@ -152,6 +154,7 @@ class Palette(Struct):
             self._records += layout_of(Block).pack(block).tobytes()
         self.blocks = np.frombuffer(self._records.copy(), layout_of(Block).dtype)  # pyright: ignore
         self.boxes = np.array(self._boxes)
+        self.path_types = sum(1 << path for path in set(self.blocks["path"].tolist()))
 
 
 def _key(state: State) -> str:
@@ -184,6 +187,7 @@ def _describe(state: State, first_box: int) -> Block:
         box_count=len(boxes),
         first_box=first_box,
         cube=cube,
+        narrow=any((box.x1 - box.x0) * (box.z1 - box.z0) < 1 for box in boxes),
         top=max((box.y1 for box in boxes), default=0.0),
         name=symbol(state.name),
         drops=symbol(state.name if kind.drops is None else kind.drops),

@@ -38,7 +38,8 @@ class Terrain(Resource):
     sky: Array2[np.int16]  # for each column, how far above y0 the open sky begins
     revision: int  # rises with each edit
     edited: Array2[np.int64]  # for each 16 by 16 chunk, the revision of the last edit in it or near it
-    relit: Array2[np.int64]  # the same for light
+    reshaped: Array2[np.int64]  # the same, for edits that can matter to a route
+    relit: Array2[np.int64]  # and to light
 
     def __init__(self, origin: Sequence[int] = (0, 0, 0), size: Sequence[int] = (1, 1, 1)) -> None:
         check_extent(origin, size)
@@ -47,7 +48,7 @@ class Terrain(Resource):
         self.palette, self.states, self.light = Palette(), Sections(size), Sections(size)
         self.sky = np.zeros((size[0], size[2]), np.int16)
         self.edited = np.zeros(self.states.index.shape[:2], np.int64)
-        self.relit = self.edited.copy()
+        self.reshaped, self.relit = self.edited.copy(), self.edited.copy()
 
     @property
     def origin(self) -> Cell:
@@ -99,6 +100,11 @@ class Terrain(Resource):
     def revision_at(self, x: int, z: int) -> int:
         """A number that rises whenever a block within `editing.NEAR` of this column changes."""
         return self.edited[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
+
+    @kernel
+    def reshaped_at(self, x: int, z: int) -> int:
+        """The same, without edits that only swap one plain cube for another."""
+        return self.reshaped[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
 
     @kernel
     def light_at(self, x: int, y: int, z: int) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any, Self, TypeVar, cast, get_type_hints
+from weakref import WeakValueDictionary
 
 import numba
 import numpy as np
@@ -28,6 +29,9 @@ JIT: bool = not _config.DISABLE_JIT
 _compiling: list[tuple["Kernel", bool]] = []
 _loaded: dict[Path, Any] = {}
 
+# Those that another process can find by name, and so compile for this one.
+built_in: "WeakValueDictionary[str, Kernel]" = WeakValueDictionary()
+
 
 def kernel(function: Function) -> Function:
     """Compile a function or method when it is first needed. Its annotations are its signature.
@@ -47,6 +51,8 @@ class Kernel:
         self.name = re.sub(r"\W", "_", name or f"{function.__module__}.{function.__qualname__}")[-100:]
         self.checked = bool(_config.BOUNDSCHECK) or (not is_ours(function) if checked is None else checked)
         self.owner: type | None = None
+        if is_ours(function):
+            built_in[self.name] = self
         self._helpers: dict[tuple[bool, tuple[Any, ...]], Any] = {}
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -91,6 +97,11 @@ class Kernel:
     @functools.cached_property
     def cache_path(self) -> Path:
         return cache.path_for(self.name, f"{self.checked}{fingerprint(self)}")
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can run without being compiled first."""
+        return not JIT or self.cache_path in _loaded or self.cache_path.exists()
 
     @functools.cached_property
     def compiled(self) -> Any:

@@ -262,6 +262,17 @@ def _emit(args: Any, _keywords: Any) -> Any:
     return templates.signature(layout.numba_type, *args), append
 
 
+def _peek(args: Any, _keywords: Any) -> Any:
+    def load(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        entity, slot, size, offset = values
+        directory, row = builder.extract_value(entity, 0), builder.extract_value(entity, 1)
+        column = builder.load(_element(builder, directory, slot, 8, WORD.as_pointer()))
+        place = builder.add(builder.mul(row, size), offset)
+        return builder.load(_element(builder, column, place, 1, WORD.as_pointer()), align=1)
+
+    return templates.signature(types.int64, args[0], types.int64, types.int64, types.int64), load
+
+
 def _call(args: Any, _keywords: Any) -> Any:
     rest = [types.int64 if isinstance(arg, types.Integer | types.IntEnumMember) else arg for arg in args[2:]]
 
@@ -281,7 +292,7 @@ def _call(args: Any, _keywords: Any) -> Any:
 
 _ENTITY_CALLS = {
     name: call_template(name, typer)
-    for name, typer in {"get": _get, "has": _has, "at": _at, "emit": _emit, "call": _call}.items()
+    for name, typer in {"get": _get, "has": _has, "at": _at, "emit": _emit, "peek": _peek, "call": _call}.items()
 }
 
 

@@ -1,0 +1,58 @@
+"""What happens each tick, and what a sensor, a behaviour and a fact are."""
+
+from ..components import Task
+from .behaviour import behaviour
+from .body import Body
+from .conditions import facts as _facts  # noqa: F401  (declares the built-in facts)
+from .conditions.fact import fact
+from .memories import ATTACK_TARGET, Holds, memory
+from .mob import Mob
+from .parameters import (
+    Blocks,
+    BlockState,
+    Chance,
+    Condition,
+    ConditionOnOther,
+    Distance,
+    EntityMemory,
+    Items,
+    Kinds,
+    NewEntityMemory,
+    Pace,
+    Ticks,
+    written,
+)
+from .schedule import BUILT_IN
+from .sensing import sensors as _sensors  # noqa: F401  (and sensors)
+from .sensing.targeting import can_attack, can_see, find_nearest, wanted
+from .sensor import sensor
+
+__all__ = [
+    "ATTACK_TARGET",
+    "BUILT_IN",
+    "BlockState",
+    "Blocks",
+    "Body",
+    "Chance",
+    "Condition",
+    "ConditionOnOther",
+    "Distance",
+    "EntityMemory",
+    "Holds",
+    "Items",
+    "Kinds",
+    "Mob",
+    "NewEntityMemory",
+    "Pace",
+    "Task",
+    "Ticks",
+    "behaviour",
+    "can_attack",
+    "can_see",
+    "fact",
+    "find_nearest",
+    "memory",
+    "sensor",
+    "wanted",
+    "written",
+]

@@ -1,0 +1,134 @@
+"""The built-in facts."""
+
+from ...components import Difficulty, Health, Rider, Weather
+from ...ecs import Symbol
+from ..body import Body
+from ..mob import Mob
+from ..sky import is_day, light_around, sees_sky
+from .fact import fact
+
+
+@fact
+def health(body: Body) -> float:
+    """The share of its health that it has left, from 0 to 1."""
+    return body.get(Health).points / body.get(Health).maximum if body.alive else 0.0
+
+
+@fact
+def alive(body: Body) -> bool:
+    """It has health left."""
+    return body.alive
+
+
+@fact
+def burning(body: Body) -> bool:
+    """It is on fire."""
+    return body.burning.ticks_left > 0
+
+
+@fact
+def on_ground(body: Body) -> bool:
+    """It stands on something."""
+    return body.contact.on_ground
+
+
+@fact
+def in_water(body: Body) -> bool:
+    """It touches water."""
+    return body.contact.water_depth > 0
+
+
+@fact
+def in_lava(body: Body) -> bool:
+    """It touches lava."""
+    return body.contact.lava_depth > 0
+
+
+@fact
+def in_block(body: Body) -> bool:
+    """It overlaps a block's collision box."""
+    return body.contact.buried
+
+
+@fact
+def moving(body: Body) -> bool:
+    """Its last move took it sideways."""
+    return body.contact.moving
+
+
+@fact
+def riding(body: Body) -> bool:
+    """It sits on another entity."""
+    return body.has(Rider)
+
+
+@fact
+def open_sky(body: Body) -> bool:
+    """Nothing shades its eyes from above."""
+    return sees_sky(body)
+
+
+@fact
+def light(body: Body) -> int:
+    """The light where it stands, from 0 to 15, allowing for the time of day."""
+    return light_around(body, body.feet)
+
+
+@fact
+def day(body: Body) -> bool:
+    """The sun is high enough to burn the undead."""
+    return is_day(body.environment)
+
+
+@fact
+def night(body: Body) -> bool:
+    """It is not day."""
+    return not is_day(body.environment)
+
+
+@fact
+def time(body: Body) -> float:
+    """Ticks into the day: 6000 is noon."""
+    return body.environment.time
+
+
+@fact
+def tick(body: Body) -> int:
+    """Ticks since the world began."""
+    return body.clock.tick
+
+
+@fact
+def weather(body: Body) -> Weather:
+    """One of "clear", "rain", "thunder" and "snow"."""
+    return body.environment.weather  # pyright: ignore[reportReturnType]
+
+
+@fact
+def difficulty(body: Body) -> Difficulty:
+    """One of "peaceful", "easy", "normal" and "hard"."""
+    return body.environment.difficulty  # pyright: ignore[reportReturnType]
+
+
+@fact
+def kind(body: Body) -> Symbol:
+    """The name of its type."""
+    return body.kind.name
+
+
+@fact
+def block(body: Body) -> Symbol:
+    """The name of the block that its feet are in."""
+    return body.terrain.block_around(body.feet).name
+
+
+@fact
+def held(mob: Mob) -> Symbol:
+    """The item in its main hand, or ""."""
+    return mob.equipment.main_hand
+
+
+@fact
+def ticks_since_hurt(mob: Mob) -> int:
+    """How long ago it last took damage."""
+    return mob.clock.tick - mob.last_hurt.tick

@@ -1,0 +1,1 @@
+"""What happens to entities and blocks: damage, fire, breath, effects, death, edits."""

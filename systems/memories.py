@@ -1,0 +1,44 @@
+"""The names and types of memories."""
+
+from enum import Enum
+
+from ..ecs import kernel, symbol
+from ..terrain import Cell, Terrain
+
+
+class Holds(Enum):
+    """What a memory's value is."""
+
+    FLAG = "flag"
+    NUMBER = "number"
+    NAME = "name"
+    ENTITY = "entity"
+    CELL = "cell"
+
+
+memories: dict[str, Holds] = {}
+
+
+def memory(name: str, holds: Holds) -> int:
+    """Declare a memory. The result names it in kernels, as in `mob.recall(HOME)`."""
+    if memories.setdefault(name, holds) is not holds:
+        raise TypeError(f"the memory {name} is already declared to hold a {memories[name].value}")
+    return symbol(name)
+
+
+ATTACK_TARGET = memory("attack_target", Holds.ENTITY)
+
+_SPAN = 2**16  # three of these fit a float exactly, with room for cells well outside the terrain
+
+
+@kernel
+def pack_cell(terrain: Terrain, cell: Cell) -> float:
+    """A cell as the value of a memory."""
+    x, y, z = cell.x - terrain.x0, cell.y - terrain.y0, cell.z - terrain.z0
+    return float(((x + _SPAN // 2) * _SPAN + y + _SPAN // 2) * _SPAN + z + _SPAN // 2)
+
+
+@kernel
+def unpack_cell(terrain: Terrain, value: float) -> Cell:
+    x, y, z = int(value) // _SPAN**2, int(value) // _SPAN % _SPAN, int(value) % _SPAN
+    return Cell(terrain.x0 + x - _SPAN // 2, terrain.y0 + y - _SPAN // 2, terrain.z0 + z - _SPAN // 2)

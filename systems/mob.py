@@ -1,0 +1,147 @@
+"""A mob as sensors, behaviours and facts see it: its body, its memory, and the intents that it can set."""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from ..components import (
+    FOREVER,
+    Attributes,
+    Controls,
+    Equipment,
+    Gaze,
+    Goals,
+    Health,
+    LastHurt,
+    Memory,
+    Navigator,
+    Pose,
+    Route,
+    Status,
+)
+from ..components.mind import MAX_MEMORIES
+from ..ecs import Array, Scratch, kernel
+from ..terrain import Vec
+from ..terrain.geometry import length, yaw_of
+from .body import Body
+from .memories import ATTACK_TARGET
+
+STACK_SIZE = 4096
+
+
+class Stack(Scratch):
+    """Where conditions are worked out."""
+
+    values: Array[np.float64]
+    top: int
+
+    def __init__(self) -> None:
+        self.values = np.zeros(STACK_SIZE)
+
+
+class Mob(Body):
+    """Mobs think side by side on threads. Write only to the mob in hand, and reach others through requests.
+
+    Of other mobs, read the body, health and equipment, but not the memory, route, gaze or controls.
+    """
+
+    attributes: Attributes
+    health: Health
+    last_hurt: LastHurt
+    controls: Controls
+    equipment: Equipment
+    memory: Memory
+    gaze: Gaze
+    pose: Pose
+    navigator: Navigator
+    route: Route
+    goals: Goals
+
+    stack: Stack
+
+    @kernel
+    def slot_of(self, name: int) -> int:
+        """The index of a memory that has not expired, or -1."""
+        memory = self.memory
+        for index in range(memory.count):
+            if memory.slots[index].name == name:
+                return index if memory.slots[index].expires >= self.clock.tick else -1
+        return -1
+
+    @kernel
+    def remembers(self, name: int) -> bool:
+        return self.slot_of(name) >= 0
+
+    @kernel
+    def recall(self, name: int) -> float:
+        """The value of a memory, or 0 if it is absent."""
+        index = self.slot_of(name)
+        return self.memory.slots[index].value if index >= 0 else 0.0
+
+    @kernel
+    def recall_entity(self, name: int) -> Self:
+        """The entity in a memory. Ask whether it `exists`, or is `alive`, before using it."""
+        return self.find(int(self.recall(name)))
+
+    @kernel
+    def remember(self, name: int, value: float = 1.0, ticks: int = FOREVER) -> None:
+        """Write a memory, which is still there `ticks` ticks from now and gone on the next."""
+        self.forget(name)
+        memory = self.memory
+        if memory.count == MAX_MEMORIES:
+            raise OverflowError("a mob has more memories than it has room for")
+        slot = memory.slots[memory.count]
+        slot.name, slot.value, slot.expires = name, value, min(self.clock.tick + ticks, FOREVER)
+        memory.count += 1
+
+    @kernel
+    def forget(self, name: int) -> None:
+        """Erase a memory, and any that have expired."""
+        memory, kept = self.memory, 0
+        for index in range(memory.count):
+            slot, place = memory.slots[index], memory.slots[kept]
+            if slot.name != name and slot.expires >= self.clock.tick:
+                place.name, place.value, place.expires = slot.name, slot.value, slot.expires
+                kept += 1
+        memory.count = kept
+
+    @property
+    @kernel
+    def target(self) -> Self:
+        """Whom it means to attack."""
+        return self.recall_entity(ATTACK_TARGET)
+
+    @kernel
+    def walk_to(self, goal: Vec, pace: float = 1.0, within: float = 0.0) -> None:
+        """Ask for a route. The mob keeps to its old one until the search has run."""
+        route = self.route
+        route.x, route.y, route.z = goal
+        route.pace, route.within, route.status, route.retries = pace, within, Status.MOVING, 0
+        if not route.wanted:
+            route.wanted, route.asked_at = True, self.clock.tick
+
+    @kernel
+    def stop_walking(self) -> None:
+        route = self.route
+        if route.status == Status.MOVING and not route.ordered:
+            route.status, route.wanted, route.count, route.next = Status.IDLE, False, 0, 0
+
+    @property
+    @kernel
+    def walking(self) -> bool:
+        return self.route.status == Status.MOVING
+
+    @kernel
+    def look_at(self, point: Vec, turn: int = 10) -> None:
+        """Turn the head toward a point, by up to `turn` degrees a tick. The wish lasts two ticks."""
+        eyes, gaze = self.eyes, self.gaze
+        x, z = point.x - eyes.x, point.z - eyes.z
+        gaze.yaw, gaze.pitch = yaw_of(x, z), math.degrees(math.atan2(eyes.y - point.y, length(x, 0.0, z)))
+        gaze.turn, gaze.ticks_left = turn, 2
+
+    @kernel
+    def show(self, action: int, ticks: int) -> None:
+        """Be seen doing something, such as grazing."""
+        pose = self.pose
+        pose.action, pose.ticks, pose.started = action, ticks, self.clock.tick

@@ -1,0 +1,1 @@
+"""From a place to go to, to keys held down: moves, search and following."""

@@ -1,0 +1,121 @@
+"""Takes each mob along its route, and says honestly how that ends."""
+
+import math
+
+from ...components import Ending, Mode, Status, Waypoint
+from ...ecs import Column, Phase, Rows, kernel, system
+from ...terrain import Vec
+from ...terrain.geometry import distance, length
+from .doors import open_door, shut_door
+from .planning import Wayfarer, plan_routes
+from .steering import SLACK, release_keys, steer
+
+PATIENCE = 25  # ticks without gaining ground before it searches again
+RETRIES = 3  # searches that may come to nothing before it is stuck
+LEAST_GAIN = 0.02
+LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
+
+
+@system(Phase.NAVIGATE, after=plan_routes, threads=True)
+def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
+    for row in rows:
+        mob = mobs[row]
+        if mob.controls.driven:
+            continue
+        release_keys(mob)
+        if mob.route.status == Status.MOVING and mob.health.points > 0:
+            _follow(mob)
+        if mob.navigator.doors:
+            shut_door(mob)
+
+
+@kernel
+def waypoint(mob: Wayfarer, index: int) -> Vec:
+    path = mob.waypoints
+    return Vec(path.x + path.points[index].x, path.y + path.points[index].y, path.z + path.points[index].z)
+
+
+@kernel
+def _follow(mob: Wayfarer) -> None:
+    route = mob.route
+    while route.next < route.count and _has_reached(mob, route.next):
+        route.next += 1
+        route.gap, route.stalled = math.inf, 0
+        route.retries *= route.next < 6
+    if route.next >= route.count:
+        if not route.wanted:
+            _finish(mob)
+        return
+    start, end, point = waypoint(mob, route.next - 1), waypoint(mob, route.next), mob.waypoints.points[route.next]
+    if mob.navigator.doors and (point.door or mob.contact.blocked):
+        open_door(mob, end)
+    steer(mob, start, end, point, _slack(mob, point, route.next))
+    _watch_progress(mob, end)
+
+
+@kernel
+def _slack(mob: Wayfarer, point: Waypoint, index: int) -> float:
+    """How far it may stray at a waypoint."""
+    return 0.0 if point.tight or index == mob.route.count - 1 else SLACK
+
+
+@kernel
+def _has_reached(mob: Wayfarer, index: int) -> bool:
+    route, point, place, feet = mob.route, mob.waypoints.points[index], waypoint(mob, index), mob.feet
+    is_last, rise = index == route.count - 1, feet.y - place.y
+    gap = length(feet.x - place.x, rise * (mob.navigator.mode >= Mode.SWIM), feet.z - place.z)
+    tolerance = 0.02 if point.tight else SLACK
+    if is_last and not point.tight:
+        tolerance = 0.05 if route.ordered else 0.3
+    if route.stalled > PATIENCE // 2 and not mob.contact.blocked and (is_last or not point.tight):
+        tolerance = mob.box.width if is_last else 0.5  # Someone else is standing there.
+    if gap > tolerance:
+        return False
+    if point.held:
+        return -0.3 < rise < 0.5 if mob.contact.water_depth > 0 else -0.1 < rise < 0.3
+    return abs(rise) < 0.01 or (mob.contact.water_depth > 0 and mob.navigator.floats and 0 < rise < 0.5)
+
+
+@kernel
+def _finish(mob: Wayfarer) -> None:
+    route = mob.route
+    if route.unfinished:
+        _search_again(mob)
+    else:
+        route.status = Status.ARRIVED if route.ending == Ending.REACHED else Status.NO_ROUTE
+        route.ordered = False
+
+
+@kernel
+def _search_again(mob: Wayfarer) -> None:
+    if not mob.route.wanted:
+        mob.route.wanted, mob.route.asked_at = True, mob.clock.tick
+
+
+@kernel
+def _watch_progress(mob: Wayfarer, end: Vec) -> None:
+    """Progress is ground gained on the next waypoint. Hopping or circling on the spot is none."""
+    route, gap = mob.route, distance(mob.feet, end)
+    if gap < route.gap - LEAST_GAIN:
+        route.gap, route.stalled = gap, 0
+    elif not route.wanted:
+        route.stalled += 1
+    if route.stalled > PATIENCE:
+        route.retries, route.stalled = route.retries + 1, 0
+        if route.retries > RETRIES:
+            route.status, route.ordered = Status.STUCK, False
+        else:
+            _search_again(mob)
+    elif (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS == 0 and _blocks_have_changed(mob):
+        _search_again(mob)
+
+
+@kernel
+def _blocks_have_changed(mob: Wayfarer) -> bool:
+    """Whether anything was reshaped near the rest of its route since it was planned."""
+    terrain, revision = mob.terrain, mob.waypoints.revision
+    for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):
+        place = waypoint(mob, index)
+        if terrain.reshaped_at(math.floor(place.x), math.floor(place.z)) > revision:
+            return True
+    return False

@@ -1,0 +1,267 @@
+"""The one A*.
+
+Nodes lie on the lattice where the body takes up the fewest cells. A node tries one direction at a time,
+the most promising first, so open ground costs about one move a step. Beside fences, panes, doors and
+the like, it also sidesteps to where the body just clears them, but only once the lattice has let it down.
+"""
+
+import itertools
+import math
+
+from ...components import Ending, Mode, Move
+from ...ecs import Scratch, kernel
+from ...terrain import Terrain, Vec, is_clear
+from ...terrain.geometry import body_box, cells_of, distance, grown, length
+from .frontier import MAX_NODES, NO_NODE, SAME_PLACE, Frontier, Node
+from .moves import climb, glide, stride
+from .traveller import Step, Traveller, no_step
+
+# Level and straight, level and diagonal, onto the lattice, up and down, and then the rest.
+_LEVEL = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1), (0, 0)]
+_DIRECTIONS = [(x, 0, z) for x, z in _LEVEL] + [(0, 1, 0), (0, -1, 0)]
+_DIRECTIONS += [(x, y, z) for (x, z), y in itertools.product(_LEVEL[:8], (1, -1))]
+ACROSS, UPWARD, ALONG = (tuple(map(float, axis)) for axis in zip(*_DIRECTIONS, strict=True))
+STRAIGHT, LEVEL, ONTO_LATTICE, VERTICAL, EVERY_WAY, SIDESTEPS = 15, 255, 256, 3 << 9, 2**27 - 1, 2**30
+
+GREED = 1.3  # the weight of the estimate: routes come out a few per cent longer, and many times sooner
+SIDESTEP_DELAY = 6.0  # the detour on the lattice that is worth more than squeezing by
+SIDESTEP_COST = 0.3
+CLEARANCE = 1 / 256  # between a body and what it squeezes past
+FOOTHOLD = 1 / 8  # how far it overlaps a narrow thing to stand on it
+_NEVER = 1e30
+
+
+class Search(Scratch):
+    traveller: Traveller
+    frontier: Frontier
+    goal_x: float
+    goal_y: float
+    goal_z: float
+    within: float
+    last: int  # the node at the end of the route
+    ending: int
+
+    def __init__(self) -> None:
+        self.traveller, self.frontier = Traveller(), Frontier()
+
+    @property
+    @kernel
+    def goal(self) -> Vec:
+        return Vec(self.goal_x, self.goal_y, self.goal_z)
+
+
+@kernel
+def place_of(node: Node) -> Vec:
+    return Vec(node.x, node.y, node.z)
+
+
+@kernel
+def find_route(
+    search: Search, terrain: Terrain, start: Vec, goal: Vec, within: float, reach: float, limit: int
+) -> None:
+    """Search until the goal, no further than `reach` from the start and with no more than `limit` nodes.
+
+    It leaves `ending`, and `last`: the node at the goal, or else the nearest to it.
+    """
+    frontier = search.frontier
+    _begin(search, terrain, start, goal, within)
+    centre = search.goal if search.traveller.mode == Mode.BETA else place_of(frontier.nodes[0])
+    nearest, limit = math.inf, min(limit, MAX_NODES - 8)
+    while frontier.waiting:
+        index = frontier.pop()
+        node = frontier.nodes[index]
+        if not node.visited:
+            node.visited = True
+            if index and distance(place_of(node), centre) > reach:
+                node.untried, search.ending = 0, Ending.OUT_OF_RANGE.value
+                continue
+            gap = distance(place_of(node), search.goal)
+            if gap < nearest - SAME_PLACE:
+                nearest, search.last = gap, index
+            if gap < within + search.traveller.half + 1.5 and _arrives(search, terrain, index, gap):
+                search.ending = Ending.REACHED.value
+                return
+            node.untried = _directions(search.traveller, terrain, node)
+        if frontier.count >= limit:
+            search.ending = Ending.OUT_OF_NODES.value
+            return
+        if node.untried:
+            _expand(search, terrain, index)
+
+
+@kernel
+def _begin(search: Search, terrain: Terrain, start: Vec, goal: Vec, within: float) -> None:
+    traveller, frontier = search.traveller, search.frontier
+    search.goal_x, search.goal_y, search.goal_z = goal
+    # A goal that names a slab, or the floor itself, means the top of it.
+    block = terrain.block_around(goal)
+    if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
+        search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
+    search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF.value
+    y, held = start.y, traveller.mode >= Mode.SWIM
+    if not held:
+        drop, traveller.drop = traveller.drop, 1024.0
+        step = stride(traveller, terrain, start, False, start.x, start.z)
+        y, held, traveller.drop = start.y if step.y == 0 and step.penalty < 0 else step.y, step.held, drop
+    frontier.count = frontier.waiting = 0
+    node = frontier.nodes[frontier.add(start.x, y, start.z)]
+    node.cost, node.parent, node.move, node.held, node.tight, node.door = 0.0, NO_NODE, Move.WALK, held, False, False
+    frontier.push(0, 0.0)
+
+
+@kernel
+def _directions(traveller: Traveller, terrain: Terrain, node: Node) -> int:
+    aligned = node.x == traveller.aligned(node.x) and node.z == traveller.aligned(node.z)
+    if traveller.mode >= Mode.SWIM:
+        return EVERY_WAY
+    directions = (STRAIGHT if traveller.mode == Mode.BETA else LEVEL) | (0 if aligned else ONTO_LATTICE)
+    return directions | (VERTICAL if node.held or not terrain.block_around(place_of(node)).plain else 0)
+
+
+@kernel
+def _estimate(search: Search, x: float, y: float, z: float) -> float:
+    across, up, along = abs(x - search.goal_x), abs(y - search.goal_y), abs(z - search.goal_z)
+    if search.traveller.mode == Mode.BETA:
+        return length(across, up, along)
+    longer, shorter = (across, along) if across > along else (along, across)
+    return GREED * (longer + 0.4142 * shorter + (0.4142 * up if up < longer else up - 0.5858 * longer))
+
+
+@kernel
+def _expand(search: Search, terrain: Terrain, index: int) -> None:
+    """Try a node's most promising direction, and queue it again for the next."""
+    traveller, node = search.traveller, search.frontier.nodes[index]
+    if node.untried == SIDESTEPS:
+        node.untried = 0
+        _sidestep(search, terrain, index)
+        return
+    x, z = traveller.aligned(node.x), traveller.aligned(node.z)
+    best, best_score, next_score, direction = 0, _NEVER, _NEVER, 0
+    while (node.untried & EVERY_WAY) >> direction:
+        if node.untried >> direction & 1:
+            to_x, to_z, up = x + ACROSS[direction], z + ALONG[direction], UPWARD[direction]
+            score = length(to_x - node.x, up, to_z - node.z) + _estimate(search, to_x, node.y + up, to_z)
+            if score < best_score:
+                best, best_score, next_score = direction, score, best_score
+            elif score < next_score:
+                next_score = score
+        direction += 1
+    node.untried ^= 1 << best
+    traveller.met_narrow = False
+    if traveller.mode < Mode.SWIM and UPWARD[best]:
+        _offer(search, index, node.x, node.z, climb(traveller, terrain, place_of(node), int(UPWARD[best])), 0.0)
+    else:
+        _try(search, terrain, index, Vec(x + ACROSS[best], node.y + UPWARD[best], z + ALONG[best]), 0.0)
+    if traveller.met_narrow and traveller.mode != Mode.BETA:
+        node.untried |= SIDESTEPS
+    if node.untried == SIDESTEPS:
+        next_score = _estimate(search, node.x, node.y, node.z) + SIDESTEP_DELAY
+    if node.untried:
+        search.frontier.push(index, node.cost + next_score)
+
+
+@kernel
+def _try(search: Search, terrain: Terrain, index: int, end: Vec, extra: float) -> None:
+    traveller, node = search.traveller, search.frontier.nodes[index]
+    if traveller.mode >= Mode.SWIM:
+        end = Vec(end.x, math.floor(end.y) + (1 - traveller.height % 1) / 2 % 0.5, end.z)
+    # Two floors of one column are a body's height apart, so a node near this height is where the move would end.
+    low, high = end.y - SAME_PLACE, end.y + SAME_PLACE
+    if not node.held and traveller.mode != Mode.CLIMB:
+        low, high = min(low, end.y + max(traveller.jump, traveller.step) - traveller.height), end.y + traveller.height
+    known = search.frontier.find(end.x, end.z, low, high)
+    if known != NO_NODE and not (search.frontier.nodes[known].held and traveller.mode < Mode.SWIM):
+        other = search.frontier.nodes[known]
+        if other.visited or other.cost <= node.cost + distance(place_of(node), end):
+            return
+    _offer(search, index, end.x, end.z, _move(traveller, terrain, node, end), extra)
+
+
+@kernel
+def _move(traveller: Traveller, terrain: Terrain, node: Node, end: Vec) -> Step:
+    if not terrain.has_column(math.floor(end.x), math.floor(end.z)):
+        return no_step()
+    if traveller.mode >= Mode.SWIM:
+        return glide(traveller, terrain, place_of(node), end)
+    return stride(traveller, terrain, place_of(node), node.held, end.x, end.z)
+
+
+@kernel
+def _offer(search: Search, parent: int, x: float, z: float, step: Step, extra: float) -> int:
+    """Record a way to a place, if it is the best so far. Returns the place's node, or NO_NODE."""
+    frontier = search.frontier
+    if step.penalty < 0:
+        return NO_NODE
+    before = frontier.nodes[parent]
+    cost = before.cost + length(x - before.x, step.y - before.y, z - before.z) + step.penalty + extra
+    cost += 2.0 * (step.move == Move.JUMP and step.y <= before.y)  # Going round beats hopping over.
+    index = frontier.find(x, z, step.y - SAME_PLACE, step.y + SAME_PLACE)
+    if index == NO_NODE:
+        index = frontier.add(x, step.y, z)
+    node = frontier.nodes[index]
+    if cost < node.cost and not node.visited:
+        node.cost, node.parent, node.move, node.held, node.door = cost, parent, step.move, step.held, step.door
+        node.tight = step.tight or extra > 0 or search.traveller.met_narrow
+        frontier.push(index, cost + _estimate(search, x, step.y, z))
+    return index
+
+
+@kernel
+def _sidestep(search: Search, terrain: Terrain, index: int) -> None:
+    """Go along each axis, both ways, to the next place where the body just clears or just stands on something."""
+    traveller, node = search.traveller, search.frontier.nodes[index]
+    half = traveller.half
+    west, east = _lattice_round(traveller, node.x)
+    north, south = _lattice_round(traveller, node.z)
+    first, last = cells_of(grown(body_box(place_of(node), 2 * half, traveller.height), 1.0, 1.5, 1.0))
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            for y in range(first.y, last.y):
+                block = terrain.block_at(x, y, z)
+                for number in range(block.box_count if block.narrow else 0):
+                    box = terrain.box_of(block, number, x, y, z)
+                    for margin in (half + CLEARANCE, half - FOOTHOLD):
+                        if margin > half or box.y1 <= node.y + traveller.jump:
+                            west, east = _nearest_lines(node.x, box.x0 - margin, box.x1 + margin, west, east)
+                            north, south = _nearest_lines(node.z, box.z0 - margin, box.z1 + margin, north, south)
+    for x, z in ((west, node.z), (east, node.z), (node.x, north), (node.x, south)):
+        _try(search, terrain, index, Vec(x, node.y, z), SIDESTEP_COST)
+
+
+@kernel
+def _lattice_round(traveller: Traveller, at: float) -> tuple[float, float]:
+    nearest = traveller.aligned(at)
+    return nearest - (nearest > at - SAME_PLACE), nearest + (nearest < at + SAME_PLACE)
+
+
+@kernel
+def _nearest_lines(at: float, first: float, second: float, below: float, above: float) -> tuple[float, float]:
+    for line in (first, second):
+        if below < line < at - SAME_PLACE:
+            below = line
+        if at + SAME_PLACE < line < above:
+            above = line
+    return below, above
+
+
+@kernel
+def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
+    """Whether a route can end at this node, or one last move from it. If so, that end becomes `last`."""
+    traveller, frontier, goal = search.traveller, search.frontier, search.goal
+    node = frontier.nodes[index]
+    offset = max(abs(node.x - goal.x), abs(node.z - goal.z))
+    beside = offset <= max(traveller.half, 0.5) + SAME_PLACE and -1 < node.y - goal.y <= 0.6
+    if beside and gap > max(search.within, SAME_PLACE) and traveller.mode != Mode.BETA:
+        step = _move(traveller, terrain, node, goal)
+        if step.penalty >= 0 and -1 < step.y - goal.y <= 0.6:
+            search.last = frontier.add(goal.x, step.y, goal.z)
+            end = frontier.nodes[search.last]
+            end.parent, end.move, end.held, end.door, end.tight = index, step.move, step.held, step.door, step.tight
+            end.cost = node.cost + distance(place_of(node), place_of(end))
+            return True
+    eyes = Vec(node.x, node.y + 0.85 * traveller.height, node.z)
+    sight = Vec(goal.x, max(goal.y, node.y if beside else goal.y) + min(0.5, traveller.height / 2), goal.z)
+    if (beside or gap <= search.within) and is_clear(terrain, eyes, sight):
+        search.last = index
+        return True
+    return False

@@ -1,0 +1,115 @@
+"""Lists what lies in the way of a stride: the same boxes that physics collides with, and what else is there."""
+
+import math
+
+from ...components import Mode
+from ...ecs import kernel
+from ...terrain import LAVA, WATER, Block, Box, PathType, Terrain, Vec
+from ...terrain.geometry import EPSILON, body_box, cells_of, meet, overlap, swept
+from ..physics.collision import LAVA_CRUST
+from ..physics.currents import flow_at
+from .traveller import MAX_SPANS, Traveller
+
+# A span's sort.
+SOLID = 0
+CRUST = 1  # bears the body from above, and does not block it
+POOL = 2  # bears it at any height up to its top
+RUNGS = 3  # likewise, while the body's middle is in the cell
+HAZARD = 4  # only carries a penalty
+
+AFLOAT = 0.4  # where in the top cell of water a swimmer's feet are
+HEADROOM = 0.4  # what bobbing in water or on a ladder needs
+
+
+@kernel
+def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float, open_doors: bool) -> None:
+    """List all from `rise` above the head down to the deepest safe drop."""
+    traveller.count = 0
+    body = body_box(start, 2 * traveller.half, traveller.height)
+    first, last = cells_of(swept(body, end.x - start.x, rise + HEADROOM, end.z - start.z))
+    deepest = max(math.floor(start.y - traveller.drop - 1.5), terrain.y0)
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            y, lowest = last.y, deepest
+            while y > lowest:
+                y -= 1
+                block = terrain.block_at(x, y, z)
+                if block.air:
+                    continue
+                if block.door or block.opens:
+                    block = _as_it_will_be(traveller, terrain, block, open_doors)
+                for number in range(block.box_count):
+                    box = terrain.box_of(block, number, x, y, z)
+                    # Physics lets a body out of a box that it is already inside.
+                    if not overlap(body, box):
+                        _add(traveller, start, end, box, traveller.half, SOLID, block.path)
+                traveller.met_narrow |= block.narrow
+                if block.path != PathType.OPEN or not block.plain:
+                    _add_influence(traveller, terrain, start, end, block, x, y, z)
+                if block.cube and y + 1 <= start.y + EPSILON:
+                    break
+                if block.fluid and not traveller.floats:
+                    lowest = max(min(lowest, y - 2), terrain.y0)  # It sinks unhurt, however deep.
+
+
+@kernel
+def _as_it_will_be(traveller: Traveller, terrain: Terrain, door: Block, open_doors: bool) -> Block:
+    if not (traveller.doors and door.opens) or door.is_open:
+        return door
+    traveller.met_door = True
+    return terrain.palette.blocks[door.toggled] if open_doors else door
+
+
+@kernel
+def _add_influence(
+    traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, block: Block, x: int, y: int, z: int
+) -> None:
+    half, path = traveller.half, block.path
+    top = 1.0
+    if block.fluid == LAVA and traveller.mode == Mode.LAVA:
+        top = LAVA_CRUST
+        _add(traveller, start, end, _cell(x, y, z, top), half, CRUST, path)
+    elif block.fluid:
+        level = 1.0 if terrain.block_at(x, y + 1, z).fluid else AFLOAT
+        if traveller.floats and block.fluid == WATER and (level == 1 or block.fluid_amount == 8):
+            _add(traveller, start, end, _cell(x, y, z, level), half, POOL, path)
+        if not traveller.swims_upstream and flow_at(terrain, x, y, z) != Vec(0.0, 0.0, 0.0):
+            _add(traveller, start, end, _cell(x, y, z, top), half, HAZARD, PathType.BLOCKED)
+        path = PathType.WATER.value if block.fluid == WATER else PathType.LAVA.value
+    elif block.climbable and traveller.ladders:
+        _add(traveller, start, end, _cell(x, y, z, top), 0.0, RUNGS, path)
+    elif block.rail:
+        path = PathType.UNPASSABLE_RAIL.value
+    if path != PathType.OPEN and (block.fluid or not block.box_count or block.harm):
+        _add(traveller, start, end, _cell(x, y, z, top), half, HAZARD, path)
+
+
+@kernel
+def _cell(x: int, y: int, z: int, top: float) -> Box:
+    return Box(float(x), float(y), float(z), x + 1.0, y + top, z + 1.0)
+
+
+@kernel
+def _add(traveller: Traveller, start: Vec, end: Vec, box: Box, half: float, sort: int, path: int) -> None:
+    """Add a box if it is within the rectangle that holds both ends of the stride."""
+    x0, x1, z0, z1 = box.x0 - half, box.x1 + half, box.z0 - half, box.z1 + half
+    enter_x, leave_x = _crossing(start.x, end.x, x0, x1)
+    enter_z, leave_z = _crossing(start.z, end.z, z0, z1)
+    if enter_x < leave_x and enter_z < leave_z and traveller.count < MAX_SPANS:
+        span = traveller.spans[traveller.count]
+        traveller.count += 1
+        span.enter, span.leave = enter_x if enter_x > enter_z else enter_z, leave_x if leave_x < leave_z else leave_z
+        span.bottom, span.top, span.sort, span.path = box.y0, box.y1, sort, path
+        span.at_start = meet(start.x, start.x, x0, x1) & meet(start.z, start.z, z0, z1)
+        span.at_end = meet(end.x, end.x, x0, x1) & meet(end.z, end.z, z0, z1)
+
+
+@kernel
+def _crossing(start: float, end: float, low: float, high: float) -> tuple[float, float]:
+    """The part of a stride, from 0 to 1, for which one coordinate is between two bounds."""
+    if not (meet(start, end, low, high) if start < end else meet(end, start, low, high)):
+        return 1.0, 0.0
+    if start == end:
+        return 0.0, 1.0
+    enter, leave = (low - start) / (end - start), (high - start) / (end - start)
+    return (enter, leave) if start < end else (leave, enter)

@@ -1,0 +1,103 @@
+"""The move and jump controls: which keys take a body along a straight leg, and stop it at the end."""
+
+import math
+
+import numpy as np
+
+from ...components import Mode, Move, Waypoint
+from ...ecs import kernel
+from ...terrain import Vec
+from ...terrain.geometry import clamp, length, turned, yaw_of
+from ..mob import Mob
+from ..physics.travel import (
+    AIR_CONTROL,
+    KEEP_ACROSS,
+    KEEP_INPUT,
+    LEAST_SPEED,
+    acceleration_of,
+    is_weightless,
+    keep_of,
+    speed_of,
+)
+
+SLACK = 0.18  # how far it may swing wide of a waypoint in the open
+TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
+
+
+@kernel
+def release_keys(mob: Mob) -> None:
+    controls = mob.controls
+    if (controls.forward != 0) | (controls.strafe != 0) | (controls.up != 0) | controls.jump | controls.sneak:
+        controls.forward = controls.strafe = controls.up = 0.0
+        controls.jump = False
+        controls.sneak &= not mob.contact.climbing
+
+
+@kernel
+def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None:
+    """Hold the line from `start` to `end`. The body pushes no harder than the game's mobs, but knows its momentum."""
+    controls, feet, velocity = mob.controls, mob.feet, mob.velocity
+    controls.pace = mob.route.pace
+    throttle = 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
+    gain = acceleration_of(mob) * KEEP_INPUT
+    push, keep = gain * throttle, keep_of(mob)
+    if push <= 0:
+        return
+    leg = length(end.x - start.x, 0.0, end.z - start.z)
+    ahead_x, ahead_z = ((end.x - start.x) / leg, (end.z - start.z) / leg) if leg > 1e-6 else (0.0, 1.0)
+    to_go = (end.x - feet.x) * ahead_x + (end.z - feet.z) * ahead_z
+    astray = (end.x - feet.x) * ahead_z - (end.z - feet.z) * ahead_x
+    speed_x, speed_z = velocity.x * (abs(velocity.x) >= LEAST_SPEED), velocity.z * (abs(velocity.z) >= LEAST_SPEED)
+
+    onward = _approach(to_go, slack if abs(feet.y - end.y) < 0.01 else 0.0, push, keep)
+    if point.move == Move.DROP and mob.contact.on_ground and feet.y > end.y:
+        # It must be able to stop in the air, where it has far less grip.
+        onward = min(onward, _approach(to_go + slack, 0.0, AIR_CONTROL * KEEP_INPUT * throttle, KEEP_ACROSS))
+    most = push if mob.contact.blocked or leg <= 1e-6 else 0.8 * push
+    aside = clamp(_approach(astray, 0.0, push, keep) - (speed_x * ahead_z - speed_z * ahead_x), -most, most)
+    spare = math.sqrt(push**2 - aside**2)
+    onward = clamp(onward - (speed_x * ahead_x + speed_z * ahead_z), -spare, spare)
+
+    if to_go > 0.25 and leg > 0.3:
+        turn = BETA_TURN if mob.navigator.mode == Mode.BETA else TURN
+        mob.rotation.yaw = turned(mob.rotation.yaw, yaw_of(ahead_x, ahead_z), turn)
+    yaw = math.radians(np.float64(mob.rotation.yaw))
+    x, z = (onward * ahead_x + aside * ahead_z) / gain, (onward * ahead_z - aside * ahead_x) / gain
+    controls.forward, controls.strafe = z * math.cos(yaw) - x * math.sin(yaw), x * math.cos(yaw) + z * math.sin(yaw)
+
+    if is_weightless(mob):
+        height = end.y - (end.y - start.y) * (
+            clamp(to_go / leg, 0.0, 1.0) if leg > 1e-6 and point.move == Move.GLIDE else 0
+        )
+        rising = velocity.y * (abs(velocity.y) >= LEAST_SPEED)
+        controls.up = clamp(_approach(height - feet.y, 0.0, push, keep) - rising, -push, push) / gain
+    _choose_to_jump(mob, end, point)
+
+
+@kernel
+def _approach(gap: float, slack: float, push: float, keep: float) -> float:
+    """The greatest speed toward a point from which the body can stop within `slack` beyond it."""
+    room = abs(gap) + slack
+    speed = (1 - keep) * room + 0.6 * math.sqrt(push * room)
+    return math.copysign(speed if speed < room else room, gap)
+
+
+@kernel
+def _choose_to_jump(mob: Mob, end: Vec, point: Waypoint) -> None:
+    controls, contact, y = mob.controls, mob.contact, mob.position.y
+    at_a_wall = contact.blocked and (point.move == Move.JUMP or y < end.y - 0.01)
+    if contact.water_depth > 0 or contact.lava_depth > 0:
+        swims = mob.navigator.floats and not is_weightless(mob)
+        controls.jump = at_a_wall or (
+            swims and y + 4 * mob.velocity.y < end.y + 0.1 * point.held - 0.05 and not contact.on_ground
+        )
+        controls.jump |= swims and contact.on_ground and point.held and y < end.y
+        controls.swim_up = False  # The route knows best how deep to be.
+    elif contact.climbing and mob.navigator.mode != Mode.CLIMB and not contact.on_ground:
+        controls.jump = y < end.y
+        controls.sneak = (
+            end.y <= y < end.y + 0.25 and (point.held or point.move != Move.GLIDE) and point.move != Move.DROP
+        )
+    else:
+        at_a_ladder = contact.climbing and point.move == Move.GLIDE and y < end.y
+        controls.jump = (at_a_wall and point.move == Move.JUMP and contact.on_ground) or at_a_ladder

@@ -1,0 +1,55 @@
+"""Bodies that overlap shove each other apart, and too many in one place are crushed."""
+
+import math
+
+from ...components import Attributes
+from ...ecs import Column, Phase, Rows, kernel, symbol, system
+from ...terrain.geometry import overlap
+from ..body import Body
+from ..sensing.grid import box_of
+from .travel import travel
+
+PUSH = 0.1  # the game gives 0.05, once from each side
+CRAMMING = symbol("cramming")
+# Far beyond what cramming lets live. It keeps the cost of a packed pen in proportion to its size.
+MOST_FELT = 64
+
+
+@system(Phase.PHYSICS, before=travel, threads=True)
+def push(rows: Rows, bodies: Column[Body]) -> None:
+    for row in rows:
+        body = bodies[row]
+        if body.box.pushable:
+            crowd, limit = _feel_neighbours(body), body.environment.max_cramming
+            if 0 < limit <= crowd and body.has(Attributes) and body.chance(0.25):
+                body.hurt(6.0, CRAMMING)
+
+
+@kernel
+def _can_push(body: Body) -> bool:
+    return body.alive and not (body.contact.carried or body.contact.climbing or body.box.ghost)
+
+
+@kernel
+def _feel_neighbours(body: Body) -> int:
+    """Take a push from each body that overlaps this one, and count them."""
+    grid, box, crowd = body.grid, body.bounds, 0
+    for strip in range(*grid.strips(box)):
+        for index in range(*grid.span(strip, box)):
+            other = grid.bodies[index]
+            if overlap(box, box_of(other)) & (other.row != body.row) and other.pushable:
+                if crowd >= max(MOST_FELT, body.environment.max_cramming) or not _can_push(body):
+                    return crowd
+                if _can_push(body.at(other.row)):
+                    crowd += 1
+                    _shove(body, body.position.x - other.x, body.position.z - other.z)
+    return crowd
+
+
+@kernel
+def _shove(body: Body, x: float, z: float) -> None:
+    offset = max(abs(x), abs(z))
+    if offset >= 0.01 and not body.contact.ridden:
+        strength = PUSH / (offset if offset > 1 else math.sqrt(offset))
+        body.velocity.x += x * strength
+        body.velocity.z += z * strength

@@ -1,0 +1,1 @@
+"""How mobs choose what to do."""

@@ -1,0 +1,125 @@
+"""The goal and target selectors. The lowest priority number wins each flag, and goals that share none run together."""
+
+from ...components import Goals, Status, Task, Tasks, Verdict
+from ...components.mind import FLAGS
+from ...ecs import Column, Phase, Rows, kernel, system
+from ..behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
+from ..bestiary import NO_CONDITION, Goal
+from ..conditions.machine import holds
+from ..mob import Mob
+
+FLAG_COUNT = len(FLAGS)
+MOVE, LOOK, JUMP, TARGET = (1 << bit for bit in range(FLAG_COUNT))
+
+
+@system(Phase.SELECT, threads=True)
+def select_goals(rows: Rows, mobs: Column[Mob], _tasks: Column[Tasks]) -> None:
+    """Choose targets, then actions. Idle goals are tried on every other tick; running ones tick on each."""
+    for row in rows:
+        mob = mobs[row]
+        state, species = mob.goals, mob.species
+        evaluating = (mob.clock.tick + mob.id) % 2 == 0 or not state.started
+        if not (evaluating or state.running):
+            continue
+        state.started = True
+        denied = denied_flags(mob)
+        for selector in range(2):
+            first, last = (0, species.targets) if selector == 0 else (species.targets, species.goals)
+            if evaluating and first < last:
+                _evaluate(mob, first, last, selector * FLAG_COUNT, denied)
+            _tick(mob, first, last, denied)
+
+
+@kernel
+def denied_flags(mob: Mob) -> int:
+    """The flags that goals cannot have, because the mob is dead or someone else has its controls."""
+    if mob.health.points <= 0:
+        return -1
+    if mob.controls.driven:
+        return MOVE | LOOK | JUMP
+    return MOVE if mob.route.ordered and mob.route.status == Status.MOVING else 0
+
+
+@kernel
+def _goal(mob: Mob, number: int) -> Goal:
+    return mob.bestiary.goals[mob.species.first_goal + number]
+
+
+@kernel
+def _task(mob: Mob, number: int) -> Task:
+    return mob.get(Tasks).of[number]
+
+
+@kernel
+def _is_denied(goal: Goal, denied: int) -> bool:
+    return denied < 0 or goal.flags & denied != 0
+
+
+@kernel
+def _evaluate(mob: Mob, first: int, last: int, locks: int, denied: int) -> None:
+    state = mob.goals
+    for lock in range(locks, locks + FLAG_COUNT):
+        if state.holders[lock] and not state.running >> (state.holders[lock] - 1) & 1:
+            state.holders[lock] = 0
+    for number in range(first, last):
+        if not state.running >> number & 1:
+            state.verdicts[number] = _try_start(mob, number, locks, denied)
+
+
+@kernel
+def _try_start(mob: Mob, number: int, locks: int, denied: int) -> int:
+    state, goal, task = mob.goals, _goal(mob, number), _task(mob, number)
+    if _is_denied(goal, denied) or blocker(mob, state, goal, locks) >= 0:
+        return Verdict.LOCKED_OUT.value
+    if state.cooling >> number & 1:
+        if mob.clock.tick < task.ready_at:
+            return Verdict.COOLING_DOWN.value
+        state.cooling ^= 1 << number
+    if not holds(mob, goal.when):
+        return Verdict.CONDITION_FALSE.value
+    if not mob.call(goal.behaviour, CAN_START, task):
+        return Verdict.CANNOT_START.value
+    for flag in range(FLAG_COUNT):
+        if goal.flags >> flag & 1:
+            holder = state.holders[locks + flag] - 1
+            if holder >= 0 and state.running >> holder & 1:
+                _stop(mob, holder, INTERRUPT)
+            state.holders[locks + flag] = number + 1
+    state.running |= 1 << number
+    task.ticks = 0
+    mob.call(goal.behaviour, START, task)
+    return Verdict.RUNNING.value
+
+
+@kernel
+def blocker(mob: Mob, state: Goals, goal: Goal, locks: int) -> int:
+    """A flag that this goal needs and cannot take from its holder, or -1."""
+    for flag in range(FLAG_COUNT):
+        if goal.flags >> flag & 1 and state.holders[locks + flag]:
+            holder = _goal(mob, state.holders[locks + flag] - 1)
+            if holder.priority <= goal.priority or not holder.interruptible:
+                return flag
+    return -1
+
+
+@kernel
+def _tick(mob: Mob, first: int, last: int, denied: int) -> None:
+    for number in range(first, last):
+        if mob.goals.running >> number & 1:
+            goal, task = _goal(mob, number), _task(mob, number)
+            if _is_denied(goal, denied):
+                _stop(mob, number, INTERRUPT)
+            elif (goal.until != NO_CONDITION and holds(mob, goal.until)) or not mob.call(goal.behaviour, TICK, task):
+                _stop(mob, number, FINISH)
+            task.ticks += 1
+
+
+@kernel
+def _stop(mob: Mob, number: int, reason: int) -> None:
+    state, goal, task = mob.goals, _goal(mob, number), _task(mob, number)
+    state.running ^= 1 << number
+    state.verdicts[number] = Verdict.FINISHED.value if reason == FINISH else Verdict.INTERRUPTED.value
+    if goal.cooldown:
+        state.cooling |= 1 << number
+        task.ready_at = mob.clock.tick + goal.cooldown
+    mob.call(goal.behaviour, reason, task)

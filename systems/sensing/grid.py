@@ -1,0 +1,150 @@
+"""The one neighbour search: every body, sorted by the square of ground that it stood over as the tick began."""
+
+import math
+
+import numpy as np
+
+from ...components import BoundingBox, Kind, Position
+from ...ecs import (
+    Array,
+    Cache,
+    Column,
+    Float32,
+    InputError,
+    Int16,
+    Int32,
+    Phase,
+    Rows,
+    kernel,
+    layout_of,
+    record,
+    system,
+)
+from ...terrain import MAX_COORDINATE, Box
+
+MAX_SPECIES = 1024
+SMALLEST_CELL = 2.0
+CELLS_PER_BODY = 3
+
+
+@record
+class Neighbour:
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    half_width: Float32 = 0.0
+    height: Float32 = 0.0
+    row: Int32 = 0
+    species: Int16 = 0
+    solid: bool = False
+    pushable: bool = False
+
+
+class Grid(Cache):
+    """Cells are sized to the crowd, so a rebuild takes time in proportion to it and not to the terrain.
+
+    To visit the bodies near a box:
+
+        for strip in range(*grid.strips(box)):
+            for index in range(*grid.span(strip, box)):
+                neighbour = grid.bodies[index]
+    """
+
+    bodies: Column[Neighbour]
+    count: int
+    starts: Array[np.int32]  # where each cell's bodies begin
+    by_species: Array[np.int32]  # indices into `bodies`
+    species_starts: Array[np.int32]
+    x0: float
+    z0: float
+    scale: float  # cells per block
+    across: int
+    along: int
+    margin: float  # half the width of the widest body
+    solids: int
+
+    def reserve(self, rows: int) -> None:
+        self.bodies = layout_of(Neighbour).zeros(rows)
+        self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
+        self.by_species = np.zeros(rows, np.int32)
+        self.species_starts = np.zeros(MAX_SPECIES + 2, np.int32)
+        self.count = self.across = self.along = self.solids = 0
+
+    @kernel
+    def strips(self, box: Box) -> tuple[int, int]:
+        """The range of strips, each a line of cells along z, that can hold bodies which touch a box."""
+        first = _cell(box.x0 - self.margin - self.x0, self.scale, self.across)
+        return max(first, 0), min(_cell(box.x1 + self.margin - self.x0, self.scale, self.across) + 1, self.across)
+
+    @kernel
+    def span(self, strip: int, box: Box) -> tuple[int, int]:
+        """The range of `bodies` in one strip that can touch a box."""
+        first = max(_cell(box.z0 - self.margin - self.z0, self.scale, self.along), 0)
+        last = min(_cell(box.z1 + self.margin - self.z0, self.scale, self.along) + 1, self.along)
+        return self.starts[strip * self.along + first], self.starts[strip * self.along + last]
+
+    @kernel
+    def cell_at(self, x: float, z: float) -> int:
+        return int((x - self.x0) * self.scale) * self.along + int((z - self.z0) * self.scale)
+
+
+@kernel
+def _cell(offset: float, scale: float, cells: int) -> int:
+    return -1 if not offset >= 0 else cells if offset * scale > cells else int(offset * scale)
+
+
+@kernel
+def box_of(neighbour: Neighbour) -> Box:
+    x, y, z, half = neighbour.x, neighbour.y, neighbour.z, neighbour.half_width
+    return Box(x - half, y, z - half, x + half, y + neighbour.height, z + half)
+
+
+@kernel
+def _fit(grid: Grid, rows: Rows, position: Column[Position]) -> None:
+    x0 = z0 = math.inf
+    x1 = z1 = -math.inf
+    for row in rows:
+        x, z = position[row].x, position[row].z
+        if not abs(x) + abs(position[row].y) + abs(z) <= 3 * MAX_COORDINATE:
+            raise InputError("a system gave an entity a position that is NaN, infinite or huge")
+        x0, x1 = x if x < x0 else x0, x if x > x1 else x1
+        z0, z1 = z if z < z0 else z0, z if z > z1 else z1
+    cells = CELLS_PER_BODY * len(rows)
+    size = max(SMALLEST_CELL, math.sqrt((x1 - x0) * (z1 - z0) / cells), (x1 - x0 + z1 - z0) / cells)
+    grid.x0, grid.z0, grid.scale = x0, z0, 1 / size
+    grid.across, grid.along = int((x1 - x0) * grid.scale) + 1, int((z1 - z0) * grid.scale) + 1
+
+
+@system(Phase.SENSE)
+def sort_neighbours(
+    rows: Rows, position: Column[Position], box: Column[BoundingBox], kind: Column[Kind], grid: Grid
+) -> None:
+    """Rebuild the grid with two counting sorts."""
+    _fit(grid, rows, position)
+    # Counts go two places up. Summing makes them starts, one place up, and placing bodies moves them home.
+    starts, species_starts = grid.starts, grid.species_starts
+    for cell in range(grid.across * grid.along + 2):
+        starts[cell] = 0
+    for species in range(MAX_SPECIES + 2):
+        species_starts[species] = 0
+    for row in rows:
+        starts[grid.cell_at(position[row].x, position[row].z) + 2] += 1
+        species_starts[kind[row].species + 2] += 1
+    for cell in range(grid.across * grid.along):
+        starts[cell + 2] += starts[cell + 1]
+    for species in range(MAX_SPECIES):
+        species_starts[species + 2] += species_starts[species + 1]
+    widest, solids = 0.0, 0
+    for row in rows:
+        place, size, species = position[row], box[row], kind[row].species
+        cell = grid.cell_at(place.x, place.z) + 1
+        body = grid.bodies[starts[cell]]
+        body.x, body.y, body.z, body.row, body.species = place.x, place.y, place.z, row, species
+        body.half_width, body.height = size.width / 2, size.height
+        body.solid, body.pushable = size.solid, size.pushable
+        grid.by_species[species_starts[species + 1]] = starts[cell]
+        species_starts[species + 1] += 1
+        starts[cell] += 1
+        widest = size.width if size.width > widest else widest
+        solids += size.solid
+    grid.count, grid.margin, grid.solids = len(rows), widest / 2, solids

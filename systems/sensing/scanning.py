@@ -1,0 +1,17 @@
+"""Runs each mob's sensors when they are due."""
+
+from ...ecs import Column, Phase, Rows, mix, system
+from ..mob import Mob
+from .grid import sort_neighbours
+
+
+@system(Phase.SENSE, after=sort_neighbours, threads=True)
+def run_sensors(rows: Rows, mobs: Column[Mob]) -> None:
+    """Each sensor of each mob starts at its own random point in its cycle, so that the load is even."""
+    for row in rows:
+        mob = mobs[row]
+        species = mob.species
+        for number in range(species.sensors):
+            scan = mob.bestiary.scans[species.first_sensor + number]
+            if (mob.clock.tick + mix(mob.clock.seed + number, mob.id)) % scan.scan_rate == 0 and mob.alive:
+                mob.call(scan.sensor)

@@ -1,0 +1,64 @@
+"""The general sensors. data/sensors.toml makes the named ones out of these."""
+
+from ...components import Goals
+from ..memories import Holds, memory
+from ..mob import Mob
+from ..parameters import ConditionOnOther, Distance, Items, Kinds, NewEntityMemory, written
+from ..sensor import sensor
+from .targeting import find_nearest, wanted
+
+HURT_BY = memory("hurt_by", Holds.NAME)
+HURT_BY_ENTITY = memory("hurt_by_entity", Holds.ENTITY)
+IS_IN_WATER = memory("is_in_water", Holds.FLAG)
+
+HURT_TICKS = 40  # how long damage is felt
+
+
+@sensor()
+class Nearest:
+    """Remembers the nearest entity that passes a filter, and forgets it when none does."""
+
+    memory: NewEntityMemory
+    of: Kinds = written([])
+    range: Distance = 0.0  # 0 is the mob's follow range
+    sight: bool = True
+    combat: bool = False  # only those that it may attack
+    holding: Items = written([])
+    holding_food: bool = False  # of this mob
+    where: ConditionOnOther = written("")
+
+    def sense(self, mob: Mob) -> None:
+        reach = self.range if self.range > 0 else mob.attributes.follow_range
+        items = mob.species.food if self.holding_food else self.holding
+        found = find_nearest(mob, wanted(self.of, reach, self.sight, self.combat, items, self.where))
+        if found.exists and (items or not self.holding_food):
+            mob.remember(self.memory, found.id)
+        else:
+            mob.forget(self.memory)
+
+
+@sensor()
+class HurtBy:
+    """Remembers the cause of recent damage, and who dealt it for as long as they live."""
+
+    def sense(self, mob: Mob) -> None:
+        hurt = mob.last_hurt
+        if mob.clock.tick - hurt.tick <= HURT_TICKS:
+            mob.remember(HURT_BY, hurt.cause)
+            if mob.find(hurt.by).alive and mob.find(hurt.by).has(Goals):
+                mob.remember(HURT_BY_ENTITY, hurt.by)
+        else:
+            mob.forget(HURT_BY)
+        if not mob.recall_entity(HURT_BY_ENTITY).alive:
+            mob.forget(HURT_BY_ENTITY)
+
+
+@sensor()
+class IsInWater:
+    """Remembers whether the mob touches water."""
+
+    def sense(self, mob: Mob) -> None:
+        if mob.contact.water_depth > 0:
+            mob.remember(IS_IN_WATER)
+        else:
+            mob.forget(IS_IN_WATER)

@@ -1,0 +1,112 @@
+"""Whom a mob can see, attack or pick out. Sensors and goals all ask here."""
+
+from typing import NamedTuple
+
+from ...components import Controls, Difficulty, Equipment, Goals
+from ...ecs import NO_ROW, kernel, symbol
+from ...terrain import is_clear
+from ...terrain.geometry import grown, length
+from ..bestiary import EMPTY_LIST
+from ..body import Body
+from ..conditions.machine import holds
+from ..mob import Mob
+
+SIGHT_LIMIT = 128.0
+INVISIBILITY = symbol("invisibility")
+
+
+class Wanted(NamedTuple):
+    """What a mob is looking for. Make one with `wanted`."""
+
+    kinds: int
+    range: float
+    sight: int  # these two are truth values
+    combat: int
+    holding: int  # a list of items
+    where: int  # a condition on the other
+
+
+@kernel
+def wanted(
+    kinds: int, range: float, sight: bool = True, combat: bool = False, holding: int = EMPTY_LIST, where: int = 0
+) -> Wanted:
+    return Wanted(kinds, range, 1 if sight else 0, 1 if combat else 0, holding, where)
+
+
+@kernel
+def can_see(body: Body, other: Body) -> bool:
+    """Whether a line from eye to eye meets no block."""
+    return body.distance_to(other.feet) <= SIGHT_LIMIT and is_clear(body.terrain, body.eyes, other.eyes)
+
+
+@kernel
+def can_attack(mob: Mob, other: Mob) -> bool:
+    if not other.alive or other.row == mob.row or other.health.invulnerable:
+        return False
+    return not (other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL)
+
+
+@kernel
+def visibility(other: Body) -> float:
+    """The share of a mob's range within which it notices this one."""
+    if not other.has(Goals):
+        return 1.0
+    share = 0.8 if other.get(Controls).sneak else 1.0
+    if other.effect(INVISIBILITY):
+        worn = other.get(Equipment)
+        pieces = (worn.head != 0) + (worn.chest != 0) + (worn.legs != 0) + (worn.feet != 0)
+        share *= 0.7 * (pieces / 4 if pieces else 0.1)
+    return share
+
+
+@kernel
+def is_holding(other: Body, items: int) -> bool:
+    if not other.has(Equipment):
+        return False
+    hands = other.get(Equipment)
+    return other.bestiary.lists_name(items, hands.main_hand) or other.bestiary.lists_name(items, hands.off_hand)
+
+
+@kernel
+def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
+    """The whole targeting test but for the kind, with the cheapest parts first."""
+    if other.row == mob.row or (other.has(Goals) and not other.alive):
+        return False
+    if (want.holding and not is_holding(other, want.holding)) or (want.combat and not can_attack(mob, other)):
+        return False
+    if mob.distance_to(other.feet) > want.range * visibility(other) and mob.distance_to(other.feet) > 2:
+        return False
+    return holds(other, want.where) and (not want.sight or can_see(mob, other))
+
+
+@kernel
+def find_nearest(mob: Mob, want: Wanted) -> Mob:
+    """The nearest entity that fits. Ask whether it `exists`."""
+    grid, members = mob.grid, mob.bestiary.members
+    candidates = 0
+    for species in range(members.shape[1]):
+        if members[want.kinds, species]:
+            candidates += grid.species_starts[species + 1] - grid.species_starts[species]
+    best = (want.range, NO_ROW)
+    # A few players among many zombies are found sooner by trying them all than by looking round.
+    if candidates * grid.across * grid.along <= grid.count * (2 * want.range * grid.scale + 1) ** 2:
+        for species in range(members.shape[1]):
+            if members[want.kinds, species]:
+                for place in range(grid.species_starts[species], grid.species_starts[species + 1]):
+                    best = _nearer(mob, want, grid.by_species[place], best)
+    else:
+        box = grown(mob.bounds, want.range, 0.0, want.range)
+        for strip in range(*grid.strips(box)):
+            for index in range(*grid.span(strip, box)):
+                if members[want.kinds, grid.bodies[index].species]:
+                    best = _nearer(mob, want, index, best)
+    return mob.at(best[1])
+
+
+@kernel
+def _nearer(mob: Mob, want: Wanted, index: int, best: tuple[float, int]) -> tuple[float, int]:
+    other, here = mob.grid.bodies[index], mob.position
+    gap = length(other.x - here.x, other.y - here.y, other.z - here.z)
+    if (gap < best[0] or (gap == best[0] and other.row < best[1])) and fits(mob, mob.at(other.row), want):
+        return gap, other.row
+    return best
