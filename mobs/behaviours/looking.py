@@ -1,0 +1,48 @@
+"""Watching others, and gazing about."""
+
+from ...components import Task
+from ...systems import Chance, Distance, Kinds, Mob, behaviour, find_nearest, wanted, written
+
+
+@behaviour(flags=["look"])
+class LookAt:
+    """Now and then, watches the nearest of some kinds for a few seconds."""
+
+    of: Kinds = written(["player"])
+    range: Distance = 8.0
+    chance: Chance = 0.02  # at each evaluation
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        if not mob.chance(self.chance):
+            return False
+        other = find_nearest(mob, wanted(self.of, self.range))
+        task.subject = other.id if other.exists else 0
+        return other.exists
+
+    def start(self, mob: Mob, task: Task) -> None:
+        task.timer = mob.between(40, 79)
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        other = mob.find(task.subject)
+        if not other.exists or task.ticks >= task.timer or mob.distance_to(other.feet) > self.range:
+            return False
+        mob.look_at(other.eyes)
+        return True
+
+
+@behaviour(flags=["move", "look"])
+class LookAround:
+    """Now and then, stands and faces a random way."""
+
+    chance: Chance = 0.02  # at each evaluation
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return mob.chance(self.chance)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        task.timer, task.count = mob.between(20, 39), mob.between(-180, 179)
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        gaze = mob.gaze
+        gaze.yaw, gaze.pitch, gaze.turn, gaze.ticks_left = task.count, 0.0, 10, 2
+        return task.ticks < task.timer

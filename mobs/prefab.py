@@ -1,0 +1,131 @@
+"""The components that an entity of a type starts with."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .. import components as c
+from ..ecs import InputError, layout_of, symbol, unknown
+from ..ecs.documents import Problems, normal_name
+from ..ecs.records import components
+from ..systems.life.effects import EFFECTS
+from ..systems.navigation.penalties import DEFAULT_PENALTIES
+from ..systems.parameters import schema_of, snake_case
+from ..systems.rules import cause_names, item_symbol
+from ..terrain import PathType, block_names
+from .library import Definition
+
+Prefab = dict[type, NDArray[Any]]
+
+_BODY = (c.Kind, c.Position, c.Velocity, c.Rotation, c.BoundingBox, c.Contact, c.Footing, c.Burning)
+_MOB = (c.Attributes, c.Health, c.Breath, c.Controls, c.Equipment, c.Pose)
+_MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
+# The engine keeps these, and counts on what is in them.
+_INTERNAL = {
+    "Identity",
+    "Kind",
+    "Footing",
+    "Memory",
+    "Goals",
+    "Tasks",
+    "Route",
+    "Waypoints",
+    "Effects",
+    "Parts",
+    "Rider",
+}
+
+
+def build_prefab(definition: Definition, problems: Problems) -> Prefab:
+    """One record of each component. Whatever is wrong is added to `problems`."""
+    table = definition.table
+    fields: dict[type, dict[str, Any]] = {cls: {} for cls in _BODY + (_MOB + _MIND) * definition.is_mob}
+
+    def blaming(*keys: str) -> Any:
+        return problems.within(definition.source_of(*keys).problems()).at(".".join(keys))
+
+    body = _given(table.body)
+    if parts := body.pop("parts", None):
+        boxes = layout_of(c.Part).pack_all(c.Part(**part.model_dump()) for part in parts)
+        fields[c.Parts] = {"count": len(parts), "boxes": boxes}
+    fields[c.BoundingBox] = {"eye_height": 0.85 * body.get("height", 1.8), "pushable": definition.is_mob} | body
+    attributes = _given(table.attributes)
+    if health := attributes.pop("health", None):
+        fields[c.Health] = {"points": health, "maximum": health}
+    if definition.is_mob:
+        fields[c.Attributes] = attributes
+        for slot, item in _given(table.equipment).items():
+            with blaming("equipment", slot):
+                fields[c.Equipment][slot] = item_symbol(item)
+        with blaming("navigation"):
+            fields[c.Navigator] = _navigator(definition)
+    if table.immune:
+        with blaming("immune"):
+            fields[c.Immunities] = {"names": [_immunity(name) for name in table.immune]}
+    for name, given in table.components.items():
+        with blaming("components", name):
+            cls = component_named(name)
+            if given is not False:
+                fields[cls] = fields.get(cls, {}) | component_fields(
+                    cls, given, f"components.{name}", definition.source_of("components", name).problems()
+                )
+            elif cls in _BODY + _MOB + _MIND:
+                raise InputError("no entity of this sort can go without it")
+    if c.Health in fields:
+        fields.setdefault(c.LastHurt, {})
+    return {cls: layout_of(cls).pack(values, defaults=True) for cls, values in fields.items()}
+
+
+def component_fields(cls: type, table: Any, key: str, problems: Problems) -> dict[str, Any]:
+    """The stored values for a TOML table of a component's fields."""
+    given = _given(problems.validate(schema_of(cls, partial=True), table, key))
+    for name, value in given.items():
+        with problems.at(f"{key}.{name}"):
+            given[name] = layout_of(cls).fields[name].encode(value)
+    problems.raise_any()
+    return given
+
+
+def component_named(name: str) -> type:
+    """The component that a file means by a name."""
+    for known, cls in components.items():
+        if normal_name(name) in (known.lower(), snake_case(known)):
+            if layout_of(cls).name in _INTERNAL:
+                raise InputError(f"{known} is kept by the engine, and cannot be set")
+            return cls
+    raise unknown("component", name, components.keys() - _INTERNAL)
+
+
+def _given(model: Any) -> dict[str, Any]:
+    """The keys that were written, in the order of the schema."""
+    return {name: value for name, value in model or () if name in model.model_fields_set}
+
+
+def _navigator(definition: Definition) -> dict[str, Any]:
+    given = _given(definition.table.navigation)
+    mode = layout_of(c.Navigator).fields["mode"].encode(given.get("mode", "walk"))
+    penalties = dict(DEFAULT_PENALTIES)
+    if mode in (c.Mode.SWIM, c.Mode.AMPHIBIOUS):
+        penalties |= {PathType.WATER: 0.0, PathType.WATER_BORDER: 0.0}
+    if mode == c.Mode.LAVA:
+        penalties |= {PathType.LAVA: 0.0, PathType.DANGER_FIRE: 0.0, PathType.DAMAGE_FIRE: 0.0}
+    floats = any(normal_name(goal.get("do")) == "float" for goal in definition.table.goals)
+    penalties |= _path_types(given.get("penalties", {}))
+    return (
+        {"floats": floats or not definition.table.goals} | given | {"mode": mode, "penalties": list(penalties.values())}
+    )
+
+
+def _path_types(penalties: Mapping[str, float]) -> dict[PathType, float]:
+    for name in penalties:
+        if name.upper() not in PathType.__members__:
+            raise unknown("type of penalty", name, map(str.lower, PathType.__members__))
+    return {PathType[name.upper()]: penalty for name, penalty in penalties.items()}
+
+
+def _immunity(name: str) -> int:
+    known = {"fire", *cause_names(), *block_names(), *EFFECTS}
+    if name not in known:
+        raise unknown("cause of damage, block or effect", name, known)
+    return symbol(name)

@@ -1,0 +1,134 @@
+"""Makes entities of named types in one world."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import components as c
+from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
+from ..ecs.documents import Problems
+from ..systems.bestiary import Bestiary
+from ..systems.linker import Linker
+from ..systems.sensing.grid import MAX_SPECIES
+from ..terrain import Palette, Terrain
+from .library import Definition, Library
+from .minds import GoalNote, link_species
+from .prefab import Prefab, build_prefab
+
+MAX_ENTITIES = 2_000_000
+
+# The field that each part of a request goes to, if the type has that component and the part is not 0.
+_DETAILS = (
+    ("owner", c.Projectile, "owner"),
+    ("item", c.ItemStack, "item"),
+    ("count", c.ItemStack, "count"),
+    ("state", c.FallingBlock, "state"),
+    ("fuse", c.Explosive, "fuse"),
+)
+
+
+@dataclass(frozen=True)
+class EntityType:
+    definition: Definition
+    prefab: Prefab
+    goals: list[GoalNote]
+
+
+def link_type(library: Library, name: str, linker: Linker) -> EntityType:
+    """Check a type all the way through, and add it to a linker."""
+    definition = library.definition(name)
+    problems = Problems("")
+    prefab = build_prefab(definition, problems)
+    prefab[c.Kind] = layout_of(c.Kind).pack(c.Kind(symbol(definition.name), len(linker.species)))
+    goals = link_species(definition, prefab, linker, problems)
+    problems.raise_any()
+    return EntityType(definition, prefab, goals)
+
+
+def check_type(library: Library, name: str) -> EntityType:
+    """Check a type without touching any world, or compiling anything."""
+    name = library.source(name).name
+    if name not in library.checked:
+        library.checked[name] = link_type(library, name, Linker(Palette(), library.kind_names))
+    return library.checked[name]
+
+
+class Spawner:
+    """A type enters the world's bestiary, and has its kernels compiled, when it is first spawned."""
+
+    def __init__(self, world: World, library: Library, compile_all: Callable[[list[Kernel]], None]) -> None:
+        self.world, self.library, self._compile_all = world, library, compile_all
+        for name in library.sources:
+            symbol(name)  # so that a kernel's request can be read back
+        self.relink()
+
+        def spawn_requested(requests: Requests[c.Spawn], world: World) -> None:
+            """Make the entities that systems and behaviours have asked for."""
+            self._spawn_requested(requests[:])
+
+        self.system = System(spawn_requested, Phase.LIFE)
+
+    def relink(self) -> None:
+        """Rebuild the bestiary's tables from its names, as after a restore."""
+        bestiary = self.world.resource(Bestiary)
+        self.linker = Linker(self.world.resource(Terrain).palette, self.library.kind_names)
+        self.types = {name: link_type(self.library, name, self.linker) for name in bestiary.names}
+        self.publish()
+
+    def install(self, names: Iterable[str], publish: bool = True) -> None:
+        """Add types to the bestiary."""
+        bestiary = self.world.resource(Bestiary)
+        new = [name for name in dict.fromkeys(self.library.source(n).name for n in names) if name not in self.types]
+        if len(self.types) + len(new) > MAX_SPECIES:
+            raise InputError(f"a world can hold {MAX_SPECIES} types of entity")
+        for name in new:
+            try:
+                self.types[name] = link_type(self.library, name, self.linker)
+            except InputError:
+                self.relink()  # Half of it was linked.
+                raise
+            bestiary.names.append(name)
+        if new and publish:
+            self.publish()
+
+    def publish(self) -> None:
+        """Compile what the linker has been given, and make it live."""
+        self._compile_all(self.linker.kernels)
+        for part in self.linker.parts:
+            self.world.view(part.view)
+        self.linker.publish(self.world.resource(Bestiary))
+
+    def type(self, name: str) -> EntityType:
+        if name not in self.types:
+            self.install([name])
+        return self.types[self.library.source(name).name]
+
+    def spawn(self, name: str, places: NDArray[Any], fields: Mapping[type, Mapping[str, Any]]) -> list[int]:
+        """Make one entity for each row of x, y, z. `fields` has stored values: one for all, or one each."""
+        kind = self.type(name)
+        if len(self.world) + len(places) > MAX_ENTITIES:
+            raise InputError(f"a world can hold {MAX_ENTITIES:,} entities")
+        if kind.definition.table.fixed:
+            height = kind.prefab[c.BoundingBox]["height"][0]
+            places = np.floor(places) + np.array([0.5, (1 - height) / 2, 0.5])
+        records = dict(kind.prefab)
+        for cls, values in {**fields, c.Position: dict(zip("xyz", places.T, strict=True))}.items():
+            if not (cls is c.Velocity and kind.definition.table.fixed):
+                blank = records.get(cls, layout_of(cls).blank)
+                records[cls] = np.repeat(blank.view(layout_of(cls).raw), len(places)).view(layout_of(cls).dtype)
+                for field, value in values.items():
+                    records[cls][field] = value
+        return self.world.create_many(len(places), records)
+
+    def _spawn_requested(self, requests: NDArray[Any]) -> None:
+        for kind in dict.fromkeys(requests["kind"].tolist()):
+            batch = requests[requests["kind"] == kind]
+            prefab = self.type(symbol_name(kind)).prefab
+            fields: dict[type, dict[str, Any]] = {c.Velocity: {axis: batch[f"velocity_{axis}"] for axis in "xyz"}}
+            for part, cls, field in _DETAILS:
+                if cls in prefab:
+                    fields.setdefault(cls, {})[field] = np.where(batch[part], batch[part], prefab[cls][field])
+            self.spawn(symbol_name(kind), np.stack([batch[axis] for axis in "xyz"], axis=1), fields)
