@@ -1,0 +1,124 @@
+"""Carries out a scene's `[[spawn]]` entries, and `Simulation.spawn`, which takes the same keys."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import components as c
+from ..ecs import Array2, InputError, kernel, unknown
+from ..ecs.documents import Problems
+from ..mobs import EntityType
+from ..mobs.prefab import component_fields, component_named
+from ..systems.life.effects import effect_symbol
+from ..systems.physics.collision import is_free
+from ..systems.rules import SLOTS, item_symbol
+from ..terrain import MAX_COORDINATE, WATER, PathType, Terrain, Vec
+from ..terrain.geometry import body_box
+
+if TYPE_CHECKING:
+    from .scene import Placement
+
+RESTING_FALL = -0.08 * float(np.float32(0.98))
+_ROUNDS = 40
+
+
+def point(value: Any, what: str = "a position", limit: float = MAX_COORDINATE) -> Vec:
+    """Three finite numbers."""
+    try:
+        x, y, z = (float(number) for number in value if not isinstance(number, str))
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{what} is three numbers, not {value!r}") from None
+    if not (abs(x) <= limit and abs(y) <= limit and abs(z) <= limit):
+        raise InputError(f"{what} must be finite and within {limit:,.0f} of 0, not {value!r}")
+    return Vec(x, y, z)
+
+
+def check_place(terrain: Terrain, at: Sequence[float]) -> Vec:
+    """A position that is over the terrain. It may be any height above it, or below."""
+    place = point(at)
+    if not (terrain.x0 <= place.x < terrain.x1 and terrain.z0 <= place.z < terrain.z1):
+        sides = f"x from {terrain.x0} to {terrain.x1} and z from {terrain.z0} to {terrain.z1}"
+        raise InputError(f"{list(place)} is outside the terrain, which has {sides}")
+    return place
+
+
+def spawn_fields(
+    placement: "Placement", kind: EntityType, terrain: Terrain, problems: Problems, key: str
+) -> dict[type, dict[str, Any]]:
+    """The fields in which these entities differ from their type. Whatever is wrong is added to `problems`."""
+    fields: dict[type, dict[str, Any]] = {}
+
+    def table(cls: type) -> dict[str, Any]:
+        if cls not in kind.prefab:
+            raise InputError(f"{kind.definition.name} has no {cls.__name__}")
+        return fields.setdefault(cls, {})
+
+    if placement.on_ground or (placement.on_ground is None and not placement.at and kind.definition.is_mob):
+        table(c.Contact)["on_ground"] = True
+        table(c.Velocity)["y"] = RESTING_FALL * kind.definition.is_mob
+    if placement.velocity:
+        table(c.Velocity).update(zip("xyz", placement.velocity, strict=True))
+    if placement.yaw is not None:
+        table(c.Rotation).update(yaw=placement.yaw, head_yaw=placement.yaw)
+    for slot, item in placement.equipment.items():
+        with problems.at(f"{key}.equipment.{slot}"):
+            if slot not in SLOTS:
+                raise unknown("key", slot, SLOTS)
+            table(c.Equipment)[slot] = item_symbol(item)
+    for effect in placement.effects:
+        with problems.at(f"{key}.effects.{effect}"):
+            effect_symbol(effect)
+            table(c.Attributes)
+    if placement.item:
+        with problems.at(f"{key}.item"):
+            table(c.ItemStack)["item"] = item_symbol(placement.item)
+    if placement.block or c.FallingBlock in kind.prefab:
+        with problems.at(f"{key}.block"):
+            table(c.FallingBlock)["state"] = terrain.palette.number(placement.block or "sand")
+    for name, given in placement.components.items():
+        with problems.at(f"{key}.components.{name}"):
+            cls = component_named(name)
+            fields.setdefault(cls, {}).update(component_fields(cls, given, f"{key}.components.{name}", problems))
+    return {cls: values for cls, values in fields.items() if values or cls not in kind.prefab}
+
+
+def scatter(terrain: Terrain, kind: EntityType, placement: "Placement", random: np.random.Generator) -> NDArray[Any]:
+    """Random places where a body fits, on the ground or, for a swimmer, in water. Near ones come together."""
+    corners = [placement.start or terrain.origin, placement.end or (terrain.x1 - 1, terrain.y1, terrain.z1 - 1)]
+    low, high = np.min(corners, axis=0), np.max(corners, axis=0) + 1
+    box = kind.prefab[c.BoundingBox][0]
+    swims = c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
+    places = np.zeros((0, 3))
+    for _ in range(_ROUNDS):
+        tries = random.uniform(low, high, (max(placement.count, 64), 3))
+        settle(terrain, tries, box["width"], box["height"], low[1], high[1], swims)
+        places = np.concatenate([places, tries[~np.isnan(tries[:, 1])]])[: placement.count]
+        if len(places) == placement.count:
+            # Neighbours in the world are then neighbours in memory.
+            return places[np.lexsort((places[:, 0], places[:, 2] // 4, places[:, 0] // 16))]
+    raise InputError(f"found too little {'water' if swims else 'dry ground'} to scatter {placement.mob} on; give `at`")
+
+
+@kernel
+def settle(
+    terrain: Terrain, places: Array2[np.float64], width: float, height: float, low: int, high: int, swims: bool
+) -> None:
+    """Lower each place to the highest in its column that will do, or set its y to NaN."""
+    for index in range(len(places)):
+        x, z = places[index, 0], places[index, 2]
+        places[index, 1] = math.nan
+        for y in range(min(high - 1, terrain.sky_height(math.floor(x), math.floor(z)) + 2), low - 1, -1):
+            box, block = body_box(Vec(x, float(y), z), width, height), terrain.block_around(Vec(x, float(y), z))
+            if swims:
+                fits = block.fluid == WATER and is_free(terrain, box)
+            else:
+                floor = terrain.block_around(Vec(x, y - 1.0, z))
+                firm = floor.cube and floor.plain and floor.path == PathType.OPEN
+                fits = firm and block.plain and is_free(terrain, box, True)
+            if fits:
+                places[index, 1] = y
+            if fits or block.fluid or (block.cube and block.path != PathType.LEAVES):
+                break

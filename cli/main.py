@@ -1,0 +1,29 @@
+"""Exit codes: 0; 1 for a failed case or a viewer that cannot open; 2 for bad input."""
+
+import sys
+
+import typer
+
+from . import catalogue, running
+from .options import plain
+
+app = typer.Typer(
+    help="An entity-component-system engine for Minecraft-style mobs.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (running.view, running.run, catalogue.check, catalogue.list_):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="mobkit")
+    except Exception as error:
+        from ..ecs import InputError, KernelError
+
+        if not isinstance(error, InputError | KernelError):
+            raise
+        print(plain(error), file=sys.stderr)
+        sys.exit(2)
