@@ -31,7 +31,7 @@ class Chunks:
         self._planes = np.full((*self._revisions.shape, len(NORMALS)), np.inf, np.float32)
         self._facing = np.zeros(self._planes.shape, bool)
         solid, cutout, water = (root.attach_new_node(name) for name in ("solid", "cutout", "water"))
-        self._parents = dict.fromkeys(Group, solid) | {Group.CUTOUT: cutout, Group.WATER: water}
+        self._parents: dict[Group, Any] = dict.fromkeys(Group, solid) | {Group.CUTOUT: cutout, Group.WATER: water}
         solid.set_shader(gpu.shader("terrain", "solid"))
         cutout.set_shader(gpu.shader("terrain", "cutout"))
         water.set_shader(gpu.shader("water", "translucent"))
@@ -48,7 +48,7 @@ class Chunks:
             self._collect()
         facing = self._planes < (NORMALS @ eye).astype(np.float32)
         for x, z, face in np.argwhere(facing != self._facing).tolist():
-            path = self.nodes[x, z][face]
+            path = self.nodes[x, z][Group(face)]
             (path.unstash if facing[x, z, face] else path.stash)()
         self._facing = facing
 

@@ -47,8 +47,8 @@ class Crowd:
         idle = set(self._batches)
         for look, span in stances.looks:
             for in_full, chosen in ((True, full[span]), (False, seen[span] & ~full[span])):
-                if chosen.any() and (batch := self._batch_for(look, in_full)):
-                    batch.draw(stances.instances[span].compress(chosen, 0))
+                if chosen.any():
+                    self._batch_for(look, in_full).draw(stances.instances[span].compress(chosen, 0))
                     idle.discard((look, in_full))
         for key in idle:
             self._batches[key].path.hide()
@@ -57,13 +57,10 @@ class Crowd:
         self._shadows.draw(stances.instances.compress(full & stances.shadowed, 0))
         self._flames.draw(_flickering(stances.instances.compress(seen & stances.burning, 0), tick // 2))
 
-    def _batch_for(self, look: Look, in_full: bool) -> gpu.Batch | None:
-        model = model_named(look.model)
-        if not model.boxes and not look.items:
-            return None
+    def _batch_for(self, look: Look, in_full: bool) -> gpu.Batch:
         if (look, in_full) not in self._batches:
             mesh = self.figures.full(look) if in_full else self.figures.distant(look)
-            self._batches[look, in_full] = batch = self._batch(mesh, model.size)
+            self._batches[look, in_full] = batch = self._batch(mesh, model_named(look.model).size)
             batch.path.set_two_sided(bool(look.items))  # a held flower is a pair of sheets
         return self._batches[look, in_full]
 

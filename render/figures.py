@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..terrain import State, Texture, block_names, block_type, parse_state
+from ..terrain import Texture, block_type, parse_state
 from .blocks import block_quads
 from .models import Bend, Cuboid, Joint, Model, item_drawing, model_named
 from .patterns import SIDE, rgb
@@ -105,11 +105,10 @@ class Figures:
 
     def _item(self, name: str, is_state: bool) -> tuple[Quads, bool]:
         """An item in the unit cube, and whether it is shown as a block."""
-        rows = None if is_state else item_drawing(name)
-        if is_state or (rows is None and name in block_names()):
-            state: State = parse_state(name)
-            return block_quads(state, self.pictures), state.family.drawn == "boxes" and bool(state.boxes)
-        return self._extruded(rows or item_drawing("anything else") or [], rgb(self.colour_of(name))), False
+        if not is_state and (rows := item_drawing(name)):
+            return self._extruded(rows, rgb(self.colour_of(name))), False
+        state = parse_state(name)
+        return block_quads(state, self.pictures), bool(state.boxes)
 
     def _extruded(self, rows: list[str], colour: NDArray[Any]) -> Quads:
         inks = {"#": colour, "+": colour * 0.6 + 0.4, "-": colour * 0.66, "w": rgb(_HANDLE)}

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, TypeAdapter
 
 from ..ecs import InputError, unknown
 from ..ecs.documents import DATA, Name, Problems, Schema, merged, read_toml, validated
-from ..terrain import Texture
+from ..terrain import Texture, block_names
 from ..terrain.catalogue import Colour
 from ..terrain.shapes import Sixteenths
 from .patterns import SIDE, known_pattern
@@ -164,8 +164,10 @@ def _inherited(heirs: list[Path]) -> dict[str, Any]:
 
 
 def item_drawing(item: str) -> list[str] | None:
-    """The outline of an item, if one is given for its name."""
-    return next((rows for names, rows in _item_drawings().items() if _matches(item, names)), None)
+    """The outline of an item, or None if it is shown as the block that it is."""
+    drawings = _item_drawings()
+    other = None if item in block_names() else drawings["other"]
+    return next((rows for names, rows in drawings.items() if _matches(item, names)), other)
 
 
 def _matches(item: str, names: str) -> bool:

@@ -21,8 +21,8 @@ _HEIGHTS = (-0.3, -0.1, 0.02, 0.2, 0.5)
 _RAMPS = {
     "zenith": ("#0a1230", "#1a2454", "#3c5596", "#4a82d6", "#4688e6"),
     "horizon": ("#27396a", "#52497c", "#c9a0a0", "#d3d6dc", "#bfdcf7"),
-    "ambient": ("#43528e", "#5c5888", "#8e7c90", "#a2a0b0", "#a8aebc"),
-    "direct": ("#222c40", "#06070a", "#b05018", "#b88448", "#64563e"),
+    "ambient": ("#4e5e94", "#686890", "#988898", "#b2aab0", "#acb0bc"),
+    "direct": ("#222c40", "#06070a", "#b85418", "#c08038", "#5e5038"),
 }
 _OVERCAST = {Weather.CLEAR: 0.0, Weather.SNOW: 0.7, Weather.RAIN: 0.85, Weather.THUNDER: 1.0}
 _DIMMING = {Weather.CLEAR: 1.0, Weather.SNOW: 1.05, Weather.RAIN: 0.86, Weather.THUNDER: 0.62}
@@ -90,7 +90,7 @@ def _orbs() -> NDArray[Any]:
         corners = np.column_stack([(UNIT_UV * 2 - 1) * half + (x, y), np.full(4, z)])
         return _vertices(corners, (*rgb(colour), alpha), _ORB)
 
-    sun = [square(1, half, "#ffe2a0", 0.16) for half in (0.11, 0.085, 0.066)] + [square(1, 0.05, "#fffbe6")]
+    sun = [square(1, half, "#ffe2a0", 0.16) for half in (0.09, 0.07, 0.054)] + [square(1, 0.042, "#fffbe6")]
     moon = [square(-1, half, "#a9bdf0", 0.08) for half in (0.07, 0.052)] + [square(-1, 0.04, "#e6ecf8")]
     craters = ((0.01, -0.018, 0.016), (0.007, 0.02, 0.004), (0.006, -0.004, -0.022))
     return np.concatenate(sun + moon + [square(-1, half, "#b6c0d8", 1, x, y) for half, x, y in craters])

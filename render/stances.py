@@ -23,7 +23,7 @@ from ..components import (
     Rider,
     Rotation,
 )
-from ..ecs import NOBODY, Array2, Column, World, kernel, layout_of, symbol_name
+from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol_name
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT
 from .figures import Look
@@ -165,7 +165,14 @@ def _look(sim: Simulation, traits: dict[str, int]) -> Look:
     items = [(slot, symbol_name(item)) for slot, item in traits.items() if item]
     if 0 < block < len(sim.terrain.palette.states):
         items.append(("block", str(sim.terrain.palette.states[block])))
-    return Look(sim.model_of(symbol_name(kind)), tuple(items), symbol_name(pose), bool(sitting))
+    return Look(_model_of(sim, symbol_name(kind)), tuple(items), symbol_name(pose), bool(sitting))
+
+
+def _model_of(sim: Simulation, kind: str) -> str:
+    try:
+        return sim.model_of(kind)
+    except InputError:
+        return kind  # an entity that was put together from components has no definition
 
 
 def _pose_weight(pose: NDArray[Any], tick: int) -> NDArray[Any]:

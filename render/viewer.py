@@ -9,6 +9,8 @@ import panda3d.core as core
 from PIL import Image
 
 from ..app import Simulation
+from ..ecs import InputError
+from ..terrain import Texture
 from . import gpu, panels
 from .camera import FIELD_OF_VIEW, Camera
 from .chunks import Chunks
@@ -56,7 +58,7 @@ class Viewer:
         pictures = Pictures()
         self.uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
         self.chunks = Chunks(self.root, self.ticker, pictures)
-        figures = Figures(pictures, lambda item: sim.item(item).colour)
+        figures = Figures(pictures, self._colour_of)
         self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software])
         self.specks, self.gui = Specks(self.root), Gui(self.root, display.zoom)
         add_sky(self.root)
@@ -114,6 +116,12 @@ class Viewer:
                 panels.inspector(frame.report)
         if self.ticker.error:
             panels.error_notice(self.ticker.error)
+
+    def _colour_of(self, item: str) -> str:
+        try:
+            return self.sim.item(item).colour
+        except InputError:
+            return Texture().colour  # a system may put any name in a hand
 
     def _reach(self) -> float:
         """How far one can see. A small world is never lost in fog, however far back the camera stands."""

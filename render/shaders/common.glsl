@@ -33,7 +33,7 @@ vec4 fog_at(vec3 point) {
 vec3 light_on(vec3 normal, float sky, float lamp) {
     float form = 0.87 + 0.13 * normal.y - 0.07 * abs(normal.x);
     vec3 daylight = ambient.rgb * form * sky * (0.55 + 0.45 * sky);
-    daylight += direct.rgb * max(dot(normal, key.xyz), 0.0) * smoothstep(0.86, 1.0, sky);
-    float dimness = clamp(1.15 - sky * (ambient.g + direct.g) * 1.08, 0.0, 0.8);  // a lamp is lost in daylight
+    daylight += direct.rgb * max(dot(normal, key.xyz) * 0.8 + 0.2, 0.0) * smoothstep(0.86, 1.0, sky);
+    float dimness = clamp(1.2 - sky * (ambient.g + direct.g * key.y) * 1.35, 0.0, 0.8);  // a lamp is lost in daylight
     return GLOOM * form + daylight + LAMP * form * lamp * (0.2 + lamp) * dimness;
 }
