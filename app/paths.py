@@ -1,7 +1,7 @@
 """Routes as Python sees them: those that mobs are on, and those that are only asked about."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,16 +81,16 @@ def find_paths(
     if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals")
     ends = np.concatenate(np.broadcast_arrays(starts, goals), axis=1)
-    body = [kind.prefab[cls] for cls in (BoundingBox, Attributes, Navigator)]
-    reach = body[1]["follow_range"][0] if max_range is None else max_range
+    box, attributes, navigator = (cast(Any, kind.prefab[cls]) for cls in (BoundingBox, Attributes, Navigator))
+    reach = attributes["follow_range"][0] if max_range is None else max_range
     if not (reach >= 0 and 0 <= within <= 1024):
         raise InputError(f"max_range and within are distances, not {max_range!r} and {within!r}")
-    search, paths = world.resource(Search), list[Path]()
+    terrain, search, paths = world.resource(Terrain), world.resource(Search), list[Path]()
     with world.esper:
         while len(paths) < len(ends):
             rest = ends[len(paths) :]
             points, results = np.empty((MAX_NODES + 64 * len(rest), 3)), np.empty((len(rest), 4), np.int64)
-            done = search_all(search, world.resource(Terrain), *body, rest, [reach, within], points, results)
+            done = search_all(search, terrain, box, attributes, navigator, rest, [reach, within], points, results)
             points = points[: results[done - 1, 1]].copy()
             paths += [Path(points, *result) for result in results[:done].tolist()]
     return paths

@@ -26,6 +26,7 @@ from ..ecs import (
 from ..ecs.documents import Problems, normal_name, parse_toml, validated
 from ..mobs import Explanation, Spawner, check_type, explain
 from ..systems import BUILT_IN, Body, Mob
+from ..systems.conditions.machine import evaluate
 from ..systems.life.damage import deal_damage
 from ..systems.life.effects import Dose, effect_symbol, give_effects
 from ..systems.life.melee import hurt_by
@@ -130,9 +131,9 @@ class Simulation:
 
     def set_time(self, time: float | str) -> None:
         """Set the time of day: a tick of it, or "dawn", "noon", "dusk" or "midnight"."""
-        if not math.isfinite(time := time_of_day(time)):
+        if not math.isfinite(tick := time_of_day(time)):
             raise InputError(f"a time must be finite, not {time}")
-        set_time(self.environment, time)
+        set_time(self.environment, tick)
 
     def set_weather(self, weather: str) -> None:
         if normal_name(weather).upper() not in c.Weather.__members__:
@@ -174,7 +175,7 @@ class Simulation:
     def _place(
         self, placement: Placement, problems: Problems, key: str, at: Sequence[float] | None = None
     ) -> list[int]:
-        kind, at = self._spawner.type(placement.mob), at or placement.at
+        kind, at = self._spawner.type_of(placement.mob), at or placement.at
         fields = spawn_fields(placement, kind, self.terrain, problems, key)
         if placement.name and (placement.count != 1 or self._roster.ids.get(placement.name, 0) in self.world):
             problems.add(f"{key}.name", f"only one entity can be called {placement.name!r}")
@@ -296,8 +297,17 @@ class Simulation:
     # Asking
 
     def explain(self, entity: int) -> Explanation:
-        kind = self._spawner.type(str(self.world.get(entity, c.Kind).name))
+        kind = self._spawner.type_of(str(self.world.get(entity, c.Kind).name))
         return explain(self.world, entity, kind.goals, self._spawner.linker.memories)
+
+    def evaluate(self, entity: int, expression: str) -> float:
+        """The value of an expression in the condition language, for an entity. A missing value is NaN."""
+        self._view(Body, entity)
+        start = self._spawner.expression(expression)
+        return evaluate(self.world.view(Mob, entity), start)
+
+    def holds(self, entity: int, condition: str) -> bool:
+        return abs(self.evaluate(entity, condition)) > 0
 
     def model_of(self, mob: str) -> str:
         """The name of the model that draws a type."""

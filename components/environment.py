@@ -30,8 +30,8 @@ class Environment(Resource):
     time_rate: float  # how far `time` moves in a tick
     sun_angle: float  # from the zenith, in turns
     darkening: int  # taken off sky light: 0 by day, 11 by night
-    weather: int
-    difficulty: int
+    weather: Weather
+    difficulty: Difficulty
     max_cramming: int  # how many others a mob can overlap unhurt; 0 for any number
 
     def __init__(self) -> None:

@@ -1,6 +1,7 @@
 """Objects that Python and kernels share: a few numbers and arrays behind one pointer."""
 
 import functools
+from enum import IntEnum
 from typing import TYPE_CHECKING, Any, ClassVar, get_origin, get_type_hints
 
 import numpy as np
@@ -27,7 +28,7 @@ class StructLayout:
         for name, hint in self.hints.items():
             if array := array_of(hint):
                 field, size = _ArrayField(name, self.size, *array), 1 + array[1]
-            elif hint in (int, float, bool):
+            elif hint in (int, float, bool) or (isinstance(hint, type) and issubclass(hint, IntEnum)):
                 field, size = _NumberField(self.size, hint), 1
             elif isinstance(hint, type) and issubclass(hint, Struct):
                 field, size = _StructField(name, self.size), 1

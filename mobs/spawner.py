@@ -75,6 +75,7 @@ class Spawner:
         """Rebuild the bestiary's tables from its names, as after a restore."""
         bestiary = self.world.resource(Bestiary)
         self.linker = Linker(self.world.resource(Terrain).palette, self.library.kind_names)
+        self._expressions: dict[str, int] = {}
         self.types = {name: link_type(self.library, name, self.linker) for name in bestiary.names}
         self.publish()
 
@@ -101,14 +102,21 @@ class Spawner:
             self.world.view(part.view)
         self.linker.publish(self.world.resource(Bestiary))
 
-    def type(self, name: str) -> EntityType:
+    def expression(self, text: str) -> int:
+        """Where the code of an expression starts in the bestiary. It is linked the first time."""
+        if text not in self._expressions:
+            self._expressions[text] = self.linker.condition(text.strip() or "true")
+            self.publish()
+        return self._expressions[text]
+
+    def type_of(self, name: str) -> EntityType:
         if name not in self.types:
             self.install([name])
         return self.types[self.library.source(name).name]
 
     def spawn(self, name: str, places: NDArray[Any], fields: Mapping[type, Mapping[str, Any]]) -> list[int]:
         """Make one entity for each row of x, y, z. `fields` has stored values: one for all, or one each."""
-        kind = self.type(name)
+        kind = self.type_of(name)
         if len(self.world) + len(places) > MAX_ENTITIES:
             raise InputError(f"a world can hold {MAX_ENTITIES:,} entities")
         if kind.definition.table.fixed:
@@ -126,7 +134,7 @@ class Spawner:
     def _spawn_requested(self, requests: NDArray[Any]) -> None:
         for kind in dict.fromkeys(requests["kind"].tolist()):
             batch = requests[requests["kind"] == kind]
-            prefab = self.type(symbol_name(kind)).prefab
+            prefab = self.type_of(symbol_name(kind)).prefab
             fields: dict[type, dict[str, Any]] = {c.Velocity: {axis: batch[f"velocity_{axis}"] for axis in "xyz"}}
             for part, cls, field in _DETAILS:
                 if cls in prefab:

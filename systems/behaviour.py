@@ -1,7 +1,7 @@
 """What a behaviour is. Every selection policy drives the same four hooks."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 from ..components import Task
 from ..components.mind import FLAGS
@@ -26,7 +26,7 @@ class Behaviour(Part):
         self.flags, self.sensors, self.cooldown = list(flags), list(sensors), cooldown
 
     def driver(self) -> Callable[..., float]:
-        can_start, start, tick, stop = (self.hooks.get(hook, _missing) for hook in _HOOKS)
+        can_start, start, tick, stop = (cast(Any, self.hooks.get(hook)) for hook in _HOOKS)
         has_test, has_start, has_tick, has_stop = (hook in self.hooks for hook in _HOOKS)
 
         def run(settings: Any, mob: Any, hook: int, task: Task) -> float:
@@ -42,9 +42,6 @@ class Behaviour(Part):
             return 0.0
 
         return run
-
-
-_missing: Any = None
 
 
 @dataclass_transform()

@@ -1,7 +1,7 @@
 """The annotations that kernels understand, and the numba type of each."""
 
 from collections.abc import Iterator
-from enum import IntEnum
+from enum import EnumType, IntEnum
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeAlias, TypeVar, get_args, get_origin, overload
 
 import numba
@@ -71,7 +71,9 @@ def numba_type(annotation: Any) -> Any:
     if hasattr(annotation, "__layout__"):
         return annotation.__layout__.numba_type  # pyright: ignore[reportAttributeAccessIssue]
     if issubclass(annotation, tuple) and hasattr(annotation, "_fields"):
-        members = [numba_type(member) for member in annotation.__annotations__.values()]
+        hints = annotation.__annotations__.values()
+        # A tuple's members are never cast, so here an enum keeps its own type.
+        members = [numba.typeof(next(iter(h))) if isinstance(h, EnumType) else numba_type(h) for h in hints]
         return types.BaseTuple.from_types(members, annotation)
     if issubclass(annotation, IntEnum):
         return types.int64

@@ -101,13 +101,13 @@ def tick(body: Body) -> int:
 @fact
 def weather(body: Body) -> Weather:
     """One of "clear", "rain", "thunder" and "snow"."""
-    return body.environment.weather  # pyright: ignore[reportReturnType]
+    return body.environment.weather
 
 
 @fact
 def difficulty(body: Body) -> Difficulty:
     """One of "peaceful", "easy", "normal" and "hard"."""
-    return body.environment.difficulty  # pyright: ignore[reportReturnType]
+    return body.environment.difficulty
 
 
 @fact

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from ...components import Controls, Gaze, Goals, Memory, Pose, Route
 from ...ecs import Identity, InputError, layout_of, symbol, unknown
@@ -180,7 +180,7 @@ class _Parser:
             raise InputError(f"a mob cannot see another's {path[0]}")
         size = field.dtype.itemsize
         operation = op.INTEGER if field.dtype.kind != "f" else op.FLOAT32 if size == 4 else op.FLOAT64
-        offset = (layout.dtype.fields or {})[field.name][1]
+        offset = cast(Any, layout.dtype.fields)[field.name][1]
         return Step(operation, 0, layout.slot, layout.dtype.itemsize, offset, size), _sort(field.hint)
 
 

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ...ecs import Array, Column, Int8, Int32, Struct, kernel, layout_of, record
+from ...components import Move
+from ...ecs import Array, Column, Int32, Struct, kernel, layout_of, record
 
 MAX_NODES = 2**18
 NO_NODE = 2**31 - 1
@@ -24,7 +25,7 @@ class Node:
     untried: Int32 = 0  # a bit for each direction
     bucket: Int32 = 0
     chained: Int32 = NO_NODE  # the next node in its bucket
-    move: Int8 = 0  # the rest is as in `Waypoint`
+    move: Move = Move.WALK  # the rest is as in `Waypoint`
     tight: bool = False
     held: bool = False
     door: bool = False

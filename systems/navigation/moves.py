@@ -76,7 +76,7 @@ def _cross(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: 
     place = Vec(end.x, landing, end.z)
     penalty, wary = _penalty(traveller, terrain, start.y, place, apex, floor)
     move = Move.JUMP if jumps else Move.DROP if landing < crest - EPSILON else Move.WALK
-    return Step(landing, penalty, move.value, lands_held, wary or held or landing < crest - 1.5, False)
+    return Step(landing, penalty, move, lands_held, wary or held or landing < crest - 1.5, False)
 
 
 @kernel
@@ -243,7 +243,7 @@ def climb(traveller: Traveller, terrain: Terrain, start: Vec, direction: int) ->
         return no_step()
     body = body_box(Vec(start.x, end, start.z), 2 * traveller.half, traveller.height)
     penalty = worst_penalty(traveller, _types_within(terrain, body), 0)
-    return Step(end, penalty, Move.GLIDE.value, is_free(terrain, swept(body, 0.0, -0.01, 0.0)), True, False)
+    return Step(end, penalty, Move.GLIDE, is_free(terrain, swept(body, 0.0, -0.01, 0.0)), True, False)
 
 
 @kernel
@@ -267,9 +267,7 @@ def glide(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec) -> Step:
         ):
             return no_step()
         types |= 1 << PathType.BREACH.value
-    return Step(
-        end.y, worst_penalty(traveller, types, _types_within(terrain, body)), Move.GLIDE.value, True, False, False
-    )
+    return Step(end.y, worst_penalty(traveller, types, _types_within(terrain, body)), Move.GLIDE, True, False, False)
 
 
 @kernel

@@ -39,7 +39,7 @@ class Search(Scratch):
     goal_z: float
     within: float
     last: int  # the node at the end of the route
-    ending: int
+    ending: Ending
 
     def __init__(self) -> None:
         self.traveller, self.frontier = Traveller(), Frontier()
@@ -73,17 +73,17 @@ def find_route(
         if not node.visited:
             node.visited = True
             if index and distance(place_of(node), centre) > reach:
-                node.untried, search.ending = 0, Ending.OUT_OF_RANGE.value
+                node.untried, search.ending = 0, Ending.OUT_OF_RANGE
                 continue
             gap = distance(place_of(node), search.goal)
             if gap < nearest - SAME_PLACE:
                 nearest, search.last = gap, index
             if gap < within + search.traveller.half + 1.5 and _arrives(search, terrain, index, gap):
-                search.ending = Ending.REACHED.value
+                search.ending = Ending.REACHED
                 return
             node.untried = _directions(search.traveller, terrain, node)
         if frontier.count >= limit:
-            search.ending = Ending.OUT_OF_NODES.value
+            search.ending = Ending.OUT_OF_NODES
             return
         if node.untried:
             _expand(search, terrain, index)
@@ -97,7 +97,7 @@ def _begin(search: Search, terrain: Terrain, start: Vec, goal: Vec, within: floa
     block = terrain.block_around(goal)
     if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
         search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
-    search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF.value
+    search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF
     y, held = start.y, traveller.mode >= Mode.SWIM
     if not held:
         drop, traveller.drop = traveller.drop, 1024.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Mode, Navigator
+from ...components import Attributes, BoundingBox, Mode, Move, Navigator
 from ...components.navigation import PATH_TYPES
 from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record
 from ...terrain import PathType
@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
     y: float
     penalty: float  # FORBIDDEN if the move cannot be made
-    move: int
+    move: Move
     held: bool
     tight: bool
     door: bool
@@ -94,4 +94,4 @@ class Traveller(Struct):
 
 @kernel
 def no_step() -> Step:
-    return Step(0.0, FORBIDDEN, 0, False, False, False)
+    return Step(0.0, FORBIDDEN, Move.WALK, False, False, False)
