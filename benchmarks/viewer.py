@@ -24,16 +24,18 @@ def measure(name, sim, seconds, window):
     start = time.perf_counter()
     with Display((1280, 720), name if window else None) as display, Viewer(sim, display) as viewer:
         viewer.controls.shows_panels = True
-        viewer.draw()
+        viewer.picture()
         opening = time.perf_counter() - start
         viewer.ticker.start()
         own, whole, start, first_tick = [], [], time.perf_counter(), sim.tick
-        while (elapsed := time.perf_counter() - start) < seconds:
+        while time.perf_counter() - start < seconds:
             before = time.thread_time()
             viewer.update(Input())
             own.append(time.thread_time() - before)
             display.draw()
             whole.append(time.thread_time() - before)
+        display.picture()  # a driver queues frames, and reading one back waits for them all
+        elapsed = time.perf_counter() - start
         print(
             f"{name}: {len(own) / elapsed:.1f} frames and {(sim.tick - first_tick) / elapsed:.1f} ticks a second; "
             f"main-thread CPU a frame {statistics.median(own) * 1000:.1f} ms own, "

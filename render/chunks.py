@@ -17,6 +17,9 @@ from .quads import NORMALS
 from .ticker import Ticker
 
 _NOT_MESHED = -1
+# A flock grazes faster than chunks can be meshed, so those beyond _NEAR wait a while between meshes.
+_NEAR = 48  # blocks
+_WAIT = 0.1  # seconds for each further block
 
 
 class Chunks:
@@ -26,6 +29,7 @@ class Chunks:
         self.ticker, self.looks = ticker, BlockLooks(pictures)
         self.nodes: dict[Chunk, dict[Group, Any]] = {}
         self._revisions = np.full(ticker.frame.revisions.shape, _NOT_MESHED)
+        self._meshed_at = np.full(self._revisions.shape, -np.inf)
         self._job: Future[list[tuple[Chunk, int, Mesh]]] | None = None
         # For each solid group: how far along its normal the eye must be to see any of it, and whether it is.
         self._planes = np.full((*self._revisions.shape, len(NORMALS)), np.inf, np.float32)
@@ -59,6 +63,10 @@ class Chunks:
             self._replace((x, z), _NOT_MESHED, {})
         revisions = self.ticker.frame.revisions
         stale = (distance < reach + SIDE) & (self._revisions != revisions)
+        if self.ticker.is_running:
+            stale &= (self._revisions == _NOT_MESHED) | (
+                time.monotonic() - self._meshed_at > (distance - _NEAR) * _WAIT
+            )
         if stale.any():
             wanted = np.argwhere(stale)[np.argsort(distance[stale])].tolist()
             self._job = self.ticker.read(lambda: self._mesh(wanted, revisions, seconds))
@@ -80,6 +88,7 @@ class Chunks:
 
     def _replace(self, chunk: Chunk, revision: int, mesh: Mesh) -> None:
         self._revisions[chunk], self._planes[chunk], self._facing[chunk] = revision, np.inf, False
+        self._meshed_at[chunk] = time.monotonic()
         for path in self.nodes.pop(chunk, {}).values():
             path.remove_node()
         for group, vertices in mesh.items():

@@ -24,6 +24,7 @@ _RAMPS = {
     "ambient": ("#4e5e94", "#686890", "#988898", "#b2aab0", "#acb0bc"),
     "direct": ("#222c40", "#06070a", "#b85418", "#c08038", "#5e5038"),
 }
+_CHANNELS = {name: np.transpose([*map(rgb, ramp)]) for name, ramp in _RAMPS.items()}
 _OVERCAST = {Weather.CLEAR: 0.0, Weather.SNOW: 0.7, Weather.RAIN: 0.85, Weather.THUNDER: 1.0}
 _DIMMING = {Weather.CLEAR: 1.0, Weather.SNOW: 1.05, Weather.RAIN: 0.86, Weather.THUNDER: 0.62}
 
@@ -35,8 +36,8 @@ def lighting(sun_angle: float, weather: Weather) -> dict[str, Any]:
     sun = np.array([-math.sin(angle), height, height * _SOUTHING])
     sun /= np.linalg.norm(sun)
     colours = {}
-    for name, ramp in _RAMPS.items():
-        colour = np.array([np.interp(height, _HEIGHTS, channel) for channel in np.transpose([*map(rgb, ramp)])])
+    for name, channels in _CHANNELS.items():
+        colour = np.array([np.interp(height, _HEIGHTS, channel) for channel in channels])
         grey = colour.mean() * np.array([0.95, 1, 1.08])
         colours[name] = (colour + (grey - colour) * overcast) * _DIMMING[weather]
     return {

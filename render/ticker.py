@@ -66,6 +66,11 @@ class Ticker:
         self.sim.remove_system(self._system)
 
     @property
+    def is_running(self) -> bool:
+        """Whether the world has a thread of its own, paused or not."""
+        return self._thread is not None
+
+    @property
     def finished(self) -> bool:
         return self.last_tick is not None and self.frame.tick >= self.last_tick
 

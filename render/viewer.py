@@ -83,7 +83,7 @@ class Viewer:
 
     def update(self, given: Input) -> None:
         """All of a frame but the drawing."""
-        now, is_first = time.perf_counter(), self._drawn_at is None
+        now = time.perf_counter()
         seconds = min(now - (self._drawn_at or now), _LONGEST_FRAME)
         self._drawn_at = now
         self._frame_seconds += (seconds - self._frame_seconds) * 0.1
@@ -91,17 +91,17 @@ class Viewer:
         with self.gui.frame(self.camera.size, seconds, given):
             self.controls.apply(given, seconds, self.gui.wants_mouse)
             frame, blend = self.ticker.showing()
-            # A window would rather show part of the world at once; a picture must have all of it.
-            meshing = (_FIRST_MESHING if is_first else _MESHING) if self.display.is_window else math.inf
-            self._update_world(frame, blend, meshing)
+            self._update_world(frame, blend)
             self._update_panels(frame, blend)
 
-    def _update_world(self, frame: Frame, blend: float, meshing: float) -> None:
+    def _update_world(self, frame: Frame, blend: float) -> None:
         camera, ticks, reach = self.camera, frame.tick - 1 + blend, self._reach()
         self._aim(reach)
         self.uniforms.set(eye=(*camera.eye, reach), clock=(ticks % _CLOCK_PERIOD, blend), screen=camera.size)
         self.uniforms.set(**lighting(frame.sun_angle, frame.weather))
-        self.chunks.update(camera.eye, reach, meshing)
+        # A window would rather show part of the world at once; a picture must have all of it.
+        at_rest = _FIRST_MESHING if self.display.is_window else math.inf
+        self.chunks.update(camera.eye, reach, _MESHING if self.ticker.is_running else at_rest)
         self.crowd.draw(frame.stances, camera, reach, frame.tick)
         # The heights of roofs are read while a tick may run: at worst a drop is drawn a frame too long.
         self.specks.draw(frame, blend, camera.eye, camera.axes[2], self.sim.terrain.sky)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -50,6 +52,13 @@ def test_a_model_keeps_what_it_does_not_change_of_its_parent(tmp_path):
     path.write_text('extends = "zombie"\nboxes.head.colour = "#a08c5a"')
     head = load_model(path).boxes["head"]
     assert (head.colour, head.front) == ("#a08c5a", model_named("zombie").boxes["head"].front)
+
+
+def test_the_model_in_the_manual_is_valid(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "viewer.md").read_text()
+    path = tmp_path / "hen.toml"
+    path.write_text(manual.split("```toml")[1].split("```")[0])
+    assert load_model(path).joints["head"].looks
 
 
 def test_a_distant_figure_is_one_box_of_its_own_colour():
