@@ -1,7 +1,8 @@
 """Checks files of any sort, and reports all that is wrong with them at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from ..ecs import InputError
 from ..ecs.documents import Problems, read_toml
@@ -9,9 +10,14 @@ from ..mobs import Library, check_type
 from ..mobs.schema import MobTable
 from .scene import SceneTable, load_scene
 
+# Given a file and a folder of mobs, it checks the file and says what sort it is, or gives None if it cannot tell.
+Checker: TypeAlias = Callable[[Path, Path | None], str | None]
 
-def check_paths(paths: list[Path], mobs: Path | None = None) -> Iterator[tuple[Path, str]]:
-    """Yield each good file and what sort it is, then raise the problems of the rest."""
+
+def check_paths(
+    paths: list[Path], mobs: Path | None = None, checkers: Sequence[Checker] = ()
+) -> Iterator[tuple[Path, str]]:
+    """Yield each good file and what sort it is, then raise the problems of the rest. `checkers` go first."""
     problems = Problems("")
     for given in paths:
         files = (
@@ -23,7 +29,8 @@ def check_paths(paths: list[Path], mobs: Path | None = None) -> Iterator[tuple[P
             problems.add("", f"{given}: there are no TOML files in it")
         for path in files:
             with problems.at(""):
-                yield path, _check(path, mobs)
+                sorts = (checker(path, mobs) for checker in (*checkers, _check))
+                yield path, next(filter(None, sorts))
     problems.raise_any()
 
 

@@ -24,11 +24,12 @@ def check(
     plugins: Plugins = None,
     mobs: Mobs = None,
 ) -> None:
-    """Check mobs and scenes without running them."""
+    """Check mobs, scenes and scenarios without running them."""
     from ..app.checking import check_paths
+    from ..lab import check_file
 
     load_plugins(plugins)
-    for path, sort in check_paths(paths, mobs):
+    for path, sort in check_paths(paths, mobs, [check_file]):
         print(f"{plain(path)}: ok ({sort})")
 
 

@@ -1,0 +1,192 @@
+"""What a scenario's `[[event]]` can do. Each sort is a class, which `do` names."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from .. import components as c
+from ..app.scene import Fill, Motion, Placement, Point, _check_corners, _check_placement, time_of_day
+from ..app.spawning import check_place
+from ..ecs import InputError, unknown
+from ..ecs.documents import Name, Normalised, Problems, Schema, normal_name
+from ..systems.life.effects import effect_symbol
+from ..systems.rules import cause_symbol
+from ..terrain import parse_state
+from .stage import Cast, Stage, Subject
+
+Yaw = Annotated[float, Field(ge=-1e6, le=1e6)]
+Key = Annotated[float, Field(ge=-1000, le=1000)]
+
+
+class Event(Schema):
+    do: Name
+    tick: Annotated[int, Field(ge=0)] = 0  # it happens when this many have run
+
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        """Add to `problems` whatever the schema cannot see."""
+
+    def happen(self, stage: Stage) -> None:
+        raise NotImplementedError
+
+
+class EntityEvent(Event, Subject):
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        self.check_subject(cast, problems, key)
+
+    def happen(self, stage: Stage) -> None:
+        if not (entities := self.entities(stage)):
+            raise InputError(f"{self.do} at tick {self.tick} found no {self.entity or self.every}")
+        for entity in entities:
+            self.happen_to(stage, entity)
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        raise NotImplementedError
+
+
+class WalkTo(EntityEvent):
+    to: Point
+    within: Annotated[float, Field(ge=0, le=1024)] = 0.0
+    speed: Annotated[float, Field(gt=0, le=100)] = 1.0
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.walk_to(entity, stage.turn.point(self.to), self.within, self.speed)
+
+
+class Stop(EntityEvent):
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.stop(entity)
+
+
+class Drive(EntityEvent):
+    forward: Key | None = None
+    strafe: Key | None = None
+    up: Key | None = None
+    yaw: Yaw | None = None
+    jump: bool | None = None
+    sprint: bool | None = None
+    sneak: bool | None = None
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        keys = self.model_dump(exclude={"yaw", *EntityEvent.model_fields})
+        stage.sim.drive(entity, yaw=None if self.yaw is None else stage.turn.yaw(self.yaw), **keys)
+
+
+class Set(EntityEvent):
+    position: Point | None = None
+    velocity: Motion | None = None
+    yaw: Yaw | None = None
+
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        super().check(cast, problems, key)
+        if self.position is self.velocity is self.yaw is None:
+            problems.add(key, "give a `position`, a `velocity` or a `yaw` to set")
+        with problems.at(f"{key}.position"):
+            check_place(cast.bounds, self.position or cast.bounds.origin)
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        for cls, given in ((c.Position, self.position), (c.Velocity, self.velocity)):
+            if given:
+                vector = stage.world.get(entity, cls)
+                vector.x, vector.y, vector.z = stage.turn.point(given)
+        if self.yaw is not None:
+            rotation = stage.world.get(entity, c.Rotation)
+            rotation.yaw = rotation.head_yaw = stage.turn.yaw(self.yaw)
+
+
+class Hurt(EntityEvent):
+    amount: Annotated[float, Field(ge=0, le=1e9)]
+    by: str = ""
+    cause: Name = "generic"
+
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        super().check(cast, problems, key)
+        with problems.at(f"{key}.cause"):
+            cause_symbol(self.cause)
+        with problems.at(f"{key}.by"):
+            if self.by:
+                cast.require(self.by)
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.hurt(entity, self.amount, stage.sim.entity(self.by) if self.by else None, self.cause)
+
+
+class Effect(EntityEvent):
+    effect: Name
+    level: Annotated[int, Field(ge=0, le=255)] = 1  # 0 takes it away
+    ticks: Annotated[int, Field(ge=1, le=c.FOREVER)] = c.FOREVER
+
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        super().check(cast, problems, key)
+        with problems.at(f"{key}.effect"):
+            effect_symbol(self.effect)
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.give_effect(entity, self.effect, self.level, self.ticks)
+
+
+class Remove(EntityEvent):
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.remove(entity)
+
+
+class Spawn(Event, Placement):
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        _check_placement(self, cast.library, cast.bounds, set(), problems, key)
+
+    def happen(self, stage: Stage) -> None:
+        keys = self.model_dump(by_alias=True, exclude_unset=True, exclude={"mob", "count", *Event.model_fields})
+        for key, turn in (("at", stage.turn.point), ("from", stage.turn.cell), ("to", stage.turn.cell)):
+            if key in keys:
+                keys[key] = turn(keys[key])
+        first = len(stage.world)
+        stage.sim.spawn_many(self.mob, self.count, **keys)
+        stage.turn.headings(stage.world, slice(first, None))  # New rows come last, passengers' included.
+
+
+class FillBlocks(Event, Fill):
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        _check_corners(self, cast.bounds, problems, key)
+        with problems.at(f"{key}.block"):
+            parse_state(self.block)
+
+    def happen(self, stage: Stage) -> None:
+        turn = stage.turn
+        stage.sim.fill(turn.cell(self.start), turn.cell(self.end or self.start), turn.block(self.block))
+
+
+class SetTime(Event):
+    time: Annotated[float, BeforeValidator(time_of_day), Field(ge=-1e12, le=1e12)]
+
+    def happen(self, stage: Stage) -> None:
+        stage.sim.set_time(self.time)
+
+
+class SetWeather(Event):
+    weather: Annotated[Literal["clear", "rain", "thunder", "snow"], Normalised]
+
+    def happen(self, stage: Stage) -> None:
+        stage.sim.set_weather(self.weather)
+
+
+EVENTS: dict[str, type[Event]] = {
+    "walk_to": WalkTo,
+    "stop": Stop,
+    "drive": Drive,
+    "set": Set,
+    "hurt": Hurt,
+    "effect": Effect,
+    "remove": Remove,
+    "spawn": Spawn,
+    "fill": FillBlocks,
+    "set_time": SetTime,
+    "set_weather": SetWeather,
+}
+
+
+def read_event(table: dict[str, Any], problems: Problems, key: str) -> Event | None:
+    """The event that a table describes, or None if it does not fit."""
+    name = normal_name(str(table.get("do", "")))
+    if name not in EVENTS:
+        problems.add(f"{key}.do", unknown("event", name, EVENTS))
+        return None
+    return problems.validate(EVENTS[name], table, key)

@@ -1,0 +1,46 @@
+"""A report as JUnit XML, for CI servers."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from .results import Report, Result
+
+_NOT_XML = re.compile("[^\t\n\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def junit_xml(report: Report) -> bytes:
+    # A server takes a file with no tests for a success.
+    results = report.results or [Result("no cases", "lab", error="there are no cases to run")]
+    root = Element("testsuites", _totals("mobkit lab", results))
+    suites: dict[str, list[Result]] = {}
+    for result in results:
+        suites.setdefault(result.scenario.partition("/")[0], []).append(result)
+    for name, members in suites.items():
+        SubElement(root, "testsuite", _totals(name, members)).extend(map(_testcase, members))
+    indent(root)
+    return tostring(root, encoding="utf-8", xml_declaration=True)
+
+
+def _totals(name: str, results: list[Result]) -> dict[str, str]:
+    outcomes = [result.outcome for result in results]
+    return {
+        "name": _text(name),
+        "tests": str(len(results)),
+        "failures": str(outcomes.count("failed")),
+        "errors": str(outcomes.count("error")),
+        "time": f"{sum(result.seconds for result in results):.3f}",
+    }
+
+
+def _testcase(result: Result) -> Element:
+    case = Element("testcase", classname=_text(result.scenario), name=_text(result.case), time=f"{result.seconds:.3f}")
+    if not result.passed:
+        tag = "failure" if result.outcome == "failed" else "error"
+        details = "\n".join(filter(None, [*map(str, result.failures), result.error, result.rerun]))
+        SubElement(case, tag, message=_text(result.reasons[0])).text = _text(details)
+    return case
+
+
+def _text(text: str) -> str:
+    """XML cannot hold control characters, even escaped."""
+    return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,0 +1,81 @@
+"""Finds scenarios. A suite is a folder of them, and its `suite.toml` lists those that must be there."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..ecs import unknown
+from ..ecs.documents import DATA, Problems, Schema, normal_name, read_toml, validated
+from .scenario import OWN_KEYS, Scenario, load_scenarios
+
+MANIFEST = "suite.toml"
+
+
+class SuiteTable(Schema):
+    about: str = ""
+    required: list[str] = []  # FILE or FILE/VARIANT, without ".toml"
+
+
+@dataclass
+class Collection:
+    scenarios: list[Scenario] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # required, and not found
+
+
+def built_in_suites() -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted((DATA / "scenarios").glob(f"*/{MANIFEST}"))}
+
+
+def collect(targets: Iterable[str | Path], mobs: str | Path | None = None) -> Collection:
+    """The scenarios of some built-in suites, folders and files. All that is wrong with them is raised at once."""
+    files = {file.resolve(): file for target in targets for file in _files(_locate(target))}
+    scenarios: dict[str, Scenario] = {}
+    problems, required = Problems(""), list[str]()
+    for resolved, file in files.items():
+        with problems.at(""):
+            if file.name == MANIFEST:
+                required += [f"{resolved.parent.name}/{name}" for name in _read_manifest(file).required]
+                continue
+            for scenario in load_scenarios(file, mobs):
+                if (other := scenarios.setdefault(scenario.name, scenario)) is not scenario:
+                    problems.add("", f"{file} and {other.path} are both called {scenario.name}; rename one")
+    problems.raise_any()
+    found = {*scenarios, *(s.name.removesuffix(f"/{s.variant}") for s in scenarios.values())}
+    return Collection(list(scenarios.values()), [name for name in dict.fromkeys(required) if name not in found])
+
+
+def check_file(path: Path, mobs: Path | None = None) -> str | None:
+    """Check a file if it is the lab's, and say what sort it is."""
+    if path.name == MANIFEST:
+        _read_manifest(path)
+        return "suite"
+    if read_toml(path).keys() & OWN_KEYS:
+        load_scenarios(path, mobs)
+        return "scenario"
+    return None
+
+
+def _read_manifest(path: Path) -> SuiteTable:
+    return validated(SuiteTable, read_toml(path), str(path))
+
+
+def _locate(target: str | Path) -> Path:
+    """A built-in suite comes before a folder of the same name, which is then "./NAME"."""
+    path, built_in = Path(target), built_in_suites()
+    if isinstance(target, str) and normal_name(target) in built_in:
+        return built_in[normal_name(target)]
+    if not path.exists():
+        nearby = (str(file) for file in path.parent.glob("[!.]*") if file.suffix == ".toml" or file.is_dir())
+        raise unknown("suite, folder or file", str(target), [*built_in, *nearby])
+    return path.parent if path.name == MANIFEST else path
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for entry in sorted(path.glob("[!.]*")):
+        if not entry.is_dir():
+            yield from [entry] * (entry.suffix.lower() == ".toml")
+        elif not entry.is_symlink() and (entry.name != "mobs" or (entry / MANIFEST).exists()):
+            yield from _files(entry)

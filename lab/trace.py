@@ -1,0 +1,72 @@
+"""What entities did, tick by tick, up to a failure."""
+
+from collections import deque
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..components import Goals, Kind, Name, Route, Status
+from .stage import Stage
+
+MAX_TICKS = 2400
+MAX_SAMPLES = 2_000_000  # entities times ticks
+MAX_ENTITIES = 8  # in one report
+
+
+class _Frame(NamedTuple):
+    tick: int
+    entities: NDArray[np.int64]
+    feet: NDArray[np.float64]
+    status: NDArray[Any]
+    running: NDArray[Any]
+
+
+class Trace:
+    """It is kept as the case runs, and not by running it again, so it is of the run that failed."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self._frames: deque[_Frame] = deque()
+        self._samples = 0
+        self._labels: dict[int, dict[str, Any]] = {}
+        self._goals: dict[str, list[str]] = {}  # by type
+
+    def record(self, watched: set[int]) -> None:
+        stage, world = self.stage, self.stage.world
+        entities = [entity for entity in watched if entity in world]
+        for entity in watched.difference(self._labels).intersection(entities):
+            self._introduce(entity)
+        rows = stage.rows(entities)
+        status, running = world.column(Route)["status"][rows], world.column(Goals)["running"][rows]
+        self._frames.append(_Frame(stage.sim.tick, np.array(entities), stage.feet(entities), status, running))
+        self._samples += len(entities)
+        while len(self._frames) > MAX_TICKS or self._samples > MAX_SAMPLES:
+            self._samples -= len(self._frames.popleft().entities)
+
+    def _introduce(self, entity: int) -> None:
+        """Note what cannot be asked once the entity is gone."""
+        world = self.stage.world
+        kind = str(world.get(entity, Kind).name)
+        name = world.get(entity, Name).text if world.has(entity, Name) else ""
+        self._labels[entity] = {"id": entity, "name": name, "type": kind}
+        if kind not in self._goals:
+            self._goals[kind] = [candidate.name for candidate in self.stage.sim.explain(entity).candidates]
+
+    def report(self, concerned: list[int]) -> list[dict[str, Any]]:
+        """The trails of the entities concerned, then of the others that checks are about, as far as room allows."""
+        chosen = [entity for entity in dict.fromkeys([*concerned, *self._labels]) if entity in self._labels]
+        return [self._labels[entity] | {"ticks": self._trail(entity)} for entity in chosen[:MAX_ENTITIES]]
+
+    def _trail(self, entity: int) -> list[dict[str, Any]]:
+        goals = self._goals[self._labels[entity]["type"]]
+        return [
+            {
+                "tick": frame.tick,
+                "position": frame.feet[index].tolist(),
+                "route": Status(frame.status[index]).name.lower(),
+                "running": [goal for bit, goal in enumerate(goals) if int(frame.running[index]) >> bit & 1],
+            }
+            for frame in self._frames
+            for index in np.flatnonzero(frame.entities == entity)
+        ]
