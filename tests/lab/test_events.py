@@ -1,0 +1,56 @@
+import pytest
+
+from mobkit import InputError, lab
+
+SCOUT = 'entity = "scout"'
+
+
+@pytest.mark.parametrize(
+    ("event", "outcome"),
+    [
+        (f'do = "walk_to", {SCOUT}, to = [2.5, 0, -1.5]', "distance([2.5, 0, -1.5]) < 0.1 and route.z == -1.5"),
+        (f'do = "drive", {SCOUT}, forward = 1, yaw = -90', "position.x > 3 and 0.49 < position.z < 0.51"),
+        (f'do = "set", {SCOUT}, position = [3.25, 0, -2]', "position.x == 3.25 and position.z == -2"),
+        (f'do = "set", {SCOUT}, velocity = [0, 0, -1]', "velocity.z < 0 and velocity.x == 0"),
+        (f'do = "set", {SCOUT}, yaw = 200', "rotation.yaw == -160"),
+        ('do = "hurt", every = "walker", amount = 5', "health.points == 15"),
+        (f'do = "effect", {SCOUT}, effect = "levitation"', "position.y > 0.5"),
+        ('do = "fill", from = [0, -1, 0], block = "air"', "position.y == -1"),
+        ('do = "set_time", time = "midnight"', "night"),
+        ('do = "set_weather", weather = "rain"', "weather == 'rain'"),
+    ],
+)
+def test_an_event_has_its_effect_at_its_tick_in_every_rotation(judge, event, outcome):
+    checks = f'to = 5, never = "{outcome}"', f'eventually = "{outcome}"'
+    assert judge(*checks, events=[f"tick = 5, {event}"]) == []
+
+
+def test_stop_ends_an_order(judge):
+    events = [f'do = "walk_to", {SCOUT}, to = [8.5, 0, 0.5]', f'tick = 10, do = "stop", {SCOUT}']
+    assert judge("from = 11, always = \"route.status == 'idle' and 1 < position.x < 3\"", events=events) == []
+
+
+def test_a_spawned_entity_is_turned_with_the_world_and_can_strike(judge):
+    events = [
+        'do = "spawn", mob = "walker", name = "foe", at = [2.5, 0, 0.5], velocity = [0.1, 0, 0], yaw = 30',
+        f'tick = 20, do = "hurt", {SCOUT}, amount = 1, by = "foe"',
+    ]
+    foe = 'entity = "foe", always = "position.x > 2.5 and position.z == 0.5 and rotation.yaw == 30"'
+    assert judge(foe, 'eventually = "position.x < 0"', events=events) == []
+
+
+def test_an_event_that_finds_nobody_is_an_error(judge):
+    with pytest.raises(InputError, match="stop at tick 0 found no sheep"):
+        judge('always = "true"', events=['do = "stop", every = "sheep"'])
+
+
+def test_variants_add_to_lists_and_override_the_rest(write):
+    short, long = lab.load_scenarios(
+        write("""
+            check = [{ entity = "scout", always = "alive" }]
+            variants.short = {}
+            variants.long = { ticks = 90, seed = 5, seeds = 2, check = [{ entity = "scout", never = "burning" }] }
+        """)
+    )
+    assert (short.name, short.ticks, list(short.seeds), len(short.checks)) == ("trials/meadow/short", 40, [0], 1)
+    assert (long.name, long.ticks, list(long.seeds), len(long.checks)) == ("trials/meadow/long", 90, [5, 6], 2)
