@@ -21,11 +21,15 @@ if TYPE_CHECKING:
     from .systems import behaviour as behaviour
     from .systems import fact as fact
     from .systems import sensor as sensor
+    from .systems.physics.ballistics import aim as aim
+    from .systems.physics.ballistics import position_after as position_after
+    from .systems.physics.ballistics import velocity_after as velocity_after
 
 # Names are handed on when first used, so that `mobkit --help` need not load numba.
 _HOMES = {
     ".app": "Simulation",
     ".ecs": "Column Entity Events InputError Phase Rows World component event kernel system",
+    ".systems.physics.ballistics": "aim position_after velocity_after",
     ".systems": "Mob Task behaviour fact sensor",
 }
 __all__ = [name for names in _HOMES.values() for name in names.split()]  # pyright: ignore

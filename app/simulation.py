@@ -27,13 +27,19 @@ from ..ecs.documents import Problems, normal_name, parse_toml, validated
 from ..mobs import Explanation, Spawner, check_type, explain
 from ..systems import BUILT_IN, Body, Mob
 from ..systems.conditions.machine import evaluate
+from ..systems.life.blocks import wake_edges
 from ..systems.life.damage import deal_damage
 from ..systems.life.effects import Dose, effect_symbol, give_effects
-from ..systems.life.melee import hurt_by
+from ..systems.life.explosions import explode
+from ..systems.life.melee import hurt_by, strike
+from ..systems.physics.boxes import reach_parts
+from ..systems.physics.riding import Dismount, let_off
 from ..systems.rules import ItemType, cause_symbol, item_type
 from ..systems.schedule import RARE
+from ..systems.sensing.grid import sort_neighbours
 from ..systems.sky import set_time
 from ..terrain import MAX_COORDINATE, Cell, Terrain, Vec, editing, generate
+from . import acting
 from .paths import Path, RouteReport, find_paths, report_route
 from .scene import Placement, Scene, load_scene, make_scene, time_of_day
 from .spawning import check_place, point, scatter, settle, spawn_fields
@@ -195,6 +201,12 @@ class Simulation:
             self.world.add(entities[0], c.Name(placement.name))
         for effect, level in placement.effects.items():
             self._dose(entities, effect, level, c.FOREVER)
+        for index, passenger in enumerate(placement.passengers):
+            for vehicle, place in zip(entities, places.tolist(), strict=True):
+                for rider in self._place(passenger, problems, f"{key}.passengers[{index}]", place):
+                    with problems.at(f"{key}.passengers[{index}]"):
+                        acting.mount(self.world, rider, vehicle)
+        problems.raise_any()
         return entities
 
     def remove(self, entity: int) -> None:
@@ -212,6 +224,34 @@ class Simulation:
         attacker = 0 if by is None else self.world.get(by, Identity).id
         hurt_by(self._view(Body, entity), amount, cause_symbol(cause), attacker)
         self.schedule.run(deal_damage)
+
+    def attack(self, attacker: int, target: int) -> None:
+        """Have a mob hit an entity now, with whatever it holds, from wherever it stands."""
+        strike(self._view(Mob, attacker), self._view(Body, target))
+        self.schedule.run(deal_damage)
+
+    def use(self, user: int, target: int, name: str | None = None) -> list[str]:
+        """Have a mob use an entity with whatever it holds. `name` is what its name tag says.
+
+        Returns what happened: "named", "saddled", "fed" or "boarded", and "poured" for a bucket.
+        """
+        self._view(Mob, user)
+        self._view(Body, target)
+        return acting.use(self, user, target, name)
+
+    def mount(self, rider: int, vehicle: int) -> None:
+        """Seat one entity on another."""
+        self._view(Body, rider)
+        self._view(Body, vehicle)
+        acting.mount(self.world, rider, vehicle)
+
+    def dismount(self, rider: int) -> None:
+        self._view(Body, rider)
+        self.world.emit(Dismount(rider))
+        self.schedule.run(let_off)
+
+    def passengers(self, vehicle: int) -> list[int]:
+        return acting.passengers(self.world, vehicle)
 
     def give_effect(self, entity: int, effect: str, level: int = 1, ticks: int = c.FOREVER) -> None:
         """Give a mob a status effect. Level 0 takes it away."""
@@ -239,8 +279,31 @@ class Simulation:
         self.fill(cell, cell, block)
 
     def fill(self, start: Sequence[int], end: Sequence[int], block: str) -> None:
-        """Set every cell from one corner to the other, ends included."""
-        editing.fill(self.terrain, start, end, block)
+        """Set every cell from one corner to the other, ends included. Sand and fluids round it get an update."""
+        low, high = editing.fill(self.terrain, start, end, block)
+        x, y, z = (stop - first + 2 for first, stop in zip(low, high, strict=True))
+        self.world.sync()
+        updates = self.world.queue(c.BlockUpdate)
+        updates.reserve(len(updates.waiting) + 4 * (x * y + y * z + z * x))
+        wake_edges(self.world.view(Body), low, high)
+
+    def place_block(self, cell: Sequence[int], block: str) -> bool:
+        """Place a block as a player would: only where no other stands, and not inside an entity. Says if it did."""
+        free = acting.can_place(self, editing.checked_cell(self.terrain, cell), block)
+        if free:
+            self.set_block(cell, block)
+        return free
+
+    def light(self, cell: Sequence[int]) -> int:
+        """The light in a cell, from 0 to 15, allowing for the time of day and the weather."""
+        sky, lamp = self.terrain.light_at(*editing.checked_cell(self.terrain, cell))
+        return max(lamp, sky - self.environment.darkening)
+
+    def explode(self, at: Sequence[float], power: float = 4.0, breaks_blocks: bool = True) -> None:
+        """Set off a blast now."""
+        self.world.emit(c.Blast(*point(at), power, breaks_blocks))
+        for system in (sort_neighbours, reach_parts, explode, deal_damage):
+            self.schedule.run(system)
 
     # Getting about
 

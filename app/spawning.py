@@ -78,6 +78,9 @@ def spawn_fields(
     if placement.block or c.FallingBlock in kind.prefab:
         with problems.at(f"{key}.block"):
             table(c.FallingBlock)["state"] = terrain.palette.number(placement.block or "sand")
+    seats = kind.prefab[c.Vehicle]["seats"][0] if c.Vehicle in kind.prefab else 1
+    if sum(passenger.count for passenger in placement.passengers) > seats and "Vehicle" not in placement.components:
+        problems.add(f"{key}.passengers", f"{kind.definition.name} has room for {seats}")
     for name, given in placement.components.items():
         with problems.at(f"{key}.components.{name}"):
             cls = component_named(name)

@@ -18,10 +18,23 @@ from .living import (
     Pose,
     Sunburn,
 )
-from .messages import BlockChanged, BlockEdit, Damage, Died, Exploded, Hurt, Spawn
+from .messages import Blast, BlockChanged, BlockEdit, BlockUpdate, Damage, Died, Exploded, Fed, Hurt, PickedUp, Spawn
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
-from .things import Cloud, Explosive, FallingBlock, ItemStack, Lifetime, Projectile, Rider, Vehicle
+from .things import (
+    Cart,
+    Cloud,
+    Experience,
+    Explosive,
+    FallingBlock,
+    Inventory,
+    ItemStack,
+    Lifetime,
+    Projectile,
+    Recovery,
+    Rider,
+    Vehicle,
+)
 
 __all__ = [
     "DAY",
@@ -29,11 +42,14 @@ __all__ = [
     "TICKS_PER_SECOND",
     "TIMES",
     "Attributes",
+    "Blast",
     "BlockChanged",
     "BlockEdit",
+    "BlockUpdate",
     "BoundingBox",
     "Breath",
     "Burning",
+    "Cart",
     "Cloud",
     "Contact",
     "Controls",
@@ -45,15 +61,18 @@ __all__ = [
     "Ending",
     "Environment",
     "Equipment",
+    "Experience",
     "Exploded",
     "Explosive",
     "FallingBlock",
+    "Fed",
     "Footing",
     "Gaze",
     "Goals",
     "Health",
     "Hurt",
     "Immunities",
+    "Inventory",
     "ItemStack",
     "Kind",
     "LastHurt",
@@ -67,9 +86,11 @@ __all__ = [
     "Order",
     "Part",
     "Parts",
+    "PickedUp",
     "Pose",
     "Position",
     "Projectile",
+    "Recovery",
     "Rider",
     "Rotation",
     "Route",

@@ -96,7 +96,6 @@ class Contact:
     blocked: bool = False  # sideways, in its last move
     moving: bool = False  # its last move took it sideways
     carried: bool = False  # by a vehicle, in place of moving by itself
-    ridden: bool = False
     climbing: bool = False
     entangled: bool = False  # it touches a block that does more than stand in its way
     buried: bool = False  # it overlaps a collision box
@@ -105,7 +104,9 @@ class Contact:
     lava_depth: Float32 = 0.0
     sticky_across: Float32 = 0.0  # scales its next move; 0 when it is free
     sticky_up: Float32 = 0.0
+    landed_from: Float32 = 0.0  # the length of the fall that its last move ended
     fall_distance: float = 0.0
+    rider: int = 0  # who was last in its front seat
 
 
 @component
@@ -144,8 +145,8 @@ class Motion:
     keep_across: Share = 0.98  # the share of its velocity that drag leaves it each tick
     keep_up: Share = 0.98
     keep_in_water: Share = 0.0  # in place of both; 0 for no change
-    keep_on_ground: Share = 1.0  # a further share, across
+    keep_on_ground: Annotated[float, Interval(ge=0, le=2)] = 1.0  # a further share, across
     grips: bool = False  # on the ground, slipperiness counts too
     speed_limit: Annotated[float, Interval(ge=0, le=MAX_SPEED)] = MAX_SPEED  # along x and along z
-    buoyancy: Share = 0.0  # how fast it can rise in a fluid; 0 sinks
+    buoyancy: Share = 0.0  # its acceleration when under a fluid; 0 sinks
     draught: Offset = 0.1  # how deep it lies when afloat

@@ -1,6 +1,7 @@
 """What systems ask of each other, and the news that they give."""
 
 from ..ecs import NOBODY, Int32, Symbol, event, request
+from .things import Power
 
 
 @request
@@ -25,6 +26,31 @@ class BlockEdit:
     y: int = 0
     z: int = 0
     state: Int32 = 0  # a number in the terrain's palette
+
+
+@request
+class BlockUpdate:
+    """Have a block look at its neighbours, and fall or flow if it should."""
+
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    due: int = 0  # the tick
+
+
+@request
+class Blast:
+    """Set off an explosion. The fields that `Explosive` has too mean the same here."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    power: Power = 4.0
+    breaks_blocks: bool = True
+    hurts: bool = True
+    drops_all: bool = False
+    source: int = NOBODY  # what blew up
+    by: int = NOBODY  # who is to blame
 
 
 @request
@@ -63,6 +89,24 @@ class Died:
     kind: Symbol = 0
     by: int = NOBODY
     cause: Symbol = 0
+
+
+@event
+class PickedUp:
+    """A mob took items from the ground."""
+
+    entity: int = NOBODY
+    item: Symbol = 0
+    count: Int32 = 0
+
+
+@event
+class Fed:
+    """A mob was given its food."""
+
+    entity: int = NOBODY
+    by: int = NOBODY
+    item: Symbol = 0
 
 
 @event

@@ -5,16 +5,19 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
-from ..ecs import NOBODY, Int8, Int32, Symbol, component
-from .body import Offset
+from ..ecs import NOBODY, Column, Int8, Int32, Symbol, component, fixed, record
+from .body import Offset, Share
 from .living import Amount
 
-Power: TypeAlias = Annotated[float, Interval(ge=0, le=32)]
+MAX_POWER = 32.0
+INVENTORY_SLOTS = 36
+
+Power: TypeAlias = Annotated[float, Interval(ge=0, le=MAX_POWER)]
 
 
 @component
 class Lifetime:
-    """The entity vanishes when this runs out, unless it rides, is ridden or has a name."""
+    """The entity vanishes when this runs out, unless it rides or is ridden. A name tag takes it away."""
 
     ticks_left: Int32 = 6000
 
@@ -25,6 +28,43 @@ class ItemStack:
 
     item: Symbol = 0
     count: Annotated[int, np.int32, Interval(ge=0, le=1_000_000)] = 1
+    delay: Int32 = 10  # ticks before it can be picked up
+
+
+@component
+class Experience:
+    """An orb."""
+
+    points: Int32 = 1
+
+
+@record
+class Stack:
+    item: Symbol = 0
+    count: Int32 = 0
+
+
+@component
+class Inventory:
+    """What a mob has picked up and is not holding."""
+
+    experience: int = 0
+    slots: Column[Stack] = fixed(INVENTORY_SLOTS)
+
+
+@component
+class Recovery:
+    """Health comes back by itself."""
+
+    points: Amount = 0.1  # a tick
+
+
+@component
+class Cart:
+    """It follows rails. Each field is the share of its speed that it keeps in a tick."""
+
+    keep_empty: Share = 0.96
+    keep_ridden: Share = 0.997
 
 
 @component
@@ -40,11 +80,11 @@ class Projectile:
     """Flies until its path meets a block or an entity."""
 
     owner: int = NOBODY
-    cause: Symbol = 0  # of its damage
     damage: Amount = 0.0
     damage_per_speed: Amount = 0.0
     burn_ticks: Int32 = 0
     sticks: bool = False  # in a block, and does not break
+    rebounds: bool = False  # from an entity, and does not break
     stuck: bool = False
     spent: bool = False  # it has hit an entity, and hits no other
     left_owner: bool = False  # until then it passes through whoever launched it
@@ -77,10 +117,11 @@ class Vehicle:
     """Where passengers sit. Anything can be ridden; without this, one rider sits on top."""
 
     seats: Annotated[int, np.int8, Interval(ge=1, le=8)] = 1
-    seat_height: Offset = 0.0
+    seat_height: Offset = 0.0  # 0 is three quarters of the way up
     boardable: bool = False  # using it gets on
     needs_saddle: bool = False
     saddled: bool = False
+    sheds_underwater: bool = False
     paddle: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the acceleration that a driver gives something not alive
 
 
@@ -90,3 +131,5 @@ class Rider:
 
     vehicle: int = NOBODY
     seat: Int8 = 0
+    leads: bool = False  # the vehicle is on this rider's route
+    seated_at: int = -1  # the tick

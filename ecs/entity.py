@@ -10,7 +10,7 @@ from .fields import Int32
 from .jit import pointers
 from .jit.annotations import Array
 from .jit.kernel import Kernel, interpreted, kernel
-from .random import mix, unit
+from .random import mix
 from .records import component, event, layout_of, record, request
 from .structs import Cache, Resource
 
@@ -184,14 +184,19 @@ class Entity:
 
     @kernel
     def random(self) -> float:
-        """The entity's next number from 0 up to 1: a hash of seed, tick, system, id and draw."""
+        """The entity's next random number, from 0 up to 1."""
+        return self.luck() / 2**32
+
+    @kernel
+    def luck(self) -> int:
+        """The entity's next 32 random bits: a hash of seed, tick, system, id and draw."""
         clock, identity = self.clock, self.identity
         stream = clock.tick << 31 | clock.stream
         if identity.stream != stream:
             identity.stream = stream
             identity.draws = 0
         identity.draws += 1
-        return unit(mix(mix(mix(clock.seed, clock.tick), clock.stream), identity.id), identity.draws)
+        return mix(mix(mix(mix(clock.seed, clock.tick), clock.stream), identity.id), identity.draws)
 
     @kernel
     def chance(self, probability: float) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .entity import Entity
 from .jit.annotations import Column
-from .lane import Lane
+from .lane import QUEUE_ROOM, Lane
 from .queues import Events, Requests
 from .structs import Resource
 from .system import Rows, System
@@ -59,6 +59,8 @@ class Runner:
             return
         for place, queue, takes in self._inboxes:
             records = queue.take() if takes else queue.last_tick
+            if takes and len(records) > QUEUE_ROOM // 4:
+                queue.reserve(1 << (len(records) + QUEUE_ROOM).bit_length())  # It may put them all back.
             for call in self._calls:
                 call[place] = records
         world.clock.stream = system.stream

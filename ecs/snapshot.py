@@ -89,6 +89,7 @@ def restore(world: World, snapshot: Snapshot) -> None:
         else:
             _restore_struct(arrays, values, key, world.resource(cls), world)
     for resource in list(world.lanes[0].resources.values()):
+        resource.rows_moved()
         resource.restored(world)
 
 

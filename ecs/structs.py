@@ -79,6 +79,9 @@ class Resource(Struct):
     def reserve(self, rows: int) -> None:
         """Make room for a world of this many rows."""
 
+    def rows_moved(self) -> None:
+        """Forget anything that is kept by row."""
+
 
 class Cache(Resource):
     """A resource that follows from other state, and so stays out of snapshots."""

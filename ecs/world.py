@@ -86,6 +86,8 @@ class World:
         self.esper.delete(ids)
         if stored := [entity for entity in ids if entity in self.storage.row_of]:
             self.storage.remove(stored)
+            for resource in self.lanes[0].resources.values():
+                resource.rows_moved()
         self._announce(Removed, stored)
 
     def _announce(self, kind: type, ids: list[int]) -> None:

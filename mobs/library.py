@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..ecs import InputError, unknown
+from ..components import Motion
+from ..ecs import InputError, symbol, unknown
 from ..ecs.documents import DATA, Problems, merged, normal_name, read_toml, validated
+from ..systems.bestiary import Spawnable
+from ..systems.parameters import schema_of
 from .schema import MobTable
 
 MAX_ANCESTORS = 64
@@ -107,6 +110,15 @@ class Library:
                 table = _inherit(table, ancestor.table)
             self._definitions[source] = Definition(lineage, validated(MobTable, table, source.file, source.key))
         return self._definitions[source]
+
+    def spawnable(self, name: str) -> Spawnable:
+        definition = self.definition(name)
+        if definition.is_mob:
+            return Spawnable(symbol(definition.name))
+        given = definition.table.components.get("Motion") or {}
+        source = definition.source_of("components", "Motion")
+        motion = Motion(**dict(validated(schema_of(Motion), given, source.file, f"{source.key}.components.Motion")))
+        return Spawnable(symbol(definition.name), motion.order, motion.gravity, motion.keep_up)
 
     def _lineage(self, source: Source) -> tuple[Source, ...]:
         lineage = [source]

@@ -40,6 +40,8 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
     species = Species(len(linker.goals), len(table.targets), len(table.targets) + len(table.goals), len(linker.scans))
     species.first_drop, species.is_player = len(linker.drops), "player" in definition.answers_to
 
+    species.experience = table.experience
+
     def within(key: str) -> Problems:
         return problems.within(definition.source_of(key).problems())
 

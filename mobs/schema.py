@@ -72,6 +72,7 @@ class MobTable(Schema):
     food: list[Name] = []
     picks_up: list[Name] = []  # items, or "*" for all
     drops: list[DropTable] = []
+    experience: Count = 0  # dropped when a player kills it
     sensors: Annotated[
         list[Annotated[Table, BeforeValidator(lambda s: {"use": s} if isinstance(s, str) else s)]], Field(max_length=32)
     ] = []

@@ -25,6 +25,7 @@ _DETAILS = (
     ("owner", c.Projectile, "owner"),
     ("item", c.ItemStack, "item"),
     ("count", c.ItemStack, "count"),
+    ("count", c.Experience, "points"),
     ("state", c.FallingBlock, "state"),
     ("fuse", c.Explosive, "fuse"),
 )
@@ -52,7 +53,7 @@ def check_type(library: Library, name: str) -> EntityType:
     """Check a type without touching any world, or compiling anything."""
     name = library.source(name).name
     if name not in library.checked:
-        library.checked[name] = link_type(library, name, Linker(Palette(), library.kind_names))
+        library.checked[name] = link_type(library, name, Linker(Palette(), library))
     return library.checked[name]
 
 
@@ -74,7 +75,7 @@ class Spawner:
     def relink(self) -> None:
         """Rebuild the bestiary's tables from its names, as after a restore."""
         bestiary = self.world.resource(Bestiary)
-        self.linker = Linker(self.world.resource(Terrain).palette, self.library.kind_names)
+        self.linker = Linker(self.world.resource(Terrain).palette, self.library)
         self._expressions: dict[str, int] = {}
         self.types = {name: link_type(self.library, name, self.linker) for name in bestiary.names}
         self.publish()

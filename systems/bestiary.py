@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..components import Order
 from ..ecs import Array, Array2, Callback, Column, Int8, Int32, Resource, Symbol, kernel, record
 
 NO_CONDITION = 0
@@ -19,6 +20,7 @@ class Species:
     sensors: Int32 = 0
     first_drop: Int32 = 0
     drops: Int32 = 0
+    experience: Int32 = 0
     food: Int32 = EMPTY_LIST
     picks_up: Int32 = EMPTY_LIST
     picks_up_all: bool = False
@@ -51,6 +53,16 @@ class Drop:
 
 
 @record
+class Spawnable:
+    """A type that a behaviour can spawn, and how it flies."""
+
+    name: Symbol = 0
+    order: Order = Order.PAD
+    gravity: float = 0.08
+    keep: float = 0.98
+
+
+@record
 class Instruction:
     """One step of a condition. conditions/machine.py says what each does."""
 
@@ -71,10 +83,11 @@ class Bestiary(Resource):
     goals: Column[Goal]
     scans: Column[Scan]
     drops: Column[Drop]
+    kinds: Column[Spawnable]
     code: Column[Instruction]
     lists: Array[np.int32]  # runs of symbols, each ended by 0
     members: Array2[np.bool_]  # for each set of kinds, the species that are in it
-    derived = ("species", "goals", "scans", "drops", "code", "lists", "members")
+    derived = ("species", "goals", "scans", "drops", "kinds", "code", "lists", "members")
 
     def __init__(self) -> None:
         self.names = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from pydantic import BaseModel
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ..ecs import Callback, InputError, Kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems
 from ..terrain import Palette, block_type
-from .bestiary import EMPTY_LIST, NO_CONDITION, Bestiary, Drop, Goal, Instruction, Scan, Species
+from .bestiary import EMPTY_LIST, NO_CONDITION, Bestiary, Drop, Goal, Instruction, Scan, Spawnable, Species
 from .conditions import machine
 from .conditions.parser import Step, parse
 from .memories import Holds, memories
@@ -29,11 +29,19 @@ class Call:
     callback: Callback = field(default_factory=Callback)
 
 
+class Types(Protocol):
+    """What the linker must know of the types of entity."""
+
+    @property
+    def kind_names(self) -> Collection[str]: ...
+    def spawnable(self, name: str) -> Spawnable: ...
+
+
 class Linker:
     """Linking compiles nothing, so it also serves to check files. `publish` makes the tables live."""
 
-    def __init__(self, palette: Palette, kind_names: Collection[str]) -> None:
-        self.palette, self.kind_names = palette, kind_names
+    def __init__(self, palette: Palette, types: Types) -> None:
+        self.palette, self.types, self.kind_names = palette, types, types.kind_names
         self.memories = dict(memories)
         self.species: list[Species] = []
         self.answers_to: list[set[str]] = []  # for each species: its name, its ancestors' and its tags
@@ -42,6 +50,7 @@ class Linker:
         self.drops: list[Drop] = []
         self._calls: list[Call] = []
         self._code = [Instruction(Callback(), machine.END)]
+        self._spawnables: list[Spawnable] = []
         self._lists = [0]
         self._sets = {frozenset(["mob"]): ANY_MOB}
 
@@ -75,6 +84,7 @@ class Linker:
         bestiary.goals = layout_of(Goal).pack_all(self.goals)
         bestiary.scans = layout_of(Scan).pack_all(self.scans)
         bestiary.drops = layout_of(Drop).pack_all(self.drops)
+        bestiary.kinds = layout_of(Spawnable).pack_all(self._spawnables)
         bestiary.code = layout_of(Instruction).pack_all(self._code)
         bestiary.lists = np.array(self._lists)
         bestiary.members = np.array([[bool(kinds & names) for names in self.answers_to] for kinds in self._sets])
@@ -86,6 +96,10 @@ class Linker:
             if name not in self.kind_names:
                 raise unknown("mob or tag", name, self.kind_names)
         return self._sets.setdefault(frozenset(names), len(self._sets)) if names else ANY_MOB
+
+    def entity_type(self, name: str) -> int:
+        self._spawnables.append(self.types.spawnable(name))
+        return len(self._spawnables) - 1
 
     def items(self, names: list[str]) -> int:
         return self._list([item_symbol(name) for name in names if name])

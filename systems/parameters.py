@@ -29,6 +29,7 @@ class Linked:
 
 Kinds: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "kinds")]  # types or tags; none means any mob
 Items: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "items")]
+EntityType: TypeAlias = Annotated[int, np.int32, Linked(Name, "entity_type")]  # an index into `Bestiary.kinds`
 Blocks: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "blocks")]
 BlockState: TypeAlias = Annotated[int, np.int32, Linked(str, "block_state")]
 Condition: TypeAlias = Annotated[int, np.int32, Linked(str, "condition")]

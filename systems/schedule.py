@@ -1,14 +1,26 @@
 """The built-in systems, in the order of a tick."""
 
+from .life.ageing import expire, recover
+from .life.block_updates import fall_snow, update_blocks
 from .life.blocks import edit_blocks
+from .life.breath import breathe
+from .life.clouds import linger
 from .life.damage import deal_damage
 from .life.death import die
 from .life.effects import give_effects, run_effects
+from .life.explosions import burn_fuses, explode
+from .life.falling import land_blocks
 from .life.fire import burn, catch_sun
+from .life.items import gather_experience, gather_items
 from .navigation.following import follow_routes
 from .navigation.looking import turn_heads
 from .navigation.planning import grant_searches, plan_routes
+from .navigation.reins import pass_keys_down, pass_routes_down
+from .physics.boxes import reach_parts
+from .physics.projectiles import fly
 from .physics.pushing import push
+from .physics.riding import carry, let_off
+from .physics.things import move_things
 from .physics.travel import travel
 from .selection.goals import select_goals
 from .sensing.grid import sort_neighbours
@@ -16,24 +28,15 @@ from .sensing.scanning import run_sensors
 from .sky import turn_sky
 
 BUILT_IN = (
-    sort_neighbours,
+    *(sort_neighbours, reach_parts),
     run_sensors,
     select_goals,
-    grant_searches,
-    plan_routes,
-    follow_routes,
-    turn_heads,
-    push,
-    travel,
-    catch_sun,
-    burn,
-    run_effects,
-    give_effects,
-    deal_damage,
-    die,
-    edit_blocks,
-    turn_sky,
+    *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
+    *(push, fly, travel, move_things, carry),
+    *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
+    *(deal_damage, die, recover, gather_items, gather_experience, expire),
+    *(fall_snow, edit_blocks, update_blocks, turn_sky),
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = ()
+RARE = (explode, update_blocks)

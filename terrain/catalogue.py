@@ -59,6 +59,7 @@ class BlockType(Schema):
     opacity: Level | None = None  # by default, 15 for a full cube and 0 for the rest
     tags: list[Name] = Field(default_factory=list)
     drops: Name | None = None  # by default, itself
+    blasted_into: Name = ""  # the entity that a blast turns it into
     texture: Texture = Texture()
     top: Texture | None = None
     bottom: Texture | None = None

@@ -62,7 +62,7 @@ def checked_cell(terrain: Terrain, cell: Sequence[Any]) -> Cell:
 @kernel
 def mend_box(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
     mend_shapes(terrain, low, high)
-    mend_light(terrain, low, high, queue)
+    mend_light(terrain, Cell(low.x, mend_sky(terrain, low, high), low.z), high, queue)
 
 
 @kernel
@@ -88,12 +88,18 @@ def mend_shapes(terrain: Terrain, low: Cell, high: Cell) -> None:
 
 
 @kernel
-def mend_light(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
+def mend_sky(terrain: Terrain, low: Cell, high: Cell) -> int:
+    """Find the open sky again over an edit. Returns the lowest height at which anything has changed."""
     lowest = low.y
     for x in range(low.x, high.x):
         for z in range(low.z, high.z):
             lowest = min(lowest, measure_sky(terrain, x, z, high.y))
-    first, last = _around(terrain, Cell(low.x, lowest, low.z), high, REACH + 1)
+    return lowest
+
+
+@kernel
+def mend_light(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
+    first, last = _around(terrain, low, high, REACH + 1)
     relight(terrain, first, last, queue)
     _stamp(terrain, terrain.relit, first, last)
 
@@ -123,6 +129,6 @@ def _join(terrain: Terrain, x: int, y: int, z: int) -> None:
         is_gate = other.toggled != 0
         linked = other.joins & block.joins and not (is_gate and (other.facing + side) % 2 == 0)
         sturdy = other.sturdy_faces >> OPPOSITE[side] & 1 and number != BARRIER and other.path != PathType.LEAVES
-        if linked or sturdy:
+        if linked or (sturdy and not block.rail):
             state += 1 << side
     terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, state)

@@ -73,6 +73,11 @@ def body_box(feet: Vec, width: float, height: float) -> Box:
 
 
 @kernel
+def point_box(at: Vec) -> Box:
+    return Box(at.x, at.y, at.z, at.x, at.y, at.z)
+
+
+@kernel
 def shifted(box: Box, x: float, y: float, z: float) -> Box:
     return Box(box.x0 + x, box.y0 + y, box.z0 + z, box.x1 + x, box.y1 + y, box.z1 + z)
 

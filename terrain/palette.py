@@ -9,14 +9,16 @@ from .catalogue import State, parse_state
 from .geometry import SIDES, Box
 from .shapes import covered_faces, holds
 
-AIR, BARRIER = 0, 1
+# Every palette starts with the states that the engine itself places.
+_FIRST = ("air", "barrier", "stone", "cobblestone", "obsidian", "snow")
+AIR, BARRIER, STONE, COBBLESTONE, OBSIDIAN, SNOW = range(len(_FIRST))
 MAX_STATES = 2**16
 
 WATER, LAVA = 1, 2
 _FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
-JOINS_FENCE, JOINS_WALL = 1, 2
-_JOINS = {"": 0, "fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL}
-_TAGS = "air climbable replaceable falls plant rail door opens slides slimy freezes bubbles".split()  # noqa: SIM905
+JOINS_FENCE, JOINS_WALL, JOINS_RAIL = 1, 2, 4
+_JOINS = {"": 0, "fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}
+_TAGS = "air climbable replaceable falls crushes plant rail door opens slides slimy freezes bubbles".split()  # noqa: SIM905
 
 
 class PathType(IntEnum):
@@ -81,6 +83,8 @@ class Block:
     fluid: Int8 = 0
     fluid_amount: Int8 = 0  # in ninths of the cell: 8 for a source
     fluid_falls: bool = False
+    first_level: Int32 = 0  # of a fluid that flows: the state of its source. Add its level
+    blasted_into: Symbol = 0
     light: Int8 = 0
     opacity: Int8 = 0
     shaded_faces: Int8 = 0  # a bit for each face that lets no light through
@@ -96,6 +100,7 @@ class Block:
     climbable: bool = False
     replaceable: bool = False
     falls: bool = False
+    crushes: bool = False
     plant: bool = False
     rail: bool = False
     door: bool = False  # two cells high
@@ -117,10 +122,10 @@ class Palette(Struct):
     derived = ("blocks", "boxes", "path_types")
 
     def __init__(self) -> None:
-        self._reset(["air", "barrier"])
+        self._reset(list(_FIRST))
 
     def restored(self, world: World) -> None:
-        if self.names != list(self._numbers):
+        if self.names != list(map(_key, self.states)):
             self._reset(self.names)
 
     def _reset(self, names: list[str]) -> None:
@@ -142,12 +147,14 @@ class Palette(Struct):
         if len(self.names) + len(states) > MAX_STATES:
             raise InputError(f"a terrain can hold {MAX_STATES} different block states")
         for state in states:
-            self._numbers[_key(state)] = len(self.names)
+            self._numbers.setdefault(_key(state), len(self.names))  # Several joints of a rail are one state.
             self.names.append(_key(state))
             self.states.append(state)
         for state in states:
             block = _describe(state, len(self._boxes))
             block.first_joint = self._numbers[_key(_relatives(state)[0])] if state.joins_up else 0
+            if state.type.fluid and "level" in state.properties:
+                block.first_level = self._numbers[_key(state.with_properties(level="0"))]
             if "open" in state.properties:
                 block.toggled = self._numbers[_key(state.with_properties(open=str(not block.is_open).lower()))]
             self._boxes += state.boxes
@@ -173,6 +180,11 @@ def _relatives(state: State) -> list[State]:
 
 
 def _joined(state: State, sides: int) -> State:
+    if state.family.joins == "rail":
+        north, east, south, west = (sides >> bit & 1 for bit in range(4))
+        if (north or south) and (east or west) and not (north and south) and not (east and west):
+            return state.with_properties(shape=f"{'north' if north else 'south'}_{'east' if east else 'west'}")
+        return state.with_properties(shape="east_west" if east + west > north + south else "north_south")
     values = ("none", "low") if state.family.joins == "wall" else ("false", "true")
     arms = {side: values[sides >> bit & 1] for bit, side in enumerate(SIDES)}
     post = {"up": str(sides not in (0b0101, 0b1010)).lower()} if "up" in state.properties else {}
@@ -191,6 +203,7 @@ def _describe(state: State, first_box: int) -> Block:
         top=max((box.y1 for box in boxes), default=0.0),
         name=symbol(state.name),
         drops=symbol(state.name if kind.drops is None else kind.drops),
+        blasted_into=symbol(kind.blasted_into),
         hardness=kind.hardness,
         blast_resistance=kind.hardness if kind.blast_resistance is None else kind.blast_resistance,
         slipperiness=float(np.float32(kind.slipperiness)),

@@ -1,6 +1,6 @@
 """The built-in facts."""
 
-from ...components import Difficulty, Health, Rider, Weather
+from ...components import Difficulty, Health, Weather
 from ...ecs import Symbol
 from ..body import Body
 from ..mob import Mob
@@ -59,7 +59,7 @@ def moving(body: Body) -> bool:
 @fact
 def riding(body: Body) -> bool:
     """It sits on another entity."""
-    return body.has(Rider)
+    return body.contact.carried
 
 
 @fact

@@ -1,37 +1,136 @@
-"""Carries out the block edits that entities ask for."""
+"""Changing blocks during a tick. Light is mended once for many changes, and neighbours are told."""
 
 import numpy as np
 
-from ...components import BlockChanged, BlockEdit
-from ...ecs import Array2, Column, Phase, Requests, Scratch, system
-from ...terrain import Cell
-from ...terrain.editing import mend_light, mend_shapes, note_edit
-from ...terrain.light import QUEUE_LENGTH, looks_the_same_to_light
+from ...components import BlockChanged, BlockEdit, BlockUpdate
+from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
+from ...terrain import LAVA, Cell
+from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit
+from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z
+from ...terrain.light import QUEUE_LENGTH, REACH, looks_the_same_to_light
 from ..body import Body
 
+FALL_DELAY, WATER_DELAY, LAVA_DELAY = 2, 5, 30  # ticks from a change beside a block to its answer
+_MOST_PATCHES = 256
 
-class LightQueue(Scratch):
-    cells: Array2[np.int64]
+
+class Shadows(Scratch):
+    """The boxes of changed cells whose light is still to be mended."""
+
+    patches: Array2[np.int64]  # lowest and highest corners
+    count: int
+    queue: Array2[np.int64]
 
     def __init__(self) -> None:
-        self.cells = np.zeros((QUEUE_LENGTH, 3), np.int64)
+        self.patches, self.queue = np.zeros((_MOST_PATCHES, 6), np.int64), np.zeros((QUEUE_LENGTH, 3), np.int64)
+
+
+class Builder(Body):
+    """Only for a system that runs on one thread. It ends with `finish_edits`."""
+
+    shadows: Shadows
 
 
 @system(Phase.LIFE)
-def edit_blocks(edits: Requests[BlockEdit], bodies: Column[Body], queue: LightQueue) -> None:
-    terrain = bodies[0].terrain
+def edit_blocks(edits: Requests[BlockEdit], builders: Column[Builder]) -> None:
+    """Carry out the edits that entities have asked for."""
     for edit in edits:
-        x, y, z, state = edit.x, edit.y, edit.z, terrain.state_at(edit.x, edit.y, edit.z)
-        if not terrain.has_cell(x, y, z) or state == edit.state or not 0 <= edit.state < len(terrain.palette.blocks):
-            continue
-        before, after = terrain.palette.blocks[state], terrain.palette.blocks[edit.state]
-        terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, edit.state)
-        low, high = Cell(x, y, z), Cell(x + 1, y + 1, z + 1)
-        if before.cube and after.cube and before.path == after.path:
-            note_edit(terrain, low, high)
-        else:
-            mend_shapes(terrain, low, high)
-        if not looks_the_same_to_light(before, after):
-            mend_light(terrain, low, high, queue.cells)
-        news = bodies[0].emit(BlockChanged)
-        news.x, news.y, news.z, news.before, news.after = x, y, z, state, edit.state
+        if 0 <= edit.state < len(builders[0].terrain.palette.blocks):
+            put_block(builders[0], Cell(edit.x, edit.y, edit.z), edit.state)
+    finish_edits(builders[0])
+
+
+@kernel
+def put_block(world: Builder, cell: Cell, state: int) -> None:
+    terrain, (x, y, z) = world.terrain, cell
+    old = terrain.state_at(x, y, z)
+    if old == state or not terrain.has_cell(x, y, z):
+        return
+    before, after, beyond = terrain.palette.blocks[old], terrain.palette.blocks[state], Cell(x + 1, y + 1, z + 1)
+    terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, state)
+    if before.cube and after.cube and before.path == after.path:
+        note_edit(terrain, cell, beyond)
+    else:
+        mend_shapes(terrain, cell, beyond)
+    if not looks_the_same_to_light(before, after):
+        _darken(world, cell)
+    wake_block(world, x, y, z)
+    for face in range(6):
+        wake_block(world, x + FACE_X[face], y + FACE_Y[face], z + FACE_Z[face])
+    news = world.emit(BlockChanged)
+    news.x, news.y, news.z, news.before, news.after = x, y, z, old, state
+
+
+@kernel
+def wake_block(world: Body, x: int, y: int, z: int) -> None:
+    """Give a block an update, if it is of a kind that answers to one."""
+    block = world.terrain.block_at(x, y, z)
+    if block.falls or block.first_level:
+        update = world.emit(BlockUpdate)
+        delay = FALL_DELAY if block.falls else LAVA_DELAY if block.fluid == LAVA else WATER_DELAY
+        update.x, update.y, update.z, update.due = x, y, z, world.clock.tick + delay
+
+
+@kernel
+def wake_edges(world: Body, low: Cell, high: Cell) -> None:
+    """Update the outer cells of a box that was filled, and those that touch it. The inner ones hold each other up."""
+    for x in range(low.x - 1, high.x + 1):
+        for z in range(low.z - 1, high.z + 1):
+            y, inner = low.y - 1, low.x < x < high.x - 1 and low.z < z < high.z - 1
+            while y <= high.y:
+                if (not low.x <= x < high.x) + (not low.y <= y < high.y) + (not low.z <= z < high.z) <= 1:
+                    wake_block(world, x, y, z)
+                y = max(y + 1, high.y - 1) if inner and y == low.y else y + 1
+
+
+@kernel
+def _darken(world: Builder, cell: Cell) -> None:
+    """Add a cell to a patch whose light it would largely share, or else start a new one."""
+    shadows = world.shadows
+    patches, patch = shadows.patches, 0
+    while patch < shadows.count and not _is_near(patches, patch, cell):
+        patch += 1
+    if patch == _MOST_PATCHES:
+        finish_edits(world)
+        patch = 0
+    is_new = patch == shadows.count
+    shadows.count += is_new
+    for axis in range(3):
+        patches[patch, axis] = cell[axis] if is_new else min(patches[patch, axis], cell[axis])
+        patches[patch, axis + 3] = cell[axis] if is_new else max(patches[patch, axis + 3], cell[axis])
+
+
+@kernel
+def _is_near(patches: Array2[np.int64], patch: int, cell: Cell) -> bool:
+    for axis in range(3):
+        if not patches[patch, axis + 3] - 3 * REACH <= cell[axis] <= patches[patch, axis] + 3 * REACH:
+            return False
+        if not patches[patch, axis] - REACH <= cell[axis] <= patches[patch, axis + 3] + REACH:
+            return False
+    return True
+
+
+@kernel
+def finish_edits(world: Builder) -> None:
+    shadows, box = world.shadows, world.shadows.patches
+    # Every column's sky must be right before any light flows.
+    for patch in range(shadows.count):
+        low, high = _corners(box, patch)
+        box[patch, 1] = mend_sky(world.terrain, low, high)
+    for patch in range(shadows.count):
+        low, high = _corners(box, patch)
+        mend_light(world.terrain, low, high, shadows.queue)
+    shadows.count = 0
+
+
+@kernel
+def _corners(box: Array2[np.int64], patch: int) -> tuple[Cell, Cell]:
+    return Cell(box[patch, 0], box[patch, 1], box[patch, 2]), Cell(
+        box[patch, 3] + 1, box[patch, 4] + 1, box[patch, 5] + 1
+    )
+
+
+@kernel
+def luck_at(world: Body, cell: Cell) -> int:
+    """A key for the random numbers of a cell in this tick."""
+    return mix(mix(mix(mix(world.clock.seed, world.clock.tick), cell.x), cell.y), cell.z)

@@ -1,13 +1,13 @@
 """Recovering from a hit, and not recovering."""
 
-from ...components import Attributes, Died, Equipment, Health, LastHurt
-from ...ecs import Column, Phase, Rows, kernel, symbol, system
+from ...components import Attributes, Died, Equipment, Health, Inventory, ItemStack, LastHurt, Motion, Vehicle
+from ...ecs import Column, Phase, Rows, kernel, symbol, system, unit
 from ...terrain import Vec
 from ..body import Body
 from .damage import deal_damage
 
 CORPSE_TICKS = 20
-ITEM = symbol("item")
+ITEM, EXPERIENCE_ORB, SADDLE = map(symbol, ("item", "experience_orb", "saddle"))
 
 
 @system(Phase.LIFE, after=deal_damage, threads=True)
@@ -35,17 +35,28 @@ def _drop_belongings(body: Body) -> None:
     for index in range(body.species.first_drop, body.species.first_drop + body.species.drops):
         drop = body.bestiary.drops[index]
         if body.chance(drop.chance):
-            drop_item(body, body.feet, drop.item, body.between(drop.least, drop.most))
+            drop_item(body, body.feet, drop.item, body.between(drop.least, drop.most), body.luck())
     if body.has(Equipment):
         held = body.get(Equipment)
         for item in (held.main_hand, held.off_hand, held.head, held.chest, held.legs, held.feet):
-            drop_item(body, body.feet, item, 1)
+            drop_item(body, body.feet, item, 1, body.luck())
+    if body.has(ItemStack) and not body.has(Motion):
+        drop_item(body, body.feet, body.get(ItemStack).item, body.get(ItemStack).count, body.luck())
+    if body.has(Inventory):
+        for index in range(len(body.get(Inventory).slots)):
+            slot = body.get(Inventory).slots[index]
+            drop_item(body, body.feet, slot.item, slot.count, body.luck())
+    if body.has(Vehicle) and body.get(Vehicle).saddled:
+        drop_item(body, body.feet, SADDLE, 1, body.luck())
+    if body.species.experience and body.find(body.get(LastHurt).by).exists:
+        if body.find(body.get(LastHurt).by).species.is_player:
+            body.spawn(EXPERIENCE_ORB, body.feet).count = body.species.experience
 
 
 @kernel
-def drop_item(body: Body, at: Vec, item: int, count: int) -> None:
-    """Toss items into the world. The body only lends its random numbers."""
+def drop_item(world: Body, at: Vec, item: int, count: int, luck: int) -> None:
+    """Toss items into the world, in a direction that `luck` decides."""
     if item and count > 0:
-        spawn = body.spawn(ITEM, at)
-        spawn.item, spawn.count = item, count
-        spawn.velocity_x, spawn.velocity_y, spawn.velocity_z = body.random() * 0.2 - 0.1, 0.2, body.random() * 0.2 - 0.1
+        spawn = world.spawn(ITEM, at)
+        spawn.item, spawn.count, spawn.velocity_y = item, count, 0.2
+        spawn.velocity_x, spawn.velocity_z = unit(luck, 2) * 0.2 - 0.1, unit(luck, 3) * 0.2 - 0.1

@@ -4,9 +4,10 @@ import math
 
 from ...components import Damage
 from ...ecs import kernel, symbol
-from ...terrain.geometry import grown, overlap
+from ...terrain.geometry import grown
 from ..body import Body
 from ..mob import Mob
+from ..physics.boxes import touches
 
 REACH = 0.828  # sideways, beyond the attacker's own box
 SWING_TICKS = 6
@@ -16,7 +17,7 @@ ATTACK, STRENGTH, WEAKNESS = map(symbol, ("attack", "strength", "weakness"))
 
 @kernel
 def in_reach(mob: Mob, other: Body) -> bool:
-    return overlap(grown(mob.bounds, REACH, 0.0, REACH), other.bounds)
+    return touches(other, grown(mob.bounds, REACH, 0.0, REACH))
 
 
 @kernel

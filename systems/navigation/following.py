@@ -23,7 +23,7 @@ def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
         if mob.controls.driven:
             continue
         release_keys(mob)
-        if mob.route.status == Status.MOVING and mob.health.points > 0:
+        if mob.route.status == Status.MOVING and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
         if mob.navigator.doors:
             shut_door(mob)

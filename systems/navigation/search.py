@@ -251,7 +251,8 @@ def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
     node = frontier.nodes[index]
     offset = max(abs(node.x - goal.x), abs(node.z - goal.z))
     beside = offset <= max(traveller.half, 0.5) + SAME_PLACE and -1 < node.y - goal.y <= 0.6
-    if beside and gap > max(search.within, SAME_PLACE) and traveller.mode != Mode.BETA:
+    apart = offset > SAME_PLACE or (traveller.mode >= Mode.SWIM and gap > SAME_PLACE)
+    if beside and apart and gap > search.within and traveller.mode != Mode.BETA:
         step = _move(traveller, terrain, node, goal)
         if step.penalty >= 0 and -1 < step.y - goal.y <= 0.6:
             search.last = frontier.add(goal.x, step.y, goal.z)

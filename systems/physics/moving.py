@@ -2,7 +2,7 @@
 
 import math
 
-from ...components import Attributes, Controls
+from ...components import Attributes, Controls, Health
 from ...components.body import MAX_SPEED
 from ...ecs import InputError, kernel, symbol
 from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Vec
@@ -12,7 +12,9 @@ from .collision import collide
 from .currents import drift
 from .surroundings import SKIN, block_of, floor_of, ground_of, is_surveyed, survey
 
-FALL = symbol("fall")
+FALL, VOID = symbol("fall"), symbol("void")
+VOID_DEPTH = 64  # below the terrain
+CEILING = 1_000_000  # above it, where the void is too
 JUMP_BOOST = symbol("jump_boost")
 _GRAIN = 2.0**30  # a landing is rounded to this many parts of a block, so that feet stand exactly on the floor
 
@@ -27,6 +29,11 @@ def prepare(body: Body) -> None:
         if not abs(position.x) + abs(position.y) + abs(position.z) <= 3 * MAX_COORDINATE:
             raise InputError("a system gave an entity a position that is NaN, infinite or huge")
         survey(body)
+    if not body.terrain.y0 - VOID_DEPTH <= position.y <= body.terrain.y1 + CEILING:
+        if body.has(Attributes) and abs(position.y) < MAX_COORDINATE:
+            body.hurt(4.0, VOID)
+        else:
+            body.remove()
     if contact.water_depth > 0:
         contact.fall_distance = 0.0
         drift(body, WATER)
@@ -47,6 +54,7 @@ def move(body: Body, step_height: float) -> None:
     stopped_x, stopped_z = abs(made.x - wanted.x) > 1e-7, abs(made.z - wanted.z) > 1e-7
     stopped_y = abs(made.y - wanted.y) > 1e-7
     contact.blocked, contact.on_ground = stopped_x or stopped_z, stopped_y and wanted.y < 0
+    contact.landed_from = 0.0
     contact.moving = made.x**2 + made.z**2 > 1e-6
     position.x, position.y, position.z = position.x + made.x, position.y + made.y, position.z + made.z
     if contact.on_ground:
@@ -67,6 +75,19 @@ def move(body: Body, step_height: float) -> None:
     if contact.entangled:
         _touch_blocks(body, abs(made.x) >= 0.003 or abs(made.z) >= 0.003)
     velocity.x, velocity.z = velocity.x * slowing, velocity.z * slowing
+
+
+@kernel
+def rest_if_settled(body: Body, start: Vec, fall: float) -> None:
+    """If a whole tick has changed nothing, and only plain blocks bear and touch the body, the next will not either."""
+    contact, floor = body.contact, floor_of(body)
+    if contact.on_ground and body.velocity.y == fall and body.feet == start and not contact.entangled:
+        if (
+            floor.plain
+            and floor.box_count
+            and (start.y == math.floor(start.y - 0.2) + floor.top or not body.grid.solids)
+        ):
+            body.footing.resting_fall = fall
 
 
 @kernel
@@ -103,14 +124,14 @@ def _land(body: Body) -> None:
     contact, floor = body.contact, floor_of(body)
     if contact.fall_distance > 0:
         factor = 1.0 if floor.slimy and _is_sneaking(body) else floor.fall_factor
-        _hurt_by_fall(body, contact.fall_distance * floor.fall_cushion, factor)
-        contact.fall_distance = 0.0
+        hurt_by_fall(body, contact.fall_distance * floor.fall_cushion, factor)
+        contact.landed_from, contact.fall_distance = contact.fall_distance * floor.fall_cushion, 0.0
     if floor.harms_underfoot and body.has(Attributes) and not _is_sneaking(body):
         body.hurt(floor.harm, floor.harm_cause)
 
 
 @kernel
-def _hurt_by_fall(body: Body, distance: float, factor: float) -> None:
+def hurt_by_fall(body: Body, distance: float, factor: float) -> None:
     if body.has(Attributes):
         safe = body.get(Attributes).safe_fall_distance + body.effect(JUMP_BOOST)
         damage = math.ceil((distance - safe) * factor - 1e-9)
@@ -137,7 +158,7 @@ def _touch(body: Body, block: Block, x: int, y: int, z: int, moving: bool) -> No
     if block.sticky_across and (not block.freezes or block_of(body).freezes):
         contact.sticky_across, contact.sticky_up, contact.fall_distance = block.sticky_across, block.sticky_up, 0.0
     if block.harm and not block.harms_underfoot and (moving or not block.harms_moving):
-        if not block.fluid or contact.lava_depth > 0:
+        if body.has(Health) and (not block.fluid or contact.lava_depth > 0):
             body.hurt(block.harm, block.harm_cause).burn_ticks = block.burn_ticks
     elif block.bubbles:
         at_top = body.terrain.block_at(x, y + 1, z).air

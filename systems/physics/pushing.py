@@ -7,6 +7,7 @@ from ...ecs import Column, Phase, Rows, kernel, symbol, system
 from ...terrain.geometry import overlap
 from ..body import Body
 from ..sensing.grid import box_of
+from .riding import first_rider
 from .travel import travel
 
 PUSH = 0.1  # the game gives 0.05, once from each side
@@ -49,7 +50,7 @@ def _feel_neighbours(body: Body) -> int:
 @kernel
 def _shove(body: Body, x: float, z: float) -> None:
     offset = max(abs(x), abs(z))
-    if offset >= 0.01 and not body.contact.ridden:
+    if offset >= 0.01 and not (body.contact.rider and first_rider(body).exists):
         strength = PUSH / (offset if offset > 1 else math.sqrt(offset))
         body.velocity.x += x * strength
         body.velocity.z += z * strength

@@ -9,8 +9,8 @@ from ...ecs import Column, Phase, Rows, kernel, symbol, system
 from ...terrain.geometry import clamp, length, shifted
 from ..mob import Mob
 from .collision import is_free
-from .moving import JUMP_BOOST, move, prepare
-from .surroundings import block_of, floor_of, ground_of, is_surveyed
+from .moving import JUMP_BOOST, move, prepare, rest_if_settled
+from .surroundings import block_of, ground_of, is_surveyed
 
 # The game's constants are single precision.
 KEEP_ACROSS, KEEP_UP, KEEP_IN_WATER, KEEP_INPUT, AIR_CONTROL, GRIP = (
@@ -79,20 +79,12 @@ def travel_one(mob: Mob) -> None:
         velocity.y = (velocity.y - gravity) * KEEP_UP
     if swimming and contact.blocked and mob.navigator.mode != Mode.SWIM:
         _climb_out(mob, start.y)
-    if contact.on_ground and velocity.y == fall and mob.feet == start and _is_peaceful_spot(mob):
-        mob.footing.resting_fall = fall
+    rest_if_settled(mob, start, fall)
 
 
 @kernel
 def _cut(speed: float) -> float:
     return 0.0 if abs(speed) < LEAST_SPEED else speed
-
-
-@kernel
-def _is_peaceful_spot(mob: Mob) -> bool:
-    """Whether only plain blocks touch it. What holds it up might otherwise be a boat, or magma."""
-    floor = floor_of(mob)
-    return not mob.contact.entangled and floor.plain and mob.position.y == math.floor(mob.position.y - 0.2) + floor.top
 
 
 @kernel

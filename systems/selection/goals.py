@@ -7,6 +7,7 @@ from ..behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
 from ..bestiary import NO_CONDITION, Goal
 from ..conditions.machine import holds
 from ..mob import Mob
+from ..navigation.reins import is_steered
 
 FLAG_COUNT = len(FLAGS)
 MOVE, LOOK, JUMP, TARGET = (1 << bit for bit in range(FLAG_COUNT))
@@ -35,7 +36,7 @@ def denied_flags(mob: Mob) -> int:
     """The flags that goals cannot have, because the mob is dead or someone else has its controls."""
     if mob.health.points <= 0:
         return -1
-    if mob.controls.driven:
+    if mob.controls.driven or is_steered(mob):
         return MOVE | LOOK | JUMP
     return MOVE if mob.route.ordered and mob.route.status == Status.MOVING else 0
 

@@ -68,7 +68,11 @@ class Grid(Cache):
         self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
         self.by_species = np.zeros(rows, np.int32)
         self.species_starts = np.zeros(MAX_SPECIES + 2, np.int32)
+        self.rows_moved()
+
+    def rows_moved(self) -> None:
         self.count = self.across = self.along = self.solids = 0
+        self.species_starts[:] = 0
 
     @kernel
     def strips(self, box: Box) -> tuple[int, int]:
@@ -115,7 +119,7 @@ def _fit(grid: Grid, rows: Rows, position: Column[Position]) -> None:
     grid.across, grid.along = int((x1 - x0) * grid.scale) + 1, int((z1 - z0) * grid.scale) + 1
 
 
-@system(Phase.SENSE)
+@system(Phase.INPUT)
 def sort_neighbours(
     rows: Rows, position: Column[Position], box: Column[BoundingBox], kind: Column[Kind], grid: Grid
 ) -> None:

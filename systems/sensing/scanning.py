@@ -2,10 +2,9 @@
 
 from ...ecs import Column, Phase, Rows, mix, system
 from ..mob import Mob
-from .grid import sort_neighbours
 
 
-@system(Phase.SENSE, after=sort_neighbours, threads=True)
+@system(Phase.SENSE, threads=True)
 def run_sensors(rows: Rows, mobs: Column[Mob]) -> None:
     """Each sensor of each mob starts at its own random point in its cycle, so that the load is even."""
     for row in rows:

@@ -1,0 +1,63 @@
+"""Drowning, suffocating and freezing."""
+
+from ...components import Breath, Contact
+from ...ecs import Column, Phase, Rows, kernel, symbol, system
+from ...terrain import WATER, Box
+from ...terrain.geometry import cells_of
+from ...terrain.voxels import FULL_LIGHT
+from ..mob import Mob
+from ..physics.collision import POWDER_SNOW
+from ..physics.surroundings import block_of
+from ..physics.travel import FROZEN
+from .damage import deal_damage
+
+DROWN, IN_WALL, FREEZE, WATER_BREATHING = map(symbol, ("drown", "in_wall", "freeze", "water_breathing"))
+
+
+@system(Phase.LIFE, before=deal_damage, threads=True)
+def breathe(rows: Rows, mobs: Column[Mob], breath: Column[Breath], contact: Column[Contact]) -> None:
+    for row in rows:
+        lungs = breath[row]
+        if contact[row].entangled or lungs.air < lungs.capacity or lungs.frost or lungs.gills:
+            _use_air(mobs[row], lungs)
+            _feel_cold(mobs[row], lungs)
+        if contact[row].buried and _is_smothered(mobs[row]):
+            mobs[row].hurt(1.0, IN_WALL)
+
+
+@kernel
+def _use_air(mob: Mob, lungs: Breath) -> None:
+    if lungs.gills:
+        choking = mob.contact.water_depth == 0
+    else:
+        choking = mob.contact.eye_fluid == WATER and not mob.terrain.block_around(mob.eyes).bubbles
+    if not choking:
+        lungs.air = min(lungs.air + 4, lungs.capacity)
+    elif not (mob.is_immune(DROWN) or mob.effect(WATER_BREATHING)):
+        lungs.air -= 1
+        if lungs.air <= -20:
+            lungs.air = 0
+            mob.hurt(2.0, DROWN)
+
+
+@kernel
+def _feel_cold(mob: Mob, lungs: Breath) -> None:
+    if block_of(mob).freezes and not (mob.is_immune(FREEZE) or mob.is_immune(POWDER_SNOW)):
+        lungs.frost = min(lungs.frost + 1, FROZEN)
+        if lungs.frost == FROZEN and mob.clock.tick % 40 == 0:
+            mob.hurt(1.0, FREEZE)
+    else:
+        lungs.frost = max(lungs.frost - 2, 0)
+
+
+@kernel
+def _is_smothered(mob: Mob) -> bool:
+    """Whether a flat square at its eyes cuts an opaque cube."""
+    (x, y, z), half = mob.eyes, 0.4 * mob.box.width
+    first, last = cells_of(Box(x - half, y - 1e-6, z - half, x + half, y + 1e-6, z + half))
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            block = mob.terrain.block_at(x, first.y, z)
+            if block.cube and block.opacity == FULL_LIGHT and not mob.box.ghost:
+                return True
+    return False

@@ -1,0 +1,131 @@
+"""Dropped items and experience: being picked up, and merging."""
+
+from ...components import Equipment, Experience, Inventory, ItemStack, Lifetime, Motion, PickedUp
+from ...ecs import Column, Phase, Rows, kernel, system
+from ...terrain.geometry import grown, length, overlap
+from ..body import Body
+from ..rules import SLOTS
+
+MERGE_TICKS, MERGE_TICKS_MOVING = 40, 2
+ORB_RANGE = 8.0
+_HEAD, _CHEST, _LEGS, _FEET = (SLOTS.index(slot) for slot in ("head", "chest", "legs", "feet"))
+
+
+@system(Phase.LIFE)
+def gather_items(rows: Rows, bodies: Column[Body], stacks: Column[ItemStack], _loose: Column[Motion]) -> None:
+    for row in rows:
+        body, stack = bodies[row], stacks[row]
+        stack.delay -= stack.delay > 0
+        merging = (body.clock.tick + body.id) % (MERGE_TICKS_MOVING if body.contact.moving else MERGE_TICKS) == 0
+        grid, reach = body.grid, grown(body.bounds, 1.0, 0.5, 1.0)
+        for strip in range(*grid.strips(reach)):
+            for index in range(*grid.span(strip, reach)):
+                near = grid.bodies[index]
+                if stack.count == 0:
+                    break
+                if near.species == body.kind.species:
+                    if merging and near.row != row:
+                        _merge(body, body.at(near.row))
+                elif stack.delay == 0 and _wants(body.at(near.row), body):
+                    _pick_up(body.at(near.row), stack)
+        if stack.count == 0:
+            body.remove()
+
+
+@kernel
+def _merge(body: Body, other: Body) -> None:
+    """Join the larger of two piles, if they are alike and fit in one stack."""
+    if not (other.has(ItemStack) and overlap(grown(body.bounds, 0.5, 0.0, 0.5), other.bounds)):
+        return
+    if body.get(ItemStack).count > other.get(ItemStack).count:
+        body, other = other, body
+    small, large = body.get(ItemStack), other.get(ItemStack)
+    if small.item == large.item and small.count and small.count + large.count <= body.rules.item(small.item).stack:
+        large.count, large.delay, small.count = large.count + small.count, max(small.delay, large.delay), 0
+        if body.has(Lifetime) and other.has(Lifetime):
+            other.get(Lifetime).ticks_left = max(other.get(Lifetime).ticks_left, body.get(Lifetime).ticks_left)
+        body.remove()
+
+
+@kernel
+def _wants(taker: Body, item: Body) -> bool:
+    species = taker.species
+    if not (species.picks_up_all or taker.bestiary.lists_name(species.picks_up, item.get(ItemStack).item)):
+        return False
+    return taker.alive and overlap(grown(taker.bounds, 1.0, 0.5 * species.is_player, 1.0), item.bounds)
+
+
+@kernel
+def _pick_up(taker: Body, stack: ItemStack) -> None:
+    """With an inventory, it takes all that it has room for. Without, it holds or wears one."""
+    taken = 0
+    if taker.has(Inventory):
+        taken = _store(taker.get(Inventory), stack, taker.rules.item(stack.item).stack)
+    elif taker.has(Equipment) and _equip(taker.get(Equipment), stack.item, taker.rules.item(stack.item).slot):
+        taken = 1
+    if taken:
+        stack.count -= taken
+        news = taker.emit(PickedUp)
+        news.entity, news.item, news.count = taker.id, stack.item, taken
+
+
+@kernel
+def _store(inventory: Inventory, stack: ItemStack, most: int) -> int:
+    left = stack.count
+    for fills_empty in (False, True):
+        for index in range(len(inventory.slots)):
+            slot = inventory.slots[index]
+            if left and (slot.count == 0 if fills_empty else slot.count and slot.item == stack.item):
+                moved = max(min(left, most - slot.count), 0)
+                slot.item, slot.count, left = stack.item, slot.count + moved, left - moved
+    return stack.count - left
+
+
+@kernel
+def _equip(worn: Equipment, item: int, slot: int) -> bool:
+    if slot == _HEAD and not worn.head:
+        worn.head = item
+    elif slot == _CHEST and not worn.chest:
+        worn.chest = item
+    elif slot == _LEGS and not worn.legs:
+        worn.legs = item
+    elif slot == _FEET and not worn.feet:
+        worn.feet = item
+    elif not worn.main_hand:
+        worn.main_hand = item
+    else:
+        return False
+    return True
+
+
+@system(Phase.LIFE)
+def gather_experience(rows: Rows, bodies: Column[Body], orbs: Column[Experience]) -> None:
+    """Orbs fly to the nearest player, who takes them in."""
+    for row in rows:
+        orb = bodies[row]
+        player = _nearest_player(orb)
+        if not player.exists:
+            continue
+        if overlap(grown(player.bounds, 1.0, 0.5, 1.0), orb.bounds):
+            player.get(Inventory).experience += orbs[row].points
+            orb.remove()
+            continue
+        x, z = player.position.x - orb.position.x, player.position.z - orb.position.z
+        y = player.position.y + player.box.eye_height / 2 - orb.position.y
+        pull = 0.1 * max(1 - length(x, y, z) / ORB_RANGE, 0.0) ** 2 / length(x, y, z)
+        orb.velocity.x += x * pull
+        orb.velocity.y += y * pull
+        orb.velocity.z += z * pull
+
+
+@kernel
+def _nearest_player(orb: Body) -> Body:
+    grid, nearest, best = orb.grid, ORB_RANGE, orb.find(0)
+    reach = grown(orb.bounds, ORB_RANGE, 0.0, ORB_RANGE)
+    for strip in range(*grid.strips(reach)):
+        for index in range(*grid.span(strip, reach)):
+            if orb.bestiary.species[grid.bodies[index].species].is_player:
+                other = orb.at(grid.bodies[index].row)
+                if other.alive and other.has(Inventory) and orb.distance_to(other.feet) < nearest:
+                    nearest, best = orb.distance_to(other.feet), other
+    return best

@@ -1,0 +1,73 @@
+"""Free flight in closed form, along one axis. `keep` is the share of its velocity that drag leaves a body."""
+
+import math
+
+from ...components import Order
+from ...ecs import kernel
+from ...terrain import Vec
+
+
+@kernel
+def _accelerates_first(order: Order) -> bool:
+    """Whether acceleration comes before drag."""
+    return order == Order.PAD or order == Order.APD or order == Order.ADP
+
+
+@kernel
+def _series(keep: float, ticks: float) -> float:
+    """1 + keep + keep squared..., for this many terms."""
+    if keep == 1:
+        return ticks
+    return -math.expm1(ticks * math.log(keep)) / (1 - keep) if keep > 0 else min(ticks, 1.0)
+
+
+@kernel
+def velocity_after(ticks: float, velocity: float, acceleration: float, keep: float, order: Order) -> float:
+    """The velocity after some ticks. Gravity is a negative acceleration."""
+    gain = acceleration * keep if _accelerates_first(order) else acceleration
+    return velocity * keep**ticks + gain * _series(keep, ticks)
+
+
+@kernel
+def position_after(ticks: float, velocity: float, acceleration: float, keep: float, order: Order) -> float:
+    """How far a body has gone after some ticks."""
+    gain = acceleration * keep if _accelerates_first(order) else acceleration
+    gains = ticks * (ticks - 1) / 2 if keep == 1 else (ticks - _series(keep, ticks)) / (1 - keep)
+    total = velocity * _series(keep, ticks) + gain * gains  # of the velocities with which each tick begins
+    if order == Order.PAD or order == Order.PDA:
+        return total
+    if order == Order.APD:
+        return total + ticks * acceleration
+    if order == Order.DPA:
+        return keep * total
+    return keep * total + ticks * acceleration * (keep if order == Order.ADP else 1.0)
+
+
+@kernel
+def aim(offset: Vec, speed: float, gravity: float, keep: float, order: Order) -> tuple[bool, Vec]:
+    """Whether a shot at this speed can reach an offset, and the velocity of the flatter arc that does."""
+    too_fast, ticks = 0.0, 0.25
+    while _launch_speed(offset, ticks, gravity, keep, order) > speed:
+        too_fast, ticks = ticks, ticks * 1.05
+        if ticks > 2000:
+            return False, Vec(0.0, 0.0, 0.0)
+    for _ in range(40):
+        middle = (too_fast + ticks) / 2
+        if _launch_speed(offset, middle, gravity, keep, order) > speed:
+            too_fast = middle
+        else:
+            ticks = middle
+    return True, _launch(offset, ticks, gravity, keep, order)
+
+
+@kernel
+def _launch(offset: Vec, ticks: float, gravity: float, keep: float, order: Order) -> Vec:
+    """The velocity that arrives after exactly this many ticks."""
+    carry, drop = position_after(ticks, 1.0, 0.0, keep, order), position_after(ticks, 0.0, -gravity, keep, order)
+    return Vec(offset.x / carry, (offset.y - drop) / carry, offset.z / carry)
+
+
+@kernel
+def _launch_speed(offset: Vec, ticks: float, gravity: float, keep: float, order: Order) -> float:
+    x, y, z = _launch(offset, ticks, gravity, keep, order)
+    return math.sqrt(x * x + y * y + z * z)

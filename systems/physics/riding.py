@@ -1,0 +1,89 @@
+"""Entities on entities. Only the bottom of a stack moves and collides; the rest are put in their seats."""
+
+import math
+
+import numpy as np
+
+from ...components import Contact, Controls, Health, Rider, Vehicle
+from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
+from ...terrain import WATER
+from ..body import Body
+from .moving import hurt_by_fall
+from .surroundings import floor_of, survey
+
+SEAT_SPACING = 0.8
+
+
+@request
+class Dismount:
+    """Get a rider off its vehicle."""
+
+    rider: int = 0
+
+
+class Pile(Scratch):
+    rows: Array[np.int32]
+
+    def reserve(self, rows: int) -> None:
+        self.rows = np.zeros(rows, np.int32)
+
+
+@kernel
+def first_rider(vehicle: Body) -> Body:
+    """Whoever has the front seat. Ask whether it `exists`."""
+    rider = vehicle.find(vehicle.contact.rider)
+    is_on = rider.exists and rider.has(Rider) and rider.get(Rider).vehicle == vehicle.id
+    return rider if is_on else vehicle.find(0)
+
+
+@system(Phase.PHYSICS)
+def carry(rows: Rows, bodies: Column[Body], riders: Column[Rider], pile: Pile) -> None:
+    """Seat each rider once, after all that is under it."""
+    for row in rows:
+        body, height = bodies[row], 0
+        while body.exists and body.has(Rider) and riders[body.row].seated_at != body.clock.tick:
+            riders[body.row].seated_at = body.clock.tick
+            pile.rows[height] = body.row
+            body, height = body.find(riders[body.row].vehicle), height + 1
+        for level in range(height - 1, -1, -1):
+            seat(bodies[pile.rows[level]])
+
+
+@kernel
+def seat(body: Body) -> None:
+    rider, position, velocity = body.get(Rider), body.position, body.velocity
+    vehicle = body.find(rider.vehicle)
+    if not vehicle.exists or _throws_off(vehicle):
+        body.emit(Dismount).rider = body.id
+        return
+    height, forward = 0.75 * vehicle.box.height, 0.0
+    if vehicle.has(Vehicle):
+        seats = vehicle.get(Vehicle)
+        height, forward = seats.seat_height or height, SEAT_SPACING * ((seats.seats - 1) / 2 - rider.seat)
+    yaw = math.radians(vehicle.rotation.yaw)
+    position.x, position.z = vehicle.position.x - forward * math.sin(yaw), vehicle.position.z + forward * math.cos(yaw)
+    position.y = vehicle.position.y + height
+    velocity.x = velocity.y = velocity.z = body.contact.fall_distance = 0.0
+    body.contact.carried, body.contact.on_ground, body.contact.moving = True, False, vehicle.contact.moving
+    body.rotation.yaw = body.rotation.yaw if body.has(Controls) and body.get(Controls).driven else vehicle.rotation.yaw
+    if not first_rider(vehicle).exists or rider.seat == 0:
+        vehicle.contact.rider = body.id
+    survey(body)
+    body.contact.landed_from = vehicle.contact.landed_from
+    if body.contact.landed_from:
+        hurt_by_fall(body, body.contact.landed_from, floor_of(vehicle).fall_factor)
+
+
+@kernel
+def _throws_off(vehicle: Body) -> bool:
+    if vehicle.has(Health) and not vehicle.alive:
+        return True
+    return vehicle.has(Vehicle) and vehicle.get(Vehicle).sheds_underwater and vehicle.contact.eye_fluid == WATER
+
+
+@system(Phase.LIFE)
+def let_off(requests: Requests[Dismount], world: World) -> None:
+    for rider in requests["rider"].tolist():
+        if world.has(rider, Rider):
+            world.discard(rider, Rider)
+            world.get(rider, Contact).carried = False
