@@ -120,30 +120,30 @@ def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Pat
     for index, fill in enumerate(table.fill):
         with problems.at(f"fill[{index}].block"):
             parse_state(fill.block)
-        _check_corners(fill, terrain, problems, f"fill[{index}]")
+        check_corners(fill, terrain, problems, f"fill[{index}]")
     names: set[str] = set()
     for index, placement in enumerate(table.spawn):
-        _check_placement(placement, library, terrain, names, problems, f"spawn[{index}]")
+        check_placement(placement, library, terrain, names, problems, f"spawn[{index}]")
     if sum(placement.count for placement in table.spawn) > MAX_ENTITIES:
         problems.add("spawn", f"a world can hold {MAX_ENTITIES:,} entities")
     problems.raise_any()
     return Scene(name, source, table, library)
 
 
-def _check_corners(box: Fill | Placement, terrain: Terrain, problems: Problems, key: str) -> None:
+def check_corners(box: Fill | Placement, terrain: Terrain, problems: Problems, key: str) -> None:
     for name, corner in (("from", box.start), ("to", box.end)):
         with problems.at(f"{key}.{name}"):
             checked_cell(terrain, corner or terrain.origin)
 
 
-def _check_placement(
+def check_placement(
     placement: Placement, library: Library, terrain: Terrain, names: set[str], problems: Problems, key: str
 ) -> None:
     with problems.at(f"{key}.mob"):
         spawn_fields(placement, check_type(library, placement.mob), terrain, problems, key)
     with problems.at(f"{key}.at"):
         check_place(terrain, placement.at or terrain.origin)
-    _check_corners(placement, terrain, problems, key)
+    check_corners(placement, terrain, problems, key)
     if (placement.start is None) != (placement.end is None) or (placement.at and placement.start):
         problems.add(key, "give either `at`, or both `from` and `to`, or none of them")
     if placement.name and (placement.name in names or placement.count != 1):
@@ -152,4 +152,4 @@ def _check_placement(
     for index, passenger in enumerate(placement.passengers):
         if placement.count > 1 and (passenger.name or passenger.count != 1):
             problems.add(f"{key}.passengers[{index}]", "passengers of many vehicles can have no `name` or `count`")
-        _check_placement(passenger, library, terrain, names, problems, f"{key}.passengers[{index}]")
+        check_placement(passenger, library, terrain, names, problems, f"{key}.passengers[{index}]")

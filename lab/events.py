@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from .. import components as c
-from ..app.scene import Fill, Motion, Placement, Point, _check_corners, _check_placement, time_of_day
+from ..app.scene import Fill, Motion, Placement, Point, check_corners, check_placement, time_of_day
 from ..app.spawning import check_place
 from ..ecs import InputError, unknown
 from ..ecs.documents import Name, Normalised, Problems, Schema, normal_name
@@ -131,7 +131,7 @@ class Remove(EntityEvent):
 
 class Spawn(Event, Placement):
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        _check_placement(self, cast.library, cast.bounds, set(), problems, key)
+        check_placement(self, cast.library, cast.bounds, set(), problems, key)
 
     def happen(self, stage: Stage) -> None:
         keys = self.model_dump(by_alias=True, exclude_unset=True, exclude={"mob", "count", *Event.model_fields})
@@ -145,7 +145,7 @@ class Spawn(Event, Placement):
 
 class FillBlocks(Event, Fill):
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        _check_corners(self, cast.bounds, problems, key)
+        check_corners(self, cast.bounds, problems, key)
         with problems.at(f"{key}.block"):
             parse_state(self.block)
 

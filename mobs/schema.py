@@ -11,6 +11,7 @@ from ..components.mind import MAX_GOALS
 from ..ecs.documents import Name, Normalised, Schema
 from ..systems.parameters import schema_of
 from ..systems.rules import SLOTS
+from .kin import KinKeys
 
 Table: TypeAlias = dict[str, Any]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -56,7 +57,7 @@ class DropTable(Schema):
     chance: Annotated[float, Field(ge=0, le=1)] = 1.0
 
 
-class MobTable(Schema):
+class MobTable(KinKeys):
     """One type of entity. With `components.Motion`, or with `fixed`, it is a thing and not a mob."""
 
     extends: Name = ""
@@ -69,7 +70,6 @@ class MobTable(Schema):
     navigation: NavigationTable = None  # pyright: ignore[reportInvalidTypeForm]
     equipment: EquipmentTable = None  # pyright: ignore[reportInvalidTypeForm]
     immune: Annotated[list[Name], Field(max_length=MAX_IMMUNITIES)] = []
-    food: list[Name] = []
     picks_up: list[Name] = []  # items, or "*" for all
     drops: list[DropTable] = []
     experience: Count = 0  # dropped when a player kills it

@@ -22,7 +22,7 @@ from .physics.pushing import push
 from .physics.riding import carry, let_off
 from .physics.things import move_things
 from .physics.travel import travel
-from .selection.goals import select_goals
+from .selection.policies import POLICIES
 from .sensing.grid import sort_neighbours
 from .sensing.scanning import run_sensors
 from .sky import turn_sky
@@ -30,7 +30,7 @@ from .sky import turn_sky
 BUILT_IN = (
     *(sort_neighbours, reach_parts),
     run_sensors,
-    select_goals,
+    *POLICIES,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
     *(push, fly, travel, move_things, carry),
     *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),

@@ -1,5 +1,7 @@
-"""The library of behaviours. Importing a module declares those in it."""
+"""The library of behaviours. Every module here is imported, which declares those in it."""
 
-from . import feeding, fighting, looking, roaming, shooting
+import importlib
+import pkgutil
 
-__all__ = ["feeding", "fighting", "looking", "roaming", "shooting"]
+for _module in sorted(module.name for module in pkgutil.iter_modules(__path__)):
+    importlib.import_module(f"{__name__}.{_module}")

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...components import Contact, Controls, Health, Rider, Vehicle
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
-from ...terrain import WATER
 from ..body import Body
 from .moving import hurt_by_fall
 from .surroundings import floor_of, survey
@@ -78,7 +77,10 @@ def seat(body: Body) -> None:
 def _throws_off(vehicle: Body) -> bool:
     if vehicle.has(Health) and not vehicle.alive:
         return True
-    return vehicle.has(Vehicle) and vehicle.get(Vehicle).sheds_underwater and vehicle.contact.eye_fluid == WATER
+    if not (vehicle.has(Vehicle) and vehicle.get(Vehicle).sheds_underwater):
+        return False
+    # A dip as it drops in does not count.
+    return vehicle.contact.water_depth > vehicle.box.height + 0.5
 
 
 @system(Phase.LIFE)

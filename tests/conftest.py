@@ -1,0 +1,70 @@
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from mobkit import Simulation
+from mobkit.components import Health, Position, Velocity
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+WALKER = """
+[mobs.walker]
+body = { width = 0.6, height = 1.95 }
+attributes = { health = 20, speed = 0.24, follow_range = 32 }
+"""
+
+
+class Meadow(Simulation):
+    """A simulation with shorthand for what tests ask most."""
+
+    def at(self, entity):
+        return tuple(self.world.get(entity, Position))
+
+    def speed(self, entity):
+        return tuple(self.world.get(entity, Velocity))
+
+    def health(self, entity):
+        return self.world.get(entity, Health).points
+
+    def all(self, kind):
+        return [entity for entity in self.world.ids(Position) if self.holds(entity, f"kind == {kind!r}")]
+
+    def until(self, done, limit):
+        """Step until something is true, and say how many ticks that took."""
+        for tick in range(limit + 1):
+            if done():
+                return tick
+            self.step()
+        raise AssertionError(f"it did not happen within {limit} ticks")
+
+    def heard(self, event):
+        events = []
+        self.on(event, events.append)
+        return events
+
+
+@pytest.fixture(scope="session")
+def scene():
+    """Makes flat grass from -24 to 24, with feet at y = 0, and whatever else the TOML says."""
+
+    def make(text="", terrain='{ kind = "flat", origin = [-24, -8, -24], size = [48, 48, 48] }', **options):
+        return Meadow.from_toml(f"terrain = {terrain}\n{textwrap.dedent(text)}\n{WALKER}", **options)
+
+    return make
+
+
+@pytest.fixture
+def meadow(scene):
+    return scene()
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    def read(name):
+        if not (SHARED / "vectors").is_dir():
+            pytest.skip("the reference trajectories are not beside this checkout")
+        return json.loads((SHARED / "vectors" / name).read_text())
+
+    return read

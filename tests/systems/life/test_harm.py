@@ -1,0 +1,212 @@
+import pytest
+
+from mobkit.components import Attributes, Burning, Died, Health, Hurt
+
+IRON = {"head": "iron_helmet", "chest": "iron_chestplate", "legs": "iron_leggings", "feet": "iron_boots"}
+
+
+@pytest.fixture
+def walker(meadow):
+    return meadow.spawn("walker", at=(0.5, 0, 0.5), on_ground=True)
+
+
+def hurts(sim, ticks):
+    """The tick, cause and amount of all damage in the next ticks."""
+    log = []
+    sim.on(Hurt, lambda hurt: log.append((sim.tick, hurt.cause, hurt.amount)))
+    sim.step(ticks)
+    return log
+
+
+def test_during_the_cooldown_only_a_harder_hit_lands(meadow, walker):
+    for amount in (3, 2, 5):
+        meadow.hurt(walker, amount)
+    assert meadow.health(walker) == 15
+    meadow.step(9)
+    meadow.hurt(walker, 1)
+    meadow.step()
+    meadow.hurt(walker, 1)
+    assert meadow.health(walker) == 14
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause", "taken"),
+    [
+        ({"equipment": IRON}, "attack", 6),
+        ({"equipment": IRON}, "fall", 10),
+        ({"effects": {"resistance": 2}}, "attack", 6),
+        ({"effects": {"absorption": 1}}, "attack", 6),
+        ({"effects": {"fire_resistance": 1}}, "lava", 0),
+        ({"components": {"Health": {"invulnerable": True}}}, "attack", 0),
+    ],
+)
+def test_armour_and_effects_soften_a_hit(meadow, keys, cause, taken):
+    mob = meadow.spawn("walker", at=(0, 0, 0), **keys)
+    meadow.hurt(mob, 10, cause=cause)
+    assert meadow.health(mob) == pytest.approx(20 - taken)
+
+
+@pytest.mark.parametrize(("difficulty", "taken"), [("peaceful", 0), ("easy", 2.5), ("normal", 3), ("hard", 4.5)])
+def test_difficulty_scales_what_mobs_do_to_players(scene, difficulty, taken):
+    sim = scene(f'difficulty = "{difficulty}"')
+    zombie, player = sim.spawn("zombie", at=(0, 0, 0)), sim.spawn("player", at=(1, 0, 0))
+    sim.attack(zombie, player)
+    assert sim.health(player) == 20 - taken
+
+
+def test_a_blow_adds_the_weapon_and_knocks_back(meadow, walker):
+    player = meadow.spawn("player", at=(-1.5, 0, 0.5), equipment={"main_hand": "iron_sword"}, effects={"strength": 1})
+    meadow.attack(player, walker)
+    assert meadow.health(walker) == 11
+    assert meadow.speed(walker) == pytest.approx((0.4, 0.3608, 0), abs=1e-4)
+    meadow.step(30)
+    meadow.world.get(walker, Attributes).knockback_resistance = 1
+    meadow.attack(player, walker)
+    assert meadow.speed(walker)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("height", "floor", "damage"),
+    [
+        *(
+            (height, "stone", damage)
+            for height, damage in zip((3, 4, 5, 10, 15, 20, 23), (0, 1, 2, 7, 12, 16, 19), strict=True)
+        ),
+        (20, "hay_block", 4),
+        (20, "slime_block", 0),
+        (35, "water", 0),
+    ],
+)
+def test_stepping_off_a_ledge_costs_what_it_does_in_the_game(meadow, height, floor, damage):
+    meadow.set_block((0, -1, 0), floor)
+    mob = meadow.spawn("walker", at=(0.5, height, 0.5), on_ground=True)
+    meadow.step(60)
+    assert meadow.health(mob) == 20 - damage
+
+
+@pytest.mark.parametrize(
+    ("cell", "block", "cause", "amount"),
+    [
+        ((0, 0, 0), "fire", "in_fire", 1),
+        ((0, 0, 0), "soul_fire", "in_fire", 2),
+        ((0, -1, 0), "magma_block", "hot_floor", 1),
+        ((0, -1, 0), "lava", "lava", 4),
+        ((0, -1, 0), "cactus", "cactus", 1),
+        ((0, 1, 0), "stone", "in_wall", 1),
+    ],
+)
+def test_harmful_blocks_hurt_twice_a_second(meadow, walker, cell, block, cause, amount):
+    meadow.step(5)
+    meadow.set_block(cell, block)
+    log = hurts(meadow, 35)
+    assert [entry[1:] for entry in log] == [(cause, amount)] * 4
+    assert log[3][0] - log[0][0] == 30
+
+
+def test_glass_does_not_smother_and_a_berry_bush_hurts_only_those_who_move(meadow, walker):
+    meadow.set_block((0, 1, 0), "glass")
+    meadow.set_block((0, 0, 0), "sweet_berry_bush[age=2]")
+    assert hurts(meadow, 30) == []
+    meadow.drive(walker, forward=0.3)
+    assert hurts(meadow, 5)[0][1] == "sweet_berry_bush"
+
+
+def test_fire_burns_on_for_eight_seconds(meadow, walker):
+    meadow.set_block((0, 0, 0), "fire")
+    meadow.step()
+    meadow.set_block((0, 0, 0), "air")
+    assert [cause for _, cause, _ in hurts(meadow, 200)] == ["on_fire"] * 7
+
+
+@pytest.mark.parametrize("douse", ["water", "powder_snow", "rain"])
+def test_fire_is_put_out(meadow, walker, douse):
+    meadow.world.get(walker, Burning).ticks_left = 199
+    meadow.set_weather(douse) if douse == "rain" else meadow.set_block((0, 0, 0), douse)
+    meadow.step(2)
+    assert not meadow.holds(walker, "burning")
+
+
+def test_rain_does_not_reach_under_glass(meadow, walker):
+    meadow.set_block((0, 6, 0), "glass")
+    meadow.set_weather("rain")
+    meadow.world.get(walker, Burning).ticks_left = 199
+    meadow.step(2)
+    assert meadow.holds(walker, "burning")
+
+
+def test_a_mob_drowns_after_sixteen_seconds_but_a_zombie_does_not(meadow):
+    meadow.fill((-3, -4, -3), (3, -1, 3), "water")
+    meadow.spawn("walker", at=(0.5, -4, 0.5))
+    meadow.spawn("walker", at=(2.5, -4, 0.5), effects={"water_breathing": 1})
+    meadow.spawn("zombie", at=(-2.5, -4, -2.5), components={"Attributes": {"speed": 0}})
+    assert hurts(meadow, 345) == [(320, "drown", 2), (340, "drown", 2)]
+
+
+def test_gills_drown_in_air(scene):
+    sim = scene("mobs.fish.components.Breath.gills = true")
+    sim.spawn("fish", at=(0, 0, 0))
+    assert hurts(sim, 325) == [(320, "drown", 2)]
+
+
+def test_powder_snow_freezes(meadow, walker):
+    meadow.set_block((0, 0, 0), "powder_snow")
+    assert hurts(meadow, 210) == [(161, "freeze", 1), (201, "freeze", 1)]
+
+
+def test_the_void_kills_mobs_and_swallows_things(scene):
+    sim = scene(terrain='{ kind = "void", origin = [0, 0, 0], size = [8, 8, 8] }')
+    sim.spawn("walker", at=(4, 0, 4), components={"Health": {"invulnerable": True}})
+    sim.spawn("boat", at=(1, 0, 1))
+    deaths = sim.heard(Died)
+    sim.step(150)
+    assert sim.population() == {} and [(death.kind, death.cause) for death in deaths] == [("walker", "void")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "effect", "level", "health"),
+    [
+        ("walker", "regeneration", 1, 14),
+        ("walker", "regeneration", 2, 18),
+        ("walker", "poison", 1, 2),
+        ("walker", "poison", 3, 1),
+        ("walker", "wither", 1, 5),
+        ("walker", "instant_health", 2, 18),
+        ("walker", "instant_damage", 1, 4),
+        ("zombie", "instant_damage", 1, 14),
+        ("zombie", "instant_health", 1, 4),
+        ("zombie", "poison", 1, 10),
+    ],
+)
+def test_effects_act_for_as_long_as_they_last(scene, kind, effect, level, health):
+    sim = scene('time = "midnight"')
+    mob = sim.spawn(kind, at=(0, 0, 0), components={"Health": {"points": 10}})
+    sim.give_effect(mob, effect, level, ticks=200)
+    sim.step(400)
+    assert sim.health(mob) == health
+
+
+def test_a_weaker_dose_leaves_a_stronger_alone_and_a_boost_wears_off(meadow, walker):
+    meadow.give_effect(walker, "health_boost", 2, ticks=10)
+    meadow.give_effect(walker, "health_boost", 1, ticks=500)
+    assert meadow.world.get(walker, Health).maximum == 28
+    meadow.step(10)
+    assert meadow.world.get(walker, Health).maximum == 20
+
+
+def test_a_potion_and_a_cloud_dose_those_near(meadow):
+    near, far, in_cloud = (meadow.spawn("walker", at=(x, 0, 0.5)) for x in (1.5, 6.5, -12.5))
+    meadow.spawn("potion", at=(0, 2, 0.5), components={"Cloud": {"effect": "poison"}})
+    cloud = meadow.spawn("area_effect_cloud", at=(-11.5, 0, 0.5))
+    meadow.step(100)
+    assert [meadow.health(mob) < 20 for mob in (near, far, in_cloud)] == [True, False, True]
+    meadow.until(lambda: cloud not in meadow.world, 500)
+
+
+@pytest.mark.parametrize(("pause", "breaks"), [(1, True), (10, False)])
+@pytest.mark.parametrize("kind", ["boat", "minecart"])
+def test_boats_and_carts_break_only_under_quick_hits(meadow, kind, pause, breaks):
+    vehicle, player = meadow.spawn(kind, at=(0.5, 0, 0.5)), meadow.spawn("player", at=(8.5, 0, 0.5))
+    for _ in range(5 if breaks else 30):
+        meadow.attack(player, vehicle)
+        meadow.step(pause)
+    assert meadow.population() == ({"item": 1, "player": 1} if breaks else {kind: 1, "player": 1})
