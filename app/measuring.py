@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..components import Contact, Goals
-from ..systems.navigation.planning import SearchBudget
+from ..systems.navigation.wayfarer import SearchBudget
 from .simulation import Simulation
 
 

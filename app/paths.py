@@ -10,8 +10,7 @@ from ..components import Attributes, BoundingBox, Ending, Navigator, Route, Stat
 from ..ecs import Array, Array2, Column, InputError, World, kernel
 from ..mobs import EntityType
 from ..systems.navigation.frontier import MAX_NODES, NO_NODE
-from ..systems.navigation.planning import reverse_route
-from ..systems.navigation.search import Search, find_route
+from ..systems.navigation.search import Search, find_route, reverse_route
 from ..terrain import MAX_COORDINATE, Terrain, Vec
 
 Point = tuple[float, float, float]
@@ -63,10 +62,7 @@ def report_route(world: World, entity: int) -> RouteReport:
     status = route.status
     if status == Status.IDLE:
         return RouteReport("idle", None, [], None)
-    # It walks what there is of a route that falls short, but that is no reason to keep anyone waiting.
-    if status == Status.MOVING and route.ending != Ending.REACHED and not route.wanted:
-        status = Status.NO_ROUTE
-    ahead = path.points[route.next : route.count] if route.status == Status.MOVING else []
+    ahead = path.points[route.next : route.count]
     nodes = [(path.x + float(point.x), path.y + float(point.y), path.z + float(point.z)) for point in ahead]
     reason = _REASONS[route.ending] if status == Status.NO_ROUTE else None
     return RouteReport(status.name.lower(), (route.x, route.y, route.z), nodes, reason)
@@ -82,7 +78,7 @@ def find_paths(
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals")
     ends = np.concatenate(np.broadcast_arrays(starts, goals), axis=1)
     box, attributes, navigator = (cast(Any, kind.prefab[cls]) for cls in (BoundingBox, Attributes, Navigator))
-    reach = attributes["follow_range"][0] if max_range is None else max_range
+    reach = max(attributes["follow_range"][0], navigator["range"][0]) if max_range is None else max_range
     if not (reach >= 0 and 0 <= within <= 1024):
         raise InputError(f"max_range and within are distances, not {max_range!r} and {within!r}")
     terrain, search, paths = world.resource(Terrain), world.resource(Search), list[Path]()

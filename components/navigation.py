@@ -43,6 +43,7 @@ class Navigator:
     ladders: bool = False  # it plans to climb them
     doors: bool = False  # it opens wooden doors and gates, and shuts them behind it
     full_throttle: bool = False  # like a player: its pace goes with its speed, and not with the square
+    range: Annotated[float, Interval(ge=0, le=2048)] = 0.0  # of its searches, if beyond its follow range
     max_drop: Annotated[float, Interval(ge=0, le=64)] = 3.0
     penalties: Array[np.float32] = fixed(PATH_TYPES)  # the cost of entering each type of place; -1 forbids
 
@@ -71,6 +72,7 @@ class Route:
     status: Status = Status.IDLE
     ending: Ending = Ending.REACHED  # of its latest search
     wanted: bool = False  # it waits for a search
+    doubted: bool = False  # or only for its route to be checked, since blocks have changed
     granted: bool = False  # and gets one in this tick
     ordered: bool = False  # by the user, so that goals leave it alone
     unfinished: bool = False  # the route goes on beyond its last waypoint
@@ -112,6 +114,7 @@ class Waypoints:
     goal_y: float = 0.0
     goal_z: float = 0.0
     searched_at: int = 0  # the tick
+    found_at: int = 0  # earlier, if it took the route from another mob
     revision: int = 0  # of the terrain then
     door_open: bool = False  # it has opened the door in this cell, and not yet shut it
     door_x: int = 0

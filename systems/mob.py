@@ -117,20 +117,21 @@ class Mob(Body):
         """Ask for a route. The mob keeps to its old one until the search has run."""
         route = self.route
         route.x, route.y, route.z = goal
-        route.pace, route.within, route.status, route.retries = pace, within, Status.MOVING, 0
+        route.pace, route.within, route.status, route.retries, route.doubted = pace, within, Status.MOVING, 0, False
         if not route.wanted:
             route.wanted, route.asked_at = True, self.clock.tick
 
     @kernel
     def stop_walking(self) -> None:
         route = self.route
-        if route.status == Status.MOVING and not route.ordered:
+        if self.walking and not route.ordered:
             route.status, route.wanted, route.count, route.next = Status.IDLE, False, 0, 0
 
     @property
     @kernel
     def walking(self) -> bool:
-        return self.route.status == Status.MOVING
+        """Whether it is on its way. With no route to its goal, it still walks as near as it can get."""
+        return self.route.status == Status.MOVING or self.route.next < self.route.count
 
     @kernel
     def look_at(self, point: Vec, turn: int = 10) -> None:

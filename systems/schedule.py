@@ -13,8 +13,9 @@ from .life.falling import land_blocks
 from .life.fire import burn, catch_sun
 from .life.items import gather_experience, gather_items
 from .navigation.following import follow_routes
+from .navigation.granting import grant_searches
 from .navigation.looking import turn_heads
-from .navigation.planning import grant_searches, plan_routes
+from .navigation.planning import plan_routes
 from .navigation.reins import pass_keys_down, pass_routes_down
 from .physics.boxes import reach_parts
 from .physics.projectiles import fly

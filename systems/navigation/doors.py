@@ -4,7 +4,7 @@ from ...components import BlockEdit
 from ...ecs import kernel
 from ...terrain import Block, Box, Vec
 from ...terrain.geometry import cells_of, grown, length, overlap, swept
-from .planning import Wayfarer
+from .wayfarer import Wayfarer
 
 ARMS_LENGTH = 0.6
 
@@ -14,7 +14,7 @@ def open_door(mob: Wayfarer, toward: Vec) -> None:
     """Swing any door that stands between a mob and the next stretch of its way."""
     x, z = toward.x - mob.position.x, toward.z - mob.position.z
     share = min(1.0, ARMS_LENGTH / max(length(x, 0.0, z), 1e-6))
-    way = swept(mob.bounds, x * share, max(toward.y - mob.position.y, 0.0), z * share)
+    way = swept(mob.bounds, x * share, toward.y - mob.position.y, z * share)
     first, last = cells_of(way)
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):

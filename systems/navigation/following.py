@@ -6,9 +6,11 @@ from ...components import Ending, Mode, Status, Waypoint
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
 from ...terrain.geometry import distance, length
+from ..physics.travel import LEAST_SPEED
 from .doors import open_door, shut_door
-from .planning import Wayfarer, plan_routes
+from .planning import plan_routes
 from .steering import SLACK, release_keys, steer
+from .wayfarer import Wayfarer
 
 PATIENCE = 25  # ticks without gaining ground before it searches again
 RETRIES = 3  # searches that may come to nothing before it is stuck
@@ -23,16 +25,10 @@ def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
         if mob.controls.driven:
             continue
         release_keys(mob)
-        if mob.route.status == Status.MOVING and mob.health.points > 0 and not mob.contact.carried:
+        if mob.walking and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
         if mob.navigator.doors:
             shut_door(mob)
-
-
-@kernel
-def waypoint(mob: Wayfarer, index: int) -> Vec:
-    path = mob.waypoints
-    return Vec(path.x + path.points[index].x, path.y + path.points[index].y, path.z + path.points[index].z)
 
 
 @kernel
@@ -46,7 +42,7 @@ def _follow(mob: Wayfarer) -> None:
         if not route.wanted:
             _finish(mob)
         return
-    start, end, point = waypoint(mob, route.next - 1), waypoint(mob, route.next), mob.waypoints.points[route.next]
+    start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
     if mob.navigator.doors and (point.door or mob.contact.blocked):
         open_door(mob, end)
     steer(mob, start, end, point, _slack(mob, point, route.next))
@@ -61,7 +57,7 @@ def _slack(mob: Wayfarer, point: Waypoint, index: int) -> float:
 
 @kernel
 def _has_reached(mob: Wayfarer, index: int) -> bool:
-    route, point, place, feet = mob.route, mob.waypoints.points[index], waypoint(mob, index), mob.feet
+    route, point, place, feet = mob.route, mob.waypoints.points[index], mob.waypoint(index), mob.feet
     is_last, rise = index == route.count - 1, feet.y - place.y
     gap = length(feet.x - place.x, rise * (mob.navigator.mode >= Mode.SWIM), feet.z - place.z)
     tolerance = 0.02 if point.tight else SLACK
@@ -71,9 +67,17 @@ def _has_reached(mob: Wayfarer, index: int) -> bool:
         tolerance = mob.box.width if is_last else 0.5  # Someone else is standing there.
     if gap > tolerance:
         return False
+    if is_last and route.ordered and route.stalled < PATIENCE // 2 and not _has_stopped(mob):
+        return False
     if point.held:
         return -0.3 < rise < 0.5 if mob.contact.water_depth > 0 else -0.1 < rise < 0.3
-    return abs(rise) < 0.01 or (mob.contact.water_depth > 0 and mob.navigator.floats and 0 < rise < 0.5)
+    stands = mob.contact.on_ground or mob.contact.water_depth > 0 or mob.navigator.mode >= Mode.SWIM
+    return (abs(rise) < 0.01 and stands) or (mob.contact.water_depth > 0 and mob.navigator.floats and 0 < rise < 0.5)
+
+
+@kernel
+def _has_stopped(mob: Wayfarer) -> bool:
+    return abs(mob.velocity.x) < LEAST_SPEED and abs(mob.velocity.z) < LEAST_SPEED
 
 
 @kernel
@@ -87,7 +91,8 @@ def _finish(mob: Wayfarer) -> None:
 
 
 @kernel
-def _search_again(mob: Wayfarer) -> None:
+def _search_again(mob: Wayfarer, if_broken: bool = False) -> None:
+    mob.route.doubted = if_broken and (mob.route.doubted or not mob.route.wanted)
     if not mob.route.wanted:
         mob.route.wanted, mob.route.asked_at = True, mob.clock.tick
 
@@ -98,16 +103,16 @@ def _watch_progress(mob: Wayfarer, end: Vec) -> None:
     route, gap = mob.route, distance(mob.feet, end)
     if gap < route.gap - LEAST_GAIN:
         route.gap, route.stalled = gap, 0
-    elif not route.wanted:
+    elif route.doubted or not route.wanted:
         route.stalled += 1
     if route.stalled > PATIENCE:
         route.retries, route.stalled = route.retries + 1, 0
         if route.retries > RETRIES:
-            route.status, route.ordered = Status.STUCK, False
+            route.status, route.ordered, route.count = Status.STUCK, False, 0
         else:
             _search_again(mob)
     elif (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS == 0 and _blocks_have_changed(mob):
-        _search_again(mob)
+        _search_again(mob, mob.route.ending == Ending.REACHED)
 
 
 @kernel
@@ -115,7 +120,7 @@ def _blocks_have_changed(mob: Wayfarer) -> bool:
     """Whether anything was reshaped near the rest of its route since it was planned."""
     terrain, revision = mob.terrain, mob.waypoints.revision
     for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):
-        place = waypoint(mob, index)
+        place = mob.waypoint(index)
         if terrain.reshaped_at(math.floor(place.x), math.floor(place.z)) > revision:
             return True
     return False

@@ -1,6 +1,6 @@
 """The look control."""
 
-from ...components import Controls, Gaze, Rotation, Route, Status
+from ...components import Controls, Gaze, Rotation, Route
 from ...ecs import Column, Phase, Rows, system
 from ...terrain.geometry import turned
 from .following import follow_routes
@@ -26,7 +26,7 @@ def turn_heads(
             facing.pitch = turned(facing.pitch, 0.0, RELAX)
         else:
             continue
-        if route[row].status == Status.MOVING or controls[row].driven:
+        if route[row].next < route[row].count or controls[row].driven:
             facing.head_yaw = turned(facing.yaw, facing.head_yaw, NECK)
         else:
             facing.yaw = turned(facing.head_yaw, facing.yaw, NECK)

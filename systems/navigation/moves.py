@@ -6,9 +6,11 @@ from ...components import Mode, Move
 from ...ecs import kernel
 from ...terrain import WATER, Box, PathType, Terrain, Vec
 from ...terrain.geometry import EPSILON, body_box, cell_of, cells_of, grown, meet, swept
+from ...terrain.voxels import MAX_HEIGHT
 from ..physics.collision import is_free
+from .beta import beta_allows
 from .penalties import NEAR_TO, ON_TOP_OF, SOLID_TYPES, TYPES_FELT_NEARBY
-from .spans import AFLOAT, CRUST, HAZARD, HEADROOM, POOL, RUNGS, SOLID, list_spans
+from .spans import AFLOAT, AS_THEY_ARE, CRUST, HAZARD, HEADROOM, OPENED, POOL, RUNGS, SHUT, SOLID, list_spans
 from .traveller import FORBIDDEN, MAX_SPANS, Step, Traveller, no_step
 
 WALL_CLIMB = 24.0  # the highest wall that a climber plans to go up at one go
@@ -20,11 +22,11 @@ STICKY = 4.0
 def stride(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, x: float, z: float) -> Step:
     """Walk straight to a column: up onto what is in the way, across, and down to what is there."""
     end, rise = Vec(x, start.y, z), _greatest_rise(traveller, terrain, start, held)
-    traveller.met_door = False
-    for open_doors in (False, True):
-        list_spans(traveller, terrain, start, end, rise, open_doors)
+    traveller.met_door = traveller.met_narrow = False
+    for doors in (AS_THEY_ARE, OPENED, SHUT):
+        list_spans(traveller, terrain, start, end, rise, doors)
         step = _cross(traveller, terrain, start, held, end, rise)
-        if open_doors and step.penalty >= 0:
+        if doors != AS_THEY_ARE and step.penalty >= 0:
             door = traveller.penalties[PathType.WALKABLE_DOOR.value]
             return Step(step.y, FORBIDDEN if door < 0 else step.penalty + door + 0.5, step.move, step.held, True, True)
         if not traveller.met_door or (step.penalty >= 0 and step.move != Move.JUMP):
@@ -61,6 +63,9 @@ def _cross(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: 
     if crest > start.y + rise + EPSILON or traveller.count == MAX_SPANS:
         return no_step()
     jumps = crest > start.y + (0.0 if held else traveller.step) + EPSILON
+    slanting = start.x != end.x and start.z != end.z  # Pressed to a wall at a slant, a body slides on along it.
+    if jumps and slanting and traveller.met_narrow:
+        return no_step()
     landing, lands_held, floor = _landing(traveller, crest)
     wet_start, wet_end = _wetness(traveller, start.y, landing)
     # A jump may rise higher than it has to, and a fall counts from the top.
@@ -69,9 +74,18 @@ def _cross(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: 
         return no_step()
     bobs = held or lands_held or (wet_start and jumps)
     if crest > start.y or bobs:
-        if not _has_headroom(traveller, start.y, crest, HEADROOM if bobs else 0.0):
+        low = start.y - HEADROOM * (held and wet_start and crest > start.y)  # It may be at the bottom of a bob.
+        wall = _first_wall(traveller, low)
+        if not _has_headroom(traveller, low, 1.0 if slanting else wall, crest, HEADROOM if bobs else 0.0):
             return no_step()
-    if not _is_borne(traveller, start.y, landing):
+        # A ladder bears it, but gives it nothing to step or jump from.
+        if crest > start.y and not wet_start and _borne_until(traveller, start.y, start.y, CRUST) < wall - EPSILON:
+            return no_step()
+    if jumps and not (wet_start or traveller.mode == Mode.CLIMB or _jump_fits(traveller, start.y, crest)):
+        return no_step()
+    if not _is_borne(traveller, start.y, landing) or not _is_sure_footing(
+        traveller, start.y, landing, crest, lands_held
+    ):
         return no_step()
     place = Vec(end.x, landing, end.z)
     penalty, wary = _penalty(traveller, terrain, start.y, place, apex, floor)
@@ -120,13 +134,20 @@ def _wetness(traveller: Traveller, start: float, landing: float) -> tuple[bool, 
 
 
 @kernel
-def _has_headroom(traveller: Traveller, y: float, crest: float, spare: float) -> bool:
-    """Whether the body can rise to the crest from wherever it first meets a wall."""
+def _first_wall(traveller: Traveller, y: float) -> float:
+    """How far along the stride a body that stays level gets."""
     wall, head = 1.0, y + traveller.height
     for index in range(traveller.count):
         span = traveller.spans[index]
         if span.sort == SOLID and meet(y, head, span.bottom, span.top) and span.enter < wall:
             wall = span.enter
+    return wall
+
+
+@kernel
+def _has_headroom(traveller: Traveller, y: float, wall: float, crest: float, spare: float) -> bool:
+    """Whether the body can rise to the crest from anywhere before the wall."""
+    head = y + traveller.height
     for index in range(traveller.count):
         span = traveller.spans[index]
         overhead = span.sort == SOLID and head - EPSILON <= span.bottom < crest + traveller.height + spare - EPSILON
@@ -136,13 +157,34 @@ def _has_headroom(traveller: Traveller, y: float, crest: float, spare: float) ->
 
 
 @kernel
+def _jump_fits(traveller: Traveller, y: float, crest: float) -> bool:
+    """Whether a jump spends a tick between the crest and the ceiling over it. It can fly past a low opening."""
+    ceiling = over_start = math.inf
+    for index in range(traveller.count):
+        span = traveller.spans[index]
+        if span.sort == SOLID and span.top > crest + EPSILON:
+            ceiling = min(ceiling, span.bottom - traveller.height)
+            over_start = min(over_start, span.bottom - traveller.height) if span.at_start else over_start
+    if ceiling >= y + traveller.jump:
+        return True
+    speed = traveller.jump_strength
+    while not crest - EPSILON <= y <= ceiling + EPSILON:
+        if speed <= 0 and y < crest:
+            return False
+        y, speed = (y + speed, speed) if y + speed < over_start else (over_start, 0.0)
+        speed = (speed - max(traveller.gravity, 0.001)) * 0.98
+        speed *= abs(speed) >= 0.003 or traveller.gravity < 0.01
+    return True
+
+
+@kernel
 def _is_borne(traveller: Traveller, y: float, landing: float) -> bool:
     """Whether something is under the body all the way, and nothing stands in its way once it is down."""
     lower = y if y < landing else landing
-    if _borne_until(traveller, lower, y if y > landing else landing) < 1:
+    if _borne_until(traveller, lower, y if y > landing else landing, RUNGS) < 1:
         return False
     if landing < y - EPSILON:
-        edge = _borne_until(traveller, y, y)
+        edge = _borne_until(traveller, y, y, RUNGS)
         for index in range(traveller.count):
             span = traveller.spans[index]
             in_the_way = span.sort == SOLID and span.top > landing + EPSILON and span.bottom < y + traveller.height
@@ -152,14 +194,27 @@ def _is_borne(traveller: Traveller, y: float, landing: float) -> bool:
 
 
 @kernel
-def _borne_until(traveller: Traveller, lowest: float, highest: float) -> float:
+def _is_sure_footing(traveller: Traveller, y: float, landing: float, crest: float, held: bool) -> bool:
+    """It needs more than a toehold, and one that opens doors cannot also walk on top of them."""
+    sure = held
+    for index in range(traveller.count):
+        span = traveller.spans[index]
+        if span.sort <= CRUST and min(y, landing) - EPSILON < span.top < crest + EPSILON:
+            if span.path == PathType.WALKABLE_DOOR:
+                return False
+            sure |= span.firm and abs(span.top - landing) < EPSILON
+    return sure
+
+
+@kernel
+def _borne_until(traveller: Traveller, lowest: float, highest: float, softest: int) -> float:
     """How far along the stride there is an unbroken run of things to stand on, from `lowest` up."""
     reached, extended = 0.0, True
     while extended and reached < 1:
         extended = False
         for index in range(traveller.count):
             span = traveller.spans[index]
-            bears = span.sort != HAZARD and span.top >= lowest - EPSILON and span.bottom < highest + traveller.height
+            bears = span.sort <= softest and span.top >= lowest - EPSILON and span.bottom < highest + traveller.height
             bears &= span.sort == SOLID or span.bottom <= highest + EPSILON
             if bears and span.enter <= reached + EPSILON and span.leave > reached:
                 reached, extended = span.leave, True
@@ -178,7 +233,9 @@ def _penalty(traveller: Traveller, terrain: Terrain, y: float, end: Vec, apex: f
             top = span.top + 0.01 * (span.path == PathType.DAMAGE_FIRE or span.path == PathType.POWDER_SNOW)
             if span.at_start and meet(y, y + traveller.height, span.bottom, top):
                 before |= 1 << span.path
-            if span.leave > 0.5 and meet(lower, apex + traveller.height, span.bottom, top):
+            if (span.leave > 0.5 or span.path == PathType.BLOCKED) and meet(
+                lower, apex + traveller.height, span.bottom, top
+            ):
                 touched |= 1 << span.path
     underfoot = ON_TOP_OF[floor] if floor else PathType.WALKABLE.value
     if not SOLID_TYPES >> underfoot & 1 or traveller.penalties[underfoot] > 0:
@@ -186,7 +243,8 @@ def _penalty(traveller: Traveller, terrain: Terrain, y: float, end: Vec, apex: f
     if before >> PathType.UNPASSABLE_RAIL.value & 1 and touched >> PathType.UNPASSABLE_RAIL.value & 1:
         touched ^= 1 << PathType.UNPASSABLE_RAIL.value | 1 << PathType.RAIL.value
     nearby = types_nearby(traveller, terrain, end) if touched == 1 << PathType.WALKABLE.value else 0
-    penalty = worst_penalty(traveller, touched | nearby, before)
+    # There is no struggling out of a current that is stronger than it is.
+    penalty = worst_penalty(traveller, touched | nearby, before & ~(1 << PathType.BLOCKED.value))
     if penalty >= 0 and terrain.block_around(end).sticky_across:
         penalty += STICKY
     return penalty, nearby & ~(1 << PathType.WATER_BORDER.value) != 0
@@ -233,7 +291,7 @@ def climb(traveller: Traveller, terrain: Terrain, start: Vec, direction: int) ->
     elif not (block.climbable and traveller.ladders):
         return no_step()
     if direction < 0:
-        list_spans(traveller, terrain, start, start, 0.0, False)
+        list_spans(traveller, terrain, start, start, 0.0, AS_THEY_ARE)
         for index in range(traveller.count):
             span = traveller.spans[index]
             if span.sort == SOLID and end < span.top <= start.y + EPSILON:
@@ -282,3 +340,45 @@ def _types_within(terrain: Terrain, box: Box) -> int:
                 path = PathType.WATER.value if block.fluid == WATER else block.path
                 types |= 1 << (PathType.OPEN.value if SOLID_TYPES >> path & 1 else path)
     return types
+
+
+@kernel
+def level_move(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: Vec) -> Step:
+    """Go to another column, by whichever rule this traveller keeps to."""
+    if not terrain.has_column(math.floor(end.x), math.floor(end.z)):
+        return no_step()
+    if traveller.mode >= Mode.SWIM:
+        return glide(traveller, terrain, start, end)
+    step = stride(traveller, terrain, start, held, end.x, end.z)
+    if traveller.mode == Mode.BETA and not beta_allows(traveller, terrain, Vec(end.x, step.y, end.z)):
+        return no_step()
+    return step
+
+
+@kernel
+def leg_penalty(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: Vec, level: bool) -> float:
+    """The worst penalty along a straight leg of a route, or FORBIDDEN. With `level`, it must be a plain walk."""
+    worst = 0.0
+    x, y, z = end.x - start.x, end.y - start.y, end.z - start.z
+    upright = traveller.mode < Mode.SWIM and abs(x) + abs(z) < EPSILON
+    moves, place = max(1, math.ceil((abs(y) if upright else max(abs(x), abs(z))) - 0.51)), start
+    for move in range(1, moves + 1):
+        to = Vec(start.x + x * move / moves, start.y + y * move / moves, start.z + z * move / moves)
+        if upright:
+            step = climb(traveller, terrain, place, 1 if y > 0 else -1)
+        else:
+            step = level_move(traveller, terrain, place, held, to)
+        if step.penalty < 0 or (level and (step.move != Move.WALK or step.y != start.y or traveller.met_narrow)):
+            return FORBIDDEN
+        place, held, worst = Vec(to.x, step.y, to.z), step.held, max(worst, step.penalty)
+    return worst if abs(place.y - end.y) < 1e-3 else FORBIDDEN
+
+
+@kernel
+def settle(traveller: Traveller, terrain: Terrain, place: Vec) -> tuple[float, bool]:
+    """The height at which a body comes to rest if it is let go at a place, and whether it is held there."""
+    drop, traveller.drop = traveller.drop, float(MAX_HEIGHT)
+    list_spans(traveller, terrain, place, place, 0.0, AS_THEY_ARE)
+    traveller.drop = drop
+    landing, held, _ = _landing(traveller, place.y)
+    return place.y if landing == -math.inf else landing, held

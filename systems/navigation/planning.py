@@ -1,119 +1,78 @@
-"""Answers mobs' requests for routes, within a budget of nodes for each tick."""
+"""Answers each request for a route in the cheapest way that is sound: from memory, from another mob, or by search."""
 
 import math
 
-import numpy as np
-
-from ...components import Ending, Mode, Move, Route, Status, Waypoint, Waypoints
+from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
-from ...ecs import Array, Column, Phase, Resource, Rows, kernel, system
+from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Terrain, Vec
 from ...terrain.geometry import distance
-from ..mob import Mob
 from ..physics.moving import JUMP_BOOST
-from .frontier import NO_NODE, Node
-from .search import Search, find_route, place_of
+from .granting import WORTH_SHARING, grant_searches, guide_slot
+from .moves import leg_penalty
+from .search import find_route, place_of
+from .storing import add_waypoint, store_route
+from .wayfarer import Wayfarer
 
-ORDER_NODES = 60_000  # the most for one order. A goal's search gets 16 for each block of its range
-LEAST_RANGE = 16.0
-LONGEST_LEG = 8.0  # between two waypoints
-RETRY_TICKS = 20  # a failed search stands for this long,
-RETRY_TICKS_UNCHANGED = 200  # or this long if neither the mob nor a block near it has moved
-PROMPT = 5  # ticks within which a request should be answered
-_AGES = 64
-
-
-class SearchBudget(Resource):
-    """Work is counted in nodes and never in time, so that every machine gives the same run."""
-
-    nodes: int  # for each tick,
-    nodes_per_mob: float  # and this many more for each mob
-    debt: int  # what earlier searches took beyond their tick's budget
-    searches: int  # so far
-    late: int  # of those, how many waited more than PROMPT ticks
-    demand: Array[np.int64]  # by the age of the request
-    derived = ("demand",)
-
-    def __init__(self) -> None:
-        self.nodes, self.nodes_per_mob = 4000, 3.0
-        self.demand = np.zeros(_AGES, np.int64)
-
-
-class Wayfarer(Mob):
-    waypoints: Waypoints
-    search: Search
-    budget: SearchBudget
-
-
-@system(Phase.NAVIGATE)
-def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> None:
-    """Choose who searches in this tick: those who have waited longest. Each is expected to cost what it did last."""
-    tick, allowance, waiting = mobs[0].clock.tick, budget.nodes + int(budget.nodes_per_mob * len(rows)), False
-    for age in range(_AGES):
-        budget.demand[age] = 0
-    for row in rows:
-        route = mobs[row].route
-        if route.granted:
-            route.granted = False
-            budget.debt += route.searched
-        if route.wanted:
-            budget.demand[min(tick - route.asked_at, _AGES - 1)] += _expected(route)
-            waiting = True
-    budget.debt = min(max(budget.debt - allowance, 0), 3 * allowance)
-    spare, youngest = max(allowance - budget.debt, 1), _AGES - 1
-    while youngest > 0 and budget.demand[youngest] < spare:
-        spare -= budget.demand[youngest]
-        youngest -= 1
-    for row in rows if waiting else rows[:0]:
-        route = mobs[row].route
-        age = min(tick - route.asked_at, _AGES - 1)
-        if route.wanted and (age > youngest or (age == youngest and spare > 0)):
-            spare -= _expected(route) * (age == youngest)
-            route.granted = True
-            budget.searches += 1
-            budget.late += age > PROMPT
-
-
-@kernel
-def _expected(route: Route) -> int:
-    return max(route.searched, 16)
+ORDER_NODES = 60_000  # the most for one order
+NODES_PER_BLOCK = 16  # of its range, for a goal's search
+RETRY_TICKS = 20  # a search stands for this long,
+RETRY_TICKS_UNCHANGED = 200  # or this long if it failed for certain and no block near has changed
+SAME_GOAL = 1.5  # blocks
 
 
 @system(Phase.NAVIGATE, after=grant_searches, threads=True)
 def plan_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
     for row in rows:
         mob = mobs[row]
-        if mob.route.granted and mob.route.wanted:
-            mob.route.wanted = False
-            if _failed_lately(mob):
-                mob.route.searched = 0
-            else:
-                _plan(mob)
+        route = mob.route
+        if route.granted and route.wanted:
+            route.wanted, route.searched = False, 0
+            mob.search.traveller.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+            if not ((route.doubted and _still_holds(mob)) or _failed_lately(mob) or _joins_guide(mob)):
+                _search(mob)
+            route.status = Status.MOVING if route.ending == Ending.REACHED else Status.NO_ROUTE
+            route.ordered &= mob.walking
 
 
 @kernel
-def _reach(mob: Wayfarer) -> float:
-    return (
-        math.inf
-        if mob.route.ordered and mob.navigator.mode != Mode.BETA
-        else max(mob.attributes.follow_range, LEAST_RANGE)
-    )
+def _search(mob: Wayfarer) -> None:
+    route, path, search = mob.route, mob.waypoints, mob.search
+    unlimited = route.ordered or mob.navigator.mode == Mode.BETA
+    limit = ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range)
+    find_route(search, mob.terrain, mob.feet, mob.goal, route.within, mob.search_range, limit)
+    route.ending, route.searched = search.ending, route.searched + search.frontier.count
+    path.goal_x, path.goal_y, path.goal_z = mob.goal
+    path.searched_at, path.found_at, path.revision = mob.clock.tick, mob.clock.tick, mob.terrain.revision
+    store_route(mob)
+
+
+@kernel
+def _still_holds(mob: Wayfarer) -> bool:
+    """Whether the move rules still allow the rest of its route."""
+    for index in range(mob.route.next, mob.route.count):
+        start, held = mob.waypoint(index - 1), mob.waypoints.points[index - 1].held
+        if leg_penalty(mob.search.traveller, mob.terrain, start, held, mob.waypoint(index), False) < 0:
+            return False
+    mob.waypoints.revision = mob.terrain.revision
+    return True
 
 
 @kernel
 def _failed_lately(mob: Wayfarer) -> bool:
-    """Whether the last search failed for much the same goal, and is still worth believing."""
-    route, last = mob.route, mob.waypoints
-    moved = distance(Vec(route.x, route.y, route.z), Vec(last.goal_x, last.goal_y, last.goal_z))
-    age = mob.clock.tick - last.searched_at
-    if route.ending == Ending.REACHED or route.ordered or route.retries or moved > 1.5 or age >= RETRY_TICKS_UNCHANGED:
+    """Whether its last search failed for much the same goal, and is still worth believing."""
+    route, age = mob.route, mob.clock.tick - mob.waypoints.searched_at
+    if route.ending == Ending.REACHED or route.ordered or distance(mob.goal, mob.searched_for) > SAME_GOAL:
         return False
-    at_end = route.next >= route.count and route.ending == Ending.WALLED_OFF
-    return age < RETRY_TICKS or (at_end and latest_reshaping(mob.terrain, mob.feet, _reach(mob)) <= last.revision)
+    if age < RETRY_TICKS:
+        return True
+    certain = route.ending == Ending.WALLED_OFF and route.count > 0 and age < RETRY_TICKS_UNCHANGED
+    there = certain and route.next >= route.count and distance(mob.feet, mob.waypoint(route.count - 1)) < 1
+    return there and _latest_reshaping(mob.terrain, mob.feet, mob.search_range) <= mob.waypoints.revision
 
 
 @kernel
-def latest_reshaping(terrain: Terrain, middle: Vec, radius: float) -> int:
+def _latest_reshaping(terrain: Terrain, middle: Vec, radius: float) -> int:
     """The revision of the latest edit within a distance that could matter to a route."""
     latest, chunks = 0, math.ceil(radius / 16)
     for x in range(-chunks, chunks + 1):
@@ -125,55 +84,36 @@ def latest_reshaping(terrain: Terrain, middle: Vec, radius: float) -> int:
 
 
 @kernel
-def _plan(mob: Wayfarer) -> None:
+def _joins_guide(mob: Wayfarer) -> bool:
+    """Chasers of one target share work: a short search onto the route that one of them has just found."""
     route, path, search = mob.route, mob.waypoints, mob.search
-    search.traveller.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
-    unlimited = route.ordered or mob.navigator.mode == Mode.BETA
-    limit = ORDER_NODES if unlimited else int(16 * _reach(mob))
-    find_route(search, mob.terrain, mob.feet, Vec(route.x, route.y, route.z), route.within, _reach(mob), limit)
-    route.ending, route.searched, route.status = search.ending, search.frontier.count, Status.MOVING
-    path.goal_x, path.goal_y, path.goal_z = route.x, route.y, route.z
-    path.searched_at, path.revision = mob.clock.tick, mob.terrain.revision
-    _store(mob)
-
-
-@kernel
-def reverse_route(search: Search) -> None:
-    """Turn the links of the found route round, so that each node's `parent` is the one after it, from node 0."""
-    after, index = NO_NODE, search.last
-    while index != NO_NODE:
-        node = search.frontier.nodes[index]
-        node.parent, after, index = after, index, node.parent
-
-
-@kernel
-def _store(mob: Wayfarer) -> None:
-    """Keep the turns of the found route."""
-    route, path, nodes = mob.route, mob.waypoints, mob.search.frontier.nodes
-    reverse_route(mob.search)
-    path.x, path.y, path.z = math.floor(nodes[0].x), math.floor(nodes[0].y), math.floor(nodes[0].z)
-    kept, index, count = 0, 0, 0
-    while index != NO_NODE and count < MAX_WAYPOINTS:
-        node = nodes[index]
-        if index == 0 or node.parent == NO_NODE or not _is_on_the_way(nodes[kept], node, nodes[node.parent]):
-            _write(path.points[count], path, node, node.parent != NO_NODE and nodes[node.parent].tight)
-            kept, count = index, count + 1
-        index = node.parent
-    route.count, route.next, route.unfinished = count, 1, index != NO_NODE
-    route.gap, route.stalled = math.inf, 0
-
-
-@kernel
-def _is_on_the_way(before: Node, node: Node, after: Node) -> bool:
-    """Whether a node lies on a plain, straight run."""
-    plain = node.move == after.move and node.move != Move.JUMP and node.move != Move.DROP
-    if not plain or node.door or after.door or node.held != after.held:
+    guide = mob.find(mob.budget.guides[guide_slot(mob, mob.goal)])
+    if route.ordered or route.retries or not _can_guide(guide, mob):
         return False
-    first, second = distance(place_of(before), place_of(node)), distance(place_of(node), place_of(after))
-    return first + second <= min(distance(place_of(before), place_of(after)) + 1e-9, LONGEST_LEG)
+    joint = 0
+    for index in range(guide.route.count):
+        if distance(mob.feet, guide.waypoint(index)) <= distance(mob.feet, guide.waypoint(joint)) + 0.5:
+            joint = index
+    find_route(search, mob.terrain, mob.feet, guide.waypoint(joint), 0.0, mob.search_range, WORTH_SHARING)
+    route.searched = min(search.frontier.count, WORTH_SHARING)
+    if distance(place_of(search.frontier.nodes[search.last]), guide.waypoint(joint)) > 1e-3:
+        return False
+    store_route(mob)
+    for index in range(joint + 1, min(guide.route.count, joint + 1 + MAX_WAYPOINTS - route.count)):
+        theirs, point = guide.waypoints.points[index], add_waypoint(mob, guide.waypoint(index))
+        point.move, point.held, point.door, point.tight = theirs.move, theirs.held, theirs.door, theirs.tight
+    route.ending, route.unfinished = guide.route.ending, guide.route.unfinished or route.count == MAX_WAYPOINTS
+    path.goal_x, path.goal_y, path.goal_z = guide.searched_for
+    path.searched_at, path.revision = mob.clock.tick, guide.waypoints.revision
+    path.found_at = guide.waypoints.found_at
+    return True
 
 
 @kernel
-def _write(point: Waypoint, path: Waypoints, node: Node, tight_after: bool) -> None:
-    point.x, point.y, point.z = node.x - path.x, node.y - path.y, node.z - path.z
-    point.move, point.held, point.door, point.tight = node.move, node.held, node.door, node.tight or tight_after
+def _can_guide(guide: Wayfarer, mob: Wayfarer) -> bool:
+    # One who searches in this tick may be rewriting its route on another thread.
+    if not (guide.exists and guide.has(Route)) or guide.route.granted or guide.route.count == 0:
+        return False
+    alike = guide.kind.species == mob.kind.species and guide.box.width == mob.box.width
+    fresh = mob.clock.tick - guide.waypoints.found_at < 2 * RETRY_TICKS
+    return alike and fresh and guide.route.within <= mob.route.within and distance(guide.searched_for, mob.goal) < 0.5

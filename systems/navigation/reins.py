@@ -10,7 +10,7 @@ from ..body import Body
 from ..mob import Mob
 from ..physics.riding import first_rider
 from .following import follow_routes
-from .planning import grant_searches
+from .granting import grant_searches
 
 PADDLE_TURN = 10.0  # degrees a tick
 
@@ -47,9 +47,9 @@ def pass_routes_down(rows: Rows, mobs: Column[Mob], riders: Column[Rider]) -> No
         elif wish.wanted:
             vehicle.walk_to(Vec(wish.x, wish.y, wish.z), wish.pace, wish.within)
             vehicle.route.ordered, wish.wanted, wish.count, riders[row].leads = wish.ordered, False, 0, True
-        elif riders[row].leads and wish.status == Status.MOVING:
+        elif riders[row].leads and wish.status != Status.IDLE and (vehicle.walking or wish.status == Status.MOVING):
             wish.status, wish.ending = vehicle.route.status, vehicle.route.ending
-            wish.ordered &= wish.status == Status.MOVING
+            wish.ordered &= vehicle.walking
         elif riders[row].leads:
             vehicle.route.ordered = riders[row].leads = False
             vehicle.stop_walking()

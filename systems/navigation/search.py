@@ -13,8 +13,8 @@ from ...ecs import Scratch, kernel
 from ...terrain import Terrain, Vec, is_clear
 from ...terrain.geometry import body_box, cells_of, distance, grown, length
 from .frontier import MAX_NODES, NO_NODE, SAME_PLACE, Frontier, Node
-from .moves import climb, glide, stride
-from .traveller import Step, Traveller, no_step
+from .moves import climb, level_move, settle
+from .traveller import Step, Traveller
 
 # Level and straight, level and diagonal, onto the lattice, up and down, and then the rest.
 _LEVEL = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1), (0, 0)]
@@ -98,11 +98,7 @@ def _begin(search: Search, terrain: Terrain, start: Vec, goal: Vec, within: floa
     if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
         search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
     search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF
-    y, held = start.y, traveller.mode >= Mode.SWIM
-    if not held:
-        drop, traveller.drop = traveller.drop, 1024.0
-        step = stride(traveller, terrain, start, False, start.x, start.z)
-        y, held, traveller.drop = start.y if step.y == 0 and step.penalty < 0 else step.y, step.held, drop
+    y, held = (start.y, True) if traveller.mode >= Mode.SWIM else settle(traveller, terrain, start)
     frontier.count = frontier.waiting = 0
     node = frontier.nodes[frontier.add(start.x, y, start.z)]
     node.cost, node.parent, node.move, node.held, node.tight, node.door = 0.0, NO_NODE, Move.WALK, held, False, False
@@ -174,16 +170,7 @@ def _try(search: Search, terrain: Terrain, index: int, end: Vec, extra: float) -
         other = search.frontier.nodes[known]
         if other.visited or other.cost <= node.cost + distance(place_of(node), end):
             return
-    _offer(search, index, end.x, end.z, _move(traveller, terrain, node, end), extra)
-
-
-@kernel
-def _move(traveller: Traveller, terrain: Terrain, node: Node, end: Vec) -> Step:
-    if not terrain.has_column(math.floor(end.x), math.floor(end.z)):
-        return no_step()
-    if traveller.mode >= Mode.SWIM:
-        return glide(traveller, terrain, place_of(node), end)
-    return stride(traveller, terrain, place_of(node), node.held, end.x, end.z)
+    _offer(search, index, end.x, end.z, level_move(traveller, terrain, place_of(node), node.held, end), extra)
 
 
 @kernel
@@ -253,7 +240,7 @@ def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
     beside = offset <= max(traveller.half, 0.5) + SAME_PLACE and -1 < node.y - goal.y <= 0.6
     apart = offset > SAME_PLACE or (traveller.mode >= Mode.SWIM and gap > SAME_PLACE)
     if beside and apart and gap > search.within and traveller.mode != Mode.BETA:
-        step = _move(traveller, terrain, node, goal)
+        step = level_move(traveller, terrain, place_of(node), node.held, goal)
         if step.penalty >= 0 and -1 < step.y - goal.y <= 0.6:
             search.last = frontier.add(goal.x, step.y, goal.z)
             end = frontier.nodes[search.last]
@@ -266,3 +253,12 @@ def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
         search.last = index
         return True
     return False
+
+
+@kernel
+def reverse_route(search: Search) -> None:
+    """Turn the links of the found route round, so that each node's `parent` is the one after it, from node 0."""
+    after, index = NO_NODE, search.last
+    while index != NO_NODE:
+        node = search.frontier.nodes[index]
+        node.parent, after, index = after, index, node.parent

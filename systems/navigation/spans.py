@@ -8,6 +8,7 @@ from ...terrain import LAVA, WATER, Block, Box, PathType, Terrain, Vec
 from ...terrain.geometry import EPSILON, body_box, cells_of, meet, overlap, swept
 from ..physics.collision import LAVA_CRUST
 from ..physics.currents import flow_at
+from .penalties import SOLID_TYPES
 from .traveller import MAX_SPANS, Traveller
 
 # A span's sort.
@@ -17,12 +18,16 @@ POOL = 2  # bears it at any height up to its top
 RUNGS = 3  # likewise, while the body's middle is in the cell
 HAZARD = 4  # only carries a penalty
 
+# What a mob that can work doors does with those in its way.
+AS_THEY_ARE, OPENED, SHUT = range(3)
+
 AFLOAT = 0.4  # where in the top cell of water a swimmer's feet are
+HAIR = 0.03
 HEADROOM = 0.4  # what bobbing in water or on a ladder needs
 
 
 @kernel
-def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float, open_doors: bool) -> None:
+def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float, doors: int) -> None:
     """List all from `rise` above the head down to the deepest safe drop."""
     traveller.count = 0
     body = body_box(start, 2 * traveller.half, traveller.height)
@@ -37,12 +42,13 @@ def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, ris
                 if block.air:
                     continue
                 if block.door or block.opens:
-                    block = _as_it_will_be(traveller, terrain, block, open_doors)
+                    block = _as_it_will_be(traveller, terrain, block, doors)
                 for number in range(block.box_count):
                     box = terrain.box_of(block, number, x, y, z)
                     # Physics lets a body out of a box that it is already inside.
-                    if not overlap(body, box):
-                        _add(traveller, start, end, box, traveller.half, SOLID, block.path)
+                    if (doors != AS_THEY_ARE and block.opens) or not overlap(body, box):
+                        path = PathType.WALKABLE_DOOR.value if traveller.doors and block.opens else block.path
+                        _add(traveller, start, end, box, traveller.half, SOLID, path)
                 traveller.met_narrow |= block.narrow
                 if block.path != PathType.OPEN or not block.plain:
                     _add_influence(traveller, terrain, start, end, block, x, y, z)
@@ -53,11 +59,11 @@ def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, ris
 
 
 @kernel
-def _as_it_will_be(traveller: Traveller, terrain: Terrain, door: Block, open_doors: bool) -> Block:
-    if not (traveller.doors and door.opens) or door.is_open:
+def _as_it_will_be(traveller: Traveller, terrain: Terrain, door: Block, doors: int) -> Block:
+    if not (traveller.doors and door.opens):
         return door
     traveller.met_door = True
-    return terrain.palette.blocks[door.toggled] if open_doors else door
+    return terrain.palette.blocks[door.toggled] if doors == (SHUT if door.is_open else OPENED) else door
 
 
 @kernel
@@ -80,7 +86,7 @@ def _add_influence(
         _add(traveller, start, end, _cell(x, y, z, top), 0.0, RUNGS, path)
     elif block.rail:
         path = PathType.UNPASSABLE_RAIL.value
-    if path != PathType.OPEN and (block.fluid or not block.box_count or block.harm):
+    if path != PathType.OPEN and not SOLID_TYPES >> path & 1:
         _add(traveller, start, end, _cell(x, y, z, top), half, HAZARD, path)
 
 
@@ -102,6 +108,7 @@ def _add(traveller: Traveller, start: Vec, end: Vec, box: Box, half: float, sort
         span.bottom, span.top, span.sort, span.path = box.y0, box.y1, sort, path
         span.at_start = meet(start.x, start.x, x0, x1) & meet(start.z, start.z, z0, z1)
         span.at_end = meet(end.x, end.x, x0, x1) & meet(end.z, end.z, z0, z1)
+        span.firm = meet(end.x, end.x, x0 + HAIR, x1 - HAIR) & meet(end.z, end.z, z0 + HAIR, z1 - HAIR)
 
 
 @kernel

@@ -21,6 +21,7 @@ from ..physics.travel import (
 )
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
+LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
 TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
 
 
@@ -39,6 +40,8 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
     controls, feet, velocity = mob.controls, mob.feet, mob.velocity
     controls.pace = mob.route.pace
     throttle = 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
+    if mob.contact.water_depth > 0 or mob.contact.lava_depth > 0:
+        throttle = max(throttle, LEAST_STROKE * (throttle > 0))
     gain = acceleration_of(mob) * KEEP_INPUT
     push, keep = gain * throttle, keep_of(mob)
     if push <= 0:

@@ -24,6 +24,7 @@ class Span:
     top: float = 0.0
     at_start: bool = False  # the body is over it, or under it, as the stride begins
     at_end: bool = False
+    firm: bool = False  # at the end, the body is more than a hair's breadth over it
     sort: Int8 = 0
     path: Int8 = 0  # its PathType
 
@@ -57,7 +58,7 @@ class Traveller(Struct):
     spans: Column[Span]
     count: int
     met_narrow: bool  # the last move passed a block that leaves room beside it
-    met_door: bool  # or a shut door that it could open
+    met_door: bool  # or a door that it could swing
 
     def __init__(self) -> None:
         self.penalties = np.zeros(PATH_TYPES)
@@ -75,6 +76,8 @@ class Traveller(Struct):
         for kind in range(PATH_TYPES):
             self.penalties[kind] = 0.0 if navigator.mode == Mode.BETA else navigator.penalties[kind]
         if navigator.mode == Mode.BETA:
+            self.doors = self.ladders = False
+            self.drop = min(self.drop, 3.0)
             self.penalties[PathType.LAVA.value] = FORBIDDEN
 
     @kernel

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...components import Contact, Controls, Health, Rider, Vehicle
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
+from ...terrain import WATER, Vec
 from ..body import Body
 from .moving import hurt_by_fall
 from .surroundings import floor_of, survey
@@ -79,8 +80,8 @@ def _throws_off(vehicle: Body) -> bool:
         return True
     if not (vehicle.has(Vehicle) and vehicle.get(Vehicle).sheds_underwater):
         return False
-    # A dip as it drops in does not count.
-    return vehicle.contact.water_depth > vehicle.box.height + 0.5
+    x, y, z = vehicle.feet  # A dip as it drops in does not count.
+    return vehicle.terrain.block_around(Vec(x, y + vehicle.box.height + 0.5, z)).fluid == WATER
 
 
 @system(Phase.LIFE)

@@ -1,6 +1,6 @@
 """The goal and target selectors. The lowest priority number wins each flag, and goals that share none run together."""
 
-from ...components import Goals, Status, Task, Tasks, Verdict
+from ...components import Goals, Task, Tasks, Verdict
 from ...components.mind import FLAGS
 from ...ecs import Column, Phase, Rows, kernel, system
 from ..behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
@@ -38,7 +38,7 @@ def denied_flags(mob: Mob) -> int:
         return -1
     if mob.controls.driven or is_steered(mob):
         return MOVE | LOOK | JUMP
-    return MOVE if mob.route.ordered and mob.route.status == Status.MOVING else 0
+    return MOVE if mob.route.ordered else 0
 
 
 @kernel

@@ -114,7 +114,7 @@ def test_cover_shelters_from_a_blast(meadow):
     meadow.fill((2, 0, -3), (2, 4, 3), "obsidian")
     meadow.fill((-2, 0, -3), (-2, 0, 3), "obsidian")
     hidden, half_hidden, exposed = (meadow.spawn("walker", at=at) for at in ((4, 0, 0), (-4, 0, 0), (0, 0, 4)))
-    meadow.explode((0, 0.5, 0), 3)
+    meadow.explode((0, 1, 0), 3)
     assert meadow.health(hidden) == 19 > meadow.health(half_hidden) > meadow.health(exposed)
     assert meadow.terrain.count_blocks()["obsidian"] == 42
 

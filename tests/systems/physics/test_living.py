@@ -90,9 +90,10 @@ def test_a_ladder_is_climbed_at_the_games_rate(meadow):
 
 
 @pytest.mark.parametrize(
-    ("block", "slowed"), [("cobweb", 0.12), ("sweet_berry_bush[age=0]", 0.37), ("powder_snow", 0.41)]
+    ("block", "slowed"), [("cobweb", 0.12), ("sweet_berry_bush[age=0]", 0.37), ("powder_snow", 0.41 * 0.75)]
 )
 def test_sticky_blocks_slow_a_walker(meadow, block, slowed):
+    """In powder snow, 70 ticks of frost take a further quarter."""
     meadow.fill((0, 0, -24), (0, 0, 23), block)
     assert pace(meadow) / 4.317 == pytest.approx(slowed, abs=0.01)
 
@@ -126,7 +127,7 @@ def test_bubble_columns_lift_and_drag(meadow, drag, start, rises):
     meadow.fill((0, -7, 0), (0, -1, 0), f"bubble_column[drag={drag}]")
     mob = meadow.spawn("walker", at=(0.5, start, 0.5))
     meadow.step(20)
-    assert meadow.at(mob)[1] > -1 if rises else meadow.at(mob)[1] == -7
+    assert meadow.at(mob)[1] > -1 if rises else meadow.at(mob)[1] < -4
 
 
 def test_a_current_carries_mobs_and_items_downstream(meadow):

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import pytest
@@ -25,7 +26,7 @@ def test_a_stack_from_a_scene_moves_as_one_and_only_the_bottom_collides(scene):
 
 def test_a_stack_can_be_thousands_deep(meadow):
     items = meadow.spawn_many("armor_stand", 2000, at=(9, 0, 9))
-    for rider, vehicle in zip(items[:-1], items[1:], strict=True):
+    for rider, vehicle in itertools.pairwise(items):
         meadow.mount(rider, vehicle)
     meadow.step(2)
     assert meadow.at(items[0]) == pytest.approx((9, 1999 * 0.75 * 1.975, 9))

@@ -1,0 +1,41 @@
+"""`mobkit path`."""
+
+from typing import Annotated
+
+import typer
+
+from .options import Json, Mobs, Plugins, SceneName, Seed, plain, print_json, start
+
+
+def path(
+    mob: Annotated[str, typer.Option(help="The type of mob.")],
+    source: Annotated[str, typer.Option("--from", metavar="X,Y,Z", help="Where its feet start.")],
+    goal: Annotated[str, typer.Option("--to", metavar="X,Y,Z", help="Where they are to end.")],
+    scene: SceneName = "village",
+    max_range: Annotated[float | None, typer.Option("--range", min=0, help="By default, there is no limit.")] = None,
+    as_json: Json = False,
+    seed: Seed = None,
+    plugins: Plugins = None,
+    mobs: Mobs = None,
+) -> None:
+    """Say whether a mob gets from one place to another, or where and why it is stopped.
+
+    Three whole numbers mean the middle of that cell.
+    """
+    from ..app.trial import try_route
+
+    ends = _point(source, "--from"), _point(goal, "--to")
+    trial = try_route(start(scene, seed, 1, plugins, mobs), mob, *ends, max_range)
+    if as_json:
+        print_json(vars(trial))
+    else:
+        print(plain(trial))
+    raise typer.Exit(0 if trial.reached else 1)
+
+
+def _point(text: str, option: str) -> tuple[float, float, float]:
+    try:
+        x, y, z = map(float, text.strip("()[] ").replace(",", " ").split())
+    except ValueError:
+        raise typer.BadParameter(f"give three numbers, as in 4,0,-2, not {text!r}", param_hint=option) from None
+    return (x, y, z) if "." in text else (x + 0.5, y, z + 0.5)

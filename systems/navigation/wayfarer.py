@@ -1,0 +1,63 @@
+"""A mob as the navigation systems see it."""
+
+import math
+
+import numpy as np
+
+from ...components import Mode, Waypoints
+from ...ecs import Array, Resource, kernel
+from ...terrain import Vec
+from ..mob import Mob
+from .search import Search
+
+LEAST_RANGE = 16.0
+AGES = 64
+GUIDES = 1024
+
+
+class SearchBudget(Resource):
+    """Work is counted in nodes and never in time, so that every machine gives the same run."""
+
+    nodes: int  # for each tick,
+    nodes_per_mob: float  # and this many more for each mob
+    debt: int  # what earlier searches took beyond their tick's budget
+    searches: int  # so far
+    searched: int  # their nodes
+    late: int  # how many of them waited too long
+    guides: Array[np.int64]  # ids, by a hash of where they searched from and for
+    demand: Array[np.int64]  # by the age of the request
+    derived = ("demand",)
+
+    def __init__(self) -> None:
+        self.nodes, self.nodes_per_mob = 4000, 3.0
+        self.guides, self.demand = np.zeros(GUIDES, np.int64), np.zeros(AGES, np.int64)
+
+
+class Wayfarer(Mob):
+    waypoints: Waypoints
+    search: Search
+    budget: SearchBudget
+
+    @property
+    @kernel
+    def goal(self) -> Vec:
+        return Vec(self.route.x, self.route.y, self.route.z)
+
+    @property
+    @kernel
+    def searched_for(self) -> Vec:
+        """The goal of its latest search."""
+        return Vec(self.waypoints.goal_x, self.waypoints.goal_y, self.waypoints.goal_z)
+
+    @property
+    @kernel
+    def search_range(self) -> float:
+        """An order is searched for as far as it takes."""
+        if self.route.ordered and self.navigator.mode != Mode.BETA:
+            return math.inf
+        return max(self.navigator.range, self.attributes.follow_range, LEAST_RANGE)
+
+    @kernel
+    def waypoint(self, index: int) -> Vec:
+        path = self.waypoints
+        return Vec(path.x + path.points[index].x, path.y + path.points[index].y, path.z + path.points[index].z)
