@@ -72,11 +72,11 @@ def _cross(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: 
     apex = max(crest, start.y + min(rise, traveller.jump)) if jumps else crest
     if landing == -math.inf or (apex - landing > traveller.drop + EPSILON and not wet_end):
         return no_step()
-    bobs = held or lands_held or (wet_start and jumps)
-    if crest > start.y or bobs:
+    spare = _room_to_bob(start.y, crest, held, wet_start)
+    if crest > start.y or spare:
         low = start.y - HEADROOM * (held and wet_start and crest > start.y)  # It may be at the bottom of a bob.
         wall = _first_wall(traveller, low)
-        if not _has_headroom(traveller, low, 1.0 if slanting else wall, crest, HEADROOM if bobs else 0.0):
+        if not _has_headroom(traveller, low, 1.0 if slanting else wall, crest, spare):
             return no_step()
         # A ladder bears it, but gives it nothing to step or jump from.
         if crest > start.y and not wet_start and _borne_until(traveller, start.y, start.y, CRUST) < wall - EPSILON:
@@ -131,6 +131,16 @@ def _wetness(traveller: Traveller, start: float, landing: float) -> tuple[bool, 
             before |= span.at_start and span.bottom <= start < span.top
             after |= span.at_end and span.path == PathType.WATER and span.bottom <= landing < span.bottom + 0.8
     return before, after
+
+
+@kernel
+def _room_to_bob(y: float, crest: float, held: bool, wet: bool) -> float:
+    """The headroom beyond its height that a body needs to get off a ladder, swim on, or be thrown up a bank."""
+    if not wet:
+        return HEADROOM * held
+    if crest > y:
+        return HEADROOM * (crest > math.floor(y) + 1 or not held)
+    return HEADROOM / 2 * held
 
 
 @kernel

@@ -23,7 +23,7 @@ _DIRECTIONS += [(x, y, z) for (x, z), y in itertools.product(_LEVEL[:8], (1, -1)
 ACROSS, UPWARD, ALONG = (tuple(map(float, axis)) for axis in zip(*_DIRECTIONS, strict=True))
 STRAIGHT, LEVEL, ONTO_LATTICE, VERTICAL, EVERY_WAY, SIDESTEPS = 15, 255, 256, 3 << 9, 2**27 - 1, 2**30
 
-GREED = 1.3  # the weight of the estimate: routes come out a few per cent longer, and many times sooner
+GREED = 1.4  # the weight of the estimate: routes come out a few per cent longer, and many times sooner
 SIDESTEP_DELAY = 6.0  # the detour on the lattice that is worth more than squeezing by
 SIDESTEP_COST = 0.3
 CLEARANCE = 1 / 256  # between a body and what it squeezes past
@@ -116,11 +116,8 @@ def _directions(traveller: Traveller, terrain: Terrain, node: Node) -> int:
 
 @kernel
 def _estimate(search: Search, x: float, y: float, z: float) -> float:
-    across, up, along = abs(x - search.goal_x), abs(y - search.goal_y), abs(z - search.goal_z)
-    if search.traveller.mode == Mode.BETA:
-        return length(across, up, along)
-    longer, shorter = (across, along) if across > along else (along, across)
-    return GREED * (longer + 0.4142 * shorter + (0.4142 * up if up < longer else up - 0.5858 * longer))
+    greed = 1.0 if search.traveller.mode == Mode.BETA else GREED
+    return greed * length(x - search.goal_x, y - search.goal_y, z - search.goal_z)
 
 
 @kernel

@@ -7,6 +7,7 @@ import math
 import os
 
 import numpy as np
+import pytest
 
 from mobkit import kernel
 from mobkit.components import Contact, Route
@@ -15,6 +16,8 @@ from mobkit.systems import Mob
 from mobkit.systems.physics.collision import collide, is_free
 from mobkit.terrain import Box, Cell, Vec, mend, paste
 from mobkit.terrain.geometry import body_box
+
+pytestmark = pytest.mark.sweep
 
 COURSES = int(os.environ.get("MOBKIT_COURSES", 400))
 FIRST_SEED = int(os.environ.get("MOBKIT_FIRST_COURSE_SEED", 0))

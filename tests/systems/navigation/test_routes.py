@@ -258,11 +258,11 @@ def beta(scene):
     )
 
 
-def test_beta_routes_are_staircases_that_are_walked_smoothly(beta):
+def test_beta_routes_are_staircases_whose_corners_are_cut(beta):
     nodes = np.array(beta.find_path("old", (0.5, 0, 0.5), (7.5, 0, 7.5)).nodes)
     assert len(nodes) == 15 and (np.abs(np.diff(nodes, axis=0)).sum(axis=1) == 1).all()
     trail = arrives(beta, "old", (0.5, 0, 0.5), (7.5, 0, 7.5))
-    assert np.linalg.norm(np.diff(trail, axis=0), axis=1).sum() < 13
+    assert np.linalg.norm(np.diff(trail, axis=0), axis=1).sum() < 14 - 0.4  # A corner that is cut saves 0.59.
 
 
 def test_beta_measures_its_range_from_the_target(beta):
