@@ -1,56 +1,57 @@
-"""Tick times of crowds, under the rules of docs/performance.md."""
+"""Tick times. Each benchmark prints its figures and returns whether they meet the target."""
 
-import math
+from time import perf_counter
 
-import numpy as np
+import worlds
 
-from mobkit import Phase, Simulation, World, system
 from mobkit.app import measure
-from mobkit.terrain import Cell, mend, paste
 
-COLUMNS_PER_MOB = 10
 TICK_MS = 50
+THREADS = 2
 
 
-def hills(count, threads, keys=""):
-    side = round(math.sqrt(COLUMNS_PER_MOB * count))
-    return Simulation.from_toml(f'seed = 1\nterrain = {{ kind = "hills", size = [{side}, 32, {side}] }}\n{keys}', threads=threads)
-
-
-def flock(count, threads):
-    return hills(count, threads, f'spawn = [{{ mob = "sheep", count = {count} }}]')
-
-
-def horde(count, threads, players=100):
-    """Zombies chase players who keep walking, over hills where a twentieth of the columns are pillars."""
-    sim = hills(
-        count,
-        threads,
-        """
-        time = "midnight"
-        time_rate = 0
-        max_cramming = 0
-        [mobs.runner]
-        extends = "player"
-        attributes = { health = 1e9, knockback_resistance = 1 }
-        body.pushable = false
-        goals = [{ do = "stroll", interval = 0, radius = 20, speed = 0.7 }]
-        [mobs.chaser]
-        extends = "zombie"
-        attributes.follow_range = 48
-        """,
+def crowd(name, sim, ticks, least_moving, warmup=300, limit=TICK_MS):
+    """A run counts only if nobody dies, enough are moving, and searches are answered in time."""
+    before = sim.population()
+    report = measure(sim, ticks, warmup)
+    median, p99, moving = report["tick_ms"]["median"], report["tick_ms"]["p99"], report["moving_share"]
+    constant = all(report["population"].get(kind) == count for kind, count in before.items())
+    print(
+        f"{name}: {sum(before.values()):,} entities on {report['threads']} threads, {median:.1f} ms median, "
+        f"{p99:.1f} ms p99; {moving:.0%} moving, {report['paths_per_tick']:.0f} searches a tick, "
+        f"{report['prompt_share']:.1%} answered within 5 ticks{'' if constant else '; the population changed'}"
     )
-    terrain = sim.terrain
-    end = Cell(terrain.x1, terrain.y1, terrain.z1)
-    blocks, above = terrain.read(terrain.origin, end), np.arange(terrain.size.y)[None, :, None] - terrain.sky[:, None, :]
-    pillars = np.random.default_rng(1).random(terrain.sky.shape) < 0.05
-    ground = terrain.sky + terrain.y0
-    sim.spawn_many("runner", players)
-    sim.spawn_many("chaser", count)
-    place = sim.world.column(Position)
-    for x, z in np.ndindex(3, 3):  # Nobody starts inside one.
-        pillars[(place["x"] - terrain.x0 + x - 1).astype(int).clip(0, len(ground) - 1), (place["z"] - terrain.z0 + z - 1).astype(int).clip(0, len(ground) - 1)] = False
-    blocks[(above >= 0) & (above < 3) & pillars[:, None, :]] = terrain.palette.number("stone")
-    paste(terrain, terrain.origin, blocks)
-    mend(terrain, terrain.origin, end)
-    return sim
+    busiest = sorted(report["systems"].items(), key=lambda item: -item[1])[:6]
+    print("   ", ", ".join(f"{system} {milliseconds:.1f}" for system, milliseconds in busiest))
+    return median <= limit and constant and moving >= least_moving and report["prompt_share"] >= 0.99
+
+
+def flock():
+    return crowd("flock", worlds.flock(50_000, THREADS), 600, least_moving=0.3)
+
+
+def horde():
+    return crowd("horde", worlds.horde(10_000, THREADS), 600, least_moving=0.8)
+
+
+def seconds_a_tick(sim, ticks):
+    sim.step(200)
+    start = perf_counter()
+    sim.step(ticks)
+    return (perf_counter() - start) / ticks
+
+
+def arena():
+    rate = 1 / seconds_a_tick(worlds.arena(), 20_000)
+    print(f"arena: two mobs, {rate:,.0f} ticks a second")
+    return rate >= 2500
+
+
+def unreachable():
+    """Chasing what cannot be reached may cost at most twice what chasing a moving target does."""
+    ratios = {}
+    for zombies in (1, 50):
+        out_of_reach, moving = (seconds_a_tick(worlds.chase(zombies, reachable), 1200) for reachable in (False, True))
+        ratios[zombies] = out_of_reach / moving
+    print("unreachable:", ", ".join(f"{ratio:.2f} times the tick with {n} chasing" for n, ratio in ratios.items()))
+    return max(ratios.values()) <= 2

@@ -8,25 +8,12 @@ from time import process_time
 
 import dijkstra3d
 import numpy as np
+import worlds
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from mobkit import Simulation
-from mobkit.terrain import Cell, mend, paste
-
 SIDE, HEIGHT, ROUTES, MARGIN = 256, 32, 300, 8
 TARGET = 1.0  # times as fast as the peer
-
-
-def pillared_hills(random):
-    sim = Simulation.from_toml(f'terrain = {{ kind = "hills", origin = [0, 0, 0], size = [{SIDE}, {HEIGHT}, {SIDE}] }}')
-    terrain, end = sim.terrain, Cell(SIDE, HEIGHT, SIDE)
-    ground, pillars = terrain.sky.astype(int), random.random((SIDE, SIDE)) < 0.1
-    blocks, above = terrain.read((0, 0, 0), end), np.arange(HEIGHT)[None, :, None] - ground[:, None, :]
-    blocks[(above >= 0) & (above < 3) & pillars[:, None, :]] = terrain.palette.number("stone")
-    paste(terrain, (0, 0, 0), blocks)
-    mend(terrain, Cell(0, 0, 0), end)
-    return sim, ground, pillars
 
 
 def walkable_graph(ground, pillars):
@@ -80,8 +67,9 @@ def compare(sim, ends, ground, pillars, graph):
 
 
 def main():
-    random = np.random.default_rng(1)
-    sim, ground, pillars = pillared_hills(random)
+    random = np.random.default_rng(2)
+    sim = worlds.hills(SIDE)
+    ground, pillars = worlds.raise_pillars(sim.terrain, 0.1)
     graph = walkable_graph(ground, pillars)
     regions = connected_components(graph, directed=False)[1]
     connected = (regions == np.bincount(regions).argmax()).reshape(SIDE, SIDE)
@@ -94,7 +82,3 @@ def main():
         )
         met &= theirs / ours >= TARGET and found == ROUTES
     return met
-
-
-if __name__ == "__main__":
-    raise SystemExit(not main())
