@@ -2,6 +2,7 @@
 
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
+from .kin import Age, Allegiance, GameMode, Player
 from .living import (
     FOREVER,
     Attributes,
@@ -41,6 +42,8 @@ __all__ = [
     "FOREVER",
     "TICKS_PER_SECOND",
     "TIMES",
+    "Age",
+    "Allegiance",
     "Attributes",
     "Blast",
     "BlockChanged",
@@ -67,6 +70,7 @@ __all__ = [
     "FallingBlock",
     "Fed",
     "Footing",
+    "GameMode",
     "Gaze",
     "Goals",
     "Health",
@@ -87,6 +91,7 @@ __all__ = [
     "Part",
     "Parts",
     "PickedUp",
+    "Player",
     "Pose",
     "Position",
     "Projectile",

@@ -1,6 +1,6 @@
 """The built-in facts."""
 
-from ...components import Difficulty, Health, Weather
+from ...components import Age, Allegiance, Controls, Difficulty, Health, Weather
 from ...ecs import Symbol
 from ..body import Body
 from ..mob import Mob
@@ -132,3 +132,39 @@ def held(mob: Mob) -> Symbol:
 def ticks_since_hurt(mob: Mob) -> int:
     """How long ago it last took damage."""
     return mob.clock.tick - mob.last_hurt.tick
+
+
+@fact
+def baby(body: Body) -> bool:
+    """It has not grown up."""
+    return body.has(Age) and body.get(Age).ticks_to_adult > 0
+
+
+@fact
+def in_love(body: Body) -> bool:
+    """It has been fed, and looks for a mate."""
+    return body.has(Age) and body.get(Age).love_ticks > 0
+
+
+@fact
+def tame(body: Body) -> bool:
+    """It has an owner."""
+    return body.has(Allegiance) and body.get(Allegiance).owner != 0
+
+
+@fact
+def sitting(body: Body) -> bool:
+    """Its owner has told it to sit."""
+    return body.has(Allegiance) and body.get(Allegiance).sitting
+
+
+@fact
+def sprinting(body: Body) -> bool:
+    """It holds the sprint key down."""
+    return body.has(Controls) and body.get(Controls).sprint
+
+
+@fact
+def sneaking(body: Body) -> bool:
+    """It holds the sneak key down."""
+    return body.has(Controls) and body.get(Controls).sneak

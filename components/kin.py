@@ -1,0 +1,44 @@
+"""How a mob stands with others: its age, its owner, its team."""
+
+from enum import IntEnum
+from typing import Annotated, TypeAlias
+
+import numpy as np
+from annotated_types import Interval
+
+from ..ecs import NOBODY, Symbol, component
+from .living import FOREVER
+
+Countdown: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=FOREVER)]
+
+
+@component
+class Age:
+    """Mobs that have `food`, and babies, get this. Each field counts down to 0."""
+
+    ticks_to_adult: Countdown = 0  # above 0 it is a baby
+    breed_cooldown: Countdown = 0
+    love_ticks: Countdown = 0
+
+
+@component
+class Allegiance:
+    """Whom a mob belongs to, and whose side it is on."""
+
+    owner: int = NOBODY  # who tamed, built or summoned it
+    team: Symbol = 0
+    sitting: bool = False  # it has been told to
+
+
+class GameMode(IntEnum):
+    SURVIVAL = 0
+    CREATIVE = 1  # nothing hurts it, and no mob attacks it
+    SPECTATOR = 2  # nor does any notice it
+
+
+@component
+class Player:
+    """What only players have."""
+
+    game_mode: GameMode = GameMode.SURVIVAL
+    sleeping: bool = False
