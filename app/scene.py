@@ -52,6 +52,9 @@ class Placement(Schema):
     velocity: Motion | None = None
     yaw: Annotated[float, Field(ge=-1e6, le=1e6)] | None = None
     on_ground: bool | None = None
+    baby: bool = False
+    owner: str = ""  # the name of an entity that was spawned earlier
+    team: Name = ""
     effects: dict[Name, Annotated[int, Field(ge=1, le=255)]] = {}
     equipment: dict[str, Name] = {}
     item: Name = ""  # of an item or an item frame

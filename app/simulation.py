@@ -25,6 +25,7 @@ from ..ecs import (
 )
 from ..ecs.documents import Problems, normal_name, parse_toml, validated
 from ..mobs import Explanation, Spawner, check_type, explain
+from ..mobs.spawner import adopt
 from ..systems import BUILT_IN, Body, Mob
 from ..systems.conditions.machine import evaluate
 from ..systems.life.blocks import wake_edges
@@ -185,7 +186,9 @@ class Simulation:
         fields = spawn_fields(placement, kind, self.terrain, problems, key)
         if placement.name and (placement.count != 1 or self._roster.ids.get(placement.name, 0) in self.world):
             problems.add(f"{key}.name", f"only one entity can be called {placement.name!r}")
-        places = np.zeros((0, 3))
+        places, owner = np.zeros((0, 3)), 0
+        with problems.at(f"{key}.owner"):
+            owner = self.world.get(self.entity(placement.owner), Identity).id if placement.owner else 0
         with problems.at(key):
             if at:
                 places = np.tile(check_place(self.terrain, at), (placement.count, 1))
@@ -199,6 +202,8 @@ class Simulation:
         if placement.name:
             self._roster.ids[placement.name] = entities[0]
             self.world.add(entities[0], c.Name(placement.name))
+        for entity in entities if owner else ():
+            adopt(self.world, kind.definition, entity, owner)
         for effect, level in placement.effects.items():
             self._dose(entities, effect, level, c.FOREVER)
         for index, passenger in enumerate(placement.passengers):
@@ -233,7 +238,8 @@ class Simulation:
     def use(self, user: int, target: int, name: str | None = None) -> list[str]:
         """Have a mob use an entity with whatever it holds. `name` is what its name tag says.
 
-        Returns what happened: "named", "saddled", "fed" or "boarded", and "poured" for a bucket.
+        Returns what happened: "named", "saddled", "fed", "tamed", "refused" (a try at taming), "sat", "stood" or
+        "boarded", and "poured" for a bucket.
         """
         self._view(Mob, user)
         self._view(Body, target)

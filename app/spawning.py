@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import components as c
-from ..ecs import Array2, InputError, kernel, unknown
+from ..ecs import Array2, InputError, kernel, symbol, unknown
 from ..ecs.documents import Problems
 from ..mobs import EntityType
 from ..mobs.prefab import component_fields, component_named
@@ -63,6 +63,13 @@ def spawn_fields(
         table(c.Velocity).update(zip("xyz", placement.velocity, strict=True))
     if placement.yaw is not None:
         table(c.Rotation).update(yaw=placement.yaw, head_yaw=placement.yaw)
+    for given in ("baby", "owner", "team"):
+        if getattr(placement, given) and not kind.definition.is_mob:
+            problems.add(f"{key}.{given}", f"this is for mobs, and {kind.definition.name} is a thing")
+    if placement.baby:
+        fields[c.Age] = {"ticks_to_adult": kind.childhood}
+    if placement.team:
+        fields[c.Allegiance] = {"team": symbol(placement.team)}
     for slot, item in placement.equipment.items():
         with problems.at(f"{key}.equipment.{slot}"):
             if slot not in SLOTS:

@@ -2,10 +2,11 @@
 
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
-from .kin import Age, Allegiance, GameMode, Player
+from .kin import Age, Allegiance, Asleep, GameMode, LastHit, Player
 from .living import (
     FOREVER,
     Attributes,
+    Blow,
     Breath,
     Burning,
     Controls,
@@ -19,7 +20,20 @@ from .living import (
     Pose,
     Sunburn,
 )
-from .messages import Blast, BlockChanged, BlockEdit, BlockUpdate, Damage, Died, Exploded, Fed, Hurt, PickedUp, Spawn
+from .messages import (
+    Blast,
+    BlockChanged,
+    BlockEdit,
+    BlockUpdate,
+    Bred,
+    Damage,
+    Died,
+    Exploded,
+    Fed,
+    Hurt,
+    PickedUp,
+    Spawn,
+)
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .things import (
@@ -44,13 +58,16 @@ __all__ = [
     "TIMES",
     "Age",
     "Allegiance",
+    "Asleep",
     "Attributes",
     "Blast",
     "BlockChanged",
     "BlockEdit",
     "BlockUpdate",
+    "Blow",
     "BoundingBox",
     "Breath",
+    "Bred",
     "Burning",
     "Cart",
     "Cloud",
@@ -79,6 +96,7 @@ __all__ = [
     "Inventory",
     "ItemStack",
     "Kind",
+    "LastHit",
     "LastHurt",
     "Lifetime",
     "Memory",

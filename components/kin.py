@@ -9,6 +9,8 @@ from annotated_types import Interval
 from ..ecs import NOBODY, Symbol, component
 from .living import FOREVER
 
+BABY_TICKS, BREED_COOLDOWN, LOVE_TICKS = 24_000, 6000, 600
+
 Countdown: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=FOREVER)]
 
 
@@ -16,9 +18,10 @@ Countdown: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=FOREVER)]
 class Age:
     """Mobs that have `food`, and babies, get this. Each field counts down to 0."""
 
-    ticks_to_adult: Countdown = 0  # above 0 it is a baby
+    ticks_to_adult: Countdown = 0  # above 0 it is a baby; above BABY_TICKS it never grows
     breed_cooldown: Countdown = 0
     love_ticks: Countdown = 0
+    small: bool = False  # its body has been scaled to a baby's
 
 
 @component
@@ -41,4 +44,18 @@ class Player:
     """What only players have."""
 
     game_mode: GameMode = GameMode.SURVIVAL
-    sleeping: bool = False
+
+
+@component
+class Asleep:
+    """A player who has gone to bed."""
+
+    since: int = 0  # the tick
+
+
+@component
+class LastHit:
+    """Whom an entity last hurt. Owners get this, for their pets to read."""
+
+    tick: int = -FOREVER
+    victim: int = NOBODY

@@ -115,6 +115,16 @@ class Equipment:
     feet: Symbol = 0
 
 
+@component
+class Blow:
+    """What a mob's melee hit does beyond its attributes. It then remembers `has_struck`."""
+
+    effect: Symbol = 0
+    ticks: Int32 = 200  # of the effect
+    lift: Annotated[float, Interval(ge=0, le=10)] = 0.0  # blocks a tick
+    wild: bool = False  # it deals from half its damage to one and a half times
+
+
 @record
 class Effect:
     name: Symbol = 0

@@ -14,6 +14,7 @@ class Damage:
     cause: Symbol = 0
     burn_ticks: Int32 = 0
     knockback: float = 0.0  # beyond that of every hit
+    lift: float = 0.0  # blocks a tick, upward
     away_x: float = 0.0  # the way that it is knocked; none if both are 0
     away_z: float = 0.0
 
@@ -64,7 +65,8 @@ class Spawn:
     velocity_x: float = 0.0
     velocity_y: float = 0.0
     velocity_z: float = 0.0
-    owner: int = NOBODY  # of a projectile
+    owner: int = NOBODY  # of a projectile or a mob
+    baby: bool = False
     item: Symbol = 0
     count: Int32 = 1
     state: Int32 = 0  # of a falling block
@@ -107,6 +109,14 @@ class Fed:
     entity: int = NOBODY
     by: int = NOBODY
     item: Symbol = 0
+
+
+@event
+class Bred:
+    """Two mobs had a baby, or one of them is now with eggs."""
+
+    first: int = NOBODY
+    second: int = NOBODY
 
 
 @event

@@ -120,6 +120,7 @@ class Vehicle:
     seat_height: Offset = 0.0  # 0 is three quarters of the way up
     boardable: bool = False  # using it gets on
     needs_saddle: bool = False
+    bareback: bool = False  # it can be boarded without one, though not steered
     saddled: bool = False
     sheds_underwater: bool = False
     paddle: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the acceleration that a driver gives something not alive

@@ -1,7 +1,73 @@
 """The keys of a mob's TOML that say how it stands with others."""
 
-from ..ecs.documents import Name, Schema
+from typing import Annotated
+
+from pydantic import Field
+
+from ..ecs import symbol
+from ..ecs.documents import Name, Problems, Schema
+from ..systems.kinship import NO_KINDS, Ban, Kin
+from ..systems.linker import Linker
+
+
+class BabyTable(Schema):
+    scale: Annotated[float, Field(ge=0.05, le=1)] = 0.5
+    speed: Annotated[float, Field(ge=0.1, le=10)] = 1.0  # multiplies the attribute
+    grows: bool = True
+
+
+class TamingTable(Schema):
+    items: list[Name] = []  # those that can tame it
+    chance: Annotated[float, Field(ge=0, le=1)] = 1 / 3  # for each
+    health: Annotated[float, Field(ge=0, le=1e9)] = 0  # once tame; 0 leaves it as it was
+    sits: bool = False  # its owner can tell it to
+
+
+class BanTable(Schema):
+    """It cannot attack another of whom all these are true."""
+
+    of: list[Name] = []  # types or tags; none means any
+    but: list[Name] = []  # with these exceptions
+    when: str = ""  # a condition on itself
+    where: str = ""  # and one on the other
 
 
 class KinKeys(Schema):
     food: list[Name] = []
+    baby: BabyTable = BabyTable()
+    taming: TamingTable | None = None
+    team: Name = ""
+    allies: list[Name] = []  # types or tags, while neither has a team
+    cannot_attack: Annotated[list[BanTable], Field(max_length=32)] = []
+    fooled_by: list[Name] = []  # it notices whoever has one of these on their head at half the distance
+    blind_when: str = ""  # a condition
+    splits_into: Name = ""  # two to four of this type, when it dies
+
+
+def link_kin(table: KinKeys, linker: Linker, bans: list[Ban], problems: Problems) -> Kin:
+    """A type's record. Its rows are added to `bans`, and whatever is wrong to `problems`."""
+    kin = Kin(len(bans), len(table.cannot_attack), baby_scale=table.baby.scale, baby_speed=table.baby.speed)
+
+    def kinds(names: list[str]) -> int:
+        return linker.kinds(names) if names else NO_KINDS
+
+    def entity_type(name: str) -> int:
+        return symbol(name) if name and linker.types.spawnable(name) else 0
+
+    links = {"allies": kinds, "fooled_by": linker.items, "blind_when": linker.condition, "splits_into": entity_type}
+    for key, link in links.items():
+        with problems.at(key):
+            setattr(kin, key, link(getattr(table, key)))
+    for index, row in enumerate(table.cannot_attack):
+        bans.append(Ban())
+        for key, link in {
+            "of": kinds,
+            "but": kinds,
+            "when": linker.condition,
+            "where": linker.condition_on_other,
+        }.items():
+            with problems.at(f"cannot_attack[{index}].{key}"):
+                setattr(bans[-1], key, link(getattr(row, key)))
+    with problems.at("taming.items"):
+        linker.items(table.taming.items if table.taming else [])
+    return kin

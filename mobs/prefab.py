@@ -6,10 +6,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from .. import components as c
-from ..ecs import InputError, layout_of, symbol, unknown
+from ..ecs import InputError, layout_of, symbol, symbol_name, unknown
 from ..ecs.documents import Problems, normal_name
 from ..ecs.records import components
-from ..systems.life.effects import EFFECTS
+from ..systems.life.effects import EFFECTS, effect_symbol
 from ..systems.navigation.penalties import DEFAULT_PENALTIES
 from ..systems.parameters import schema_of, snake_case
 from ..systems.rules import cause_names, item_symbol
@@ -60,6 +60,10 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
                 fields[c.Equipment][slot] = item_symbol(item)
         with blaming("navigation"):
             fields[c.Navigator] = _navigator(definition)
+        if table.food:
+            fields[c.Age] = {}
+        if table.taming or table.team:
+            fields[c.Allegiance] = {"team": symbol(table.team)}
     if table.immune:
         with blaming("immune"):
             fields[c.Immunities] = {"names": [_immunity(name) for name in table.immune]}
@@ -72,6 +76,9 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
                 )
             elif cls in _BODY + _MOB + _MIND:
                 raise InputError("no entity of this sort can go without it")
+    if effect := fields.get(c.Blow, {}).get("effect"):
+        with blaming("components", "Blow", "effect"):
+            effect_symbol(symbol_name(effect))
     if c.Health in fields:
         fields.setdefault(c.LastHurt, {})
     return {cls: layout_of(cls).pack(values, defaults=True) for cls, values in fields.items()}

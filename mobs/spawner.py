@@ -8,14 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import components as c
+from ..components.kin import BABY_TICKS
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
 from ..ecs.documents import Problems
 from ..systems.bestiary import Bestiary
+from ..systems.kinship import Ban, Kin, Kinship
+from ..systems.life.growing import fit_body_to_age
 from ..systems.linker import Linker
+from ..systems.mob import Mob
 from ..systems.sensing.grid import MAX_SPECIES
 from ..terrain import Palette, Terrain
+from .kin import link_kin
 from .library import Definition, Library
-from .minds import GoalNote, link_species
+from .minds import Mind, link_species
 from .prefab import Prefab, build_prefab
 
 MAX_ENTITIES = 2_000_000
@@ -35,25 +40,32 @@ _DETAILS = (
 class EntityType:
     definition: Definition
     prefab: Prefab
-    goals: list[GoalNote]
+    kin: Kin
+    goals: Mind
+
+    @property
+    def childhood(self) -> int:
+        """The `ticks_to_adult` of a new baby."""
+        return BABY_TICKS if self.definition.table.baby.grows else c.FOREVER
 
 
-def link_type(library: Library, name: str, linker: Linker) -> EntityType:
+def link_type(library: Library, name: str, linker: Linker, bans: list[Ban]) -> EntityType:
     """Check a type all the way through, and add it to a linker."""
     definition = library.definition(name)
     problems = Problems("")
     prefab = build_prefab(definition, problems)
     prefab[c.Kind] = layout_of(c.Kind).pack(c.Kind(symbol(definition.name), len(linker.species)))
     goals = link_species(definition, prefab, linker, problems)
+    kin = link_kin(definition.table, linker, bans, problems.within(definition.lineage[0].problems()))
     problems.raise_any()
-    return EntityType(definition, prefab, goals)
+    return EntityType(definition, prefab, kin, goals)
 
 
 def check_type(library: Library, name: str) -> EntityType:
     """Check a type without touching any world, or compiling anything."""
     name = library.source(name).name
     if name not in library.checked:
-        library.checked[name] = link_type(library, name, Linker(Palette(), library))
+        library.checked[name] = link_type(library, name, Linker(Palette(), library), [])
     return library.checked[name]
 
 
@@ -77,7 +89,8 @@ class Spawner:
         bestiary = self.world.resource(Bestiary)
         self.linker = Linker(self.world.resource(Terrain).palette, self.library)
         self._expressions: dict[str, int] = {}
-        self.types = {name: link_type(self.library, name, self.linker) for name in bestiary.names}
+        self._bans: list[Ban] = []
+        self.types = {name: link_type(self.library, name, self.linker, self._bans) for name in bestiary.names}
         self.publish()
 
     def install(self, names: Iterable[str], publish: bool = True) -> None:
@@ -88,7 +101,7 @@ class Spawner:
             raise InputError(f"a world can hold {MAX_SPECIES} types of entity")
         for name in new:
             try:
-                self.types[name] = link_type(self.library, name, self.linker)
+                self.types[name] = link_type(self.library, name, self.linker, self._bans)
             except InputError:
                 self.relink()  # Half of it was linked.
                 raise
@@ -102,6 +115,7 @@ class Spawner:
         for part in self.linker.parts:
             self.world.view(part.view)
         self.linker.publish(self.world.resource(Bestiary))
+        self.world.resource(Kinship).publish([kind.kin for kind in self.types.values()], self._bans)
 
     def expression(self, text: str) -> int:
         """Where the code of an expression starts in the bestiary. It is linked the first time."""
@@ -130,14 +144,35 @@ class Spawner:
                 records[cls] = np.repeat(blank.view(layout_of(cls).raw), len(places)).view(layout_of(cls).dtype)
                 for field, value in values.items():
                     records[cls][field] = value
-        return self.world.create_many(len(places), records)
+        entities = self.world.create_many(len(places), records)
+        if c.Age in records and kind.definition.is_mob and records[c.Age]["ticks_to_adult"].any():
+            for entity in entities:
+                fit_body_to_age(self.world.view(Mob, entity))
+        return entities
 
     def _spawn_requested(self, requests: NDArray[Any]) -> None:
         for kind in dict.fromkeys(requests["kind"].tolist()):
             batch = requests[requests["kind"] == kind]
-            prefab = self.type_of(symbol_name(kind)).prefab
+            made = self.type_of(symbol_name(kind))
+            prefab = made.prefab
             fields: dict[type, dict[str, Any]] = {c.Velocity: {axis: batch[f"velocity_{axis}"] for axis in "xyz"}}
             for part, cls, field in _DETAILS:
                 if cls in prefab:
                     fields.setdefault(cls, {})[field] = np.where(batch[part], batch[part], prefab[cls][field])
-            self.spawn(symbol_name(kind), np.stack([batch[axis] for axis in "xyz"], axis=1), fields)
+            if made.definition.is_mob and batch["baby"].any():
+                fields[c.Age] = {"ticks_to_adult": batch["baby"] * made.childhood}
+            entities = self.spawn(symbol_name(kind), np.stack([batch[axis] for axis in "xyz"], axis=1), fields)
+            for entity, owner in zip(entities, batch["owner"].tolist(), strict=True):
+                if made.definition.is_mob and owner in self.world:
+                    adopt(self.world, made.definition, entity, owner)
+
+
+def adopt(world: World, definition: Definition, pet: int, owner: int) -> None:
+    """Give a mob an owner, and the health of a tame one."""
+    for entity, component in ((pet, c.Allegiance), (owner, c.LastHit)):
+        if not world.has(entity, component):
+            world.add(entity, component())
+    world.get(pet, c.Allegiance).owner = owner
+    if (taming := definition.table.taming) and taming.health:
+        health = world.get(pet, c.Health)
+        health.maximum = health.points = taming.health

@@ -20,6 +20,7 @@ from ..ecs import Entity, kernel
 from ..terrain import Box, Terrain, Vec
 from ..terrain.geometry import body_box, distance
 from .bestiary import Bestiary, Species
+from .kinship import NO_KINDS, Kin, Kinship
 from .rules import Rules
 from .sensing.grid import Grid
 
@@ -39,6 +40,7 @@ class Body(Entity):
     terrain: Terrain
     environment: Environment
     bestiary: Bestiary
+    kinship: Kinship
     rules: Rules
     grid: Grid
 
@@ -46,6 +48,16 @@ class Body(Entity):
     @kernel
     def species(self) -> Species:
         return self.bestiary.species[self.kind.species]
+
+    @property
+    @kernel
+    def kin(self) -> Kin:
+        return self.kinship.kin[self.kind.species]
+
+    @kernel
+    def is_one_of(self, kinds: int) -> bool:
+        """Whether its type is in a linked set of kinds."""
+        return kinds != NO_KINDS and self.bestiary.members[kinds, self.kind.species]
 
     @property
     @kernel

@@ -11,12 +11,14 @@ from .life.effects import give_effects, run_effects
 from .life.explosions import burn_fuses, explode
 from .life.falling import land_blocks
 from .life.fire import burn, catch_sun
+from .life.growing import grow, mate, nourish
 from .life.items import gather_experience, gather_items
 from .navigation.following import follow_routes
 from .navigation.looking import turn_heads
 from .navigation.planning import grant_searches, plan_routes
 from .navigation.reins import pass_keys_down, pass_routes_down
 from .physics.boxes import reach_parts
+from .physics.impulses import apply_impulses
 from .physics.projectiles import fly
 from .physics.pushing import push
 from .physics.riding import carry, let_off
@@ -31,10 +33,12 @@ BUILT_IN = (
     *(sort_neighbours, reach_parts),
     run_sensors,
     *POLICIES,
+    apply_impulses,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
     *(push, fly, travel, move_things, carry),
     *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
+    *(mate, nourish, grow),
     *(fall_snow, edit_blocks, update_blocks, turn_sky),
 )
 

@@ -1,6 +1,6 @@
 """A hit passes through immunity, the hurt cooldown, armour, resistance and absorption, and then costs health."""
 
-from ...components import Attributes, Damage, Difficulty, Goals, Health, Hurt, LastHurt
+from ...components import Attributes, Damage, Difficulty, GameMode, Goals, Health, Hurt, LastHit, LastHurt, Player
 from ...ecs import Column, Phase, Requests, kernel, symbol, system
 from ...terrain.geometry import clamp, length
 from ..mob import Mob
@@ -23,7 +23,8 @@ def deal_damage(hits: Requests[Damage], entities: Column[Mob]) -> None:
 @kernel
 def _take(victim: Mob, hit: Damage, cause: Cause) -> None:
     health, living = victim.health, victim.has(Attributes)
-    if (health.invulnerable and not cause.unstoppable) or victim.is_immune(hit.cause):
+    creative = victim.has(Player) and victim.get(Player).game_mode != GameMode.SURVIVAL
+    if ((health.invulnerable or creative) and not cause.unstoppable) or victim.is_immune(hit.cause):
         return
     if not victim.is_immune(FIRE):
         victim.burning.ticks_left = max(victim.burning.ticks_left, hit.burn_ticks)
@@ -41,6 +42,7 @@ def _take(victim: Mob, hit: Damage, cause: Cause) -> None:
         if living and (hit.away_x or hit.away_z):
             knock_back(victim, KNOCKBACK, hit.away_x, hit.away_z)
             knock_back(victim, hit.knockback / 2, hit.away_x, hit.away_z)
+            victim.velocity.y += hit.lift * (1 - victim.attributes.knockback_resistance)
     health.last_damage = full
     if living and not cause.unstoppable:
         amount = _soften(victim, amount, cause)
@@ -48,6 +50,9 @@ def _take(victim: Mob, hit: Damage, cause: Cause) -> None:
     last, news = victim.get(LastHurt), victim.emit(Hurt)
     last.tick, last.by, last.cause = victim.clock.tick, hit.by, hit.cause
     news.entity, news.by, news.amount, news.cause = hit.target, hit.by, amount, hit.cause
+    attacker = victim.find(hit.by)
+    if attacker.exists and attacker.has(LastHit):
+        attacker.get(LastHit).tick, attacker.get(LastHit).victim = victim.clock.tick, hit.target
 
 
 @kernel

@@ -25,9 +25,17 @@ def die(rows: Rows, bodies: Column[Body], health: Column[Health]) -> None:
             news, last = body.emit(Died), body.get(LastHurt)
             news.entity, news.kind, news.by, news.cause = body.id, body.kind.name, last.by, last.cause
             _drop_belongings(body)
+            _split(body)
         state.dead_ticks += 1
         if state.dead_ticks >= CORPSE_TICKS or not body.has(Attributes):
             body.remove()
+
+
+@kernel
+def _split(body: Body) -> None:
+    (x, y, z), gap = body.feet, body.box.width / 2
+    for piece in range(body.between(2, 4) if body.kin.splits_into else 0):
+        body.spawn(body.kin.splits_into, Vec(x + gap * (piece % 2 - 0.5), y, z + gap * (piece // 2 - 0.5)))
 
 
 @kernel

@@ -9,7 +9,15 @@ from ..mob import Mob
 from .damage import deal_damage
 
 EFFECTS = (
-    *("absorption", "dolphins_grace", "fire_resistance", "health_boost", "instant_damage", "instant_health"),
+    *(
+        "absorption",
+        "darkness",
+        "dolphins_grace",
+        "fire_resistance",
+        "health_boost",
+        "instant_damage",
+        "instant_health",
+    ),
     *("invisibility", "jump_boost", "levitation", "poison", "regeneration", "resistance", "slow_falling"),
     *("slowness", "speed", "strength", "water_breathing", "weakness", "wither"),
 )

@@ -2,17 +2,20 @@
 
 import math
 
-from ...components import Damage
+from ...components import Blow, Damage
 from ...ecs import kernel, symbol
 from ...terrain.geometry import grown
 from ..body import Body
+from ..memories import Holds, memory
 from ..mob import Mob
 from ..physics.boxes import touches
+from .effects import Dose
 
 REACH = 0.828  # sideways, beyond the attacker's own box
 SWING_TICKS = 6
 
 ATTACK, STRENGTH, WEAKNESS = map(symbol, ("attack", "strength", "weakness"))
+HAS_STRUCK = memory("has_struck", Holds.FLAG)
 
 
 @kernel
@@ -28,6 +31,15 @@ def strike(mob: Mob, other: Body) -> None:
     blame(hit, mob, other)
     hit.knockback = mob.attributes.attack_knockback
     mob.show(ATTACK, SWING_TICKS)
+    if mob.has(Blow):
+        blow = mob.get(Blow)
+        hit.lift = blow.lift
+        if blow.wild:
+            hit.amount = hit.amount / 2 + int(mob.random() * hit.amount)
+        if blow.effect:
+            dose = mob.emit(Dose)
+            dose.target, dose.effect, dose.ticks = other.id, blow.effect, blow.ticks
+        mob.remember(HAS_STRUCK)
 
 
 @kernel

@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
-from ...components import Controls, Difficulty, Equipment, Goals
+from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Player
 from ...ecs import NO_ROW, kernel, symbol
 from ...terrain import is_clear
 from ...terrain.geometry import grown, length
-from ..bestiary import EMPTY_LIST
+from ..bestiary import EMPTY_LIST, NO_CONDITION
 from ..body import Body
 from ..conditions.machine import holds
+from ..kinship import NO_KINDS
+from ..memories import ATTACK_TARGET
 from ..mob import Mob
+from .allies import are_allies
 
 SIGHT_LIMIT = 128.0
 INVISIBILITY = symbol("invisibility")
@@ -41,9 +44,22 @@ def can_see(body: Body, other: Body) -> bool:
 
 @kernel
 def can_attack(mob: Mob, other: Mob) -> bool:
-    if not other.alive or other.row == mob.row or other.health.invulnerable:
+    """Whether the other is fair game: open to attack, no ally, and not in the mob's `cannot_attack`."""
+    if not other.alive or other.health.invulnerable or game_mode(other) != GameMode.SURVIVAL:
         return False
-    return not (other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL)
+    if (other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL) or are_allies(mob, other):
+        return False
+    for index in range(mob.kin.first_ban, mob.kin.first_ban + mob.kin.bans):
+        ban = mob.kinship.bans[index]
+        named = (ban.of == NO_KINDS or other.is_one_of(ban.of)) and not other.is_one_of(ban.but)
+        if named and holds(mob, ban.when) and holds(other, ban.where):
+            return False
+    return True
+
+
+@kernel
+def game_mode(body: Body) -> int:
+    return body.get(Player).game_mode if body.has(Player) else GameMode.SURVIVAL.value
 
 
 @kernel
@@ -60,6 +76,18 @@ def visibility(other: Body) -> float:
 
 
 @kernel
+def _is_noticed(mob: Mob, other: Mob, reach: float) -> bool:
+    """Nothing hides anyone within two blocks, nor shakes off a pursuer."""
+    gap = mob.distance_to(other.feet)
+    if reach <= 0 or gap <= 2:
+        return True
+    disguised = other.has(Equipment) and mob.bestiary.lists_name(mob.kin.fooled_by, other.equipment.head)
+    if gap <= reach * visibility(other) * (0.5 if disguised else 1.0):
+        return True
+    return gap <= reach and mob.recall(ATTACK_TARGET) == other.id
+
+
+@kernel
 def is_holding(other: Body, items: int) -> bool:
     if not other.has(Equipment):
         return False
@@ -70,13 +98,15 @@ def is_holding(other: Body, items: int) -> bool:
 @kernel
 def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
     """The whole targeting test but for the kind, with the cheapest parts first."""
-    if other.row == mob.row or (other.has(Goals) and not other.alive):
+    if other.row == mob.row or (other.has(Goals) and not other.alive) or game_mode(other) == GameMode.SPECTATOR:
         return False
-    if (want.holding and not is_holding(other, want.holding)) or (want.combat and not can_attack(mob, other)):
+    if (want.holding and not is_holding(other, want.holding)) or not _is_noticed(mob, other, want.range):
         return False
-    if mob.distance_to(other.feet) > want.range * visibility(other) and mob.distance_to(other.feet) > 2:
+    if (want.combat and not can_attack(mob, other)) or not holds(other, want.where):
         return False
-    return holds(other, want.where) and (not want.sight or can_see(mob, other))
+    if not want.sight:
+        return True
+    return not (mob.kin.blind_when != NO_CONDITION and holds(mob, mob.kin.blind_when)) and can_see(mob, other)
 
 
 @kernel

@@ -1,0 +1,77 @@
+"""Breeding and growing up."""
+
+from ...components import Age, Bred
+from ...components.kin import BABY_TICKS, BREED_COOLDOWN
+from ...ecs import Column, Phase, Requests, Rows, kernel, request, system
+from ..memories import Holds, memory
+from ..mob import Mob
+from ..sensing.allies import owner_of
+from .effects import heal
+
+IS_PREGNANT = memory("is_pregnant", Holds.FLAG)
+
+
+@request
+class Mating:
+    """Have two mobs breed, if both are still in love."""
+
+    first: int = 0
+    second: int = 0
+    lays_eggs: bool = False  # the first remembers `is_pregnant`, and there is no baby
+
+
+@request
+class Nourishment:
+    """Give a mob health, or bring its growing up nearer."""
+
+    target: int = 0
+    health: float = 0.0
+    ticks: int = 0
+
+
+@system(Phase.LIFE, threads=True)
+def grow(rows: Rows, mobs: Column[Mob], ages: Column[Age]) -> None:
+    for row in rows:
+        age = ages[row]
+        if age.ticks_to_adult | age.breed_cooldown | age.love_ticks | age.small:
+            age.ticks_to_adult -= 0 < age.ticks_to_adult <= BABY_TICKS
+            age.breed_cooldown -= age.breed_cooldown > 0
+            age.love_ticks -= age.love_ticks > 0
+            fit_body_to_age(mobs[row])
+
+
+@kernel
+def fit_body_to_age(mob: Mob) -> None:
+    age, box = mob.get(Age), mob.box
+    if age.small != (age.ticks_to_adult > 0):
+        age.small = not age.small
+        scale = mob.kin.baby_scale if age.small else 1 / mob.kin.baby_scale
+        box.width, box.height, box.eye_height = box.width * scale, box.height * scale, box.eye_height * scale
+        mob.attributes.speed *= mob.kin.baby_speed if age.small else 1 / mob.kin.baby_speed
+
+
+@system(Phase.LIFE)
+def mate(matings: Requests[Mating], mobs: Column[Mob]) -> None:
+    for mating in matings:
+        first, second = mobs[0].find(mating.first), mobs[0].find(mating.second)
+        if not (first.alive and second.alive and first.get(Age).love_ticks and second.get(Age).love_ticks):
+            continue
+        first.get(Age).love_ticks = second.get(Age).love_ticks = 0
+        first.get(Age).breed_cooldown = second.get(Age).breed_cooldown = BREED_COOLDOWN
+        if mating.lays_eggs:
+            first.remember(IS_PREGNANT)
+        else:
+            baby = first.spawn(first.kind.name, first.feet)
+            baby.baby, baby.owner = True, owner_of(first)
+        news = first.emit(Bred)
+        news.first, news.second = mating.first, mating.second
+
+
+@system(Phase.LIFE)
+def nourish(meals: Requests[Nourishment], mobs: Column[Mob]) -> None:
+    for meal in meals:
+        mob = mobs[0].find(meal.target)
+        if mob.alive:
+            heal(mob, meal.health)
+            if mob.has(Age) and mob.get(Age).ticks_to_adult <= BABY_TICKS:
+                mob.get(Age).ticks_to_adult = max(mob.get(Age).ticks_to_adult - meal.ticks, 0)
