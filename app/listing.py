@@ -6,7 +6,7 @@ from typing import Any
 
 from ..ecs.documents import read_toml
 from ..mobs import Library
-from ..mobs.minds import named_sensors
+from ..mobs.parts import named_sensors
 from ..systems.behaviour import behaviours
 from ..systems.conditions.fact import facts
 from ..systems.parameters import Part, schema_of
@@ -14,6 +14,12 @@ from ..systems.rules import item_names
 from ..systems.sensor import sensors
 from ..terrain import block_names
 from .scene import built_in_scenes
+
+_GATES = {
+    "run_one": "In a brain or a group: runs one of its `tasks`, drawn by weight from those that can start.",
+    "try_all": "In a brain or a group: runs all of its `tasks` that can start.",
+    "sequence": "In a brain or a group: runs its `tasks` one after another.",
+}
 
 
 def describe(topic: str, mobs: Path | None = None) -> list[dict[str, Any]]:
@@ -32,6 +38,8 @@ def describe(topic: str, mobs: Path | None = None) -> list[dict[str, Any]]:
         entries = [{"name": name} for name in (block_names() if topic == "blocks" else item_names())]
     else:
         entries = list(map(_part, {"behaviours": behaviours, "sensors": sensors, "facts": facts}[topic].values()))
+    if topic == "behaviours":
+        entries += [{"name": name, "about": about} for name, about in _GATES.items()]
     if topic == "sensors":
         entries += [{"name": name, "about": table["about"]} for name, table in named_sensors().items()]
     return sorted(entries, key=lambda entry: entry["name"])

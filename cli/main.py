@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import catalogue, lab, running
+from . import catalogue, explaining, lab, running
 from .options import plain
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (running.view, running.run, lab.lab, catalogue.check, catalogue.list_):
+for command in (running.view, running.run, explaining.explain, lab.lab, catalogue.check, catalogue.list_):
     app.command(command.__name__.rstrip("_"))(command)
 
 

@@ -24,12 +24,12 @@ class Slot:
 class Memory:
     """Named, typed values that may expire. Sensors write them and behaviours read them."""
 
-    count: Annotated[int, np.int32, Interval(ge=0, le=MAX_MEMORIES)] = 0
+    count: Annotated[int, np.int32, Interval(ge=0)] = 0  # those beyond `slots` are in `MoreMemory`
     slots: Column[Slot] = fixed(MAX_MEMORIES)
 
 
 class Verdict(IntEnum):
-    """Why a goal is in its present state."""
+    """Why a goal or a task is in its present state."""
 
     NOT_EVALUATED = 0
     RUNNING = 1
@@ -39,6 +39,13 @@ class Verdict(IntEnum):
     COOLING_DOWN = 5
     CONDITION_FALSE = 6
     CANNOT_START = 7
+    MEMORY_MISSING = 8
+    MEMORY_PRESENT = 9
+    UNLUCKY = 10
+    EVALUATOR_REFUSED = 11
+    OUTRANKED = 12
+    SWITCHED_OFF = 13  # by the condition on its policy
+    READY = 14  # it has passed its tests; this never outlasts the tick
 
 
 @component

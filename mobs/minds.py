@@ -1,22 +1,25 @@
-"""Links a type's sensors, goals and drops into the bestiary's tables."""
+"""Links a type's memories, sensors, policies and drops into the bestiary's tables."""
 
-import functools
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from ..components import Tasks
-from ..components.mind import FLAGS, MAX_GOALS
-from ..ecs import InputError, unknown
-from ..ecs.documents import DATA, Problems, normal_name, read_toml
+from ..components import Navigator, Tasks
+from ..components.brain import MAX_LISTS, Agenda, Brain, Claims, Group, Lists, MoreMemory
+from ..components.mind import MAX_GOALS, MAX_MEMORIES
+from ..ecs.documents import Problems, normal_name
 from ..systems.behaviour import behaviours
-from ..systems.bestiary import Drop, Goal, Scan, Species
+from ..systems.bestiary import Drop, Goal, Species
 from ..systems.linker import Linker
-from ..systems.parameters import Part, schema_of
+from ..systems.memories import Holds
 from ..systems.rules import item_symbol
-from ..systems.sensor import sensors
+from .brains import TaskNote, link_brain, link_group
 from .library import Definition
+from .parts import Fitter, named, named_sensors
 from .prefab import Prefab
-from .schema import GoalKeys, SensorKeys, Table
+from .schema import GoalKeys, MobTable, Table
+
+_KEPT = (Agenda, Brain, Claims, Group, Lists, MoreMemory)
 
 
 @dataclass(frozen=True)
@@ -29,98 +32,114 @@ class GoalNote:
     goal: Goal
 
 
-@functools.cache
-def named_sensors() -> dict[str, Table]:
-    return read_toml(DATA / "sensors.toml")
+@dataclass
+class Mind:
+    """What `explain` needs to know of a species."""
+
+    table: MobTable
+    goals: list[GoalNote] = field(default_factory=list)
+    tasks: list[TaskNote] = field(default_factory=list)
 
 
-def link_species(definition: Definition, prefab: Prefab, linker: Linker, problems: Problems) -> list[GoalNote]:
-    """Add a species to the linker, and return its goals. Whatever is wrong is added to `problems`."""
-    table = definition.table
+def link_species(definition: Definition, prefab: Prefab, linker: Linker, problems: Problems) -> Mind:
+    """Add a species to the linker, and to its prefab what its mind needs. Whatever is wrong goes to `problems`."""
+    table, mind = definition.table, Mind(definition.table)
     species = Species(len(linker.goals), len(table.targets), len(table.targets) + len(table.goals), len(linker.scans))
-    species.first_drop, species.is_player = len(linker.drops), "player" in definition.answers_to
+    species.is_player, species.first_entry = "player" in definition.answers_to, len(linker.entries)
+    linker.own_name, linker.own_memories = definition.name, set()
 
-    species.experience = table.experience
+    def fitter(key: str) -> Fitter:
+        return Fitter(prefab, linker, problems).blaming(definition.source_of(key).problems())
 
-    def within(key: str) -> Problems:
-        return problems.within(definition.source_of(key).problems())
-
-    if species.goals > MAX_GOALS:
-        within("goals").add("goals", f"a mob can have {MAX_GOALS} goals and targets in all")
-    for key in ("sensors", "targets", "goals"):
-        if getattr(table, key) and Tasks not in prefab:
-            within(key).add(key, "only a mob can have these, and `fixed` or components.Motion makes this a thing")
-    for index, entry in enumerate(_with_needed_sensors(definition)):
-        with within("sensors").at(f"sensors[{index}].use"):
-            _link_sensor(entry, prefab, linker, within("sensors"), f"sensors[{index}]")
-    notes = []
+    _check_limits(table, prefab, fitter)
+    for name, holds in table.memories.items():
+        fitter("memories").link(f"memories.{name}", linker.new_memory, name, Holds(holds))
+    for index, entry in enumerate(_with_needed_sensors(table)):
+        with fitter("sensors").problems.at(f"sensors[{index}].use"):
+            fitter("sensors").sensor(entry, index, f"sensors[{index}]")
+    species.sensors = len(linker.scans) - species.first_sensor
     for policy in ("targets", "goals"):
         for index, entry in enumerate(getattr(table, policy)):
-            with within(policy).at(f"{policy}[{index}].do"):
-                notes += _link_goal(entry, prefab, linker, within(policy), policy, f"{policy}[{index}]")
-    with within("food").at("food"):
-        species.food = linker.items(table.food)
-    with within("picks_up").at("picks_up"):
-        species.picks_up = linker.items([name for name in table.picks_up if name != "*"])
-        species.picks_up_all = "*" in table.picks_up
-    for index, drop in enumerate(table.drops):
-        with within("drops").at(f"drops[{index}].item"):
-            linker.drops.append(Drop(item_symbol(drop.item), min(drop.count), max(drop.count), drop.chance))
-    species.sensors, species.drops = len(linker.scans) - species.first_sensor, len(linker.drops) - species.first_drop
+            with fitter(policy).problems.at(f"{policy}[{index}].do"):
+                mind.goals += _link_goal(entry, fitter(policy), policy, f"{policy}[{index}]")
+    if table.brain:
+        mind.tasks = link_brain(table.brain, species, fitter("brain"))
+    if table.group:
+        mind.tasks += link_group(table.group, species, fitter("group"))
+    species.goals_when = fitter("goals_when").link("goals_when", linker.condition, table.goals_when)
+    _equip(mind, fitter("memories"))
+    _link_belongings(table, species, fitter)
     linker.species.append(species)
     linker.answers_to.append(definition.answers_to)
-    return notes
+    return mind
 
 
-def _with_needed_sensors(definition: Definition) -> list[Table]:
-    table = definition.table
-    listed = [normal_name(entry.get("use")) for entry in table.sensors]
-    names = [normal_name(str(entry.get("do"))) for entry in table.targets + table.goals]
+def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], Fitter]) -> None:
+    if len(table.targets) + len(table.goals) > MAX_GOALS:
+        fitter("goals").problems.add("goals", f"a mob can have {MAX_GOALS} goals and targets in all")
+    for key in ("sensors", "targets", "goals", "brain", "group"):
+        if getattr(table, key) and Tasks not in prefab:
+            fitter(key).problems.add(
+                key, "only a mob can have these, and `fixed` or components.Motion makes this a thing"
+            )
+    for name in (cls.__name__ for cls in _KEPT if cls in prefab):
+        fitter("components").problems.add(f"components.{name}", f"{name} is kept by the engine, and cannot be set")
+
+
+def _behaviour_names(value: Any) -> Iterator[str]:
+    """Every `do`, however deep."""
+    if isinstance(value, dict) and "do" in value:
+        yield normal_name(str(value["do"]))
+    for member in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _behaviour_names(member)
+
+
+def _with_needed_sensors(table: MobTable) -> list[Table]:
+    """The listed sensors, and those that behaviours ask for, unless a listed one writes the same memory."""
+
+    def purpose(name: str) -> str:
+        return named_sensors().get(name, {}).get("memory", name)
+
+    listed = [purpose(normal_name(str(entry.get("use")))) for entry in table.sensors]
+    names = _behaviour_names([table.targets, table.goals, *(p.model_dump() for p in (table.brain, table.group) if p)])
     needed = [sensor for name in names if name in behaviours for sensor in behaviours[name].sensors]
-    return table.sensors + [{"use": name} for name in dict.fromkeys(needed) if name not in listed]
+    return table.sensors + [{"use": name} for name in dict.fromkeys(needed) if purpose(name) not in listed]
 
 
-def _named(entry: Table, key: str, what: str, known: Any) -> str:
-    if key not in entry:
-        raise InputError(f"this key is required: it names the {what}")
-    name = normal_name(str(entry[key]))
-    if name not in known:
-        raise unknown(what, name, known)
-    return name
-
-
-def _require_components(part: Part, prefab: Prefab) -> None:
-    for cls in part.view.__layout__.components[1:]:
-        if cls not in prefab and Tasks in prefab:
-            raise InputError(f"{part.name} needs a component that this mob lacks; add components.{cls.__name__} = {{}}")
-
-
-def _link_sensor(entry: Table, prefab: Prefab, linker: Linker, problems: Problems, key: str) -> None:
-    name = _named(entry, "use", "sensor", sensors.keys() | named_sensors().keys())
-    if name not in sensors:
-        entry = named_sensors()[name] | entry | {"use": (name := named_sensors()[name]["use"])}
-    sensor = sensors[name]
-    _require_components(sensor, prefab)
-    keys: Any = problems.validate(schema_of(sensor.settings, SensorKeys), entry, key)
-    if keys:
-        callback = linker.call(sensor, linker.settings(sensor, keys, problems, key))
-        linker.scans.append(Scan(callback, keys.scan_rate or sensor.scan_rate))
-
-
-def _link_goal(
-    entry: Table, prefab: Prefab, linker: Linker, problems: Problems, policy: str, key: str
-) -> list[GoalNote]:
-    behaviour = behaviours[_named(entry, "do", "behaviour", behaviours)]
-    _require_components(behaviour, prefab)
-    keys: Any = problems.validate(schema_of(behaviour.settings, GoalKeys), entry, key)
+def _link_goal(entry: Table, fitter: Fitter, policy: str, key: str) -> list[GoalNote]:
+    behaviour = behaviours[named(entry, "do", "behaviour", behaviours)]
+    keys, callback = fitter.part(behaviour, GoalKeys, entry, key)
     if not keys:
         return []
-    goal = Goal(linker.call(behaviour, linker.settings(behaviour, keys, problems, key)), keys.priority)
-    goal.flags = sum(1 << FLAGS.index(flag) for flag in set(behaviour.flags if keys.flags is None else keys.flags))
-    goal.cooldown = behaviour.cooldown if keys.cooldown is None else keys.cooldown
-    goal.interruptible = keys.interruptible
-    for condition in ("when", "until"):
-        with problems.at(f"{key}.{condition}"):
-            setattr(goal, condition, linker.condition(getattr(keys, condition)))
-    linker.goals.append(goal)
+    goal = Goal(callback)
+    fitter.goal(goal, behaviour, keys, key)
+    fitter.linker.goals.append(goal)
     return [GoalNote(behaviour.name, policy, keys, goal)]
+
+
+def _equip(mind: Mind, fitter: Fitter) -> None:
+    """Give the prefab room for the memories that it uses, and let it float if its tasks do."""
+    linker, navigation = fitter.linker, mind.table.navigation
+    lists = [name for name in linker.own_memories if linker.memories[name] in (Holds.ENTITIES, Holds.CELLS)]
+    if len(lists) > MAX_LISTS:
+        fitter.problems.add("memories", f"a mob can have {MAX_LISTS} memories that are lists")
+    if lists:
+        fitter.give(Lists)
+    # Behaviours also write memories that no parameter names.
+    if mind.tasks or len(linker.own_memories) > MAX_MEMORIES // 2:
+        fitter.give(MoreMemory)
+    if mind.tasks and Navigator in fitter.prefab and not (navigation and "floats" in navigation.model_fields_set):
+        fitter.prefab[Navigator]["floats"] = any(note.name == "float" for note in [*mind.goals, *mind.tasks])
+
+
+def _link_belongings(table: MobTable, species: Species, fitter: Callable[[str], Fitter]) -> None:
+    linker = fitter("food").linker
+    species.food = fitter("food").link("food", linker.items, table.food)
+    species.picks_up = fitter("picks_up").link(
+        "picks_up", linker.items, [name for name in table.picks_up if name != "*"]
+    )
+    species.picks_up_all, species.experience = "*" in table.picks_up, table.experience
+    species.first_drop, species.drops = len(linker.drops), len(table.drops)
+    for index, drop in enumerate(table.drops):
+        item = fitter("drops").link(f"drops[{index}].item", item_symbol, drop.item)
+        linker.drops.append(Drop(item, min(drop.count), max(drop.count), drop.chance))

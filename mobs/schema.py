@@ -6,17 +6,19 @@ from pydantic import BeforeValidator, Field, create_model
 
 from ..components import Attributes, BoundingBox, Navigator, Part
 from ..components.body import MAX_PARTS
+from ..components.brain import MAX_TASKS
 from ..components.living import MAX_IMMUNITIES
 from ..components.mind import MAX_GOALS
 from ..ecs.documents import Name, Normalised, Schema
-from ..systems.parameters import schema_of
+from ..systems.parameters import Ends, schema_of
 from ..systems.rules import SLOTS
 from .kin import KinKeys
 
 Table: TypeAlias = dict[str, Any]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000)]
-Ticks: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000_000)]
+Tables: TypeAlias = Annotated[list[Table], Field(max_length=MAX_TASKS)]
 Flag: TypeAlias = Annotated[Literal["move", "look", "jump", "target"], Normalised]
+MemoryType: TypeAlias = Annotated[Literal["flag", "number", "name", "entity", "cell", "entities", "cells"], Normalised]
 
 
 def _extended(cls: type, **keys: Any) -> Any:
@@ -36,9 +38,64 @@ class GoalKeys(Schema):
     priority: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 0  # the lowest number wins
     when: str = ""  # it starts only if this holds
     until: str = ""  # and ends when this does
-    cooldown: Ticks | None = None
+    cooldown: Ends | None = None
     flags: list[Flag] | None = None  # in place of the behaviour's own
     interruptible: bool = True
+
+
+class Requirements(Schema):
+    """Conditions on memories. They are tested, like `when`, only at the start."""
+
+    present: list[Name] = []
+    absent: list[Name] = []
+    registered: list[Name] = []  # either will do, so long as the memory is declared
+    erases: list[Name] = []  # at the end
+
+
+class TaskKeys(GoalKeys, Requirements):
+    """What every task of a brain takes, and every behaviour of a group."""
+
+    duration: Ends = [0, 0]  # the longest that it runs; 0 for no limit
+    chance_to_start: Annotated[float, Field(ge=0, le=1)] = 1.0
+    evaluator: Table | None = None  # another behaviour, whose start test must pass too
+    sets: list[Name] = []  # flags that are remembered while it runs
+    weight: Annotated[float, Field(gt=0, le=1e6)] = 1.0  # in a shuffled gate
+    period: Annotated[int, Field(ge=1, le=1_000_000)] = 1  # ticks between evaluations, in a group
+
+
+class GateKeys(TaskKeys):
+    """A task that runs others."""
+
+    tasks: Annotated[Tables, Field(min_length=1)]
+    shuffled: bool | None = None  # by default, only `run_one` is
+
+
+class EvaluatorKeys(Schema):
+    do: Name
+
+
+class ActivityTable(Requirements):
+    when: str = ""
+    tasks: Tables = []
+
+
+class ScheduleTable(Schema):
+    when: str = ""
+    at: Annotated[dict[str, Name], Field(min_length=1, max_length=64)]  # ticks of the day, and what begins at each
+
+
+class BrainTable(Schema):
+    when: str = ""
+    core: Tables = []
+    activities: Annotated[dict[Name, ActivityTable], Field(max_length=32)] = {}  # in order of precedence
+    default: Name = "idle"
+    schedules: Annotated[list[ScheduleTable], Field(max_length=16)] = []  # the first whose condition holds is kept to
+
+
+class GroupTable(Schema):
+    when: str = ""
+    core: Tables = []
+    behaviours: Tables = []
 
 
 class SensorKeys(Schema):
@@ -46,6 +103,7 @@ class SensorKeys(Schema):
 
     use: Name
     scan_rate: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    when: str = ""  # it scans only if this holds
     about: str = ""
 
 
@@ -78,4 +136,8 @@ class MobTable(KinKeys):
     ] = []
     targets: Annotated[list[Table], Field(max_length=MAX_GOALS)] = []
     goals: Annotated[list[Table], Field(max_length=MAX_GOALS)] = []
+    goals_when: str = ""  # goals and targets run only while this holds
+    brain: BrainTable = None  # pyright: ignore[reportAssignmentType]
+    group: GroupTable = None  # pyright: ignore[reportAssignmentType]
+    memories: dict[Name, MemoryType] = {}
     components: dict[str, Any] = {}  # a table of fields for each, or false to go without one that is inherited

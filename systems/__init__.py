@@ -18,13 +18,22 @@ from .parameters import (
     EntityType,
     Items,
     Kinds,
+    Memories,
+    NewCellMemory,
     NewEntityMemory,
+    NewFlagMemory,
     Pace,
+    PlaceMemory,
+    SiteKind,
+    Span,
     Ticks,
+    ValueMemory,
     written,
 )
 from .schedule import BUILT_IN
-from .sensing import sensors as _sensors  # noqa: F401  (and sensors)
+from .sensing import blocks as _blocks  # noqa: F401  (and sensors)
+from .sensing import nearby as _nearby  # noqa: F401
+from .sensing import sensors as _sensors  # noqa: F401
 from .sensing.targeting import can_attack, can_see, find_nearest, wanted
 from .sensor import sensor
 
@@ -43,11 +52,18 @@ __all__ = [
     "Holds",
     "Items",
     "Kinds",
+    "Memories",
     "Mob",
+    "NewCellMemory",
     "NewEntityMemory",
+    "NewFlagMemory",
     "Pace",
+    "PlaceMemory",
+    "SiteKind",
+    "Span",
     "Task",
     "Ticks",
+    "ValueMemory",
     "behaviour",
     "can_attack",
     "can_see",

@@ -1,5 +1,7 @@
 """What all entities of one type share, as tables that kernels read. Editing TOML changes these, and never code."""
 
+from enum import IntEnum
+
 import numpy as np
 
 from ..components import Order
@@ -25,6 +27,16 @@ class Species:
     picks_up: Int32 = EMPTY_LIST
     picks_up_all: bool = False
     is_player: bool = False
+    goals_when: Int32 = NO_CONDITION
+    first_entry: Int32 = 0  # its brain's come first
+    brain_entries: Int32 = 0
+    entries: Int32 = 0
+    brain_when: Int32 = NO_CONDITION
+    group_when: Int32 = NO_CONDITION
+    first_activity: Int32 = 0
+    activities: Int32 = 0  # the last is the one that it falls back on
+    first_shift: Int32 = 0
+    shifts: Int32 = 0
 
 
 @record
@@ -34,14 +46,67 @@ class Goal:
     flags: Int32 = 0
     when: Int32 = NO_CONDITION
     until: Int32 = NO_CONDITION
-    cooldown: Int32 = 0
+    cooldown: int = 0  # a span
     interruptible: bool = True
+
+
+class Gate(IntEnum):
+    """How an entry runs the entries under it."""
+
+    NONE = 0
+    RUN_ONE = 1
+    TRY_ALL = 2
+    SEQUENCE = 3
+
+
+@record
+class Entry(Goal):
+    """A task of a brain, or a behaviour of a group. Its evaluator, if it has one, follows it; then its children."""
+
+    parent: Int32 = -1
+    size: Int32 = 1  # itself, and all that follow as part of it
+    gate: Gate = Gate.NONE
+    shuffled: bool = False
+    has_evaluator: bool = False
+    takes_legs: bool = False
+    core: bool = False
+    present: Int32 = EMPTY_LIST  # these four are lists of memories
+    absent: Int32 = EMPTY_LIST
+    sets: Int32 = EMPTY_LIST
+    erases: Int32 = EMPTY_LIST
+    period: Int32 = 1
+    duration: int = 0  # a span; 0 for no limit
+    chance: float = 1.0
+    weight: float = 1.0
+
+
+@record
+class Activity:
+    name: Symbol = 0
+    tasks: Int32 = EMPTY_LIST  # its own and the core's, in the order of starting, each counted from 1
+    present: Int32 = EMPTY_LIST
+    absent: Int32 = EMPTY_LIST
+    erases: Int32 = EMPTY_LIST
+    when: Int32 = NO_CONDITION
+    scheduled: bool = False  # it is open only while a schedule asks for it
+
+
+@record
+class Shift:
+    """One stretch of the day in a schedule."""
+
+    when: Int32 = NO_CONDITION
+    start: Int32 = 0
+    length: Int32 = 0
+    activity: Int32 = 0  # counted from 1
 
 
 @record
 class Scan:
     sensor: Callback
     scan_rate: Int32 = 20
+    phase: Int32 = 0  # the parts of one named sensor share this, and so run together
+    when: Int32 = NO_CONDITION
 
 
 @record
@@ -81,13 +146,28 @@ class Bestiary(Resource):
     names: list[str]
     species: Column[Species]
     goals: Column[Goal]
+    entries: Column[Entry]
+    activities: Column[Activity]
+    shifts: Column[Shift]
     scans: Column[Scan]
     drops: Column[Drop]
     kinds: Column[Spawnable]
     code: Column[Instruction]
     lists: Array[np.int32]  # runs of symbols, each ended by 0
     members: Array2[np.bool_]  # for each set of kinds, the species that are in it
-    derived = ("species", "goals", "scans", "drops", "kinds", "code", "lists", "members")
+    derived = (
+        "species",
+        "goals",
+        "entries",
+        "activities",
+        "shifts",
+        "scans",
+        "drops",
+        "kinds",
+        "code",
+        "lists",
+        "members",
+    )
 
     def __init__(self) -> None:
         self.names = []

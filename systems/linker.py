@@ -10,14 +10,30 @@ from pydantic import BaseModel
 from ..ecs import Callback, InputError, Kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems
 from ..terrain import Palette, block_type
-from .bestiary import EMPTY_LIST, NO_CONDITION, Bestiary, Drop, Goal, Instruction, Scan, Spawnable, Species
+from .bestiary import (
+    EMPTY_LIST,
+    NO_CONDITION,
+    Activity,
+    Bestiary,
+    Drop,
+    Entry,
+    Goal,
+    Instruction,
+    Scan,
+    Shift,
+    Spawnable,
+    Species,
+)
 from .conditions import machine
+from .conditions.fact import facts
 from .conditions.parser import Step, parse
-from .memories import Holds, memories
+from .memories import Holds, declared_memories
 from .parameters import Part, link_of
 from .rules import item_symbol
+from .sensing.sites import site_kinds
 
 ANY_MOB = 0  # the set of kinds that an empty list means
+OWN_KIND = "self"
 
 
 @dataclass
@@ -42,10 +58,15 @@ class Linker:
 
     def __init__(self, palette: Palette, types: Types) -> None:
         self.palette, self.types, self.kind_names = palette, types, types.kind_names
-        self.memories = dict(memories)
+        self.memories = declared_memories()
+        self.own_name = ""  # of the species being linked
+        self.own_memories: set[str] = set()  # those that its parameters name
         self.species: list[Species] = []
         self.answers_to: list[set[str]] = []  # for each species: its name, its ancestors' and its tags
         self.goals: list[Goal] = []
+        self.entries: list[Entry] = []
+        self.activities: list[Activity] = []
+        self.shifts: list[Shift] = []
         self.scans: list[Scan] = []
         self.drops: list[Drop] = []
         self._calls: list[Call] = []
@@ -54,14 +75,26 @@ class Linker:
         self._lists = [0]
         self._sets = {frozenset(["mob"]): ANY_MOB}
 
-    def settings(self, part: Part, table: BaseModel, problems: Problems, key: str) -> Any:
-        """A part's record of parameters, from its checked table."""
+    def settings(
+        self, part: Part, table: BaseModel, problems: Problems, key: str, trusted: Collection[str] = ()
+    ) -> Any:
+        """A part's record of parameters, from its checked table.
+
+        Under a `trusted` key, a list may name kinds, items or blocks that nobody has defined.
+        """
         values = {}
         for name, declared in layout_of(part.settings).fields.items():
             link = link_of(declared)
             with problems.at(f"{key}.{name}"):
                 value = getattr(table, name)
-                values[name] = getattr(self, link.method)(value) if link else declared.encode(value)
+                if not link:
+                    values[name] = declared.encode(value)
+                elif name in trusted and link.method in ("kinds", "items", "blocks"):
+                    values[name] = (
+                        self._set(value) if link.method == "kinds" else self.number_list([*map(symbol, value)])
+                    )
+                else:
+                    values[name] = getattr(self, link.method)(value, *link.arguments)
         return part.settings(**dict.fromkeys(layout_of(part.settings).fields, 0) | values)
 
     def call(self, part: Part, settings: Any) -> Callback:
@@ -82,6 +115,9 @@ class Linker:
                 vars(call.callback).update(vars(call.part.bind(call.settings)))
         bestiary.species = layout_of(Species).pack_all(self.species)
         bestiary.goals = layout_of(Goal).pack_all(self.goals)
+        bestiary.entries = layout_of(Entry).pack_all(self.entries)
+        bestiary.activities = layout_of(Activity).pack_all(self.activities)
+        bestiary.shifts = layout_of(Shift).pack_all(self.shifts)
         bestiary.scans = layout_of(Scan).pack_all(self.scans)
         bestiary.drops = layout_of(Drop).pack_all(self.drops)
         bestiary.kinds = layout_of(Spawnable).pack_all(self._spawnables)
@@ -93,19 +129,19 @@ class Linker:
 
     def kinds(self, names: list[str]) -> int:
         for name in names:
-            if name not in self.kind_names:
+            if name not in self.kind_names and name != OWN_KIND:
                 raise unknown("mob or tag", name, self.kind_names)
-        return self._sets.setdefault(frozenset(names), len(self._sets)) if names else ANY_MOB
+        return self._set(names)
 
     def entity_type(self, name: str) -> int:
         self._spawnables.append(self.types.spawnable(name))
         return len(self._spawnables) - 1
 
     def items(self, names: list[str]) -> int:
-        return self._list([item_symbol(name) for name in names if name])
+        return self.number_list([item_symbol(name) for name in names if name])
 
     def blocks(self, names: list[str]) -> int:
-        return self._list([symbol(name) for name in names if block_type(name)])
+        return self.number_list([symbol(name) for name in names if block_type(name)])
 
     def block_state(self, text: str) -> int:
         return self.palette.number(text)
@@ -116,24 +152,49 @@ class Linker:
     def condition_on_other(self, text: str) -> int:
         return self._append(parse(text, self.memories, on_other=True)) if text.strip() else NO_CONDITION
 
-    def entity_memory(self, name: str) -> int:
-        if self.memories.get(name) is not Holds.ENTITY:
-            raise unknown(
-                "memory of an entity", name, [n for n, holds in self.memories.items() if holds is Holds.ENTITY]
-            )
+    def memory(self, name: str, *holds: Holds) -> int:
+        """A declared memory of one of these types, or of any if none is given. No name is no memory."""
+        if not name:
+            return 0
+        fitting = [known for known, held in self.memories.items() if not holds or held in holds]
+        if name in self.memories and name not in fitting:
+            wanted = " or ".join(held.value for held in holds)
+            raise InputError(f"the memory {name} is of the type {self.memories[name].value}, and not {wanted}")
+        if name not in fitting:
+            raise unknown("memory", name, fitting)
+        self.own_memories.add(name)
         return symbol(name)
 
-    def new_entity_memory(self, name: str) -> int:
-        if not name.isidentifier():
-            raise InputError(f"a memory's name is letters, digits and underscores, not {name!r}")
-        self.memories.setdefault(name, Holds.ENTITY)
-        return self.entity_memory(name)
+    def new_memory(self, name: str, holds: Holds) -> int:
+        if name and name not in self.memories:
+            if not name.isidentifier():
+                raise InputError(f"a memory's name is letters, digits and underscores, not {name!r}")
+            if name in facts:
+                raise InputError(f"{name} is the name of a fact, so a memory cannot have it")
+            self.memories[name] = holds
+        return self.memory(name, holds)
 
-    def _list(self, symbols: list[int]) -> int:
+    def memory_list(self, names: list[str], *holds: Holds) -> int:
+        return self.number_list([self.memory(name, *holds) for name in names if name])
+
+    def site_kind(self, name: str) -> int:
+        if name not in site_kinds():
+            raise unknown("kind of site", name, site_kinds())
+        return list(site_kinds()).index(name)
+
+    def span(self, ends: int | list[int]) -> int:
+        ends = [ends] if isinstance(ends, int) else ends
+        return min(ends) << 32 | max(ends)
+
+    def number_list(self, symbols: list[int]) -> int:
         if not symbols:
             return EMPTY_LIST
         self._lists += [*symbols, 0]
         return len(self._lists) - len(symbols) - 1
+
+    def _set(self, names: list[str]) -> int:
+        members = frozenset(self.own_name if name == OWN_KIND else name for name in names)
+        return self._sets.setdefault(members, len(self._sets)) if names else ANY_MOB
 
     def _append(self, steps: list[Step]) -> int:
         start = len(self._code)

@@ -1,8 +1,10 @@
 """The names and types of memories."""
 
+import functools
 from enum import Enum
 
 from ..ecs import kernel, symbol
+from ..ecs.documents import DATA, read_toml
 from ..terrain import Cell, Terrain
 
 
@@ -14,6 +16,8 @@ class Holds(Enum):
     NAME = "name"
     ENTITY = "entity"
     CELL = "cell"
+    ENTITIES = "entities"
+    CELLS = "cells"
 
 
 memories: dict[str, Holds] = {}
@@ -26,9 +30,20 @@ def memory(name: str, holds: Holds) -> int:
     return symbol(name)
 
 
+def declared_memories() -> dict[str, Holds]:
+    """Those that every mob may use: from data/memories.toml, and from Python."""
+    return _shipped() | memories
+
+
+@functools.cache
+def _shipped() -> dict[str, Holds]:
+    return {name: Holds(holds) for name, holds in read_toml(DATA / "memories.toml").items()}
+
+
 ATTACK_TARGET = memory("attack_target", Holds.ENTITY)
 
 _SPAN = 2**16  # three of these fit a float exactly, with room for cells well outside the terrain
+LEAST_CELL = 2**40  # every packed cell is above this, and every id below
 
 
 @kernel

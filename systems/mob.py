@@ -20,12 +20,13 @@ from ..components import (
     Route,
     Status,
 )
-from ..components.mind import MAX_MEMORIES
+from ..components.brain import MORE_MEMORIES, MoreMemory
+from ..components.mind import MAX_MEMORIES, Slot
 from ..ecs import Array, Scratch, kernel
 from ..terrain import Vec
-from ..terrain.geometry import length, yaw_of
+from ..terrain.geometry import foot_of, length, yaw_of
 from .body import Body
-from .memories import ATTACK_TARGET
+from .memories import ATTACK_TARGET, LEAST_CELL, unpack_cell
 
 STACK_SIZE = 4096
 
@@ -61,12 +62,15 @@ class Mob(Body):
     stack: Stack
 
     @kernel
+    def slot(self, index: int) -> Slot:
+        return self.memory.slots[index] if index < MAX_MEMORIES else self.get(MoreMemory).slots[index - MAX_MEMORIES]
+
+    @kernel
     def slot_of(self, name: int) -> int:
         """The index of a memory that has not expired, or -1."""
-        memory = self.memory
-        for index in range(memory.count):
-            if memory.slots[index].name == name:
-                return index if memory.slots[index].expires >= self.clock.tick else -1
+        for index in range(self.memory.count):
+            if self.slot(index).name == name:
+                return index if self.slot(index).expires >= self.clock.tick else -1
         return -1
 
     @kernel
@@ -77,7 +81,7 @@ class Mob(Body):
     def recall(self, name: int) -> float:
         """The value of a memory, or 0 if it is absent."""
         index = self.slot_of(name)
-        return self.memory.slots[index].value if index >= 0 else 0.0
+        return self.slot(index).value if index >= 0 else 0.0
 
     @kernel
     def recall_entity(self, name: int) -> Self:
@@ -85,13 +89,22 @@ class Mob(Body):
         return self.find(int(self.recall(name)))
 
     @kernel
+    def recall_place(self, name: int) -> tuple[bool, Vec]:
+        """Whether a memory holds a cell or an entity that exists, and where that is."""
+        value = self.recall(name)
+        if value >= LEAST_CELL:
+            return True, foot_of(unpack_cell(self.terrain, value))
+        other = self.find(int(value))
+        return other.exists, other.feet if other.exists else self.feet
+
+    @kernel
     def remember(self, name: int, value: float = 1.0, ticks: int = FOREVER) -> None:
         """Write a memory, which is still there `ticks` ticks from now and gone on the next."""
         self.forget(name)
         memory = self.memory
-        if memory.count == MAX_MEMORIES:
+        if memory.count == MAX_MEMORIES + MORE_MEMORIES * self.has(MoreMemory):
             raise OverflowError("a mob has more memories than it has room for")
-        slot = memory.slots[memory.count]
+        slot = self.slot(memory.count)
         slot.name, slot.value, slot.expires = name, value, min(self.clock.tick + ticks, FOREVER)
         memory.count += 1
 
@@ -100,11 +113,24 @@ class Mob(Body):
         """Erase a memory, and any that have expired."""
         memory, kept = self.memory, 0
         for index in range(memory.count):
-            slot, place = memory.slots[index], memory.slots[kept]
+            slot, place = self.slot(index), self.slot(kept)
             if slot.name != name and slot.expires >= self.clock.tick:
                 place.name, place.value, place.expires = slot.name, slot.value, slot.expires
                 kept += 1
         memory.count = kept
+
+    @kernel
+    def forget_all(self, names: int) -> None:
+        """Erase each memory of a list in the bestiary."""
+        while self.bestiary.lists[names]:
+            self.forget(self.bestiary.lists[names])
+            names += 1
+
+    @kernel
+    def draw(self, span: int) -> int:
+        """A number from a `Span`."""
+        least, most = span >> 32, span & 0xFFFFFFFF
+        return least if least == most else self.between(least, most)
 
     @property
     @kernel

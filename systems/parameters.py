@@ -9,13 +9,14 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from annotated_types import Interval
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from ..ecs import Callback, Kernel, bind, layout_of, record
 from ..ecs.documents import Name, Schema
 from ..ecs.fields import Field as RecordField
 from ..ecs.fields import Named
 from ..ecs.jit.fingerprint import is_ours
+from .memories import Holds
 from .mob import Mob
 
 
@@ -25,6 +26,17 @@ class Linked:
 
     written_as: Any
     method: str
+    arguments: tuple[Any, ...] = ()  # further ones, for the method
+
+
+def _ends(given: Any) -> Any:
+    return given if isinstance(given, list) else [given, given]
+
+
+Ends: TypeAlias = Annotated[
+    list[Annotated[int, Field(ge=0, le=1_000_000_000)]], BeforeValidator(_ends), Field(min_length=2, max_length=2)
+]
+_ENTITY, _CELL = (Holds.ENTITY, Holds.ENTITIES), (Holds.CELL, Holds.CELLS)
 
 
 Kinds: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "kinds")]  # types or tags; none means any mob
@@ -34,8 +46,19 @@ Blocks: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "blocks")]
 BlockState: TypeAlias = Annotated[int, np.int32, Linked(str, "block_state")]
 Condition: TypeAlias = Annotated[int, np.int32, Linked(str, "condition")]
 ConditionOnOther: TypeAlias = Annotated[int, np.int32, Linked(str, "condition_on_other")]
-EntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "entity_memory")]
-NewEntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_entity_memory")]
+EntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY)]  # of a list, the first
+PlaceMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY + _CELL)]
+ValueMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME))]
+Memories: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "memory_list")]
+# Naming one of these declares it.
+NewEntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITY,))]
+NewEntitiesMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITIES,))]
+NewCellMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.CELL,))]
+NewCellsMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.CELLS,))]
+NewFlagMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.FLAG,))]
+NewNumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.NUMBER,))]
+SiteKind: TypeAlias = Annotated[int, np.int32, Linked(Name, "site_kind")]
+Span: TypeAlias = Annotated[int, np.int64, Linked(Ends, "span")]  # 20, or [20, 40]; `mob.draw` takes a number from it
 
 Pace: TypeAlias = Annotated[float, Interval(ge=0, le=100)]  # multiplies the speed attribute
 Distance: TypeAlias = Annotated[float, Interval(ge=0, le=2048)]

@@ -8,16 +8,18 @@ from ...components import Goals
 from ...ecs import kernel
 from ...terrain import is_clear
 from ..bestiary import NO_CONDITION, Instruction
+from ..lists import count_of
 from ..mob import STACK_SIZE, Mob
 
 MAX_DEPTH = 32
 
 # Each of these pushes a value. All but the first are about a subject.
-CONSTANT, FACT, INTEGER, FLOAT32, FLOAT64, RECALL, REMEMBERS, EXISTS, DISTANCE, VISIBLE = range(10)
+CONSTANT, FACT, INTEGER, FLOAT32, FLOAT64, RECALL, REMEMBERS, COUNT, CELL_DISTANCE, CELL_BLOCK = range(10)
+EXISTS, DISTANCE, VISIBLE = range(10, 13)
 # These replace the top two values with one.
-ADD, SUBTRACT, MULTIPLY, DIVIDE, LESS, AT_MOST, MORE, AT_LEAST, EQUAL, UNEQUAL = range(10, 20)
+ADD, SUBTRACT, MULTIPLY, DIVIDE, LESS, AT_MOST, MORE, AT_LEAST, EQUAL, UNEQUAL = range(13, 23)
 # AND and OR jump to `offset` if the top value settles the matter, and drop it otherwise.
-NOT, AND, OR, END = range(20, 24)
+NOT, AND, OR, END = range(23, 27)
 
 
 @kernel
@@ -69,6 +71,13 @@ def _load(mob: Mob, step: Instruction) -> float:
         return subject.recall(step.offset) if subject.remembers(step.offset) else math.nan
     if step.operation == REMEMBERS:
         return subject.remembers(step.offset)
+    if step.operation == COUNT:
+        return count_of(subject, step.offset)
+    if step.operation <= CELL_BLOCK:
+        found, place = subject.recall_place(step.offset)
+        if not found:
+            return math.nan
+        return subject.distance_to(place) if step.operation == CELL_DISTANCE else mob.terrain.block_around(place).name
     if step.operation == DISTANCE:
         return mob.distance_to(subject.feet)
     return step.operation == EXISTS or is_clear(mob.terrain, mob.eyes, subject.eyes)

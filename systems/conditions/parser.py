@@ -3,11 +3,12 @@
 import ast
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, cast, get_args
 
 from ...components import Controls, Gaze, Goals, Memory, Pose, Route
+from ...components.brain import Agenda, Brain
 from ...ecs import Identity, InputError, layout_of, symbol, unknown
 from ...ecs.documents import normal_name
 from ...ecs.fields import Named
@@ -24,7 +25,7 @@ _ARITHMETIC = {ast.Add: op.ADD, ast.Sub: op.SUBTRACT, ast.Mult: op.MULTIPLY, ast
 _ORDERINGS = {ast.Lt: op.LESS, ast.LtE: op.AT_MOST, ast.Gt: op.MORE, ast.GtE: op.AT_LEAST}
 _ALIASES = {"target": "attack_target"}
 # Minds change these while other mobs think, so reading them of another mob would depend on timing.
-_PRIVATE = (Controls, Gaze, Goals, Identity, Memory, Pose, Route)
+_PRIVATE = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route)
 
 
 @dataclass
@@ -148,7 +149,15 @@ class _Parser:
 
     def _memory(self, name: str, rest: list[str]) -> tuple[Step, Any]:
         holds = self.memories[name]
-        if holds is Holds.ENTITY:
+        own = Step(op.REMEMBERS, slot=layout_of(Memory).slot, offset=symbol(name))
+        if holds in (Holds.ENTITIES, Holds.CELLS) and rest == ["count"]:
+            return replace(own, operation=op.COUNT), float
+        if holds in (Holds.CELL, Holds.CELLS) and rest:
+            if rest not in (["distance"], ["block"]):
+                raise unknown(f"property of {name}", ".".join(rest), ["distance", "block"])
+            operation, sort = (op.CELL_BLOCK, str) if rest == ["block"] else (op.CELL_DISTANCE, float)
+            return replace(own, operation=operation), sort
+        if holds in (Holds.ENTITY, Holds.ENTITIES):
             relations = {(): op.EXISTS, ("distance",): op.DISTANCE, ("visible",): op.VISIBLE}
             if tuple(rest) in relations:
                 step, sort = Step(relations[tuple(rest)]), float
@@ -159,7 +168,7 @@ class _Parser:
         if rest:
             raise InputError(f"the memory {name} holds a {holds.value}, which has no {rest[0]!r}")
         operation = op.RECALL if holds in (Holds.NUMBER, Holds.NAME) else op.REMEMBERS
-        return Step(operation, slot=layout_of(Memory).slot, offset=symbol(name)), str if holds is Holds.NAME else float
+        return replace(own, operation=operation), str if holds is Holds.NAME else float
 
     def _property(self, path: list[str], of_other: bool, also_known: list[str]) -> tuple[Step, Any]:
         """A fact, or a field of a component."""

@@ -23,6 +23,9 @@ def select_goals(rows: Rows, mobs: Column[Mob], _tasks: Column[Tasks]) -> None:
         if not (evaluating or state.running):
             continue
         state.started = True
+        if species.goals_when != NO_CONDITION and not holds(mob, species.goals_when):
+            _switch_off(mob)
+            continue
         denied = denied_flags(mob)
         for selector in range(2):
             first, last = (0, species.targets) if selector == 0 else (species.targets, species.goals)
@@ -39,6 +42,14 @@ def denied_flags(mob: Mob) -> int:
     if mob.controls.driven or is_steered(mob):
         return MOVE | LOOK | JUMP
     return MOVE if mob.route.ordered and mob.route.status == Status.MOVING else 0
+
+
+@kernel
+def _switch_off(mob: Mob) -> None:
+    for number in range(mob.species.goals):
+        if mob.goals.running >> number & 1:
+            _stop(mob, number, INTERRUPT)
+        mob.goals.verdicts[number] = Verdict.SWITCHED_OFF.value
 
 
 @kernel
@@ -122,5 +133,5 @@ def _stop(mob: Mob, number: int, reason: int) -> None:
     state.verdicts[number] = Verdict.FINISHED.value if reason == FINISH else Verdict.INTERRUPTED.value
     if goal.cooldown:
         state.cooling |= 1 << number
-        task.ready_at = mob.clock.tick + goal.cooldown
+        task.ready_at = mob.clock.tick + mob.draw(goal.cooldown)
     mob.call(goal.behaviour, reason, task)

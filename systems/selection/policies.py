@@ -1,5 +1,9 @@
 """The systems that choose what mobs do, in order."""
 
+from ..sensing.sites import survey_sites
+from .brain import run_brains
 from .goals import select_goals
+from .groups import run_groups
+from .tickets import keep_tickets
 
-POLICIES = (select_goals,)
+POLICIES = (survey_sites, keep_tickets, select_goals, run_brains, run_groups)

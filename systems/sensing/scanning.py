@@ -1,6 +1,7 @@
 """Runs each mob's sensors when they are due."""
 
 from ...ecs import Column, Phase, Rows, mix, system
+from ..conditions.machine import holds
 from ..mob import Mob
 
 
@@ -10,7 +11,11 @@ def run_sensors(rows: Rows, mobs: Column[Mob]) -> None:
     for row in rows:
         mob = mobs[row]
         species = mob.species
+        phase, due = -1, False
         for number in range(species.sensors):
             scan = mob.bestiary.scans[species.first_sensor + number]
-            if (mob.clock.tick + mix(mob.clock.seed + number, mob.id)) % scan.scan_rate == 0 and mob.alive:
+            if scan.phase != phase:
+                phase = scan.phase
+                due = (mob.clock.tick + mix(mob.clock.seed + phase, mob.id)) % scan.scan_rate == 0 and mob.alive
+            if due and holds(mob, scan.when):
                 mob.call(scan.sensor)

@@ -1,6 +1,9 @@
-"""The general sensors. data/sensors.toml makes the named ones out of these."""
+"""The simplest general sensors. data/sensors.toml makes the named ones out of these."""
 
-from ...components import Goals
+from enum import IntEnum
+
+from ...components import Goals, Rider
+from ...ecs import NO_ROW, kernel
 from ..memories import Holds, memory
 from ..mob import Mob
 from ..parameters import ConditionOnOther, Distance, Items, Kinds, NewEntityMemory, written
@@ -12,6 +15,34 @@ HURT_BY_ENTITY = memory("hurt_by_entity", Holds.ENTITY)
 IS_IN_WATER = memory("is_in_water", Holds.FLAG)
 
 HURT_TICKS = 40  # how long damage is felt
+
+
+class Merge(IntEnum):
+    """What a sensor does about an entity that is in its memory already, as from an earlier part."""
+
+    REPLACE = 0
+    NEARER = 1
+    KEEP = 2
+
+
+@kernel
+def merge_nearest(mob: Mob, name: int, found: Mob, merge: int) -> None:
+    if merge != Merge.REPLACE.value and mob.recall_entity(name).exists:
+        gap = mob.distance_to(mob.recall_entity(name).feet)
+        if merge == Merge.KEEP.value or not found.exists or gap <= mob.distance_to(found.feet):
+            return
+    if found.exists:
+        mob.remember(name, found.id)
+    else:
+        mob.forget(name)
+
+
+@sensor()
+class Dummy:
+    """Does nothing."""
+
+    def sense(self, mob: Mob) -> None:
+        pass
 
 
 @sensor()
@@ -26,15 +57,17 @@ class Nearest:
     holding: Items = written([])
     holding_food: bool = False  # of this mob
     where: ConditionOnOther = written("")
+    passengers: bool = True  # its own count too
+    merge: Merge = Merge.REPLACE
 
     def sense(self, mob: Mob) -> None:
         reach = self.range if self.range > 0 else mob.attributes.follow_range
         items = mob.species.food if self.holding_food else self.holding
         found = find_nearest(mob, wanted(self.of, reach, self.sight, self.combat, items, self.where))
-        if found.exists and (items or not self.holding_food):
-            mob.remember(self.memory, found.id)
-        else:
-            mob.forget(self.memory)
+        aboard = found.exists and found.has(Rider) and found.get(Rider).vehicle == mob.id
+        if (self.holding_food and not items) or (aboard and not self.passengers):
+            found = mob.at(NO_ROW)
+        merge_nearest(mob, self.memory, found, self.merge)
 
 
 @sensor()

@@ -1,0 +1,94 @@
+"""Links one sensor or one behaviour from its table. Every policy shares this."""
+
+import functools
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..components import Tasks
+from ..components.brain import Claims
+from ..components.mind import FLAGS
+from ..ecs import Callback, InputError, layout_of, unknown
+from ..ecs.documents import DATA, Problems, normal_name, read_toml
+from ..systems.behaviour import Behaviour
+from ..systems.bestiary import Goal, Scan
+from ..systems.linker import Linker
+from ..systems.parameters import Part, schema_of
+from ..systems.sensor import sensors
+from .prefab import Prefab
+from .schema import GoalKeys, SensorKeys, Table
+
+
+@functools.cache
+def named_sensors() -> dict[str, Table]:
+    return read_toml(DATA / "sensors.toml")
+
+
+def named(entry: Table, key: str, what: str, known: Collection[str]) -> str:
+    if key not in entry:
+        raise InputError(f"this key is required: it names the {what}")
+    name = normal_name(str(entry[key]))
+    if name not in known:
+        raise unknown(what, name, known)
+    return name
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """Fits parts to one species, and notes what is wrong with them."""
+
+    prefab: Prefab
+    linker: Linker
+    problems: Problems
+
+    def blaming(self, problems: Problems) -> "Fitter":
+        return replace(self, problems=self.problems.within(problems))
+
+    def give(self, *components: type) -> None:
+        for cls in components:
+            self.prefab.setdefault(cls, layout_of(cls).blank.copy())
+
+    def link(self, key: str, method: Any, *arguments: Any) -> int:
+        """What a method of the linker makes of a value, or 0 if that is a problem."""
+        with self.problems.at(key):
+            return method(*arguments)
+        return 0
+
+    def part(
+        self, part: Part, base: type[BaseModel], entry: Table, key: str, trusted: Collection[str] = ()
+    ) -> tuple[Any, Callback]:
+        """The checked keys of a table, or None, and the call that they make."""
+        for cls in part.view.__layout__.components[1:]:
+            if cls is Claims:
+                self.give(cls)
+            elif cls not in self.prefab and Tasks in self.prefab:
+                advice = f"add components.{cls.__name__} = {{}}"
+                raise InputError(f"{part.name} needs a component that this mob lacks; {advice}")
+        keys = self.problems.validate(schema_of(part.settings, base), entry, key)
+        if not keys:
+            return None, Callback()
+        return keys, self.linker.call(part, self.linker.settings(part, keys, self.problems, key, trusted))
+
+    def goal(self, goal: Goal, behaviour: Behaviour | None, keys: GoalKeys, key: str) -> None:
+        """Fill in what goals and tasks have in common."""
+        flags, cooldown = (behaviour.flags, behaviour.cooldown) if behaviour else ([], 0)
+        goal.priority, goal.interruptible = keys.priority, keys.interruptible
+        goal.flags = sum(1 << FLAGS.index(flag) for flag in set(flags if keys.flags is None else keys.flags))
+        goal.cooldown = self.linker.span(cooldown if keys.cooldown is None else keys.cooldown)
+        goal.when = self.link(f"{key}.when", self.linker.condition, keys.when)
+        goal.until = self.link(f"{key}.until", self.linker.condition, keys.until)
+
+    def sensor(self, entry: Table, phase: int, key: str) -> None:
+        """A named sensor's own keys go to each of its parts, and the mob's go over both."""
+        name = named(entry, "use", "sensor", sensors.keys() | named_sensors().keys())
+        shared: Table = {"use": name} if name in sensors else dict(named_sensors()[name])
+        given = {parameter: value for parameter, value in entry.items() if parameter != "use"}
+        for part in shared.pop("parts", [{}]):
+            table = shared | part | given
+            sensor = sensors[table["use"]]
+            keys, callback = self.part(sensor, SensorKeys, table, key, table.keys() - given.keys())
+            if keys:
+                when = self.link(f"{key}.when", self.linker.condition, keys.when)
+                self.linker.scans.append(Scan(callback, keys.scan_rate or sensor.scan_rate, phase, when))
