@@ -87,6 +87,8 @@ class Linker:
             link = link_of(declared)
             with problems.at(f"{key}.{name}"):
                 value = getattr(table, name)
+                if value == "" and type(table).model_fields[name].is_required():
+                    raise InputError("this cannot be empty")
                 if not link:
                     values[name] = declared.encode(value)
                 elif name in trusted and link.method in ("kinds", "items", "blocks"):

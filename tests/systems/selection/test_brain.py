@@ -210,6 +210,7 @@ def test_sixty_tasks_and_sixty_memories_fit_and_a_sheep_carries_no_room_for_them
         ('brain.schedules = [{ at = { noon = "idle" } }]', "ticks of the day"),
         ("brain.activities.idle.task = []", "activities.idle.task.*tasks"),
         ("brain.core = [" + '{ do = "try_all", tasks = [{ do = "wait" }] },' * 65 + "]", "128 tasks"),
+        ('brain.core = [{ do = "remember", memory = "" }]', "memory: this cannot be empty"),
         ("components.Brain = {}", "kept by the engine"),
         ('sensors = [{ use = "golem_detected", of = ["husk"] }]', r"sensors\[0\].of.*husk"),
     ],

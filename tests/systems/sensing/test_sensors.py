@@ -5,8 +5,8 @@ import pytest
 from mobkit.app.listing import describe
 from mobkit.components import Controls, Equipment, Position
 
-STAND_INS = """villager iron_golem piglin piglin_brute hoglin zombified_piglin wither_skeleton pillager ravager vindicator
-drowned cod cow warden"""
+STAND_INS = """villager iron_golem piglin piglin_brute hoglin zombified_piglin wither_skeleton pillager ravager
+vindicator drowned cod cow warden"""
 NAMES = """dummy nearest_items mobs nearest_players nearest_bed hurt_by villager_hostiles villager_babies secondary_pois
 golem_detected armadillo_scare_detected piglin_specific_sensor piglin_brute_specific_sensor hoglin_specific_sensor
 nearest_adult nearest_adult_any_type axolotl_attackables food_temptations frog_temptations nautilus_temptations
