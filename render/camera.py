@@ -74,8 +74,11 @@ class Camera:
         """The direction in which a pixel looks."""
         return np.array([x - self.size[0] / 2, self.size[1] / 2 - y, self.focal_length]) @ self.axes / self.focal_length
 
-    def pick(self, x: float, y: float, feet: NDArray[Any], sizes: NDArray[Any]) -> int | None:
-        """The index of the nearest bounding box under a pixel. Boxes count as a few pixels larger than they are."""
+    def pick(self, x: float, y: float, feet: NDArray[Any], sizes: NDArray[Any]) -> tuple[int, NDArray[Any]] | None:
+        """The index of the nearest bounding box under a pixel, and its point that the pixel shows.
+
+        Boxes count as a few pixels larger than they are.
+        """
         margin = 0.1 + np.linalg.norm(feet - self.eye, axis=1, keepdims=True) * 4 / self.focal_length
         half = sizes[:, [0, 1, 0]] / 2
         middle = feet + half * _UP - self.eye
@@ -83,4 +86,8 @@ class Camera:
         planes = (middle + np.multiply.outer([-1, 1], half + margin)) / np.where(ray == 0, 1e-12, ray)
         enter, leave = planes.min(0).max(1), planes.max(0).min(1)
         hits = np.flatnonzero((enter <= leave) & (enter > 0))
-        return int(hits[enter[hits].argmin()]) if len(hits) else None
+        if not len(hits):
+            return None
+        index = int(hits[enter[hits].argmin()])
+        inner = half[index] * 0.9
+        return index, self.eye + np.clip(ray * enter[index], middle[index] - inner, middle[index] + inner)

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..components import DAY, Health
+from ..terrain import MISS, Terrain, Vec, cast_ray
 from .camera import Camera
 from .display import Input
 from .gui import WHEEL
@@ -74,11 +77,18 @@ class Controls:
 
     def _release(self, button: str) -> None:
         if button == "mouse1" and button in self._held and self._dragged <= _CLICK_SLACK:
-            frame, blend = self.ticker.showing()
-            stances = frame.stances
-            index = self.camera.pick(*self._pointer, stances.places(blend), stances.fields["size"])
-            self.ticker.select(None if index is None else int(stances.ids[index]))
+            self._click()
         self._held.discard(button)
+
+    def _click(self) -> None:
+        frame, blend = self.ticker.showing()
+        stances, terrain = frame.stances, self.ticker.sim.terrain
+        picked = self.camera.pick(*self._pointer, stances.places(blend), stances.fields["size"])
+        if picked is None:
+            self.ticker.select(None)
+            return
+        entity, point, eye = int(stances.ids[picked[0]]), picked[1], self.camera.eye
+        self.ticker.act(lambda: setattr(self.ticker, "selected", entity if _in_sight(terrain, point, eye) else None))
 
     def _drag(self, pointer: tuple[float, float]) -> None:
         across, down = pointer[0] - self._pointer[0], pointer[1] - self._pointer[1]
@@ -107,3 +117,10 @@ class Controls:
     def _skip_time(self) -> None:
         sim = self.ticker.sim
         sim.set_time(int(sim.environment.time + TIME_SKIP) % DAY)
+
+
+def _in_sight(terrain: Terrain, point: NDArray[Any], eye: NDArray[Any]) -> bool:
+    """The ray runs towards the eye, which may be outside the terrain's sides. They stop rays but hide nothing."""
+    start, end = (Vec(*np.add(place, terrain.origin).tolist()) for place in (point, eye))
+    hit = cast_ray(terrain, start, end)
+    return hit.fraction == MISS or not terrain.has_column(hit.x, hit.z)

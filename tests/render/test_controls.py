@@ -38,6 +38,18 @@ def test_a_click_selects_the_nearest_mob_and_a_click_on_nothing_lets_go(stage):
     assert lawn.viewer.ticker.selected is None
 
 
+@pytest.mark.parametrize("distance", [5.5, 20.5], ids=["inside the terrain", "outside it"])
+def test_a_click_selects_only_the_part_of_a_mob_that_no_block_hides(stage, distance):
+    lawn = stage(at=(0.5, 1, distance), look_at=(0.5, 1, 0.5))
+    dummy = lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
+    lawn.sim.set_block((0, 0, 2), "stone")
+    lawn.look()
+    press(lawn.viewer, "mouse1", lawn.pixel_of((0.5, 1.5, 0.5)))
+    assert lawn.viewer.ticker.selected == dummy
+    press(lawn.viewer, "mouse1", lawn.pixel_of((0.5, 0.5, 0.5)))
+    assert lawn.viewer.ticker.selected is None
+
+
 def test_the_inspector_shows_goals_with_reasons_and_the_path_is_drawn(stage):
     lawn = stage(ZOMBIE, time="midnight", at=(-4, 5, 9), look_at=(-4, 0, 0), size=(900, 500))
     zombie = lawn.world.ids(Health)[0]
