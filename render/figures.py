@@ -2,14 +2,14 @@
 
 import itertools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..terrain import Texture, block_type, parse_state
 from .blocks import block_quads
-from .models import Bend, Cuboid, Joint, Model, item_drawing, model_named
+from .models import DRAWN_FACES, Axis, Bend, Cuboid, Joint, Model, item_drawing, model_named
 from .patterns import SIDE, rgb
 from .pictures import Pictures
 from .quads import UNIT_UV, Quads, box_quads, joined, placed, sheet, upright
@@ -18,14 +18,14 @@ VERTEX = np.dtype(
     [
         ("vertex", "f4", 3),
         ("normal", "f4", 4),  # then 1 if it glows
-        ("uv", "f4", 3),
-        ("pivot", "f4", 4),  # then 1 if it follows the head
+        ("uv", "f4", 4),  # then the scale in the pose
+        ("pivot", "f4", 4),  # then how far it follows the head
         ("rest", "f4", 4),  # then the swing
         ("pose_turn", "f4", 4),  # then the shake
-        ("pose_shift", "f4", 3),
+        ("pose_shift", "f4", 4),  # then the spin
+        ("rhythm", "f4", 4),  # the axis, the beat, and in radians its tempo and the lag
     ]
 )
-_DRAWN_FACES = {"back": [0], "sides": [1, 3], "front": [2], "top": [5]}
 _HANDLE = "#7a5b34"
 _STILL = Joint()
 
@@ -95,12 +95,16 @@ class Figures:
         x0, y0, z0, x1, y1, z1 = np.divide(cuboid.box, 16)
         box = (-x1, y0, z0, -x0, y1, z1) if mirrored else (x0, y0, z0, x1, y1, z1)
         quads = box_quads(box, self.pictures.of_texture(cuboid.texture))
-        for side, faces in _DRAWN_FACES.items():
+        for side, faces in DRAWN_FACES.items():
             if rows := getattr(cuboid, side):
                 quads["layer"][faces] = self.pictures.of_drawing(rows, model.inks, cuboid.texture)
                 quads["uv"][faces] = (0.002 + UNIT_UV * 0.996) * (len(rows[0]), len(rows)) / SIDE
         quads["uv"][3] = quads["uv"][3, ::-1]  # so that both sides have the same end to the front
         quads["glows"] = cuboid.glows
+        if any(cuboid.turn):
+            middle = quads["corners"].mean((0, 1))
+            quads["corners"] += 0.5 - middle
+            return placed(quads, middle, np.multiply(cuboid.turn, (1, -1, -1) if mirrored else 1).tolist())
         return quads
 
     def _item(self, name: str, is_state: bool) -> tuple[Quads, bool]:
@@ -134,8 +138,10 @@ def _vertices(quads: Quads, joint: Joint = _STILL, look: Look | None = None) -> 
     vertices["vertex"] = quads["corners"] + shift
     vertices["normal"] = np.column_stack([quads["normal"], quads["glows"]])[:, None]
     vertices["uv"][..., :2], vertices["uv"][..., 2] = quads["uv"], quads["layer"][:, None]
+    vertices["uv"][..., 3] = pose.scale
     vertices["pivot"] = (*np.divide(joint.pivot, 16) + shift, joint.looks)
     vertices["rest"] = (*np.add(joint.rest, seat.turn), 0) if seat else (*joint.rest, joint.swing)
     vertices["pose_turn"] = (*pose.turn, pose.shake)
-    vertices["pose_shift"] = np.divide(pose.shift, 16)
+    vertices["pose_shift"] = (*np.divide(pose.shift, 16), joint.spin)
+    vertices["rhythm"] = (get_args(Axis).index(joint.axis), joint.beat, 2 * np.pi / joint.period, 2 * np.pi * joint.lag)
     return vertices.ravel()

@@ -35,6 +35,9 @@ Positive: TypeAlias = Annotated[float, Field(gt=0)]
 Drawing: TypeAlias = Annotated[list[str], AfterValidator(_rectangular)]
 Worn: TypeAlias = Literal["head", "chest", "legs", "feet"]
 Held: TypeAlias = Literal["main_hand", "off_hand", "stack", "block"]
+Axis: TypeAlias = Literal["x", "y", "z", "stretch"]
+# The faces that each drawing of a box covers, in the terrain's order. A later drawing replaces an earlier.
+DRAWN_FACES = {"around": [0, 1, 2, 3], "back": [0], "sides": [1, 3], "front": [2], "top": [5]}
 
 
 class Bend(Schema):
@@ -43,6 +46,17 @@ class Bend(Schema):
     turn: Triple = [0, 0, 0]  # degrees about x, y and z
     shift: Triple = [0, 0, 0]
     shake: float = 0  # degrees to and fro about x
+    scale: Annotated[float, Field(ge=0)] = 1  # about the pivot
+
+
+class Posture(Schema):
+    """What a pose does to the whole figure."""
+
+    pitch: float = 0  # degrees forward, about the feet
+    rise: float = 0
+    advance: float = 0
+    swell: float = 0  # the share by which it grows
+    flashes: bool = False  # white, as a lit fuse does
 
 
 class Joint(Schema):
@@ -50,8 +64,13 @@ class Joint(Schema):
 
     pivot: Triple = [0, 0, 0]
     rest: Triple = [0, 0, 0]  # degrees about x, y and z
-    swing: float = 0  # degrees about x at a full stride
-    looks: bool = False  # it follows the head's yaw and pitch
+    axis: Axis = "x"  # of the swing and the beat; a stretch is in hundredths of its height
+    swing: float = 0  # degrees at a full stride
+    beat: float = 0  # degrees, moving or not
+    period: Positive = 40  # ticks to a beat
+    lag: float = 0  # the share of a stride or a beat by which it comes late
+    spin: float = 0  # degrees a tick about y
+    looks: bool | float = False  # it follows the head's yaw and pitch, or this share of them
     poses: dict[str, Bend] = Field(default_factory=dict)
 
 
@@ -66,6 +85,8 @@ class Cuboid(Schema):
     twin: str | None = None  # the joint of a mirrored copy
     worn: Worn | None = None  # it shows only while this is worn, and in the item's colour
     glows: bool = False
+    turn: Triple = [0, 0, 0]  # degrees about its own middle
+    around: Drawing | None = None
     front: Drawing | None = None
     back: Drawing | None = None
     sides: Drawing | None = None
@@ -110,7 +131,7 @@ class Model(Schema):
     shadow: bool = True
     spin: float = 0  # degrees a tick
     bob: float = 0
-    sinks: float = 0  # when it sits
+    poses: dict[str, Posture] = Field(default_factory=dict)
 
     def joint(self, name: str) -> Joint:
         return self.joints.get(name) or Joint()
@@ -142,7 +163,7 @@ def load_model(path: Path) -> Model:
             for key, value in part:
                 if key in ("joint", "twin") and value is not None and value not in joints:
                     problems.add(f"{group}.{name}.{key}", unknown("joint", value, joints))
-                if key in ("front", "back", "sides", "top"):
+                if key in DRAWN_FACES:
                     for letter in sorted(set("".join(value or ())) - {".", *model.inks}):
                         problems.add(f"{group}.{name}.{key}", unknown("ink", letter, model.inks))
     problems.raise_any()

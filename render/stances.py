@@ -27,7 +27,7 @@ from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, 
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT
 from .figures import Look
-from .models import model_named
+from .models import Posture, model_named
 
 # The three vectors of a stance, which figure.vert blends from one tick to the next.
 STANCE = np.dtype(
@@ -90,6 +90,7 @@ def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:
     fuse = _field(world, Explosive, "fuse", rows)
     fields["shade"][:, 3] = (fuse > 0) & (fuse // 5 % 2 == 0)
     now["swell"] = np.where(fuse > 0, (1 - fuse / 10).clip(0) * 0.25, 0)
+    before, known = _recalled(ids, earlier)
     for look, span in looks:
         model, stance, age = model_named(look.model), now[span], sim.tick + ids[span] * 37
         shadowed[span] &= model.shadow and not look.sitting
@@ -99,10 +100,15 @@ def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:
             stance["yaw"] = age * model.spin % 360
         if model.bob:
             stance["y"] += (1 + np.sin(age / 10)) * model.bob / 32
-        if look.sitting:
-            stance["y"] -= model.sinks / 16 * box["height"][span] / model.size[1]
+        if look.sitting and "sit" in model.poses:
+            _assume(model.poses["sit"], stance, 1.0, box["height"][span] / model.size[1])
         if look.pose:
-            stance["posed"] = _pose_weight(world.column(Pose).take(rows[span]), sim.tick)
+            held = before["posed"][span] * known[span]
+            stance["posed"] = _pose_weight(world.column(Pose).take(rows[span]), sim.tick, held)
+        if posture := model.poses.get(look.pose):
+            _assume(posture, stance, stance["posed"], box["height"][span] / model.size[1])
+            if posture.flashes:
+                fields["shade"][span, 3] = sim.tick // 3 % 2
         if model.wobbles:
             missing = 1 - health["points"][span] / np.maximum(health["maximum"][span], 1e-9)
             stance["roll"] = np.sin(age * 1.3) * 22 * missing.clip(0, 1) * (health["maximum"][span] > 0)
@@ -112,32 +118,45 @@ def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:
             stance["roll"] = fallen * 90
             stance["y"] += fallen * box["width"][span] * 0.4
 
-    before = _carry_on(now, ids, earlier)
+    _carry_on(now, before, known)
     instances[:, :_STANCE_WORDS], instances[:, _STANCE_WORDS : 2 * _STANCE_WORDS] = _words(before), _words(now)
     burning = _field(world, Burning, "ticks_left", rows) > 0
     spread = np.maximum(_field(world, Cloud, "radius", rows), box["width"] / 2)
     return Stances(ids, instances, looks, burning, shadowed, spread)
 
 
-def _carry_on(now: NDArray[Any], ids: NDArray[Any], earlier: Stances | None) -> NDArray[Any]:
-    """Move the legs on, and return the stances that the tick began with."""
+def _recalled(ids: NDArray[Any], earlier: Stances | None) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """The stances that the tick began with, and which of the entities had one."""
     if earlier is None or not len(earlier.ids):
-        return now
+        return np.zeros(len(ids), STANCE), np.zeros(len(ids), np.bool_)
     if np.array_equal(ids, earlier.ids):
         found = np.arange(len(ids))
     else:
         order = np.argsort(earlier.ids)
         found = order[np.searchsorted(earlier.ids, ids, sorter=order).clip(max=len(order) - 1)]
     before = earlier.instances[found, _STANCE_WORDS : 2 * _STANCE_WORDS].view(STANCE)[:, 0]
+    return before, earlier.ids[found] == ids
+
+
+def _carry_on(now: NDArray[Any], before: NDArray[Any], known: NDArray[np.bool_]) -> None:
+    """Move the legs on, and make `before` a stance that `now` can be blended from."""
     walked = np.hypot(now["x"] - before["x"], now["z"] - before["z"])
     before["stride"] %= 2 * np.pi
     now["pace"] = before["pace"] + (np.minimum(walked * 6, 1) - before["pace"]) * 0.4
     now["stride"] = before["stride"] + np.minimum(walked, 0.3) * _STRIDE + now["pace"] * 0.1
     before["yaw"] = now["yaw"] - _wrapped(now["yaw"] - before["yaw"])
-    jumped = (earlier.ids[found] != ids) | (np.maximum(walked, abs(now["y"] - before["y"])) > _TELEPORT)
+    jumped = ~known | (np.maximum(walked, abs(now["y"] - before["y"])) > _TELEPORT)
     now["pace"][jumped] = 0
     before[jumped] = now[jumped]
-    return before
+
+
+def _assume(posture: Posture, stance: NDArray[Any], weight: Any, scale: NDArray[Any]) -> None:
+    yaw, blocks = np.radians(stance["yaw"]), weight * scale / 16
+    stance["x"] -= np.sin(yaw) * posture.advance * blocks
+    stance["y"] += posture.rise * blocks
+    stance["z"] += np.cos(yaw) * posture.advance * blocks
+    stance["pitch"] += posture.pitch * weight
+    stance["swell"] += posture.swell * weight
 
 
 def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[np.int32], list[tuple[Look, slice]]]:
@@ -165,7 +184,8 @@ def _look(sim: Simulation, traits: dict[str, int]) -> Look:
     items = [(slot, symbol_name(item)) for slot, item in traits.items() if item]
     if 0 < block < len(sim.terrain.palette.states):
         items.append(("block", str(sim.terrain.palette.states[block])))
-    return Look(_model_of(sim, symbol_name(kind)), tuple(items), symbol_name(pose), bool(sitting))
+    action = "" if sitting and symbol_name(pose) == "sit" else symbol_name(pose)  # a rider sits only once
+    return Look(_model_of(sim, symbol_name(kind)), tuple(items), action, bool(sitting))
 
 
 def _model_of(sim: Simulation, kind: str) -> str:
@@ -175,10 +195,10 @@ def _model_of(sim: Simulation, kind: str) -> str:
         return kind  # an entity that was put together from components has no definition
 
 
-def _pose_weight(pose: NDArray[Any], tick: int) -> NDArray[Any]:
-    """From 0 up to 1 as a pose begins, and down again as it ends."""
-    elapsed = tick - pose["started"]
-    return (np.minimum(elapsed, pose["ticks"] - elapsed) / np.clip(pose["ticks"] / 2, 1, _POSE_EASING)).clip(0, 1)
+def _pose_weight(pose: NDArray[Any], tick: int, held: NDArray[Any]) -> NDArray[Any]:
+    """From 0 up to 1 as a pose begins, and down again as it ends. One that is renewed goes on from what it `held`."""
+    elapsed, easing = tick - pose["started"], np.clip(pose["ticks"] / 2, 1, _POSE_EASING)
+    return (np.minimum(np.maximum(elapsed, held * easing + 1), pose["ticks"] - elapsed) / easing).clip(0, 1)
 
 
 def _light(terrain: Terrain, position: Any, box: Any) -> NDArray[np.float32]:

@@ -3,11 +3,12 @@ uniform mat4 p3d_ModelViewProjectionMatrix;
 uniform vec2 drawn_size;  // the width and height of the bounding box that the mesh was made for
 in vec4 p3d_Vertex;
 in vec4 normal;
-in vec3 uv;
+in vec4 uv;
 in vec4 pivot;
 in vec4 rest;
 in vec4 pose_turn;
-in vec3 pose_shift;
+in vec4 pose_shift;
+in vec4 rhythm;
 in vec4 place_before, tilt_before, gait_before;
 in vec4 place, tilt, gait;
 in vec2 size;
@@ -29,17 +30,22 @@ void main() {
     vec4 lean = mix(tilt_before, tilt, clock.y);
     vec4 step = mix(gait_before, gait, clock.y);
 
-    vec3 angles = rest.xyz + pose_turn.xyz * step.z + vec3(lean.w, -lean.z, 0) * pivot.w * (1.0 - step.z);
-    angles.x += rest.w * step.y * sin(step.x) + pose_turn.w * step.z * sin(clock.x * 1.1);
+    // A beat depends a little on the place, so that a shoal does not keep time.
+    float wave = rest.w * step.y * sin(step.x - rhythm.w) + rhythm.y * sin(clock.x * rhythm.z - rhythm.w + at.x + at.z);
+    vec4 waves = wave * vec4(equal(ivec4(rhythm.x + 0.5), ivec4(0, 1, 2, 3)));
+    float looks = pivot.w * (pose_turn == vec4(0) ? 1.0 : 1.0 - step.z);
+    vec3 angles = rest.xyz + waves.xyz + pose_turn.xyz * step.z + vec3(lean.w, -lean.z, 0) * looks;
+    angles.xy += vec2(pose_turn.w * step.z * sin(clock.x * 1.1), mod(pose_shift.w * clock.x, 360.0));
+    vec3 scale = mix(1.0, uv.w, step.z) * (1.0 + waves.w * vec3(-0.005, 0.01, -0.005));
     mat3 joint = turn(angles);
     mat3 whole = turn(vec3(lean.x, -at.w, lean.y));
-    vec3 local = joint * (p3d_Vertex.xyz - pivot.xyz) + pivot.xyz + pose_shift * step.z;
+    vec3 local = joint * ((p3d_Vertex.xyz - pivot.xyz) * scale) + pivot.xyz + pose_shift.xyz * step.z;
     vec3 point = at.xyz + whole * (local * (size / drawn_size).xyx * (1.0 + step.w));
 
     vec3 light = mix(light_on(whole * joint * normal.xyz, shade.x, shade.y) * 1.06 + 0.03, vec3(1.05), normal.w);
     vec4 flash = shade.z > 0.0 ? vec4(0.95, 0.1, 0.08, 0.5) : vec4(1, 1, 1, 0.7 * shade.w);
     vec4 fog = fog_at(point);
-    texel = uv;
+    texel = uv.xyz;
     tint = light * (1.0 - flash.a) * (1.0 - fog.a);
     haze = mix(flash.rgb * flash.a, fog.rgb, fog.a);
     opacity = 1.0 - fog.a;
