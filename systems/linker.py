@@ -87,7 +87,7 @@ class Linker:
             link = link_of(declared)
             with problems.at(f"{key}.{name}"):
                 value = getattr(table, name)
-                if value == "" and type(table).model_fields[name].is_required():
+                if getattr(table, name) == "" and type(table).model_fields[name].is_required():
                     raise InputError("this cannot be empty")
                 if not link:
                     values[name] = declared.encode(value)
