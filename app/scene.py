@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from ..components import TIMES
 from ..components.body import MAX_SPEED
-from ..ecs import unknown
+from ..ecs import InputError, unknown
 from ..ecs.documents import DATA, Name, Normalised, Problems, Schema, normal_name, read_toml, validated
 from ..mobs import Library, check_type
 from ..mobs.schema import Table
@@ -76,6 +76,7 @@ class SceneTable(Schema):
     weather: Annotated[Literal["clear", "rain", "thunder", "snow"], Normalised] = "clear"
     difficulty: Annotated[Literal["peaceful", "easy", "normal", "hard"], Normalised] = "normal"
     max_cramming: Annotated[int, Field(ge=0, le=1000)] = 24
+    nightmares: list[Name] = []  # monsters that come for a sleeper whose bed they can reach, as in Beta 1.7.3
     camera: Camera | None = None
     terrain: TerrainPlan = TerrainPlan()
     fill: list[Fill] = []
@@ -120,6 +121,10 @@ def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Pat
     for mob in table.mobs:
         with problems.at(f"mobs.{mob}"):
             check_type(library, mob)
+    for mob in table.nightmares:
+        with problems.at("nightmares"):
+            if not check_type(library, mob).definition.is_mob:
+                raise InputError(f"{mob} is a thing, and cannot walk to a bed")
     for index, fill in enumerate(table.fill):
         with problems.at(f"fill[{index}].block"):
             parse_state(fill.block)

@@ -20,6 +20,7 @@ from ..ecs import (
     World,
     kernel,
     snapshot,
+    symbol,
     symbol_name,
     unknown,
 )
@@ -38,11 +39,12 @@ from ..systems.physics.riding import Dismount, let_off
 from ..systems.rules import ItemType, cause_symbol, item_type
 from ..systems.schedule import RARE
 from ..systems.sensing.grid import sort_neighbours
-from ..systems.sky import set_time
+from ..systems.sky import is_day, set_time
 from ..terrain import MAX_COORDINATE, Cell, Terrain, Vec, editing, generate
 from . import acting
 from .paths import Path, RouteReport, find_paths, report_route
 from .scene import Placement, Scene, load_scene, make_scene, time_of_day
+from .sleeping import sleep_system
 from .spawning import check_place, point, scatter, settle, spawn_fields
 from .warmup import compile_all
 
@@ -83,7 +85,7 @@ class Simulation:
         self._roster = self.world.resource(Roster)
         self._spawner = Spawner(self.world, self.library, compile_all)
         self.schedule = Schedule(self.world)
-        for system in (*BUILT_IN, self._spawner.system):
+        for system in (*BUILT_IN, self._spawner.system, sleep_system(self, table.nightmares)):
             self.schedule.add(system)
         self._spawner.install(_kinds(table.spawn), publish=False)
         compile_all([*also_compile, *self._kernels_needed(scene)])
@@ -244,6 +246,15 @@ class Simulation:
         self._view(Mob, user)
         self._view(Body, target)
         return acting.use(self, user, target, name)
+
+    def sleep(self, player: int) -> bool:
+        """Have a player lie down where it is, if it is night. Says if it did."""
+        self._view(Mob, player)
+        if is_day(self.environment):
+            return False
+        self.stop(player)
+        self.world.add(player, c.Asleep(self.tick), c.Pose(symbol("sleep"), c.FOREVER, self.tick))
+        return True
 
     def mount(self, rider: int, vehicle: int) -> None:
         """Seat one entity on another."""

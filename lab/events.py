@@ -7,10 +7,12 @@ from pydantic import BeforeValidator, Field
 from .. import components as c
 from ..app.scene import Fill, Motion, Placement, Point, check_corners, check_placement, time_of_day
 from ..app.spawning import check_place
+from ..components.things import MAX_POWER
 from ..ecs import InputError, unknown
 from ..ecs.documents import Name, Normalised, Problems, Schema, normal_name
+from ..systems.conditions.parser import parse
 from ..systems.life.effects import effect_symbol
-from ..systems.rules import cause_symbol
+from ..systems.rules import cause_symbol, item_symbol
 from ..terrain import parse_state
 from .stage import Cast, Stage, Subject
 
@@ -124,6 +126,63 @@ class Effect(EntityEvent):
         stage.sim.give_effect(entity, self.effect, self.level, self.ticks)
 
 
+class Encounter(EntityEvent):
+    """Something that the entity does to another."""
+
+    target: str  # a name
+
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        super().check(cast, problems, key)
+        with problems.at(f"{key}.target"):
+            cast.require(self.target)
+
+
+class Attack(Encounter):
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.attack(entity, stage.sim.entity(self.target))
+
+
+class Mount(Encounter):
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.mount(entity, stage.sim.entity(self.target))
+
+
+class Use(Encounter):
+    item: Name | None = None  # put in its main hand before each use; "" empties it
+    times: Annotated[int, Field(ge=1, le=1000)] = 1
+    until: str = ""  # a condition on the target that ends them early
+
+    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+        super().check(cast, problems, key)
+        with problems.at(f"{key}.item"):
+            item_symbol(self.item or "")
+        with problems.at(f"{key}.until"):
+            parse(self.until or "true", cast.memories)
+
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        target = stage.sim.entity(self.target)
+        for _ in range(self.times):
+            if self.until and stage.sim.holds(target, self.until):
+                return
+            if self.item is not None:
+                stage.world.get(entity, c.Equipment).main_hand = item_symbol(self.item)
+            stage.sim.use(entity, target)
+
+
+class Sleep(EntityEvent):
+    def happen_to(self, stage: Stage, entity: int) -> None:
+        stage.sim.sleep(entity)
+
+
+class Explode(Event):
+    at: Point
+    power: Annotated[float, Field(ge=0, le=MAX_POWER)] = 4.0
+    breaks_blocks: bool = True
+
+    def happen(self, stage: Stage) -> None:
+        stage.sim.explode(stage.turn.point(self.at), self.power, self.breaks_blocks)
+
+
 class Remove(EntityEvent):
     def happen_to(self, stage: Stage, entity: int) -> None:
         stage.sim.remove(entity)
@@ -175,6 +234,11 @@ EVENTS: dict[str, type[Event]] = {
     "set": Set,
     "hurt": Hurt,
     "effect": Effect,
+    "attack": Attack,
+    "use": Use,
+    "mount": Mount,
+    "sleep": Sleep,
+    "explode": Explode,
     "remove": Remove,
     "spawn": Spawn,
     "fill": FillBlocks,

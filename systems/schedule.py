@@ -4,6 +4,7 @@ from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
 from .life.blocks import edit_blocks
 from .life.breath import breathe
+from .life.calls import alert_kin, answer_summons, submit
 from .life.clouds import linger
 from .life.damage import deal_damage
 from .life.death import die
@@ -38,9 +39,9 @@ BUILT_IN = (
     *(push, fly, travel, move_things, carry),
     *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
-    *(mate, nourish, grow),
+    *(alert_kin, answer_summons, submit, mate, nourish, grow),
     *(fall_snow, edit_blocks, update_blocks, turn_sky),
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = (explode, update_blocks)
+RARE = (explode, update_blocks, answer_summons, submit)

@@ -1,7 +1,7 @@
 """Watching others, and gazing about."""
 
 from ...components import Task
-from ...systems import Chance, Distance, Kinds, Mob, behaviour, find_nearest, wanted, written
+from ...systems import Chance, ConditionOnOther, Distance, Kinds, Mob, behaviour, find_nearest, wanted, written
 
 
 @behaviour(flags=["look"])
@@ -9,13 +9,14 @@ class LookAt:
     """Now and then, watches the nearest of some kinds for a few seconds."""
 
     of: Kinds = written(["player"])
+    where: ConditionOnOther = written("")
     range: Distance = 8.0
     chance: Chance = 0.02  # at each evaluation
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not mob.chance(self.chance):
             return False
-        other = find_nearest(mob, wanted(self.of, self.range))
+        other = find_nearest(mob, wanted(self.of, self.range, where=self.where))
         task.subject = other.id if other.exists else 0
         return other.exists
 

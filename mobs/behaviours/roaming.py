@@ -7,13 +7,27 @@ from annotated_types import Interval
 
 from ...components import Task
 from ...ecs import kernel
-from ...systems import Chance, Distance, Kinds, Mob, Pace, Ticks, behaviour, find_nearest, wanted, written
+from ...systems import (
+    Chance,
+    ConditionOnOther,
+    Distance,
+    Kinds,
+    Mob,
+    Pace,
+    Ticks,
+    behaviour,
+    find_nearest,
+    wanted,
+    written,
+)
 from ...systems.navigation import wandering
 from ...systems.navigation.wandering import wander
 from ...systems.physics.travel import shallow_depth
 from ...systems.sensing.sensors import HURT_TICKS
+from ...systems.sky import sees_sky
 from ...terrain import WATER, Cell, Vec
 from ...terrain.geometry import cell_of, distance, foot_of
+from .following import can_stand
 
 Radius = Annotated[int, Interval(ge=0, le=256)]
 
@@ -90,6 +104,7 @@ class Avoid:
     """Keeps away from some kinds of entity."""
 
     of: Kinds = written([])
+    where: ConditionOnOther = written("")
     range: Distance = 8.0
     speed: Pace = 1.0
     near_speed: Pace = 1.2  # within 7 blocks of the threat
@@ -98,7 +113,7 @@ class Avoid:
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not mob.chance(self.alertness):
             return False
-        threat = find_nearest(mob, wanted(self.of, self.range))
+        threat = find_nearest(mob, wanted(self.of, self.range, combat=True, where=self.where))
         task.subject = threat.id if threat.exists else 0
         return threat.exists
 
@@ -114,6 +129,32 @@ class Avoid:
             return False
         mob.route.pace = self.near_speed if mob.distance_to(threat.feet) < 7 else self.speed
         return True
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+
+
+@behaviour(flags=["move"])
+class SeekShade:
+    """Makes for a roofed place that is near."""
+
+    speed: Pace = 1.0
+    radius: Radius = 10
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return sees_sky(mob)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        here = cell_of(mob.feet)
+        for _ in range(wandering.TRIES):
+            x, z = here.x + mob.between(-self.radius, self.radius), here.z + mob.between(-self.radius, self.radius)
+            for y in range(here.y - 3, here.y + 4):
+                if can_stand(mob, Cell(x, y, z), mob.box.width, mob.box.height) and y < mob.terrain.sky_height(x, z):
+                    mob.walk_to(foot_of(Cell(x, y, z)), self.speed)
+                    return
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        return mob.walking
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.stop_walking()

@@ -6,8 +6,11 @@ from ...systems import Distance, EntityType, Mob, Pace, Ticks, behaviour, can_se
 from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.physics.ballistics import aim
 from ...terrain import Vec
+from ...terrain.geometry import cell_of, foot_of
+from .following import can_stand
 
-REPATH_TICKS = 15
+REPATH_TICKS, STRAFE_TICKS = 15, 20
+SIDESTEP = 2.0
 _SPREAD = 0.0172275  # for each point of inaccuracy
 
 
@@ -21,6 +24,7 @@ class Shoot:
     range: Distance = 15.0
     interval: Ticks = 60
     speed: Pace = 1.0
+    strafes: bool = False  # in range it circles, and backs away within half of it
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         return mob.target.alive
@@ -38,7 +42,10 @@ class Shoot:
             if task.ticks % REPATH_TICKS == 0:
                 mob.walk_to(target.feet, self.speed, 1.0)
             return True
-        mob.stop_walking()
+        if not self.strafes:
+            mob.stop_walking()
+        elif task.ticks % STRAFE_TICKS == 0:
+            _strafe(mob, task, target, self.range / 2, self.speed)
         if task.timer <= 0:
             task.timer = self.interval
             _loose(mob, target, self.projectile, self.launch_speed, self.inaccuracy)
@@ -46,6 +53,18 @@ class Shoot:
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.stop_walking()
+
+
+@kernel
+def _strafe(mob: Mob, task: Task, target: Mob, too_near: float, speed: float) -> None:
+    """`count` says which way round it goes."""
+    task.count ^= mob.chance(0.3)
+    here, gap = mob.feet, max(mob.distance_to(target.feet), 1e-6)
+    x, z = SIDESTEP * (here.x - target.position.x) / gap, SIDESTEP * (here.z - target.position.z) / gap
+    side, back = 1 - 2 * task.count, gap < too_near
+    cell = cell_of(Vec(here.x + side * z + back * x, here.y + 0.5, here.z - side * x + back * z))
+    if can_stand(mob, cell, mob.box.width, mob.box.height):
+        mob.walk_to(foot_of(cell), 0.7 * speed)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from ...components import Age, Allegiance, Controls, Difficulty, Health, Weather
 from ...ecs import Symbol
+from ...terrain import Vec
 from ..body import Body
 from ..mob import Mob
 from ..sky import is_day, light_around, sees_sky
@@ -120,6 +121,12 @@ def kind(body: Body) -> Symbol:
 def block(body: Body) -> Symbol:
     """The name of the block that its feet are in."""
     return body.terrain.block_around(body.feet).name
+
+
+@fact
+def floor(body: Body) -> Symbol:
+    """The name of the block just under its feet."""
+    return body.terrain.block_around(Vec(body.position.x, body.position.y - 0.2, body.position.z)).name
 
 
 @fact

@@ -1,0 +1,159 @@
+"""Going to a block, and doing something to it."""
+
+from enum import IntEnum
+
+from ...components import BlockEdit, Ending, Status, Task
+from ...ecs import kernel
+from ...systems import Blocks, BlockState, Distance, Mob, NewFlagMemory, Pace, Span, Ticks, behaviour, written
+from ...systems.life.melee import ATTACK, SWING_TICKS
+from ...systems.memories import pack_cell, unpack_cell
+from ...terrain import AIR, Block, Cell, Vec
+from ...terrain.geometry import cell_of, foot_of
+from .roaming import Radius
+
+REPATH_TICKS = 40
+DOORS = -1  # in place of a list of blocks: any wooden door that is shut
+DOOR_RANGE, DOOR_REACH, DOOR_PATIENCE = 6, 2.0, 200
+
+
+class Deed(IntEnum):
+    NOTHING = 0
+    REPLACE = 1  # the block becomes `block`
+    PLACE = 2  # `block` is put on top of it
+
+
+@behaviour(flags=["move", "jump"])
+class GoToBlock:
+    """Goes to the nearest uncovered one of some blocks, works there for a while, and may then change it."""
+
+    blocks: Blocks
+    speed: Pace = 1.0
+    range: Radius = 8
+    height: Radius = 3
+    interval: Span = written([200, 399])  # between searches
+    within: Distance = 1.0
+    patience: Ticks = 1200
+    work_ticks: Ticks = 0
+    then: Deed = Deed.NOTHING
+    block: BlockState = written("air")
+    remembers: NewFlagMemory = written("")  # once it has done so
+    forgets: NewFlagMemory = written("")
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        # `count` is the tick of its next search. Mobs that were spawned together do not all search in one tick.
+        if task.count == 0:
+            task.count = mob.clock.tick + 1 + mob.between(0, mob.draw(self.interval) // 4)
+        if mob.clock.tick < task.count:
+            return False
+        task.count = mob.clock.tick + mob.draw(self.interval)
+        return _exists_anywhere(mob, self.blocks) and _find(mob, task, self.blocks, self.range, self.height)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        task.timer = 0  # ticks of work
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        cell = unpack_cell(mob.terrain, float(task.subject))
+        if not _suits(mob, cell, self.blocks) or task.ticks - task.timer > self.patience:
+            return False
+        if not _work_at(mob, task, cell, self.speed, self.within) or task.timer <= self.work_ticks:
+            return mob.walking or task.timer > 0 or mob.route.status != Status.NO_ROUTE
+        if self.then != Deed.NOTHING:
+            _edit(mob, Cell(cell.x, cell.y + (self.then == Deed.PLACE), cell.z), self.block)
+        if self.remembers:
+            mob.remember(self.remembers)
+        mob.forget(self.forgets)
+        return False
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+
+
+@behaviour(flags=["move", "look"], cooldown=40)
+class BreakDoor:
+    """When it has no route to its target, beats down a wooden door that is near."""
+
+    work_ticks: Ticks = 240
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        if not (mob.route.ending != Ending.REACHED and mob.chance(0.1) and mob.target.alive):
+            return False
+        return _find(mob, task, DOORS, DOOR_RANGE, 1)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        task.timer = 0  # ticks of work
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        cell = unpack_cell(mob.terrain, float(task.subject))
+        if not _suits(mob, cell, DOORS) or task.ticks - task.timer > DOOR_PATIENCE:
+            return False
+        if _work_at(mob, task, cell, 1.0, DOOR_REACH - 0.5) and task.timer % 20 == 1:
+            mob.show(ATTACK, SWING_TICKS)
+        if task.timer < self.work_ticks:
+            return True
+        for y in range(cell.y - 1, cell.y + 2):
+            if _is_shut_door(mob.terrain.block_at(cell.x, y, cell.z)):
+                _edit(mob, Cell(cell.x, y, cell.z), AIR)
+        return False
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+
+
+@kernel
+def _exists_anywhere(mob: Mob, blocks: int) -> bool:
+    """False if the terrain has never held such a block, which spares most searches."""
+    states = mob.terrain.palette.blocks
+    for state in range(len(states)):
+        if mob.bestiary.lists_name(blocks, states[state].name):
+            return True
+    return False
+
+
+@kernel
+def _is_shut_door(block: Block) -> bool:
+    return block.door and block.opens and not block.is_open
+
+
+@kernel
+def _suits(mob: Mob, cell: Cell, blocks: int) -> bool:
+    block = mob.terrain.block_at(*cell)
+    if blocks == DOORS:
+        return _is_shut_door(block)
+    return mob.bestiary.lists_name(blocks, block.name) and mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
+
+
+@kernel
+def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int) -> bool:
+    """Search outward in rings, and make the nearest cell in the first ring that has any the task's subject."""
+    here, least = cell_of(mob.feet), -1
+    for ring in range(reach + 1):
+        for x in range(-ring, ring + 1):
+            for z in range(-ring, ring + 1, 1 if abs(x) == ring else 2 * ring):
+                for y in range(-height, height + 1):
+                    cell, gap = Cell(here.x + x, here.y + y, here.z + z), x * x + y * y + z * z
+                    if (least < 0 or gap < least) and _suits(mob, cell, blocks):
+                        task.subject, least = int(pack_cell(mob.terrain, cell)), gap
+        if least >= 0:
+            return True
+    return False
+
+
+@kernel
+def _work_at(mob: Mob, task: Task, cell: Cell, speed: float, within: float) -> bool:
+    """Walk to a cell, or onto its block. While it is there, the task's timer runs."""
+    block, (x, y, z) = mob.terrain.block_at(*cell), foot_of(cell)
+    place = Vec(x, y if block.door else y + block.top, z)
+    if mob.distance_to(place) <= within + 0.5:
+        task.timer += 1
+        mob.look_at(place)
+        return True
+    if task.ticks % REPATH_TICKS == 0:
+        mob.walk_to(place, speed, within)
+    return False
+
+
+@kernel
+def _edit(mob: Mob, cell: Cell, state: int) -> None:
+    edit = mob.emit(BlockEdit)
+    edit.x, edit.y, edit.z = cell
+    edit.state = state

@@ -1,0 +1,91 @@
+"""Mobs calling on others: rousing their kin, summoning help, taking an owner."""
+
+from ...components import Allegiance
+from ...ecs import Column, Int32, Phase, Requests, Symbol, kernel, request, system
+from ...terrain import Vec
+from ...terrain.geometry import distance, grown, point_box
+from ..memories import ATTACK_TARGET, Holds, memory
+from ..mob import Mob
+
+ALERTED_TO = memory("alerted_to", Holds.ENTITY)
+ALERT_TICKS, ALERT_HEIGHT = 4, 10.0
+
+
+@request
+class Alert:
+    """Tell those of the caller's type who are within its follow range, and have no target, about an enemy."""
+
+    caller: int = 0
+    enemy: int = 0
+
+
+@request
+class Summons:
+    """Spawn a mob, unless there are `cap` of its type within `range` of the place."""
+
+    kind: Symbol = 0
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    owner: int = 0
+    cap: Int32 = 1
+    range: float = 16.0
+
+
+@request
+class Submission:
+    """Have a mob that can be tamed accept an owner."""
+
+    pet: int = 0
+    owner: int = 0
+
+
+@system(Phase.LIFE)
+def alert_kin(alerts: Requests[Alert], mobs: Column[Mob]) -> None:
+    for alert in alerts:
+        caller = mobs[0].find(alert.caller)
+        if not caller.exists:
+            continue
+        grid, reach = caller.grid, caller.attributes.follow_range
+        box = grown(caller.bounds, reach, 0.0, reach)
+        for strip in range(*grid.strips(box)):
+            for index in range(*grid.span(strip, box)):
+                near = grid.bodies[index]
+                if near.species == caller.kind.species and abs(near.y - caller.position.y) <= ALERT_HEIGHT:
+                    other = caller.at(near.row)
+                    if caller.distance_to(other.feet) <= reach and not other.remembers(ATTACK_TARGET):
+                        other.remember(ALERTED_TO, alert.enemy, ALERT_TICKS)
+
+
+@system(Phase.LIFE)
+def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
+    """The cap is kept here, since mobs that call in the same tick know nothing of each other."""
+    for number in range(len(calls)):
+        call = calls[number]
+        place = Vec(call.x, call.y, call.z)
+        there = count_near(mobs[0], call.kind, place, call.range)
+        for earlier in calls[:number]:
+            there += earlier.kind == call.kind and distance(place, Vec(earlier.x, earlier.y, earlier.z)) <= call.range
+        if there < call.cap:
+            mobs[0].spawn(call.kind, place).owner = call.owner
+        else:
+            call.kind = 0
+
+
+@kernel
+def count_near(mobs: Mob, kind: int, place: Vec, reach: float) -> int:
+    """How many of the type with this symbol are within a distance of a place."""
+    grid, box, count = mobs.grid, grown(point_box(place), reach, 0.0, reach), 0
+    for strip in range(*grid.strips(box)):
+        for index in range(*grid.span(strip, box)):
+            other = mobs.at(grid.bodies[index].row)
+            count += other.kind.name == kind and other.distance_to(place) <= reach
+    return count
+
+
+@system(Phase.LIFE)
+def submit(submissions: Requests[Submission], mobs: Column[Mob]) -> None:
+    for submission in submissions:
+        pet = mobs[0].find(submission.pet)
+        if pet.exists and pet.has(Allegiance):
+            pet.get(Allegiance).owner = submission.owner
