@@ -99,8 +99,16 @@ class Breath:
 
     air: Int16 = 300  # ticks
     capacity: Int16 = 300
+    gulp: Int16 = 4  # the air that it gets back in a tick
     frost: Int16 = 0  # ticks spent in powder snow, up to 140
     gills: bool = False  # it breathes water, and drowns in air
+
+
+@component
+class Fins:
+    """In water, this takes the place of the speed attribute. A swimmer covers 2 blocks a second at 1."""
+
+    speed: Share = 1.0
 
 
 @component

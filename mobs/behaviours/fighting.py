@@ -63,7 +63,7 @@ def _chase(mob: Mob, task: Task, goal: Vec, speed: float) -> None:
 
 @behaviour(flags=["move"])
 class Buck:
-    """While it is wild, bolts under a player, and then gives in or throws them. Each throw makes it likelier to give in."""
+    """While it is wild, bolts under a player, and then gives in or throws them. Each throw wears it down."""
 
     speed: Pace = 1.2
     interval: Ticks = 50  # the mean length of a ride

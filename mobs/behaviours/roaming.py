@@ -47,13 +47,14 @@ class Stroll:
     radius: Radius = 10
     height: Radius = 7
     prefers: Taste = Taste.ANYWHERE
+    wet: bool = False  # only to places in water
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         return mob.random() * self.interval < 2
 
     def start(self, mob: Mob, task: Task) -> None:
         found, place = wander(mob, self.radius, self.height, self.prefers, Vec(0.0, 0.0, 0.0))
-        if found:
+        if found and (not self.wet or mob.terrain.block_around(place).fluid == WATER):
             mob.walk_to(place, self.speed)
 
     def tick(self, mob: Mob, task: Task) -> bool:

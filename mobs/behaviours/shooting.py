@@ -5,7 +5,7 @@ from ...ecs import kernel
 from ...systems import Distance, EntityType, Mob, Pace, Ticks, behaviour, can_see, written
 from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.physics.ballistics import aim
-from ...terrain import Vec
+from ...terrain import Cell, Vec
 from ...terrain.geometry import cell_of, foot_of
 from .following import can_stand
 
@@ -62,9 +62,10 @@ def _strafe(mob: Mob, task: Task, target: Mob, too_near: float, speed: float) ->
     here, gap = mob.feet, max(mob.distance_to(target.feet), 1e-6)
     x, z = SIDESTEP * (here.x - target.position.x) / gap, SIDESTEP * (here.z - target.position.z) / gap
     side, back = 1 - 2 * task.count, gap < too_near
-    cell = cell_of(Vec(here.x + side * z + back * x, here.y + 0.5, here.z - side * x + back * z))
-    if can_stand(mob, cell, mob.box.width, mob.box.height):
-        mob.walk_to(foot_of(cell), 0.7 * speed)
+    cell = cell_of(Vec(here.x + side * z + back * x, here.y, here.z - side * x + back * z))
+    for y in range(cell.y - 1, cell.y + 2):
+        if can_stand(mob, Cell(cell.x, y, cell.z), mob.box.width, mob.box.height):
+            mob.walk_to(foot_of(Cell(cell.x, y, cell.z)), 0.7 * speed)
 
 
 @kernel

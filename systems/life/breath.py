@@ -32,7 +32,7 @@ def _use_air(mob: Mob, lungs: Breath) -> None:
     else:
         choking = mob.contact.eye_fluid == WATER and not mob.terrain.block_around(mob.eyes).bubbles
     if not choking:
-        lungs.air = min(lungs.air + 4, lungs.capacity)
+        lungs.air = min(lungs.air + lungs.gulp, lungs.capacity)
     elif not (mob.is_immune(DROWN) or mob.effect(WATER_BREATHING)):
         lungs.air -= 1
         if lungs.air <= -20:

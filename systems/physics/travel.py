@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...components import Breath, Effects, Mode
+from ...components import Breath, Effects, Fins, Mode
 from ...ecs import Column, Phase, Rows, kernel, symbol, system
 from ...terrain.geometry import clamp, length, shifted
 from ..mob import Mob
@@ -106,7 +106,7 @@ def _gravity(mob: Mob) -> float:
 @kernel
 def speed_of(mob: Mob) -> float:
     """The speed attribute, with the goal's pace, effects and frost."""
-    speed = mob.attributes.speed
+    speed = mob.get(Fins).speed if mob.contact.water_depth > 0 and mob.has(Fins) else mob.attributes.speed
     if mob.has(Breath):
         speed -= 0.05 * mob.get(Breath).frost / FROZEN
     if mob.has(Effects):
