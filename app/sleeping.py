@@ -20,7 +20,7 @@ PATH_RANGE, BEDSIDE, DARK = 32.0, 1.5, 7
 def sleep_system(sim: "Simulation", nightmares: list[str]) -> System:
     def sleep(rows: Rows, asleep: Column[c.Asleep], world: World) -> None:
         """A hit wakes a sleeper. Once every player is fast asleep, either a nightmare or the dawn wakes them."""
-        sleepers, since = world.storage.ids[rows].tolist(), [asleep[row].since for row in rows]
+        sleepers, since = world.storage.ids[rows[:]].tolist(), [asleep[row].since for row in rows]
         pairs = zip(sleepers, since, strict=True)
         woken = [sleeper for sleeper, tick in pairs if world.get(sleeper, c.LastHurt).tick >= tick]
         if not woken and sim.tick - max(since) >= DOZE_TICKS and set(world.ids(c.Player)) <= set(sleepers):

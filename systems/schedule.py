@@ -1,5 +1,7 @@
 """The built-in systems, in the order of a tick."""
 
+from .dealings import hand_over, shelter, spread_word
+from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
 from .life.blocks import edit_blocks
@@ -33,7 +35,7 @@ from .sky import turn_sky
 
 BUILT_IN = (
     *(sort_neighbours, reach_parts),
-    run_sensors,
+    *(overhear, run_sensors),
     *POLICIES,
     apply_impulses,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
@@ -41,8 +43,9 @@ BUILT_IN = (
     *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
     *(alert_kin, answer_summons, submit, mate, nourish, grow),
+    *(spread_word, hand_over, shelter),
     *(fall_snow, edit_blocks, update_blocks, turn_sky),
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = (explode, update_blocks, answer_summons, submit)
+RARE = (explode, update_blocks, answer_summons, submit, spread_word, hand_over, shelter)

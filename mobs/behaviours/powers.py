@@ -36,7 +36,7 @@ from .roaming import Radius
 Count: TypeAlias = Annotated[int, Interval(ge=1, le=255)]
 Points: TypeAlias = Annotated[float, Interval(ge=0, le=1e9)]
 
-EffectName = IntEnum("Effect", [name.upper() for name in EFFECTS], start=0)
+EffectName = IntEnum("EffectName", [name.upper() for name in EFFECTS], start=0)
 EFFECT_SYMBOLS = tuple(map(symbol, EFFECTS))
 SWELL, ROAR = symbol("swell"), symbol("roar")
 ROARING = memory("roaring", Holds.FLAG)
@@ -75,7 +75,7 @@ class Summon:
 class GiveEffect:
     """Gives a status effect to itself or, with a `range`, to all of some kinds within it."""
 
-    effect: EffectName
+    effect: EffectName  # pyright: ignore[reportInvalidTypeForm]
     level: Count = 1
     ticks: Ticks = 200
     range: Distance = 0.0

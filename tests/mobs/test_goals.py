@@ -151,3 +151,22 @@ def test_a_scenario_can_mount_and_explode(tmp_path):
     """)
     [scenario] = lab.load_scenarios(tmp_path / "ride.toml")
     assert not lab.Trial(scenario, rotation=90).finish()
+
+
+def test_a_dolphin_speeds_a_player_who_swims_fast(meadow):
+    meadow.fill((-8, -6, -8), (8, -1, 8), "water")
+    meadow.spawn("dolphin", (2.5, -3, 0.5))
+    player = meadow.spawn("player", (0.5, -3, 0.5))
+    meadow.step(10)
+    assert not meadow.holds(player, "effects.count")
+    meadow.drive(player, sprint=True)
+    meadow.step(40)
+    assert meadow.holds(player, "effects.count")
+
+
+def test_a_drowned_throws_the_trident_that_it_holds(scene):
+    sim = scene('time = "midnight"')
+    sim.spawn("drowned", (0.5, 0, 0.5), equipment={"main_hand": "trident"})
+    player = sim.spawn("player", (8.5, 0, 0.5))
+    sim.until(lambda: sim.health(player) < 20, 300)
+    assert sim.holds(player, "last_hurt.cause == 'projectile'")
