@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Goals, Kind, Name, Route, Status
+from ..components import Goals, Kind, Name, Route, Status, Verdict
+from ..components.brain import Agenda
+from ..mobs.explanation import Candidate
 from .stage import Stage
 
 MAX_TICKS = 2400
@@ -19,7 +21,16 @@ class _Frame(NamedTuple):
     entities: NDArray[np.int64]
     feet: NDArray[np.float64]
     status: NDArray[Any]
-    running: NDArray[Any]
+    goals: NDArray[Any]  # a bit for each that is running
+    tasks: NDArray[np.uint8]  # the same, packed into bytes
+
+    def running(self, index: int, candidates: list[Candidate]) -> list[str]:
+        goals, tasks = int(self.goals[index]), np.unpackbits(self.tasks[index])
+        return [
+            each.name
+            for each in candidates
+            if (tasks[each.number] if each.policy in ("brain", "group") else goals >> each.number & 1)
+        ]
 
 
 class Trace:
@@ -30,7 +41,7 @@ class Trace:
         self._frames: deque[_Frame] = deque()
         self._samples = 0
         self._labels: dict[int, dict[str, Any]] = {}
-        self._goals: dict[str, list[str]] = {}  # by type
+        self._candidates: dict[str, list[Candidate]] = {}  # by type
 
     def record(self, watched: set[int]) -> None:
         stage, world = self.stage, self.stage.world
@@ -38,8 +49,9 @@ class Trace:
         for entity in watched.difference(self._labels).intersection(entities):
             self._introduce(entity)
         rows = stage.rows(entities)
-        status, running = world.column(Route)["status"][rows], world.column(Goals)["running"][rows]
-        self._frames.append(_Frame(stage.sim.tick, np.array(entities), stage.feet(entities), status, running))
+        status, goals = world.column(Route)["status"][rows], world.column(Goals)["running"][rows]
+        tasks = np.packbits(world.column(Agenda)["verdicts"][rows] == Verdict.RUNNING, axis=1)
+        self._frames.append(_Frame(stage.sim.tick, np.array(entities), stage.feet(entities), status, goals, tasks))
         self._samples += len(entities)
         while len(self._frames) > MAX_TICKS or self._samples > MAX_SAMPLES:
             self._samples -= len(self._frames.popleft().entities)
@@ -50,8 +62,8 @@ class Trace:
         kind = str(world.get(entity, Kind).name)
         name = world.get(entity, Name).text if world.has(entity, Name) else ""
         self._labels[entity] = {"id": entity, "name": name, "type": kind}
-        if kind not in self._goals:
-            self._goals[kind] = [candidate.name for candidate in self.stage.sim.explain(entity).candidates]
+        if kind not in self._candidates:
+            self._candidates[kind] = self.stage.sim.explain(entity).candidates
 
     def report(self, concerned: list[int]) -> list[dict[str, Any]]:
         """The trails of the entities concerned, then of the others that checks are about, as far as room allows."""
@@ -59,13 +71,13 @@ class Trace:
         return [self._labels[entity] | {"ticks": self._trail(entity)} for entity in chosen[:MAX_ENTITIES]]
 
     def _trail(self, entity: int) -> list[dict[str, Any]]:
-        goals = self._goals[self._labels[entity]["type"]]
+        candidates = self._candidates[self._labels[entity]["type"]]
         return [
             {
                 "tick": frame.tick,
                 "position": frame.feet[index].tolist(),
                 "route": Status(frame.status[index]).name.lower(),
-                "running": [goal for bit, goal in enumerate(goals) if int(frame.running[index]) >> bit & 1],
+                "running": frame.running(index, candidates),
             }
             for frame in self._frames
             for index in np.flatnonzero(frame.entities == entity)

@@ -33,6 +33,7 @@ class Candidate:
     reason: str
     activity: str = ""  # or "core"
     depth: int = 0  # how many gates it is under
+    number: int = 0  # its place in `Goals.verdicts` or, for a task, in `Agenda.verdicts`
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class _Witness:
             reason = self._plain(
                 note, verdict, self.world.get(self.entity, Tasks).of[number], self.mind.table.goals_when
             )
-        return Candidate(note.name, note.policy, note.keys.priority, verdict.name.lower(), reason)
+        return Candidate(note.name, note.policy, note.keys.priority, verdict.name.lower(), reason, number=number)
 
     def task(self, note: TaskNote) -> Candidate:
         verdict, gates = self._verdict(note), self._gates(note)
@@ -85,7 +86,9 @@ class _Witness:
         else:
             reason = self._task_reason(note, verdict)
         state = verdict.name.lower()
-        return Candidate(note.name, note.policy, note.keys.priority, state, reason, note.activity, len(gates))
+        return Candidate(
+            note.name, note.policy, note.keys.priority, state, reason, note.activity, len(gates), note.number
+        )
 
     def _task_reason(self, note: TaskNote, verdict: Verdict) -> str:
         match verdict:

@@ -4,6 +4,7 @@ from ..sensing.sites import survey_sites
 from .brain import run_brains
 from .goals import select_goals
 from .groups import run_groups
+from .mustering import call_rolls
 from .tickets import keep_tickets
 
-POLICIES = (survey_sites, keep_tickets, select_goals, run_brains, run_groups)
+POLICIES = (survey_sites, keep_tickets, select_goals, run_brains, run_groups, call_rolls)
