@@ -1,0 +1,126 @@
+"""Vibrations: what makes them, what stops them, and the sensor that feels them."""
+
+import math
+
+from ..components import BlockChanged, Exploded, Goals, Projectile
+from ..components.temper import Listener
+from ..ecs import NOBODY, Column, Events, Phase, Rows, kernel, system
+from ..terrain import Cell, Vec, is_clear
+from ..terrain.geometry import cell_of, distance, foot_of, grown
+from .bestiary import EMPTY_LIST
+from .conditions.facts import sneaking
+from .memories import Holds, memory, pack_cell, unpack_cell
+from .mob import Mob
+from .parameters import Blocks, Distance, Ticks, written
+from .sensing.scanning import run_sensors
+from .sensing.targeting import can_attack
+from .sensor import sensor
+
+VIBRATION = memory("vibration", Holds.CELL)
+VIBRATION_SOURCE = memory("vibration_source", Holds.ENTITY)
+VIBRATION_SHOOTER = memory("vibration_shooter", Holds.ENTITY)
+SAMPLES = 4  # for each block of a vibration's way
+
+
+class Hearer(Mob):
+    listener: Listener
+
+
+@system(Phase.SENSE, before=run_sensors)
+def overhear(rows: Rows, mobs: Column[Hearer], changes: Events[BlockChanged], blasts: Events[Exploded]) -> None:
+    """Sensors cannot read events, so each listener is handed the nearest."""
+    for row in rows:
+        mob = mobs[row]
+        mob.listener.noise = 0.0
+        for change in changes:
+            if not (mob.terrain.palette.blocks[change.before].fluid or mob.terrain.palette.blocks[change.after].fluid):
+                _offer(mob, Cell(change.x, change.y, change.z))
+        for blast in blasts:
+            _offer(mob, cell_of(Vec(blast.x, blast.y, blast.z)))
+
+
+@kernel
+def _offer(mob: Hearer, cell: Cell) -> None:
+    ear = mob.listener
+    if not ear.noise or mob.distance_to(foot_of(cell)) < mob.distance_to(foot_of(unpack_cell(mob.terrain, ear.noise))):
+        ear.noise = pack_cell(mob.terrain, cell)
+
+
+@sensor(scan_rate=1)
+class Vibrations:
+    """Feels the nearest step, landing, wound, impact, blast or changed block. It travels a block a tick.
+
+    For the tick of its arrival, `vibration` is the place. `vibration_source` is who made it, or
+    `vibration_shooter` whose projectile did. Those that the mob may not attack go unheard.
+    """
+
+    range: Distance = 16.0
+    deaf_ticks: Ticks = 40  # after each
+    muffled_by: Blocks = written([])  # steps on these are silent, and whole blocks of them stop vibrations
+
+    def sense(self, mob: Hearer) -> None:
+        ear, tick = mob.listener, mob.clock.tick
+        if not ear.cell and tick >= ear.deaf_until:
+            _listen(mob, self.range, self.muffled_by)
+        if ear.cell and tick >= ear.arrives:
+            mob.remember(VIBRATION, ear.cell, 0)
+            if mob.find(ear.source).alive:
+                mob.remember(VIBRATION_SHOOTER if ear.shot else VIBRATION_SOURCE, ear.source, 0)
+            ear.cell, ear.deaf_until = 0.0, tick + self.deaf_ticks
+
+
+@kernel
+def _listen(mob: Hearer, reach: float, mufflers: int) -> None:
+    grid, box = mob.grid, grown(mob.bounds, reach, 0.0, reach)
+    if mob.listener.noise:
+        reach = _catch(mob, foot_of(unpack_cell(mob.terrain, mob.listener.noise)), NOBODY, False, reach, mufflers)
+    for strip in range(*grid.strips(box)):
+        for index in range(*grid.span(strip, box)):
+            other = mob.at(grid.bodies[index].row)
+            if other.has(Projectile):
+                if _is_landing(other):
+                    reach = _catch(mob, other.feet, other.get(Projectile).owner, True, reach, mufflers)
+            elif other.has(Goals) and other.row != mob.row and _is_noisy(other, mufflers) and can_attack(mob, other):
+                reach = _catch(mob, other.feet, other.id, False, reach, mufflers)
+
+
+@kernel
+def _catch(mob: Hearer, place: Vec, source: int, shot: bool, reach: float, mufflers: int) -> float:
+    """Send a vibration on its way, if it is the nearest so far. Returns the distance of the nearest."""
+    ear, gap = mob.listener, mob.distance_to(place)
+    if gap > reach or _is_muffled(mob, Vec(place.x, math.floor(place.y) + 0.5, place.z), mufflers):
+        return reach
+    ear.cell, ear.source, ear.shot = pack_cell(mob.terrain, cell_of(place)), source, shot
+    ear.arrives = mob.clock.tick + int(gap)
+    return gap
+
+
+@kernel
+def _is_landing(shot: Mob) -> bool:
+    (x, y, z), velocity = shot.feet, shot.velocity
+    ahead = Vec(x + velocity.x, y + velocity.y, z + velocity.z)
+    return not shot.get(Projectile).stuck and not is_clear(shot.terrain, shot.feet, ahead)
+
+
+@kernel
+def _is_noisy(other: Mob, mufflers: int) -> bool:
+    contact, (x, y, z) = other.contact, other.feet
+    if other.clock.tick - other.last_hurt.tick <= 1:
+        return True
+    treads = contact.landed_from > 0 or (contact.moving and (contact.on_ground or contact.water_depth > 0))
+    if not treads or contact.carried or sneaking(other):
+        return False
+    return not other.bestiary.lists_name(mufflers, other.terrain.block_around(Vec(x, y - 0.01, z)).name)
+
+
+@kernel
+def _is_muffled(mob: Mob, start: Vec, mufflers: int) -> bool:
+    end = mob.eyes
+    steps = 0 if mufflers == EMPTY_LIST else int(SAMPLES * distance(start, end))
+    for step in range(steps):
+        share = step / steps
+        x, y, z = (end.x - start.x) * share, (end.y - start.y) * share, (end.z - start.z) * share
+        block = mob.terrain.block_around(Vec(start.x + x, start.y + y, start.z + z))
+        if block.cube and mob.bestiary.lists_name(mufflers, block.name):
+            return True
+    return False
