@@ -20,11 +20,13 @@ from ..ecs import (
     World,
     kernel,
     snapshot,
+    symbol,
     symbol_name,
     unknown,
 )
 from ..ecs.documents import Problems, normal_name, parse_toml, validated
 from ..mobs import Explanation, Spawner, check_type, explain
+from ..mobs.spawner import adopt
 from ..systems import BUILT_IN, Body, Mob
 from ..systems.conditions.machine import evaluate
 from ..systems.life.blocks import wake_edges
@@ -37,11 +39,12 @@ from ..systems.physics.riding import Dismount, let_off
 from ..systems.rules import ItemType, cause_symbol, item_type
 from ..systems.schedule import RARE
 from ..systems.sensing.grid import sort_neighbours
-from ..systems.sky import set_time
+from ..systems.sky import is_day, set_time
 from ..terrain import MAX_COORDINATE, Cell, Terrain, Vec, editing, generate
 from . import acting
 from .paths import Path, RouteReport, find_paths, report_route
 from .scene import Placement, Scene, load_scene, make_scene, time_of_day
+from .sleeping import sleep_system
 from .spawning import check_place, point, scatter, settle, spawn_fields
 from .warmup import compile_all
 
@@ -82,7 +85,7 @@ class Simulation:
         self._roster = self.world.resource(Roster)
         self._spawner = Spawner(self.world, self.library, compile_all)
         self.schedule = Schedule(self.world)
-        for system in (*BUILT_IN, self._spawner.system):
+        for system in (*BUILT_IN, self._spawner.system, sleep_system(self, table.nightmares)):
             self.schedule.add(system)
         self._spawner.install(_kinds(table.spawn), publish=False)
         compile_all([*also_compile, *self._kernels_needed(scene)])
@@ -185,7 +188,9 @@ class Simulation:
         fields = spawn_fields(placement, kind, self.terrain, problems, key)
         if placement.name and (placement.count != 1 or self._roster.ids.get(placement.name, 0) in self.world):
             problems.add(f"{key}.name", f"only one entity can be called {placement.name!r}")
-        places = np.zeros((0, 3))
+        places, owner = np.zeros((0, 3)), 0
+        with problems.at(f"{key}.owner"):
+            owner = self.world.get(self.entity(placement.owner), Identity).id if placement.owner else 0
         with problems.at(key):
             if at:
                 places = np.tile(check_place(self.terrain, at), (placement.count, 1))
@@ -199,6 +204,8 @@ class Simulation:
         if placement.name:
             self._roster.ids[placement.name] = entities[0]
             self.world.add(entities[0], c.Name(placement.name))
+        for entity in entities if owner else ():
+            adopt(self.world, kind.definition, entity, owner)
         for effect, level in placement.effects.items():
             self._dose(entities, effect, level, c.FOREVER)
         for index, passenger in enumerate(placement.passengers):
@@ -233,11 +240,21 @@ class Simulation:
     def use(self, user: int, target: int, name: str | None = None) -> list[str]:
         """Have a mob use an entity with whatever it holds. `name` is what its name tag says.
 
-        Returns what happened: "named", "saddled", "fed" or "boarded", and "poured" for a bucket.
+        Returns what happened: "named", "saddled", "fed", "tamed", "refused" (a try at taming), "sat", "stood" or
+        "boarded", and "poured" for a bucket.
         """
         self._view(Mob, user)
         self._view(Body, target)
         return acting.use(self, user, target, name)
+
+    def sleep(self, player: int) -> bool:
+        """Have a player lie down where it is, if it is night. Says if it did."""
+        self._view(Mob, player)
+        if is_day(self.environment):
+            return False
+        self.stop(player)
+        self.world.add(player, c.Asleep(self.tick), c.Pose(symbol("sleep"), c.FOREVER, self.tick))
+        return True
 
     def mount(self, rider: int, vehicle: int) -> None:
         """Seat one entity on another."""

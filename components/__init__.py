@@ -2,15 +2,18 @@
 
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
+from .kin import Age, Allegiance, Asleep, GameMode, LastHit, Player
 from .living import (
     FOREVER,
     Attributes,
+    Blow,
     Breath,
     Burning,
     Controls,
     Effect,
     Effects,
     Equipment,
+    Fins,
     Health,
     Immunities,
     LastHurt,
@@ -18,7 +21,20 @@ from .living import (
     Pose,
     Sunburn,
 )
-from .messages import Blast, BlockChanged, BlockEdit, BlockUpdate, Damage, Died, Exploded, Fed, Hurt, PickedUp, Spawn
+from .messages import (
+    Blast,
+    BlockChanged,
+    BlockEdit,
+    BlockUpdate,
+    Bred,
+    Damage,
+    Died,
+    Exploded,
+    Fed,
+    Hurt,
+    PickedUp,
+    Spawn,
+)
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .things import (
@@ -41,13 +57,18 @@ __all__ = [
     "FOREVER",
     "TICKS_PER_SECOND",
     "TIMES",
+    "Age",
+    "Allegiance",
+    "Asleep",
     "Attributes",
     "Blast",
     "BlockChanged",
     "BlockEdit",
     "BlockUpdate",
+    "Blow",
     "BoundingBox",
     "Breath",
+    "Bred",
     "Burning",
     "Cart",
     "Cloud",
@@ -66,7 +87,9 @@ __all__ = [
     "Explosive",
     "FallingBlock",
     "Fed",
+    "Fins",
     "Footing",
+    "GameMode",
     "Gaze",
     "Goals",
     "Health",
@@ -75,6 +98,7 @@ __all__ = [
     "Inventory",
     "ItemStack",
     "Kind",
+    "LastHit",
     "LastHurt",
     "Lifetime",
     "Memory",
@@ -87,6 +111,7 @@ __all__ = [
     "Part",
     "Parts",
     "PickedUp",
+    "Player",
     "Pose",
     "Position",
     "Projectile",

@@ -99,8 +99,16 @@ class Breath:
 
     air: Int16 = 300  # ticks
     capacity: Int16 = 300
+    gulp: Int16 = 4  # the air that it gets back in a tick
     frost: Int16 = 0  # ticks spent in powder snow, up to 140
     gills: bool = False  # it breathes water, and drowns in air
+
+
+@component
+class Fins:
+    """In water, this takes the place of the speed attribute. A swimmer covers 2 blocks a second at 1."""
+
+    speed: Share = 1.0
 
 
 @component
@@ -113,6 +121,16 @@ class Equipment:
     chest: Symbol = 0
     legs: Symbol = 0
     feet: Symbol = 0
+
+
+@component
+class Blow:
+    """What a mob's melee hit does beyond its attributes. It then remembers `has_struck`."""
+
+    effect: Symbol = 0
+    ticks: Int32 = 200  # of the effect
+    lift: Annotated[float, Interval(ge=0, le=10)] = 0.0  # blocks a tick
+    wild: bool = False  # it deals from half its damage to one and a half times
 
 
 @record

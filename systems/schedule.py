@@ -1,9 +1,12 @@
 """The built-in systems, in the order of a tick."""
 
+from .dealings import hand_over, shelter, spread_word
+from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
 from .life.blocks import edit_blocks
 from .life.breath import breathe
+from .life.calls import alert_kin, answer_summons, submit
 from .life.clouds import linger
 from .life.damage import deal_damage
 from .life.death import die
@@ -11,6 +14,7 @@ from .life.effects import give_effects, run_effects
 from .life.explosions import burn_fuses, explode
 from .life.falling import land_blocks
 from .life.fire import burn, catch_sun
+from .life.growing import grow, mate, nourish
 from .life.items import gather_experience, gather_items
 from .navigation.following import follow_routes
 from .navigation.granting import grant_searches
@@ -18,6 +22,7 @@ from .navigation.looking import turn_heads
 from .navigation.planning import plan_routes
 from .navigation.reins import pass_keys_down, pass_routes_down
 from .physics.boxes import reach_parts
+from .physics.impulses import apply_impulses
 from .physics.projectiles import fly
 from .physics.pushing import push
 from .physics.riding import carry, let_off
@@ -30,14 +35,17 @@ from .sky import turn_sky
 
 BUILT_IN = (
     *(sort_neighbours, reach_parts),
-    run_sensors,
+    *(overhear, run_sensors),
     *POLICIES,
+    apply_impulses,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
     *(push, fly, travel, move_things, carry),
     *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
+    *(alert_kin, answer_summons, submit, mate, nourish, grow),
+    *(spread_word, hand_over, shelter),
     *(fall_snow, edit_blocks, update_blocks, turn_sky),
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = (explode, update_blocks)
+RARE = (explode, update_blocks, answer_summons, submit, spread_word, hand_over, shelter)
