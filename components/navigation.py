@@ -10,6 +10,7 @@ from ..ecs import Array, Column, Float32, Int8, Int16, Int32, component, fixed, 
 from ..terrain import PathType
 
 MAX_WAYPOINTS = 48
+MAX_OPEN_DOORS = 4
 PATH_TYPES = len(PathType)
 
 
@@ -103,6 +104,13 @@ class Waypoint:
     door: bool = False  # one must be opened on the way
 
 
+@record
+class Doorway:
+    x: Int32 = 0
+    y: Int32 = 0
+    z: Int32 = 0
+
+
 @component
 class Waypoints:
     """The turns of a route. They stand apart from `Route`, which is read far more often."""
@@ -116,8 +124,6 @@ class Waypoints:
     searched_at: int = 0  # the tick
     found_at: int = 0  # earlier, if it took the route from another mob
     revision: int = 0  # of the terrain then
-    door_open: bool = False  # it has opened the door in this cell, and not yet shut it
-    door_x: int = 0
-    door_y: int = 0
-    door_z: int = 0
+    doors_open: Int8 = 0  # that it has opened and not yet shut
+    doors: Column[Doorway] = fixed(MAX_OPEN_DOORS)
     points: Column[Waypoint] = fixed(MAX_WAYPOINTS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..components import Controls, Goals, Health, Memory, Route, Status, Task, Tasks, Verdict
+from ..components import Controls, Goals, Health, Memory, Route, Task, Tasks, Verdict
 from ..components.brain import Agenda, Brain, Lists, MoreMemory
 from ..components.mind import FLAGS
 from ..ecs import World, symbol_name
@@ -161,7 +161,7 @@ class _Witness:
             return "the mob is dead"
         if self.world.get(self.entity, Controls).driven:
             return "the mob is being driven"
-        if route.ordered and route.status == Status.MOVING:
+        if route.ordered:
             return "the mob is under orders"
         return "its controls were taken, by a rider or by a behaviour that has since ended"
 

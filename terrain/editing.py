@@ -126,9 +126,10 @@ def _join(terrain: Terrain, x: int, y: int, z: int) -> None:
     for side in range(4):
         number = terrain.state_at(x + SIDE_X[side], y, z + SIDE_Z[side])
         other = terrain.palette.blocks[number]
-        is_gate = other.toggled != 0
-        linked = other.joins & block.joins and not (is_gate and (other.facing + side) % 2 == 0)
+        swings = other.toggled != 0
+        linked = other.joins & block.joins and not (swings and (other.facing + side) % 2 == 0)
         sturdy = other.sturdy_faces >> OPPOSITE[side] & 1 and number != BARRIER and other.path != PathType.LEAVES
-        if linked or (sturdy and not block.rail):
+        # Nothing joins a door, so that swinging one reshapes no other block.
+        if linked or (sturdy and not block.rail and not swings):
             state += 1 << side
     terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, state)

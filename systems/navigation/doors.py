@@ -1,62 +1,67 @@
 """Opening doors and gates on the way, and shutting them behind."""
 
 from ...components import BlockEdit
+from ...components.navigation import MAX_OPEN_DOORS
 from ...ecs import kernel
 from ...terrain import Block, Box, Vec
-from ...terrain.geometry import cells_of, grown, length, overlap, swept
+from ...terrain.geometry import cells_of, grown, overlap, swept
+from .spans import ground_plan, is_across
 from .wayfarer import Wayfarer
 
 ARMS_LENGTH = 0.6
+ROUNDING = 1e-4  # waypoints are single precision
 
 
 @kernel
-def open_door(mob: Wayfarer, toward: Vec) -> None:
-    """Swing any door that stands between a mob and the next stretch of its way."""
-    x, z = toward.x - mob.position.x, toward.z - mob.position.z
-    share = min(1.0, ARMS_LENGTH / max(length(x, 0.0, z), 1e-6))
-    way = swept(mob.bounds, x * share, toward.y - mob.position.y, z * share)
-    first, last = cells_of(way)
+def open_doors(mob: Wayfarer, start: Vec, end: Vec) -> None:
+    """Swing each door that lies across a leg of the route, as the mob comes within reach of it."""
+    terrain, way = mob.terrain, ground_plan(start, end, mob.box.width / 2 - ROUNDING)
+    near = grown(mob.bounds, ARMS_LENGTH, 0.0, ARMS_LENGTH)
+    first, last = cells_of(swept(grown(near, 0.0, 0.6, 0.0), 0.0, end.y - mob.position.y, 0.0))
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
-            for y in range(first.y - 1, last.y):
-                door = mob.terrain.block_at(x, y, z)
-                if door.opens and door.box_count and overlap(way, mob.terrain.box_of(door, 0, x, y, z)):
-                    if not overlap(mob.bounds, mob.terrain.box_of(door, 0, x, y, z)):
+            for y in range(first.y, last.y):
+                door = terrain.block_at(x, y, z)
+                if door.opens and is_across(terrain, door, x, z, way):
+                    if not is_across(terrain, terrain.palette.blocks[door.toggled], x, z, way):
                         _open(mob, door, x, y, z)
-                        return
 
 
 @kernel
 def _open(mob: Wayfarer, door: Block, x: int, y: int, z: int) -> None:
-    path = mob.waypoints
-    if not door.is_open:
-        if path.door_open and (path.door_x != x or path.door_z != z):
-            _shut_if_clear(mob, 0.0)
-        path.door_open, path.door_x, path.door_y, path.door_z = True, x, y, z
+    path, noted = mob.waypoints, door.is_open
+    for index in range(path.doors_open):
+        noted |= path.doors[index].x == x and path.doors[index].z == z
+    if not noted and path.doors_open < MAX_OPEN_DOORS:
+        doorway = path.doors[path.doors_open]
+        doorway.x, doorway.y, doorway.z = x, y, z
+        path.doors_open += 1
     _swing(mob, x, y, z, not door.is_open)
 
 
 @kernel
-def shut_door(mob: Wayfarer) -> None:
-    """Shut the door that a mob opened, once it is through."""
-    if mob.waypoints.door_open:
-        _shut_if_clear(mob, ARMS_LENGTH + 0.1 if mob.walking else 0.0)
+def shut_doors(mob: Wayfarer) -> None:
+    """Shut each door that a mob has opened, once it is through and nobody stands in the way."""
+    path = mob.waypoints
+    for index in range(path.doors_open - 1, -1, -1):
+        door, last = path.doors[index], path.doors[path.doors_open - 1]
+        if _is_clear(mob, Box(float(door.x), door.y - 1.0, float(door.z), door.x + 1.0, door.y + 2.0, door.z + 1.0)):
+            _swing(mob, door.x, door.y, door.z, False)
+            door.x, door.y, door.z = last.x, last.y, last.z
+            path.doors_open -= 1
 
 
 @kernel
-def _shut_if_clear(mob: Wayfarer, margin: float) -> None:
-    path, grid = mob.waypoints, mob.grid
-    x, y, z = path.door_x, path.door_y, path.door_z
-    doorway = Box(float(x), y - 1.0, float(z), x + 1.0, y + 2.0, z + 1.0)
-    if overlap(grown(mob.bounds, margin, 0.0, margin), doorway):
-        return
-    for strip in range(*grid.strips(doorway)):
-        for index in range(*grid.span(strip, doorway)):
-            other = mob.at(grid.bodies[index].row)
+def _is_clear(mob: Wayfarer, doorway: Box) -> bool:
+    margin = ARMS_LENGTH + 0.1 if mob.walking else 0.0  # or it would only open it again
+    if overlap(grown(mob.bounds, margin, margin, margin), doorway):
+        return False
+    for strip in range(*mob.grid.strips(doorway)):
+        for index in range(*mob.grid.span(strip, doorway)):
+            other = mob.at(mob.grid.bodies[index].row)
             if other.alive and other.box.obstructs and overlap(other.bounds, doorway):
-                return
-    path.door_open = False
-    _swing(mob, x, y, z, False)
+                return False
+    return True
 
 
 @kernel

@@ -7,7 +7,7 @@ from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
 from ...terrain.geometry import distance, length
 from ..physics.travel import LEAST_SPEED
-from .doors import open_door, shut_door
+from .doors import open_doors, shut_doors
 from .planning import plan_routes
 from .steering import SLACK, release_keys, steer
 from .wayfarer import Wayfarer
@@ -28,7 +28,7 @@ def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
         if mob.walking and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
         if mob.navigator.doors:
-            shut_door(mob)
+            shut_doors(mob)
 
 
 @kernel
@@ -43,8 +43,8 @@ def _follow(mob: Wayfarer) -> None:
             _finish(mob)
         return
     start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
-    if mob.navigator.doors and (point.door or mob.contact.blocked):
-        open_door(mob, end)
+    if point.door:
+        open_doors(mob, start, end)
     steer(mob, start, end, point, _slack(mob, point, route.next))
     _watch_progress(mob, end)
 

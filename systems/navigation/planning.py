@@ -17,8 +17,8 @@ from .wayfarer import Wayfarer
 ORDER_NODES = 60_000  # the most for one order
 NODES_PER_BLOCK = 16  # of its range, for a goal's search
 RETRY_TICKS = 20  # a search stands for this long,
-RETRY_TICKS_UNCHANGED = 200  # or this long if it failed for certain and no block near has changed
-SAME_GOAL = 1.5  # blocks
+RETRY_TICKS_UNCHANGED = 200  # or this long if the mob is still there and no block near has changed
+SAME_START, SAME_GOAL = 2.0, 1.5  # blocks
 
 
 @system(Phase.NAVIGATE, after=grant_searches, threads=True)
@@ -66,9 +66,9 @@ def _failed_lately(mob: Wayfarer) -> bool:
         return False
     if age < RETRY_TICKS:
         return True
-    certain = route.ending == Ending.WALLED_OFF and route.count > 0 and age < RETRY_TICKS_UNCHANGED
-    there = certain and route.next >= route.count and distance(mob.feet, mob.waypoint(route.count - 1)) < 1
-    return there and _latest_reshaping(mob.terrain, mob.feet, mob.search_range) <= mob.waypoints.revision
+    if age >= RETRY_TICKS_UNCHANGED or distance(mob.feet, mob.waypoint(0)) > SAME_START:
+        return False
+    return _latest_reshaping(mob.terrain, mob.feet, mob.search_range) <= mob.waypoints.revision
 
 
 @kernel

@@ -11,9 +11,11 @@ import math
 from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
 from ...terrain import Terrain, Vec, is_clear
-from ...terrain.geometry import body_box, cells_of, distance, grown, length
+from ...terrain.geometry import distance, length
 from .frontier import MAX_NODES, NO_NODE, SAME_PLACE, Frontier, Node
-from .moves import climb, level_move, settle
+from .moves import climb, level_move
+from .sidesteps import sidesteps_from
+from .strides import settle
 from .traveller import Step, Traveller
 
 # Level and straight, level and diagonal, onto the lattice, up and down, and then the rest.
@@ -26,8 +28,6 @@ STRAIGHT, LEVEL, ONTO_LATTICE, VERTICAL, EVERY_WAY, SIDESTEPS = 15, 255, 256, 3 
 GREED = 1.4  # the weight of the estimate: routes come out a few per cent longer, and many times sooner
 SIDESTEP_DELAY = 6.0  # the detour on the lattice that is worth more than squeezing by
 SIDESTEP_COST = 0.3
-CLEARANCE = 1 / 256  # between a body and what it squeezes past
-FOOTHOLD = 1 / 8  # how far it overlaps a narrow thing to stand on it
 _NEVER = 1e30
 
 
@@ -192,40 +192,16 @@ def _offer(search: Search, parent: int, x: float, z: float, step: Step, extra: f
 
 @kernel
 def _sidestep(search: Search, terrain: Terrain, index: int) -> None:
-    """Go along each axis, both ways, to the next place where the body just clears or just stands on something."""
-    traveller, node = search.traveller, search.frontier.nodes[index]
-    half = traveller.half
-    west, east = _lattice_round(traveller, node.x)
-    north, south = _lattice_round(traveller, node.z)
-    first, last = cells_of(grown(body_box(place_of(node), 2 * half, traveller.height), 1.0, 1.5, 1.0))
-    for x in range(first.x, last.x):
-        for z in range(first.z, last.z):
-            for y in range(first.y, last.y):
-                block = terrain.block_at(x, y, z)
-                for number in range(block.box_count if block.narrow else 0):
-                    box = terrain.box_of(block, number, x, y, z)
-                    for margin in (half + CLEARANCE, half - FOOTHOLD):
-                        if margin > half or box.y1 <= node.y + traveller.jump:
-                            west, east = _nearest_lines(node.x, box.x0 - margin, box.x1 + margin, west, east)
-                            north, south = _nearest_lines(node.z, box.z0 - margin, box.z1 + margin, north, south)
+    node = search.frontier.nodes[index]
+    west, east, north, south = sidesteps_from(search.traveller, terrain, node)
     for x, z in ((west, node.z), (east, node.z), (node.x, north), (node.x, south)):
         _try(search, terrain, index, Vec(x, node.y, z), SIDESTEP_COST)
 
 
 @kernel
-def _lattice_round(traveller: Traveller, at: float) -> tuple[float, float]:
-    nearest = traveller.aligned(at)
-    return nearest - (nearest > at - SAME_PLACE), nearest + (nearest < at + SAME_PLACE)
-
-
-@kernel
-def _nearest_lines(at: float, first: float, second: float, below: float, above: float) -> tuple[float, float]:
-    for line in (first, second):
-        if below < line < at - SAME_PLACE:
-            below = line
-        if at + SAME_PLACE < line < above:
-            above = line
-    return below, above
+def _is_level_with(goal: Vec, y: float, held: bool) -> bool:
+    """A goal may be anywhere in the cell of the feet, or a step below them. A body that bobs needs more margin."""
+    return (-0.65 if held else -0.99) < y - goal.y <= 0.6
 
 
 @kernel
@@ -234,11 +210,11 @@ def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
     traveller, frontier, goal = search.traveller, search.frontier, search.goal
     node = frontier.nodes[index]
     offset = max(abs(node.x - goal.x), abs(node.z - goal.z))
-    beside = offset <= max(traveller.half, 0.5) + SAME_PLACE and -1 < node.y - goal.y <= 0.6
+    beside = offset <= max(traveller.half, 0.5) + SAME_PLACE and _is_level_with(goal, node.y, node.held)
     apart = offset > SAME_PLACE or (traveller.mode >= Mode.SWIM and gap > SAME_PLACE)
     if beside and apart and gap > search.within and traveller.mode != Mode.BETA:
         step = level_move(traveller, terrain, place_of(node), node.held, goal)
-        if step.penalty >= 0 and -1 < step.y - goal.y <= 0.6:
+        if step.penalty >= 0 and _is_level_with(goal, step.y, step.held):
             search.last = frontier.add(goal.x, step.y, goal.z)
             end = frontier.nodes[search.last]
             end.parent, end.move, end.held, end.door, end.tight = index, step.move, step.held, step.door, step.tight

@@ -18,16 +18,13 @@ POOL = 2  # bears it at any height up to its top
 RUNGS = 3  # likewise, while the body's middle is in the cell
 HAZARD = 4  # only carries a penalty
 
-# What a mob that can work doors does with those in its way.
-AS_THEY_ARE, OPENED, SHUT = range(3)
-
 AFLOAT = 0.4  # where in the top cell of water a swimmer's feet are
 HAIR = 0.03
 HEADROOM = 0.4  # what bobbing in water or on a ladder needs
 
 
 @kernel
-def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float, doors: int) -> None:
+def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float) -> None:
     """List all from `rise` above the head down to the deepest safe drop."""
     traveller.count = 0
     body = body_box(start, 2 * traveller.half, traveller.height)
@@ -41,14 +38,14 @@ def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, ris
                 block = terrain.block_at(x, y, z)
                 if block.air:
                     continue
-                if block.door or block.opens:
-                    block = _as_it_will_be(traveller, terrain, block, doors)
+                if block.opens and traveller.doors:
+                    _add_door(traveller, terrain, start, end, block, x, y, z)
+                    continue
                 for number in range(block.box_count):
                     box = terrain.box_of(block, number, x, y, z)
                     # Physics lets a body out of a box that it is already inside.
-                    if (doors != AS_THEY_ARE and block.opens) or not overlap(body, box):
-                        path = PathType.WALKABLE_DOOR.value if traveller.doors and block.opens else block.path
-                        _add(traveller, start, end, box, traveller.half, SOLID, path)
+                    if not overlap(body, box):
+                        _add(traveller, start, end, box, traveller.half, SOLID, block.path)
                 traveller.met_narrow |= block.narrow
                 if block.path != PathType.OPEN or not block.plain:
                     _add_influence(traveller, terrain, start, end, block, x, y, z)
@@ -59,11 +56,29 @@ def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, ris
 
 
 @kernel
-def _as_it_will_be(traveller: Traveller, terrain: Terrain, door: Block, doors: int) -> Block:
-    if not (traveller.doors and door.opens):
-        return door
-    traveller.met_door = True
-    return terrain.palette.blocks[door.toggled] if doors == (SHUT if door.is_open else OPENED) else door
+def _add_door(
+    traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, door: Block, x: int, y: int, z: int
+) -> None:
+    """To a mob that works doors, one is nothing if either way of hanging clears the stride, and a bar if neither does.
+
+    So a route does not depend on how the mob, or anyone else, has left a door.
+    """
+    way = ground_plan(start, end, traveller.half)
+    traveller.met_door = traveller.met_narrow = True
+    if is_across(terrain, door, x, z, way) and is_across(terrain, terrain.palette.blocks[door.toggled], x, z, way):
+        _add(traveller, start, end, _cell(x, y, z, 1.5), traveller.half, HAZARD, PathType.BLOCKED)
+
+
+@kernel
+def ground_plan(start: Vec, end: Vec, half: float) -> Box:
+    """The rectangle that holds a body at both ends of a stride, at height 0."""
+    return swept(body_box(Vec(start.x, 0.0, start.z), 2 * half, 0.1), end.x - start.x, 0.0, end.z - start.z)
+
+
+@kernel
+def is_across(terrain: Terrain, door: Block, x: int, z: int, way: Box) -> bool:
+    """Whether a door's leaf lies over a ground plan."""
+    return door.box_count > 0 and overlap(way, terrain.box_of(door, 0, x, 0, z))
 
 
 @kernel

@@ -1,0 +1,46 @@
+"""Places off the lattice: beside a fence, a pane or a door, a body may fit only a little to one side."""
+
+from ...ecs import kernel
+from ...terrain import Terrain, Vec
+from ...terrain.geometry import body_box, cells_of, grown
+from .frontier import SAME_PLACE, Node
+from .traveller import Traveller
+
+CLEARANCE = 1 / 256  # between a body and what it squeezes past
+FOOTHOLD = 1 / 8  # how far it overlaps a narrow thing to stand on it
+
+
+@kernel
+def sidesteps_from(traveller: Traveller, terrain: Terrain, node: Node) -> tuple[float, float, float, float]:
+    """The next lines, west, east, north and south, on which the body just clears or just stands on something."""
+    half = traveller.half
+    west, east = _lattice_round(traveller, node.x)
+    north, south = _lattice_round(traveller, node.z)
+    first, last = cells_of(grown(body_box(Vec(node.x, node.y, node.z), 2 * half, traveller.height), 1.0, 1.5, 1.0))
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            for y in range(first.y, last.y):
+                block = terrain.block_at(x, y, z)
+                for number in range(block.box_count if block.narrow else 0):
+                    box = terrain.box_of(block, number, x, y, z)
+                    for margin in (half + CLEARANCE, half - FOOTHOLD):
+                        if margin > half or box.y1 <= node.y + traveller.jump:
+                            west, east = _nearest_lines(node.x, box.x0 - margin, box.x1 + margin, west, east)
+                            north, south = _nearest_lines(node.z, box.z0 - margin, box.z1 + margin, north, south)
+    return west, east, north, south
+
+
+@kernel
+def _lattice_round(traveller: Traveller, at: float) -> tuple[float, float]:
+    nearest = traveller.aligned(at)
+    return nearest - (nearest > at - SAME_PLACE), nearest + (nearest < at + SAME_PLACE)
+
+
+@kernel
+def _nearest_lines(at: float, first: float, second: float, below: float, above: float) -> tuple[float, float]:
+    for line in (first, second):
+        if below < line < at - SAME_PLACE:
+            below = line
+        if at + SAME_PLACE < line < above:
+            above = line
+    return below, above
