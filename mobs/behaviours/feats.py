@@ -91,8 +91,10 @@ class LieLow:
     ticks: Ticks = 0  # 0 lasts until something else ends it
     vanishes: bool = False  # when the time is up
 
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return not mob.health.invulnerable
+
     def start(self, mob: Mob, task: Task) -> None:
-        task.count = mob.health.invulnerable  # as it was before
         mob.emit(Shelter).entity = mob.id
         mob.show(self.pose, self.ticks or FOREVER)
 
@@ -105,5 +107,5 @@ class LieLow:
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         shelter = mob.emit(Shelter)
-        shelter.entity, shelter.safe = mob.id, task.count != 0
+        shelter.entity, shelter.safe = mob.id, False
         mob.show(0, 0)
