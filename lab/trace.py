@@ -80,5 +80,5 @@ class Trace:
                 "running": frame.running(index, candidates),
             }
             for frame in self._frames
-            for index in np.flatnonzero(frame.entities == entity)
+            for index in np.flatnonzero(frame.entities == entity).tolist()
         ]

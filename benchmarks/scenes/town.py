@@ -9,11 +9,11 @@ from mobkit import Simulation
 from mobkit.components import Position
 from mobkit.terrain import Cell, editing
 
-# A district is 40 by 30: two lanes, with a row of houses on each side, and a square where two are left out.
+# A district is 40 by 30: two lanes, with terraces on each side, and a square where two houses are left out.
 WIDTH, HEIGHT, DEPTH = 40, 4, 30
 ROWS = {0: "north", 10: "south", 15: "north", 25: "south"}  # where each begins, and which way its backs face
-PLOTS = [(x, z) for z in ROWS for x in range(0, WIDTH, 5) if (x, z) not in ((20, 10), (20, 15))]
-BELL = (21, 0, 15)
+PLOTS = [(x, z) for z in ROWS for x in (0, 4, 8, 12, 20, 24, 28, 32) if (x, z) not in ((20, 10), (20, 15))]
+BELL = (18, 0, 15)
 JOBS = ("composter", "loom", "lectern", "barrel", "smoker")
 
 

@@ -23,6 +23,7 @@ from ...terrain.geometry import distance
 SLACK = 1.0  # how much further than `within` a mob may be before it sets out
 REPATH_TICKS = 10
 RETRY_TICKS = 40
+STUCK_TICKS = 100  # about how long a mob pushes on before its route is stuck
 
 
 @kernel
@@ -64,7 +65,11 @@ class GoTo:
             mob.forget(self.memory)
             return False
         moved = distance(place, Vec(route.x, route.y, route.z)) > 1
-        if task.ticks % (RETRY_TICKS if task.timer else REPATH_TICKS) == 0 and (moved or not mob.walking):
+        if route.status == Status.STUCK:
+            # Two that meet head on can shove each other for ever, so it steps aside before it tries again.
+            task.timer += STUCK_TICKS
+            mob.walk_to(wander(mob, 3, 1, ANYWHERE, Vec(0.0, 0.0, 0.0))[1], self.speed)
+        elif task.ticks % (RETRY_TICKS if task.timer else REPATH_TICKS) == 0 and (moved or not mob.walking):
             mob.walk_to(place, self.speed, self.within)
         return True
 
