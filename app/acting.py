@@ -77,6 +77,9 @@ def use(sim: "Simulation", user: int, target: int, name: str | None) -> list[str
         _feed(world, target, may_breed=not wild)
         world.emit(c.Fed(target, user, symbol(held)))
         done.append("fed")
+    elif alive and held in definition.table.picks_up:
+        world.emit(c.Spawn(symbol("item"), *world.get(target, c.Position), item=symbol(held)))  # pyright: ignore
+        done.append("gave")
     if done:
         hands.main_hand = 0
     elif bond and taming and taming.sits and bond.owner == user:

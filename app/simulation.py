@@ -13,7 +13,6 @@ from ..components.body import MAX_SPEED
 from ..ecs import (
     Identity,
     InputError,
-    Resource,
     Schedule,
     Snapshot,
     System,
@@ -26,12 +25,10 @@ from ..ecs import (
 )
 from ..ecs.documents import Problems, normal_name, parse_toml, validated
 from ..mobs import Explanation, Spawner, check_type, explain
-from ..mobs.spawner import adopt
 from ..systems import BUILT_IN, Body, Mob
 from ..systems.conditions.machine import evaluate
 from ..systems.life.blocks import wake_edges
 from ..systems.life.damage import deal_damage
-from ..systems.life.effects import Dose, effect_symbol, give_effects
 from ..systems.life.explosions import explode
 from ..systems.life.melee import hurt_by, strike
 from ..systems.physics.boxes import reach_parts
@@ -43,23 +40,15 @@ from ..systems.sky import is_day, set_time
 from ..terrain import MAX_COORDINATE, Cell, Terrain, Vec, editing, generate
 from . import acting
 from .paths import Path, RouteReport, find_paths, report_route
+from .placing import Roster, dose, kinds_in, place
 from .scene import Placement, Scene, load_scene, make_scene, time_of_day
 from .sleeping import sleep_system
-from .spawning import check_place, point, scatter, settle, spawn_fields
+from .spawning import point, settle
 from .warmup import compile_all
 
 T = TypeVar("T")
 
 MAX_THREADS = 256
-
-
-class Roster(Resource):
-    """The entities that were spawned with a name."""
-
-    ids: dict[str, int]
-
-    def __init__(self) -> None:
-        self.ids = {}
 
 
 class Simulation:
@@ -83,17 +72,17 @@ class Simulation:
         self.environment.difficulty = c.Difficulty[table.difficulty.upper()]
         self.environment.weather = c.Weather[table.weather.upper()]
         self._roster = self.world.resource(Roster)
-        self._spawner = Spawner(self.world, self.library, compile_all)
+        self.spawner = Spawner(self.world, self.library, compile_all)
         self.schedule = Schedule(self.world)
-        for system in (*BUILT_IN, self._spawner.system, sleep_system(self, table.nightmares)):
+        for system in (*BUILT_IN, self.spawner.system, sleep_system(self, table.nightmares)):
             self.schedule.add(system)
-        self._spawner.install(_kinds(table.spawn), publish=False)
+        self.spawner.install(kinds_in(table.spawn), publish=False)
         compile_all([*also_compile, *self._kernels_needed(scene)])
-        self._spawner.publish()
+        self.spawner.publish()
         editing.mend(self.terrain, self.terrain.origin, Cell(self.terrain.x1, self.terrain.y1, self.terrain.z1))
         self.set_time(table.time)
         for index, placement in enumerate(table.spawn):
-            self._place(placement, Problems(scene.source), f"spawn[{index}]")
+            place(self.spawner, self.schedule, placement, Problems(scene.source), f"spawn[{index}]")
 
     @classmethod
     def from_scene(
@@ -112,11 +101,11 @@ class Simulation:
         return cls(make_scene(parse_toml(text.removeprefix("\ufeff"), "scene"), "scene", "scene", []), seed, threads)
 
     def _kernels_needed(self, scene: Scene) -> list[Any]:
-        prefabs = [{*kind.prefab, Identity} for kind in self._spawner.types.values()]
+        prefabs = [{*kind.prefab, Identity} for kind in self.spawner.types.values()]
         systems = [system for system in BUILT_IN if system.is_compiled and system not in RARE]
         used = [system.kernel for system in systems if any(prefab >= {*system.components} for prefab in prefabs)]
         scatters = any(placement.at is None for placement in scene.table.spawn)
-        return [editing.mend_box, set_time, *[settle] * scatters, *self._spawner.linker.kernels, *used]
+        return [editing.mend_box, set_time, *[settle] * scatters, *self.spawner.linker.kernels, *used]
 
     # Time
 
@@ -166,9 +155,7 @@ class Simulation:
 
     def entity(self, name: str) -> int:
         """The entity that was spawned with a name."""
-        if name not in self._roster.ids:
-            raise unknown("entity", name, self._roster.ids)
-        return self._roster.ids[name]
+        return self._roster.entity(name)
 
     def spawn(self, mob: str, at: Sequence[float], **keys: Any) -> int:
         """Make one entity. The other keys are those of a scene's `[[spawn]]`."""
@@ -179,42 +166,9 @@ class Simulation:
         for key, what, limit in (("at", "a position", MAX_COORDINATE), ("velocity", "a velocity", MAX_SPEED)):
             if keys.get(key) is not None:
                 keys[key] = list(point(keys[key], what, limit))
-        return self._place(validated(Placement, {"mob": mob, "count": count, **keys}, ""), Problems(""), "")
-
-    def _place(
-        self, placement: Placement, problems: Problems, key: str, at: Sequence[float] | None = None
-    ) -> list[int]:
-        kind, at = self._spawner.type_of(placement.mob), at or placement.at
-        fields = spawn_fields(placement, kind, self.terrain, problems, key)
-        if placement.name and (placement.count != 1 or self._roster.ids.get(placement.name, 0) in self.world):
-            problems.add(f"{key}.name", f"only one entity can be called {placement.name!r}")
-        places, owner = np.zeros((0, 3)), 0
-        with problems.at(f"{key}.owner"):
-            owner = self.world.get(self.entity(placement.owner), Identity).id if placement.owner else 0
-        with problems.at(key):
-            if at:
-                places = np.tile(check_place(self.terrain, at), (placement.count, 1))
-            else:
-                random = np.random.default_rng([self.world.clock.seed, self.world.esper.ids.last])
-                places = scatter(self.terrain, kind, placement, random)
-                yaws = random.uniform(-180, 180, len(places))
-                fields.setdefault(c.Rotation, {"yaw": yaws, "head_yaw": yaws})
-        problems.raise_any()
-        entities = self._spawner.spawn(placement.mob, places, fields)
-        if placement.name:
-            self._roster.ids[placement.name] = entities[0]
-            self.world.add(entities[0], c.Name(placement.name))
-        for entity in entities if owner else ():
-            adopt(self.world, kind.definition, entity, owner)
-        for effect, level in placement.effects.items():
-            self._dose(entities, effect, level, c.FOREVER)
-        for index, passenger in enumerate(placement.passengers):
-            for vehicle, place in zip(entities, places.tolist(), strict=True):
-                for rider in self._place(passenger, problems, f"{key}.passengers[{index}]", place):
-                    with problems.at(f"{key}.passengers[{index}]"):
-                        acting.mount(self.world, rider, vehicle)
-        problems.raise_any()
-        return entities
+        return place(
+            self.spawner, self.schedule, validated(Placement, {"mob": mob, "count": count, **keys}, ""), Problems("")
+        )
 
     def remove(self, entity: int) -> None:
         self.world.remove(entity)
@@ -240,8 +194,8 @@ class Simulation:
     def use(self, user: int, target: int, name: str | None = None) -> list[str]:
         """Have a mob use an entity with whatever it holds. `name` is what its name tag says.
 
-        Returns what happened: "named", "saddled", "fed", "tamed", "refused" (a try at taming), "sat", "stood" or
-        "boarded", and "poured" for a bucket.
+        Returns what happened: "named", "saddled", "fed", "gave", "tamed", "refused" (a try at taming), "sat",
+        "stood" or "boarded", and "poured" for a bucket.
         """
         self._view(Mob, user)
         self._view(Body, target)
@@ -275,13 +229,8 @@ class Simulation:
         if not 0 <= level <= 255:
             raise InputError(f"a level is from 0 to 255, not {level}")
         self._view(Mob, entity)
-        self._dose([entity], effect, level, ticks)
+        dose(self.schedule, [entity], effect, level, ticks)
         self.schedule.run(deal_damage)
-
-    def _dose(self, entities: list[int], effect: str, level: int, ticks: int) -> None:
-        for entity in entities:
-            self.world.emit(Dose(entity, effect_symbol(effect), level, ticks))
-        self.schedule.run(give_effects)
 
     def _view(self, view: Any, entity: int) -> Any:
         self.world.row(entity)
@@ -377,13 +326,13 @@ class Simulation:
     # Asking
 
     def explain(self, entity: int) -> Explanation:
-        kind = self._spawner.type_of(str(self.world.get(entity, c.Kind).name))
-        return explain(self.world, entity, kind.goals, self._spawner.linker.memories)
+        kind = self.spawner.type_of(str(self.world.get(entity, c.Kind).name))
+        return explain(self.world, entity, kind.goals, self.spawner.linker.memories)
 
     def evaluate(self, entity: int, expression: str) -> float:
         """The value of an expression in the condition language, for an entity. A missing value is NaN."""
         self._view(Body, entity)
-        start = self._spawner.expression(expression)
+        start = self.spawner.expression(expression)
         return evaluate(self.world.view(Mob, entity), start)
 
     def holds(self, entity: int, condition: str) -> bool:
@@ -408,11 +357,7 @@ class Simulation:
     def restore(self, saved: Snapshot) -> None:
         """Go back, or forward, to a snapshot of this scene."""
         snapshot.restore(self.world, saved)
-        self._spawner.relink()
-
-
-def _kinds(placements: list[Placement]) -> list[str]:
-    return [mob for placement in placements for mob in (placement.mob, *_kinds(placement.passengers))]
+        self.spawner.relink()
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Carries out a scene's `[[spawn]]` entries, and `Simulation.spawn`, which takes the same keys."""
+"""What the keys of a `[[spawn]]` mean: the fields that they set, and where the entities go."""
 
 import math
 from collections.abc import Sequence

@@ -100,6 +100,7 @@ class Storage:
             for slot in slots:
                 matching &= self.used[slot].present[: self.count] if slot in self.used else False
             self._queries[slots] = np.flatnonzero(matching).astype(np.int32)
+            self._queries[slots].flags.writeable = False  # Every system that asks shares it.
         return self._queries[slots]
 
     def reserve(self, rows: int) -> None:

@@ -54,7 +54,7 @@ class Stage:
 
     def evaluate(self, expression: str, entities: list[int]) -> NDArray[np.float64]:
         """`Simulation.evaluate`, for many entities in one call."""
-        start, values = self.sim._spawner.expression(expression), np.empty(len(entities))
+        start, values = self.sim.spawner.expression(expression), np.empty(len(entities))
         self.world.sync()
         mobs: Any = self.world.view(Mob)
         evaluate_rows(mobs, self.rows(entities), start, values)

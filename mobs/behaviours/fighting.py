@@ -43,7 +43,7 @@ class Melee:
                 mob.stop_walking()
                 return True
         if task.timer <= 0 and self.speed > 0:
-            _chase(mob, task, target.feet, self.speed)
+            _chase(mob, task, target, self.speed)
         return True
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
@@ -51,14 +51,15 @@ class Melee:
 
 
 @kernel
-def _chase(mob: Mob, task: Task, goal: Vec, speed: float) -> None:
+def _chase(mob: Mob, task: Task, target: Mob, speed: float) -> None:
     """Search again when the target has moved, and less often when it is far away or out of reach."""
-    route, gap = mob.route, mob.distance_to(goal)
+    route, goal, gap = mob.route, target.feet, mob.distance_to(target.feet)
     if mob.walking and distance(goal, Vec(route.x, route.y, route.z)) < 1 and not mob.chance(0.05):
         return
     failed = route.status == Status.NO_ROUTE or route.status == Status.STUCK
     task.timer = mob.between(4, 10) + (10 if gap > 32 else 5 if gap > 16 else 0) + 15 * failed
-    mob.walk_to(goal, speed, 0.8)
+    # Reach is only sideways, so a flat swimmer must not stop short above or below its prey.
+    mob.walk_to(goal, speed, min(0.8, 0.9 * mob.box.height, 0.9 * target.box.height))
 
 
 @behaviour(flags=["move"])

@@ -84,3 +84,12 @@ def test_items_are_destroyed_by_lava_and_cactus(meadow, block):
     item = meadow.spawn("item", at=(0.5, 0.5, 0.5))
     meadow.until(lambda: item not in meadow.world, 60)
     assert meadow.population() == {}
+
+
+def test_a_mob_can_be_handed_what_it_picks_up(scene):
+    sim = scene('mobs.looter.picks_up = ["gold_ingot"]')
+    looter, player = sim.spawn("looter", at=(0.5, 0, 0.5)), sim.spawn("player", at=(3.5, 0, 0.5))
+    sim.world.get(player, Equipment).main_hand = "gold_ingot"
+    assert sim.use(player, looter) == ["gave"]
+    sim.step(15)
+    assert sim.holds(looter, 'held == "gold_ingot"') and sim.holds(player, 'held == ""') and lying(sim) == []

@@ -1,0 +1,86 @@
+"""Carries out a scene's `[[spawn]]` entries, and `Simulation.spawn`, which takes the same keys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import components as c
+from ..ecs import Identity, Resource, Schedule, unknown
+from ..ecs.documents import Problems
+from ..mobs import Spawner
+from ..mobs.spawner import adopt
+from ..systems.life.effects import Dose, effect_symbol, give_effects
+from ..terrain import Terrain
+from . import acting
+from .scene import Placement
+from .spawning import check_place, scatter, spawn_fields
+
+
+class Roster(Resource):
+    """The entities that were spawned with a name."""
+
+    ids: dict[str, int]
+
+    def __init__(self) -> None:
+        self.ids = {}
+
+    def entity(self, name: str) -> int:
+        if name not in self.ids:
+            raise unknown("entity", name, self.ids)
+        return self.ids[name]
+
+
+def place(
+    spawner: Spawner,
+    schedule: Schedule,
+    placement: Placement,
+    problems: Problems,
+    key: str = "",
+    at: Sequence[float] | None = None,
+) -> list[int]:
+    """Make the entities of one entry, with their effects, owner and passengers."""
+    world, kind, at = spawner.world, spawner.type_of(placement.mob), at or placement.at
+    terrain, roster = world.resource(Terrain), world.resource(Roster)
+    fields = spawn_fields(placement, kind, terrain, problems, key)
+    if placement.name and (placement.count != 1 or roster.ids.get(placement.name, 0) in world):
+        problems.add(f"{key}.name", f"only one entity can be called {placement.name!r}")
+    places, owner = np.zeros((0, 3)), 0
+    with problems.at(f"{key}.owner"):
+        owner = world.get(roster.entity(placement.owner), Identity).id if placement.owner else 0
+    with problems.at(key):
+        if at:
+            places = np.tile(check_place(terrain, at), (placement.count, 1))
+        else:
+            random = np.random.default_rng([world.clock.seed, world.esper.ids.last])
+            places = scatter(terrain, kind, placement, random)
+            yaws = random.uniform(-180, 180, len(places))
+            fields.setdefault(c.Rotation, {"yaw": yaws, "head_yaw": yaws})
+    problems.raise_any()
+
+    entities = spawner.spawn(placement.mob, places, fields)
+    if placement.name:
+        roster.ids[placement.name] = entities[0]
+        world.add(entities[0], c.Name(placement.name))
+    for entity in entities if owner else ():
+        adopt(world, kind.definition, entity, owner)
+    for effect, level in placement.effects.items():
+        dose(schedule, entities, effect, level, c.FOREVER)
+    for index, passenger in enumerate(placement.passengers):
+        seat = f"{key}.passengers[{index}]"
+        for vehicle, spot in zip(entities, places.tolist(), strict=True):
+            for rider in place(spawner, schedule, passenger, problems, seat, spot):
+                with problems.at(seat):
+                    acting.mount(world, rider, vehicle)
+    problems.raise_any()
+    return entities
+
+
+def dose(schedule: Schedule, entities: list[int], effect: str, level: int, ticks: int) -> None:
+    """Give mobs a status effect now."""
+    for entity in entities:
+        schedule.world.emit(Dose(entity, effect_symbol(effect), level, ticks))
+    schedule.run(give_effects)
+
+
+def kinds_in(placements: list[Placement]) -> list[str]:
+    return [mob for placement in placements for mob in (placement.mob, *kinds_in(placement.passengers))]
