@@ -9,6 +9,8 @@ import start
 BENCHMARKS = {
     "flock": crowds.flock,
     "horde": crowds.horde,
+    "town": crowds.town,
+    "zoo": crowds.zoo,
     "arena": crowds.arena,
     "unreachable": crowds.unreachable,
     "paths": paths.main,

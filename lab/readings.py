@@ -105,7 +105,7 @@ def _yaw(cls: type, name: str) -> tuple[str, Reading]:
     return _field(cls, name, lambda stage, records: stage.turn.back.yaw(records[name]))
 
 
-_VECTORS = [(Position, ""), (Velocity, ""), (Route, ""), (Waypoints, ""), (Waypoints, "goal_"), (Waypoints, "door_")]
+_VECTORS = [(Position, ""), (Velocity, ""), (Route, ""), (Waypoints, ""), (Waypoints, "goal_")]
 
 # The fields that a rotation changes, by their names in conditions.
 TURNED_FIELDS = dict(

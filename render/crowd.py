@@ -44,12 +44,15 @@ class Crowd:
             least = np.partition(pixels, -self.most_figures - 1)[-self.most_figures - 1]
         full = pixels > least
 
-        idle = set(self._batches)
+        # Types that share a model can share a look, and so a batch.
+        groups: dict[tuple[Look, bool], list[NDArray[Any]]] = {}
         for look, span in stances.looks:
             for in_full, chosen in ((True, full[span]), (False, seen[span] & ~full[span])):
                 if chosen.any():
-                    self._batch_for(look, in_full).draw(stances.instances[span].compress(chosen, 0))
-                    idle.discard((look, in_full))
+                    groups.setdefault((look, in_full), []).append(stances.instances[span].compress(chosen, 0))
+        for key, parts in groups.items():
+            self._batch_for(*key).draw(parts[0] if len(parts) == 1 else np.concatenate(parts))
+        idle = self._batches.keys() - groups.keys()
         for key in idle:
             self._batches[key].path.hide()
             if len(idle) > _MOST_IDLE_BATCHES:

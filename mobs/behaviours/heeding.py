@@ -66,7 +66,7 @@ class GoTo:
             return False
         moved = distance(place, Vec(route.x, route.y, route.z)) > 1
         if route.status == Status.STUCK:
-            # Two that meet head on can shove each other for ever, so it steps aside before it tries again.
+            # Two that meet in a doorway cannot pass, so it backs off before it tries again.
             task.timer += STUCK_TICKS
             mob.walk_to(wander(mob, 3, 1, ANYWHERE, Vec(0.0, 0.0, 0.0))[1], self.speed)
         elif task.ticks % (RETRY_TICKS if task.timer else REPATH_TICKS) == 0 and (moved or not mob.walking):

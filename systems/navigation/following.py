@@ -77,7 +77,8 @@ def _has_reached(mob: Wayfarer, index: int) -> bool:
 
 @kernel
 def _has_stopped(mob: Wayfarer) -> bool:
-    return abs(mob.velocity.x) < LEAST_SPEED and abs(mob.velocity.z) < LEAST_SPEED
+    velocity = mob.velocity
+    return abs(velocity.x) < LEAST_SPEED and abs(velocity.z) < LEAST_SPEED and velocity.y > -0.16  # and not plunging
 
 
 @kernel

@@ -41,6 +41,8 @@ def pass_routes_down(rows: Rows, mobs: Column[Mob], riders: Column[Rider]) -> No
     for row in rows:
         rider, wish = mobs[row], mobs[row].route
         vehicle = _steered_by(rider)
+        while vehicle.exists and vehicle.contact.carried and vehicle.has(Goals):
+            vehicle = _steered_by(vehicle)  # In a stack, it is the lowest that walks.
         if not (vehicle.exists and vehicle.has(Goals)):
             if wish.status == Status.MOVING:
                 wish.status, wish.wanted, wish.ordered, wish.count = Status.STUCK, False, False, 0

@@ -22,6 +22,7 @@ from ..physics.travel import (
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
+GIVE_WAY_TICKS = 8  # without gaining ground
 TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
 
 
@@ -50,6 +51,13 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
     ahead_x, ahead_z = ((end.x - start.x) / leg, (end.z - start.z) / leg) if leg > 1e-6 else (0.0, 1.0)
     to_go = (end.x - feet.x) * ahead_x + (end.z - feet.z) * ahead_z
     astray = (end.x - feet.x) * ahead_z - (end.z - feet.z) * ahead_x
+    if (
+        mob.route.stalled > GIVE_WAY_TICKS
+        and to_go > 0.5
+        and point.move == Move.WALK
+        and not (point.tight or mob.contact.blocked)
+    ):
+        astray -= 0.55 * mob.box.width  # Two that meet head on both keep right.
     speed_x, speed_z = velocity.x * (abs(velocity.x) >= LEAST_SPEED), velocity.z * (abs(velocity.z) >= LEAST_SPEED)
 
     onward = _approach(to_go, slack if abs(feet.y - end.y) < 0.01 else 0.0, push, keep)

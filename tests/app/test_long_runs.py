@@ -11,6 +11,8 @@ from mobkit.app.scene import built_in_scenes
 from mobkit.components import DAY, Goals, Position
 from mobkit.ecs.documents import DATA
 
+pytestmark = pytest.mark.sweep
+
 TICKS = round(float(os.environ.get("MOBKIT_DAYS", "0.05")) * DAY)
 WATCH = 400  # ticks at the end, in which mobs must move
 

@@ -330,3 +330,11 @@ def test_chasers_of_one_target_share_the_work(scene):
         return sim.world.resource(SearchBudget).searched / count
 
     assert nodes_each(40) < nodes_each(1) / 2
+
+
+def test_two_that_meet_head_on_pass_each_other(meadow):
+    pair = [meadow.spawn("walker", at=start) for start in (START, GOAL)]
+    for mob, goal in zip(pair, (GOAL, START), strict=True):
+        meadow.walk_to(mob, goal)
+    meadow.until(lambda: all(meadow.route(mob).status == "arrived" for mob in pair), 160)
+    assert meadow.at(pair[0]) == pytest.approx(GOAL, abs=0.1)
