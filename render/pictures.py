@@ -37,7 +37,9 @@ class Pictures:
         return self._number((*rows, *inks.items(), ground.pattern, ground.colour, ground.accent), draw)
 
     def as_bgra(self) -> NDArray[np.uint8]:
-        return np.ascontiguousarray(np.rint(np.array(self.layers)[..., [2, 1, 0, 3]] * 255), np.uint8)
+        with self._lock:
+            layers = np.array(self.layers)
+        return np.ascontiguousarray(np.rint(layers[..., [2, 1, 0, 3]] * 255), np.uint8)
 
     def _number(self, key: Hashable, make: Callable[[], Pixels]) -> int:
         with self._lock:

@@ -65,7 +65,7 @@ def test_every_mob_has_a_gait_or_a_beat(studio):
 
 def test_every_mob_with_a_head_turns_it(studio):
     stiff = [kind for kind in MOBS if pixels_moved(studio, kind, Rotation(50, 0)) < 50]
-    assert stiff == ["happy_ghast", "slime"]
+    assert stiff == ["big_slime", "happy_ghast", "slime", "tiny_slime"]
 
 
 @pytest.mark.parametrize("pose", POSES)
@@ -115,3 +115,11 @@ def test_only_the_models_on_show_are_read(stage):
     model_named.cache_clear()
     portrait(stage(), "cow")
     assert model_named.cache_info().currsize == 1
+
+
+def test_two_types_that_share_a_model_are_both_drawn(studio):
+    left, right = put(studio, "slime"), put(studio, "big_slime")
+    studio.world.get(left, Position).x, studio.world.get(right, Position).x = -1, 2
+    for entity in (left, right):
+        rows, _, _ = studio.changed_by(lambda entity=entity: setattr(studio.world.get(entity, Position), "y", 0.5))
+        assert len(rows) > 100

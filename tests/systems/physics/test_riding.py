@@ -128,3 +128,11 @@ def test_using_an_entity_does_not_stop_the_held_item(meadow):
     player = meadow.spawn("player", at=(2.5, 0, 0.5), equipment={"main_hand": "water_bucket"})
     assert meadow.use(player, boat) == ["boarded", "poured"]
     assert meadow.terrain.block((0, 0, 0)) == "water[level=0]" and meadow.holds(player, 'held == "bucket"')
+
+
+def test_the_lowest_of_a_stack_walks_the_top_riders_route(meadow):
+    bottom = meadow.spawn("walker", at=(0.5, 0, 0.5), passengers=[{"mob": "walker", "passengers": ["walker"]}])
+    [top] = meadow.passengers(meadow.passengers(bottom)[0])
+    meadow.walk_to(top, (6.5, 0, 0.5))
+    meadow.until(lambda: meadow.route(top).status == "arrived", 100)
+    assert meadow.at(bottom) == pytest.approx((6.5, 0, 0.5), abs=0.1)
