@@ -76,6 +76,7 @@ class Route:
     doubted: bool = False  # or only for its route to be checked, since blocks have changed
     granted: bool = False  # and gets one in this tick
     ordered: bool = False  # by the user, so that goals leave it alone
+    whim: bool = False  # the goal was picked at random, so anywhere toward it will do
     unfinished: bool = False  # the route goes on beyond its last waypoint
     count: Int8 = 0
     next: Int8 = 0

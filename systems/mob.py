@@ -144,8 +144,15 @@ class Mob(Body):
         route = self.route
         route.x, route.y, route.z = goal
         route.pace, route.within, route.status, route.retries, route.doubted = pace, within, Status.MOVING, 0, False
+        route.whim = False
         if not route.wanted:
             route.wanted, route.asked_at = True, self.clock.tick
+
+    @kernel
+    def wander_to(self, place: Vec, pace: float = 1.0) -> None:
+        """Walk toward a place that was picked at random. It may be a roof, and is not worth a long search."""
+        self.walk_to(place, pace)
+        self.route.whim = True
 
     @kernel
     def stop_walking(self) -> None:

@@ -55,7 +55,7 @@ class Stroll:
     def start(self, mob: Mob, task: Task) -> None:
         found, place = wander(mob, self.radius, self.height, self.prefers, Vec(0.0, 0.0, 0.0))
         if found and (not self.wet or mob.terrain.block_around(place).fluid == WATER):
-            mob.walk_to(place, self.speed)
+            mob.wander_to(place, self.speed)
 
     def tick(self, mob: Mob, task: Task) -> bool:
         return mob.walking

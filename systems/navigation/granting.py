@@ -51,7 +51,7 @@ def _settle_up(mob: Wayfarer) -> None:
     route.granted = False
     budget.debt += route.searched
     budget.searched += route.searched
-    if route.searched > WORTH_SHARING:
+    if route.searched > WORTH_SHARING and not route.whim:
         budget.guides[guide_slot(mob, mob.searched_for)] = mob.id
 
 

@@ -16,6 +16,7 @@ from .wayfarer import Wayfarer
 
 ORDER_NODES = 60_000  # the most for one order
 NODES_PER_BLOCK = 16  # of its range, for a goal's search
+WHIM_NODES = 16  # and three more for each block to go
 RETRY_TICKS = 20  # a search stands for this long,
 RETRY_TICKS_UNCHANGED = 200  # or this long if the mob is still there and no block near has changed
 SAME_START, SAME_GOAL = 2.0, 1.5  # blocks
@@ -40,6 +41,8 @@ def _search(mob: Wayfarer) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
     unlimited = route.ordered or mob.navigator.mode == Mode.BETA
     limit = ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range)
+    if route.whim:
+        limit = min(limit, WHIM_NODES + 3 * int(distance(mob.feet, mob.goal)))
     find_route(search, mob.terrain, mob.feet, mob.goal, route.within, mob.search_range, limit)
     route.ending, route.searched = search.ending, route.searched + search.frontier.count
     path.goal_x, path.goal_y, path.goal_z = mob.goal
@@ -62,7 +65,12 @@ def _still_holds(mob: Wayfarer) -> bool:
 def _failed_lately(mob: Wayfarer) -> bool:
     """Whether its last search failed for much the same goal, and is still worth believing."""
     route, age = mob.route, mob.clock.tick - mob.waypoints.searched_at
-    if route.ending == Ending.REACHED or route.ordered or distance(mob.goal, mob.searched_for) > SAME_GOAL:
+    if (
+        route.ending == Ending.REACHED
+        or route.ordered
+        or route.whim
+        or distance(mob.goal, mob.searched_for) > SAME_GOAL
+    ):
         return False
     if age < RETRY_TICKS:
         return True
@@ -88,7 +96,7 @@ def _joins_guide(mob: Wayfarer) -> bool:
     """Chasers of one target share work: a short search onto the route that one of them has just found."""
     route, path, search = mob.route, mob.waypoints, mob.search
     guide = mob.find(mob.budget.guides[guide_slot(mob, mob.goal)])
-    if route.ordered or route.retries or not _can_guide(guide, mob):
+    if route.ordered or route.whim or route.retries or not _can_guide(guide, mob):
         return False
     joint = 0
     for index in range(guide.route.count):
