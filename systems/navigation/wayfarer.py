@@ -29,7 +29,7 @@ class SearchBudget(Resource):
     derived = ("demand",)
 
     def __init__(self) -> None:
-        self.nodes, self.nodes_per_mob = 4000, 3.0
+        self.nodes, self.nodes_per_mob = 4000, 6.0
         self.guides, self.demand = np.zeros(GUIDES, np.int64), np.zeros(AGES, np.int64)
 
 
