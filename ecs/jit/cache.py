@@ -18,7 +18,7 @@ from numba.core.runtime.nrt import rtsys
 
 from .compiler import cpu_target
 
-_VERSIONS_KEPT = 6
+_VERSIONS_KEPT = 16
 
 
 def path_for(name: str, fingerprint: str) -> Path:
