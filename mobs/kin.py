@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ..components.kin import BABY_TICKS
 from ..ecs import symbol
 from ..ecs.documents import Name, Problems, Schema
 from ..systems.kinship import NO_KINDS, Ban, Kin
@@ -14,6 +15,7 @@ class BabyTable(Schema):
     scale: Annotated[float, Field(ge=0.05, le=1)] = 0.5
     speed: Annotated[float, Field(ge=0.1, le=10)] = 1.0  # multiplies the attribute
     grows: bool = True
+    ticks: Annotated[int, Field(ge=1, le=BABY_TICKS)] = BABY_TICKS  # that growing up takes
 
 
 class TamingTable(Schema):

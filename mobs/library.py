@@ -108,7 +108,9 @@ class Library:
             lineage, table = self._lineage(source), {}
             for ancestor in reversed(lineage):
                 table = _inherit(table, ancestor.table)
-            self._definitions[source] = Definition(lineage, validated(MobTable, table, source.file, source.key))
+            checked = validated(MobTable, table, source.file, source.key)
+            checked.memories |= dict.fromkeys(checked.counters, "number")
+            self._definitions[source] = Definition(lineage, checked)
         return self._definitions[source]
 
     def spawnable(self, name: str) -> Spawnable:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..components import Tasks
+from ..components import Age, Tasks
 from ..components.brain import Claims
 from ..components.mind import FLAGS
 from ..ecs import Callback, InputError, layout_of, unknown
@@ -61,7 +61,7 @@ class Fitter:
     ) -> tuple[Any, Callback]:
         """The checked keys of a table, or None, and the call that they make."""
         for cls in part.view.__layout__.components[1:]:
-            if cls is Claims:
+            if cls in (Age, Claims):
                 self.give(cls)
             elif cls not in self.prefab and Tasks in self.prefab:
                 advice = f"add components.{cls.__name__} = {{}}"

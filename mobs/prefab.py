@@ -14,6 +14,7 @@ from ..systems.navigation.penalties import DEFAULT_PENALTIES
 from ..systems.parameters import schema_of, snake_case
 from ..systems.rules import cause_names, item_symbol
 from ..terrain import PathType, block_names
+from .counters import counter_fields
 from .library import Definition
 
 Prefab = dict[type, NDArray[Any]]
@@ -23,6 +24,7 @@ _MOB = (c.Attributes, c.Health, c.Breath, c.Controls, c.Equipment, c.Pose)
 _MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
 # The engine keeps these, and counts on what is in them.
 _INTERNAL = {
+    "Counters",
     "Identity",
     "Kind",
     "Footing",
@@ -60,6 +62,8 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
                 fields[c.Equipment][slot] = item_symbol(item)
         with blaming("navigation"):
             fields[c.Navigator] = _navigator(definition)
+        if table.counters:
+            fields |= counter_fields(table.counters)
         if table.food:
             fields[c.Age] = {}
         if table.taming or table.team:

@@ -7,11 +7,13 @@ from pydantic import BeforeValidator, Field, create_model
 from ..components import Attributes, BoundingBox, Navigator, Part
 from ..components.body import MAX_PARTS
 from ..components.brain import MAX_TASKS
+from ..components.counters import MAX_COUNTERS
 from ..components.living import MAX_IMMUNITIES
 from ..components.mind import MAX_GOALS
 from ..ecs.documents import Name, Normalised, Schema
-from ..systems.parameters import Ends, schema_of
+from ..systems.parameters import Ends, both_ends, schema_of
 from ..systems.rules import SLOTS
+from .counters import CounterTable
 from .kin import KinKeys
 
 Table: TypeAlias = dict[str, Any]
@@ -109,9 +111,7 @@ class SensorKeys(Schema):
 
 class DropTable(Schema):
     item: Name
-    count: Annotated[
-        list[Count], BeforeValidator(lambda n: n if isinstance(n, list) else [n, n]), Field(min_length=2, max_length=2)
-    ] = [1, 1]
+    count: Annotated[list[Count], both_ends(int), Field(min_length=2, max_length=2)] = [1, 1]
     chance: Annotated[float, Field(ge=0, le=1)] = 1.0
 
 
@@ -132,7 +132,8 @@ class MobTable(KinKeys):
     drops: list[DropTable] = []
     experience: Count = 0  # dropped when a player kills it
     sensors: Annotated[
-        list[Annotated[Table, BeforeValidator(lambda s: {"use": s} if isinstance(s, str) else s)]], Field(max_length=32)
+        list[Annotated[Table, BeforeValidator(lambda s: {"use": s} if isinstance(s, str) else s, str | Table)]],
+        Field(max_length=32),
     ] = []
     targets: Annotated[list[Table], Field(max_length=MAX_GOALS)] = []
     goals: Annotated[list[Table], Field(max_length=MAX_GOALS)] = []
@@ -140,4 +141,5 @@ class MobTable(KinKeys):
     brain: BrainTable = None  # pyright: ignore[reportAssignmentType]
     group: GroupTable = None  # pyright: ignore[reportAssignmentType]
     memories: dict[Name, MemoryType] = {}
+    counters: Annotated[dict[Name, CounterTable], Field(max_length=MAX_COUNTERS)] = {}
     components: dict[str, Any] = {}  # a table of fields for each, or false to go without one that is inherited

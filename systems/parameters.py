@@ -29,12 +29,13 @@ class Linked:
     arguments: tuple[Any, ...] = ()  # further ones, for the method
 
 
-def _ends(given: Any) -> Any:
-    return given if isinstance(given, list) else [given, given]
+def both_ends(number: Any) -> BeforeValidator:
+    """Lets one number stand for a range."""
+    return BeforeValidator(lambda given: given if isinstance(given, list) else [given, given], number | list[number])
 
 
 Ends: TypeAlias = Annotated[
-    list[Annotated[int, Field(ge=0, le=1_000_000_000)]], BeforeValidator(_ends), Field(min_length=2, max_length=2)
+    list[Annotated[int, Field(ge=0, le=1_000_000_000)]], both_ends(int), Field(min_length=2, max_length=2)
 ]
 _ENTITY, _CELL = (Holds.ENTITY, Holds.ENTITIES), (Holds.CELL, Holds.CELLS)
 

@@ -9,6 +9,7 @@ from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.memories import pack_cell, unpack_cell
 from ...terrain import AIR, Block, Cell, Vec
 from ...terrain.geometry import cell_of, foot_of
+from .feeding import eat_block
 from .roaming import Radius
 
 REPATH_TICKS = 40
@@ -20,6 +21,7 @@ class Deed(IntEnum):
     NOTHING = 0
     REPLACE = 1  # the block becomes `block`
     PLACE = 2  # `block` is put on top of it
+    EAT = 3  # as REPLACE, and it counts as a meal
 
 
 @behaviour(flags=["move", "jump"])
@@ -57,6 +59,8 @@ class GoToBlock:
             return False
         if not _work_at(mob, task, cell, self.speed, self.within) or task.timer <= self.work_ticks:
             return mob.walking or task.timer > 0 or mob.route.status != Status.NO_ROUTE
+        if self.then == Deed.EAT:
+            eat_block(mob, cell)
         if self.then != Deed.NOTHING:
             _edit(mob, Cell(cell.x, cell.y + (self.then == Deed.PLACE), cell.z), self.block)
         if self.remembers:

@@ -1,6 +1,7 @@
 """Breeding, and keeping near one's own kind."""
 
 from ...components import Task
+from ...components.kin import BREED_COOLDOWN
 from ...ecs import NO_ROW, kernel
 from ...systems import Distance, Mob, Pace, Ticks, behaviour
 from ...systems.conditions.facts import baby, in_love
@@ -21,6 +22,7 @@ class Breed:
     speed: Pace = 1.0
     range: Distance = 8.0
     lays_eggs: bool = False  # in place of a baby, one of them remembers `is_pregnant`
+    rest: Ticks = BREED_COOLDOWN  # before either can fall in love again
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         return in_love(mob) and _choose(mob, task, self.range, MATE)
@@ -33,6 +35,7 @@ class Breed:
         if task.ticks >= COURTSHIP_TICKS and mob.distance_to(partner.feet) < COURTING_RANGE + mob.box.width // 2:
             mating = mob.emit(Mating)
             mating.first, mating.second, mating.lays_eggs = mob.id, partner.id, self.lays_eggs
+            mating.rest = self.rest
         return True
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:

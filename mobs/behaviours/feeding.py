@@ -1,6 +1,7 @@
 """Grazing, following food, and fetching and dropping items."""
 
 from ...components import BlockEdit, ItemStack, Motion, Status, Task
+from ...components.counters import Ate
 from ...ecs import kernel, symbol
 from ...systems import (
     Blocks,
@@ -55,6 +56,7 @@ class Graze:
                 edit = mob.emit(BlockEdit)
                 edit.x, edit.y, edit.z = cell
                 edit.state = self.leaves if cell.y + 1 <= mob.position.y else AIR
+                eat_block(mob, cell)
                 if baby(mob):
                     meal = mob.emit(Nourishment)
                     meal.target, meal.ticks = mob.id, GROWTH
@@ -62,6 +64,13 @@ class Graze:
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.show(0, 0)
+
+
+@kernel
+def eat_block(mob: Mob, cell: Cell) -> None:
+    """Give the news that it has eaten the block in a cell."""
+    news = mob.emit(Ate)
+    news.entity, news.food = mob.id, mob.terrain.block_at(*cell).name
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Breeding and growing up."""
 
 from ...components import Age, Bred
-from ...components.kin import BABY_TICKS, BREED_COOLDOWN
+from ...components.kin import BABY_TICKS, BREED_COOLDOWN, LOVE_TICKS
 from ...ecs import Column, Phase, Requests, Rows, kernel, request, system
 from ..memories import Holds, memory
 from ..mob import Mob
@@ -18,15 +18,17 @@ class Mating:
     first: int = 0
     second: int = 0
     lays_eggs: bool = False  # the first remembers `is_pregnant`, and there is no baby
+    rest: int = BREED_COOLDOWN
 
 
 @request
 class Nourishment:
-    """Give a mob health, or bring its growing up nearer."""
+    """Give a mob health, bring its growing up nearer, or put it in love."""
 
     target: int = 0
     health: float = 0.0
     ticks: int = 0
+    love: bool = False
 
 
 @system(Phase.LIFE, threads=True)
@@ -57,7 +59,7 @@ def mate(matings: Requests[Mating], mobs: Column[Mob]) -> None:
         if not (first.alive and second.alive and first.get(Age).love_ticks and second.get(Age).love_ticks):
             continue
         first.get(Age).love_ticks = second.get(Age).love_ticks = 0
-        first.get(Age).breed_cooldown = second.get(Age).breed_cooldown = BREED_COOLDOWN
+        first.get(Age).breed_cooldown = second.get(Age).breed_cooldown = mating.rest
         if mating.lays_eggs:
             first.remember(IS_PREGNANT)
         else:
@@ -75,3 +77,5 @@ def nourish(meals: Requests[Nourishment], mobs: Column[Mob]) -> None:
             heal(mob, meal.health)
             if mob.has(Age) and mob.get(Age).ticks_to_adult <= BABY_TICKS:
                 mob.get(Age).ticks_to_adult = max(mob.get(Age).ticks_to_adult - meal.ticks, 0)
+            if meal.love and mob.has(Age):
+                mob.get(Age).love_ticks = LOVE_TICKS
