@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import components as c
-from ..components.kin import BABY_TICKS
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
 from ..ecs.documents import Problems
 from ..systems.bestiary import Bestiary
@@ -46,7 +45,8 @@ class EntityType:
     @property
     def childhood(self) -> int:
         """The `ticks_to_adult` of a new baby."""
-        return BABY_TICKS if self.definition.table.baby.grows else c.FOREVER
+        baby = self.definition.table.baby
+        return baby.ticks if baby.grows else c.FOREVER
 
 
 def link_type(library: Library, name: str, linker: Linker, bans: list[Ban]) -> EntityType:
