@@ -1,0 +1,79 @@
+"""What can be asked of a world. Asking changes nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import components as c
+from ..ecs import (
+    symbol_name,
+)
+from ..mobs import Explanation, check_type, explain
+from ..systems import Body, Mob
+from ..systems.conditions.machine import evaluate
+from ..systems.rules import ItemType, item_type
+from ..terrain import editing
+from . import acting
+from .core import Core
+from .paths import Path, RouteReport, find_paths, report_route
+from .spawning import point
+
+
+class Questions(Core):
+    def entity(self, name: str) -> int:
+        """The entity that was spawned with a name."""
+        return self._roster.entity(name)
+
+    def population(self) -> dict[str, int]:
+        """How many there are of each type."""
+        names, counts = np.unique(self.world.column(c.Kind)["name"][self.world.rows(c.Kind)], return_counts=True)
+        return dict(sorted(zip(map(symbol_name, names), counts.tolist(), strict=True)))
+
+    def passengers(self, vehicle: int) -> list[int]:
+        return acting.passengers(self.world, vehicle)
+
+    def light(self, cell: Sequence[int]) -> int:
+        """The light in a cell, from 0 to 15, allowing for the time of day and the weather."""
+        sky, lamp = self.terrain.light_at(*editing.checked_cell(self.terrain, cell))
+        return max(lamp, sky - self.environment.darkening)
+
+    def route(self, entity: int) -> RouteReport:
+        return report_route(self.world, entity)
+
+    def find_path(
+        self,
+        mob: str,
+        start: Sequence[float],
+        goal: Sequence[float],
+        max_range: float | None = None,
+        within: float = 0.0,
+    ) -> Path:
+        """The way that a type of mob would go, no further than `max_range` (its follow range) from the start."""
+        return self.find_paths(mob, [point(start)], [point(goal)], max_range, within)[0]
+
+    def find_paths(
+        self, mob: str, starts: Any, goals: Any, max_range: float | None = None, within: float = 0.0
+    ) -> list[Path]:
+        """One path for each pair of points. A single start, or a single goal, serves for all."""
+        return find_paths(self.world, check_type(self.library, mob), starts, goals, max_range, within)
+
+    def explain(self, entity: int) -> Explanation:
+        kind = self.spawner.type_of(str(self.world.get(entity, c.Kind).name))
+        return explain(self.world, entity, kind.goals, self.spawner.linker.memories)
+
+    def evaluate(self, entity: int, expression: str) -> float:
+        """The value of an expression in the condition language, for an entity. A missing value is NaN."""
+        self._view(Body, entity)
+        start = self.spawner.expression(expression)
+        return evaluate(self.world.view(Mob, entity), start)
+
+    def holds(self, entity: int, condition: str) -> bool:
+        return abs(self.evaluate(entity, condition)) > 0
+
+    def model_of(self, mob: str) -> str:
+        """The name of the model that draws a type."""
+        return self.library.definition(mob).model
+
+    def item(self, name: str) -> ItemType:
+        return item_type(name)
