@@ -91,8 +91,9 @@ class Runner:
         if not self.has_work:
             return []
         rows = world.rows(*system.components) if self._has_rows else np.zeros(0, np.int32)
-        threads = min(len(world.lanes), len(rows) // ROWS_PER_THREAD) if system.threads else 1
-        chunks = np.array_split(rows, threads) if threads > 1 and system.is_compiled else [rows]
+        most = len(world.lanes) if system.threads and system.is_compiled else 1
+        threads = max(min(most, len(rows) // ROWS_PER_THREAD), 1)
+        chunks = [rows[len(rows) * part // threads : len(rows) * (part + 1) // threads] for part in range(threads)]
         return [
             [self._argument(sort, cls, lane, chunk) for sort, cls in system.needs]
             for lane, chunk in zip(world.lanes, chunks, strict=False)

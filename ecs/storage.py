@@ -1,5 +1,6 @@
 """Component storage: a record array for each component, all indexed by the same rows."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,8 @@ class Storage:
         self.row_of: dict[int, int] = {}
         self.version = 0  # rises whenever rows, or the components that they have, change
         self._queries: dict[tuple[int, ...], NDArray[np.int32]] = {}
+        self._counts: dict[int, int] = {}  # of each component's holders
+        self._numbers = _row_numbers(self.capacity)
 
     def table(self, layout: RecordLayout) -> Table:
         if layout.slot not in self.tables:
@@ -74,16 +77,16 @@ class Storage:
         self.changed()
 
     def remove(self, ids: list[int]) -> None:
-        rows = np.sort([self.row_of.pop(entity) for entity in ids])
+        rows = {self.row_of.pop(entity) for entity in ids}
         kept = self.count - len(rows)
-        holes = rows[rows < kept]
-        movers = np.setdiff1d(np.arange(kept, self.count), rows, assume_unique=True)
+        holes = sorted(row for row in rows if row < kept)
+        movers = [row for row in range(kept, self.count) if row not in rows]
+        self.row_of.update(zip(self.ids[movers].tolist(), holes, strict=True))
+        to, source = _index(holes), _index(movers)
         for table in self.used.values():
-            table.raw[holes] = table.raw[movers]
-            table.present[holes] = table.present[movers]
+            table.raw[to], table.present[to] = table.raw[source], table.present[source]
             table.erase(slice(kept, self.count))
         self.count = kept
-        self.row_of.update(zip(self.ids[holes].tolist(), holes.tolist(), strict=True))
         self.changed()
 
     def clear(self) -> None:
@@ -96,17 +99,32 @@ class Storage:
     def rows(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
         """The rows that have all of these components, in rising order."""
         if slots not in self._queries:
-            matching = np.ones(self.count, np.bool_)
-            for slot in slots:
-                matching &= self.used[slot].present[: self.count] if slot in self.used else False
-            self._queries[slots] = np.flatnonzero(matching).astype(np.int32)
-            self._queries[slots].flags.writeable = False  # Every system that asks shares it.
+            # In a crowd, most queries differ only by components that everyone has.
+            telling = tuple(sorted({slot for slot in slots if self._holders(slot) < self.count}))
+            if telling not in self._queries:
+                self._queries[telling] = self._match(telling)
+            self._queries[slots] = self._queries[telling]
         return self._queries[slots]
+
+    def _holders(self, slot: int) -> int:
+        if slot not in self._counts:
+            self._counts[slot] = np.count_nonzero(self.used[slot].present[: self.count]) if slot in self.used else 0
+        return self._counts[slot]
+
+    def _match(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
+        if not all(map(self._holders, slots)):
+            return self._numbers[:0]
+        rows = self._numbers[: self.count]
+        if slots:
+            rows = rows[reduce(np.logical_and, (self.used[slot].present[: self.count] for slot in slots))]
+            rows.flags.writeable = False  # Every system that asks shares it.
+        return rows
 
     def reserve(self, rows: int) -> None:
         if rows <= self.capacity:
             return
         self.capacity = 1 << (rows - 1).bit_length()
+        self._numbers = _row_numbers(self.capacity)
         for slot, old in self.tables.items():
             new = self.tables[slot] = Table(old.layout, self.capacity)
             if slot in self.used:
@@ -117,3 +135,15 @@ class Storage:
     def changed(self) -> None:
         self.version += 1
         self._queries.clear()
+        self._counts.clear()
+
+
+def _row_numbers(count: int) -> NDArray[np.int32]:
+    numbers = np.arange(count, dtype=np.int32)
+    numbers.flags.writeable = False
+    return numbers
+
+
+def _index(rows: list[int]) -> Any:
+    """Rows as numpy takes them fastest: a lone one as a slice."""
+    return slice(rows[0], rows[0] + 1) if len(rows) == 1 else np.array(rows, np.intp)
