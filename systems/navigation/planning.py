@@ -19,6 +19,7 @@ NODES_PER_BLOCK = 16  # of its range, for a goal's search
 WHIM_NODES = 16  # and three more for each block to go
 RETRY_TICKS = 20  # a search stands for this long,
 RETRY_TICKS_UNCHANGED = 200  # or this long if the mob is still there and no block near has changed
+LEAP = 2.5  # how far above the floor a jump down a step goes
 SAME_START, SAME_GOAL = 2.0, 1.5  # blocks
 
 
@@ -43,11 +44,25 @@ def _search(mob: Wayfarer) -> None:
     limit = ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range)
     if route.whim:
         limit = min(limit, WHIM_NODES + 3 * int(distance(mob.feet, mob.goal)))
-    find_route(search, mob.terrain, mob.feet, mob.goal, route.within, mob.search_range, limit)
+    find_route(search, mob.terrain, mob.feet, _footing_for(mob), route.within, mob.search_range, limit)
     route.ending, route.searched = search.ending, route.searched + search.frontier.count
     path.goal_x, path.goal_y, path.goal_z = mob.goal
     path.searched_at, path.found_at, path.revision = mob.clock.tick, mob.clock.tick, mob.terrain.revision
     store_route(mob)
+
+
+@kernel
+def _footing_for(mob: Wayfarer) -> Vec:
+    """Its goal, or the floor just under it: a target in mid-jump, or leaning over a step, is not out of reach."""
+    goal, terrain = mob.goal, mob.terrain
+    if mob.route.ordered or mob.navigator.mode >= Mode.SWIM:
+        return goal
+    depth = 2.0 if goal.y == math.floor(goal.y) else LEAP
+    for y in range(math.floor(goal.y), math.floor(goal.y - depth) - 1, -1):
+        block = terrain.block_at(math.floor(goal.x), y, math.floor(goal.z))
+        if block.box_count or not block.plain:
+            return Vec(goal.x, y + block.top, goal.z) if block.box_count and y + block.top < goal.y - 0.9 else goal
+    return goal
 
 
 @kernel

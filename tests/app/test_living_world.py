@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mobkit import Column, Phase, Rows, Simulation, World, component, system
-from mobkit.components import BlockChanged, Equipment, Health, Hurt, Rotation, Velocity
+from mobkit.components import BlockChanged, Equipment, Health, Hurt, Position, Rotation, Velocity
 
 
 def test_sheep_wander_look_about_and_graze(meadow):
@@ -131,3 +131,16 @@ def test_a_users_component_is_attached_run_and_read_by_conditions(scene):
     sim.step(10)
     assert sim.explain(glutton).running == ["look_around"] and counts == [1, 1, 2]
     assert sim.world.get(plain, Hunger).level == pytest.approx(0.9)
+
+
+@pytest.mark.parametrize("at", [(8.5, 1.2, 0.5), (8.9, 1, 0.5)], ids=["in mid-jump", "leaning over a step"])
+def test_a_target_just_off_the_ground_is_not_out_of_reach(scene, at):
+    sim = scene('time = "midnight"')
+    sim.set_block((9, 0, 0), "stone")
+    player, zombie = sim.spawn("player", at=at), sim.spawn("zombie", at=(-8.5, 0, 0.5))
+    statuses = set()
+    for _ in range(100):
+        sim.world.get(player, Position).y, sim.world.get(player, Velocity).y = at[1], 0
+        sim.step()
+        statuses.add(sim.route(zombie).status)
+    assert sim.explain(zombie).target == player and "no_route" not in statuses
