@@ -2,13 +2,13 @@ PYTHON ?= python3
 SCENE ?= village
 BIN := .venv/bin
 
-.PHONY: view test lint sweep bench clean
+.PHONY: view test lint sweep bench bench-peers clean
 
 view: .venv/plain
 	$(BIN)/mobkit view $(SCENE)
 
 test: .venv/dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -21,6 +21,12 @@ sweep: .venv/dev
 
 bench: .venv/bench
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+# The peers come from Debian's packages.
+PEERS := g++ librecast-dev minetest-server minetest-mod-mobs-redo
+bench-peers: .venv/bench
+	dpkg --status $(PEERS) >/dev/null 2>&1 || $$([ $$(id -u) = 0 ] || echo sudo) apt-get install -y $(PEERS)
+	$(BIN)/python benchmarks/run.py peers paths
 
 clean:
 	rm -rf .venv build *.egg-info

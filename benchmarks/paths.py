@@ -13,7 +13,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 SIDE, HEIGHT, ROUTES, MARGIN = 256, 32, 300, 8
-TARGET = 1.0  # times as fast as the peer
+TARGET = 2.0  # times as fast as the peer
+LONGEST = 0.1  # over the shortest
 
 
 def walkable_graph(ground, pillars):
@@ -80,5 +81,5 @@ def main():
             f"paths of {distance:3}: {ours:5.1f} us, dijkstra3d {theirs:5.1f} us, {theirs / ours:.2f} times as fast; "
             f"{found} of {ROUTES} found, {excess.mean():.1%} longer than the shortest (at worst {excess.max():.1%})"
         )
-        met &= theirs / ours >= TARGET and found == ROUTES
+        met &= theirs / ours >= TARGET and found == ROUTES and excess.max() <= LONGEST
     return met

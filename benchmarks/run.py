@@ -4,6 +4,8 @@ import sys
 
 import crowds
 import paths
+import peers
+import scaling
 import start
 
 BENCHMARKS = {
@@ -12,13 +14,19 @@ BENCHMARKS = {
     "town": crowds.town,
     "zoo": crowds.zoo,
     "arena": crowds.arena,
-    "unreachable": crowds.unreachable,
+    "cores": scaling.cores,
+    "growth": scaling.growth,
+    "memory": scaling.memory,
+    "spawning": scaling.spawning,
+    "churn": scaling.churn,
     "paths": paths.main,
     "start": start.main,
 }
+# These need programs that `make bench-peers` installs, and run only by name.
+EVERY = BENCHMARKS | {"peers": peers.main}
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-        sys.exit(f"there is no benchmark {unknown.pop()!r}; choose from: {', '.join(BENCHMARKS)}")
-    missed = [name for name in sys.argv[1:] or BENCHMARKS if not BENCHMARKS[name]()]
+    if unknown := set(sys.argv[1:]) - EVERY.keys():
+        sys.exit(f"there is no benchmark {unknown.pop()!r}; choose from: {', '.join(EVERY)}")
+    missed = [name for name in sys.argv[1:] or BENCHMARKS if not EVERY[name]()]
     sys.exit(f"missed: {', '.join(missed)}" if missed else None)

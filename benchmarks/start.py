@@ -6,7 +6,7 @@ import sys
 import tempfile
 from time import perf_counter
 
-COLD_SECONDS, WARM_SECONDS = 45, 3
+COLD_SECONDS, WARM_SECONDS = 30, 3
 
 
 def main():

@@ -19,6 +19,7 @@ extends = "player"
 attributes.health = 1e9
 goals = [{ do = "stroll", interval = 0, radius = 14, speed = 0.7 }]
 """
+BARE_SHEEP = 'mobs.sheep = { extends = "sheep", drops = [], experience = 0 }'
 
 
 def hills(side, threads=1, keys=""):
@@ -37,30 +38,34 @@ def raise_pillars(terrain, share, height=3):
     return ground, pillars
 
 
-def flock(count, threads):
-    sim = hills(round(math.sqrt(COLUMNS_PER_MOB * count)), threads)
+def side_for(count):
+    return round(math.sqrt(COLUMNS_PER_MOB * count))
+
+
+def flock(count, threads, keys=""):
+    sim = hills(side_for(count), threads, keys)
     sim.spawn_many("sheep", count)
     return sim
 
 
-def horde(count, threads):
-    """A hundred zombies to each player, who keeps on the move."""
-    sim = hills(round(math.sqrt(COLUMNS_PER_MOB * count)), threads, HUNT)
-    raise_pillars(sim.terrain, 0.03)
-    sim.spawn_many("runner", count // 100)
+def horde(count, threads, reachable=True):
+    """150 zombies to each player, who keeps on the move or stands on a pillar."""
+    sim = hills(side_for(count), threads, HUNT)
+    ground, pillars = raise_pillars(sim.terrain, 0.03, height=3 if reachable else 4)
+    if reachable:
+        sim.spawn_many("runner", count // 150)
+    for x, z in () if reachable else np.random.default_rng(1).choice(np.argwhere(pillars), count // 150, False):
+        sim.spawn("player", at=(x + 0.5, ground[x, z] + 4, z + 0.5))
     sim.spawn_many("zombie", count)
     return sim
 
 
-def chase(zombies, reachable):
-    """One player on flat ground: walking about, or out of reach on a pillar."""
-    sim = Simulation.from_toml(f'terrain = {{ kind = "flat", size = [128, 16, 128] }}\n{HUNT}')
-    if reachable:
-        sim.spawn("runner", at=(0.5, 0, 0.5))
-    else:
-        sim.fill((0, 0, 0), (0, 3, 0), "stone")
-        sim.spawn("player", at=(0.5, 4, 0.5))
-    sim.spawn_many("zombie", zombies, **{"from": [8, 0, -4], "to": [14, 0, 4]})
+def pen(count):
+    """Sheep packed into five blocks by five."""
+    sim = Simulation.from_toml('max_cramming = 0\nterrain = { kind = "flat", size = [16, 16, 16] }')
+    sim.fill((-3, 0, -3), (3, 2, 3), "glass")
+    sim.fill((-2, 0, -2), (2, 2, 2), "air")
+    sim.spawn_many("sheep", count, **{"from": [-2, 0, -2], "to": [2, 0, 2]})
     return sim
 
 

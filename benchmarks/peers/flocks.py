@@ -1,0 +1,69 @@
+"""One flock in each engine, on the same hills. Each function gives the CPU milliseconds a tick and the share moving."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+import worlds
+
+from mobkit.app import measure
+
+WARMUP, TICKS = 200, 200
+HERE = Path(__file__).parent
+MOBS_REDO = "/usr/share/games/minetest/mods/mobs_redo"
+MINETEST_SETTINGS = {
+    "bind_address": "127.0.0.1",
+    "ipv6_server": "false",
+    "server_announce": "false",
+    "name": "flock",
+    "dedicated_server_step": 0.05,
+    "mg_name": "singlenode",
+    "max_forceloaded_blocks": 100_000,
+    "max_objects_per_block": 10_000,
+    "server_map_save_interval": 1e6,
+    "remove_far_mobs": "false",
+    "mobs_spawn": "false",
+}
+
+
+def mobkit(count, folder):
+    sim = worlds.flock(count, threads=1)
+    sim.step(WARMUP)
+    start = process_time()
+    sim.step(TICKS)
+    return 1000 * (process_time() - start) / TICKS, measure(sim, 20)["moving_share"]
+
+
+def detour_crowd(count, folder):
+    program, side = folder / "detour_crowd", write_heights(count, folder)
+    flags = ["-O2", "-std=c++17", "-I/usr/include/recastnavigation", "-lDetourCrowd", "-lDetour", "-lRecast"]
+    subprocess.run(["g++", "-o", program, HERE / "detour_crowd.cpp", *flags], check=True)
+    output = subprocess.check_output([program, folder / "heights", *map(str, (side, count, WARMUP, TICKS))])
+    return tuple(map(float, output.split()))
+
+
+def minetest(count, folder):
+    flock = {"side": write_heights(count, folder), "count": count, "warmup": WARMUP, "ticks": TICKS}
+    settings = MINETEST_SETTINGS | {f"flock_{key}": value for key, value in flock.items()}
+    (folder / "minetest.conf").write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
+    (folder / "world.mt").write_text("gameid = minetest\nbackend = dummy\n")
+    shutil.copytree(MOBS_REDO, folder / "worldmods/mobs")
+    mod = folder / "worldmods/flock"
+    mod.mkdir()
+    shutil.copy(HERE / "sheep.lua", mod / "init.lua")
+    (mod / "mod.conf").write_text("name = flock\ndepends = mobs, default\n")
+    options = ["--world", folder, "--config", folder / "minetest.conf", "--logfile", "", "--quiet"]
+    subprocess.run(["/usr/games/minetestserver", *options], check=True, env={"HOME": folder}, timeout=900)
+    milliseconds, moving, alive = map(float, (folder / "result.txt").read_text().split())
+    if alive != count:
+        raise RuntimeError(f"Minetest kept {alive:.0f} of its {count} sheep")
+    return milliseconds, moving
+
+
+def write_heights(count, folder):
+    """The ground of a flock of this size, as a byte for each column. Returns its side."""
+    terrain = worlds.hills(worlds.side_for(count)).terrain
+    terrain.sky.astype(np.uint8).tofile(folder / "heights")
+    return terrain.size.x
