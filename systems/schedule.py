@@ -8,6 +8,7 @@ from .life.blocks import edit_blocks
 from .life.breath import breathe
 from .life.calls import alert_kin, answer_summons, submit
 from .life.clouds import linger
+from .life.counting import count_events, run_counters
 from .life.damage import deal_damage
 from .life.death import die
 from .life.effects import give_effects, run_effects
@@ -16,6 +17,7 @@ from .life.falling import land_blocks
 from .life.fire import burn, catch_sun
 from .life.growing import grow, mate, nourish
 from .life.items import gather_experience, gather_items
+from .life.taking import take_items
 from .navigation.following import follow_routes
 from .navigation.granting import grant_searches
 from .navigation.looking import turn_heads
@@ -35,6 +37,7 @@ from .sky import turn_sky
 
 BUILT_IN = (
     *(sort_neighbours, reach_parts),
+    *(count_events, run_counters),
     *(overhear, run_sensors),
     *POLICIES,
     apply_impulses,
@@ -43,9 +46,9 @@ BUILT_IN = (
     *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
     *(alert_kin, answer_summons, submit, mate, nourish, grow),
-    *(spread_word, hand_over, shelter),
+    *(spread_word, hand_over, take_items, shelter),
     *(fall_snow, edit_blocks, update_blocks, turn_sky),
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = (explode, update_blocks, answer_summons, submit, spread_word, hand_over, shelter)
+RARE = (explode, update_blocks, answer_summons, submit, spread_word, hand_over, take_items, shelter)
