@@ -18,6 +18,7 @@ from .library import Definition
 from .parts import Fitter, named, named_sensors
 from .prefab import Prefab
 from .schema import GoalKeys, MobTable, Table
+from .steps import SEQUENCE, Sequences, Step
 
 _KEPT = (Agenda, Brain, Claims, Group, Lists, MoreMemory)
 
@@ -30,6 +31,7 @@ class GoalNote:
     policy: str
     keys: GoalKeys
     goal: Goal
+    steps: tuple[Step, ...] = ()  # of a sequence
 
 
 @dataclass
@@ -54,18 +56,20 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
     _check_limits(table, prefab, fitter)
     for name, holds in table.memories.items():
         fitter("memories").link(f"memories.{name}", linker.new_memory, name, Holds(holds))
-    for index, entry in enumerate(_with_needed_sensors(table)):
+    for index, entry in enumerate(sensors_of(table)):
         with fitter("sensors").problems.at(f"sensors[{index}].use"):
             fitter("sensors").sensor(entry, index, f"sensors[{index}]")
     species.sensors = len(linker.scans) - species.first_sensor
+    sequences = Sequences(species.goals)
     for policy in ("targets", "goals"):
         for index, entry in enumerate(getattr(table, policy)):
             with fitter(policy).problems.at(f"{policy}[{index}].do"):
-                mind.goals += _link_goal(entry, fitter(policy), policy, f"{policy}[{index}]")
+                mind.goals += _link_goal(entry, fitter(policy), policy, f"{policy}[{index}]", sequences)
     if table.brain:
         mind.tasks = link_brain(table.brain, species, fitter("brain"))
     if table.group:
         mind.tasks += link_group(table.group, species, fitter("group"))
+    sequences.finish(linker.entries)
     species.goals_when = fitter("goals_when").link("goals_when", linker.condition, table.goals_when)
     _equip(mind, fitter("memories"))
     _link_belongings(table, species, fitter)
@@ -77,7 +81,7 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
 def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], Fitter]) -> None:
     if len(table.targets) + len(table.goals) > MAX_GOALS:
         fitter("goals").problems.add("goals", f"a mob can have {MAX_GOALS} goals and targets in all")
-    for key in ("sensors", "targets", "goals", "brain", "group"):
+    for key in ("sensors", "targets", "goals", "brain", "group", "counters"):
         if getattr(table, key) and Tasks not in prefab:
             fitter(key).problems.add(
                 key, "only a mob can have these, and `fixed` or components.Motion makes this a thing"
@@ -94,7 +98,7 @@ def _behaviour_names(value: Any) -> Iterator[str]:
         yield from _behaviour_names(member)
 
 
-def _with_needed_sensors(table: MobTable) -> list[Table]:
+def sensors_of(table: MobTable) -> list[Table]:
     """The listed sensors, and those that behaviours ask for, unless a listed one writes the same memory."""
 
     def purpose(name: str) -> str:
@@ -106,8 +110,15 @@ def _with_needed_sensors(table: MobTable) -> list[Table]:
     return table.sensors + [{"use": name} for name in dict.fromkeys(needed) if purpose(name) not in listed]
 
 
-def _link_goal(entry: Table, fitter: Fitter, policy: str, key: str) -> list[GoalNote]:
-    behaviour = behaviours[named(entry, "do", "behaviour", behaviours)]
+def _link_goal(entry: Table, fitter: Fitter, policy: str, key: str, sequences: Sequences) -> list[GoalNote]:
+    name = named(entry, "do", "behaviour", [*behaviours, SEQUENCE])
+    if name == SEQUENCE:
+        if not (linked := sequences.link(entry, fitter, key)):
+            return []
+        keys, goal, steps = linked
+        fitter.linker.goals.append(goal)
+        return [GoalNote(name, policy, keys, goal, tuple(steps))]
+    behaviour = behaviours[name]
     keys, callback = fitter.part(behaviour, GoalKeys, entry, key)
     if not keys:
         return []
