@@ -21,8 +21,8 @@ class TaskNote:
     """What `explain` needs to know of a task."""
 
     name: str
-    policy: str  # "brain" or "group"
-    activity: str
+    policy: str  # "brain", "group" or "utility"
+    activity: str  # or action
     number: int
     keys: TaskKeys
     entry: Entry
@@ -42,7 +42,7 @@ def link_brain(brain: BrainTable, species: Species, fitter: Fitter) -> list[Task
         tables += [(name, task, f"brain.activities.{name}.tasks[{index}]") for index, task in enumerate(table.tasks)]
     notes: list[TaskNote] = []
     for activity, task, key in sorted(tables, key=lambda listed: _priority(listed[1])):
-        notes += _Tasks(fitter, species, "brain", activity).link(task, key)
+        notes += TaskLinker(fitter, species, "brain", activity).link(task, key)
     species.brain_entries = species.entries = len(linker.entries) - species.first_entry
     species.brain_when = fitter.link("brain.when", linker.condition, brain.when)
     scheduled = _link_schedules(brain, list(activities), species, fitter)
@@ -63,7 +63,7 @@ def link_group(group: GroupTable, species: Species, fitter: Fitter) -> list[Task
     notes: list[TaskNote] = []
     for section, activity in (("core", CORE), ("behaviours", "")):
         for index, table in enumerate(getattr(group, section)):
-            notes += _Tasks(fitter, species, "group", activity).link(table, f"group.{section}[{index}]")
+            notes += TaskLinker(fitter, species, "group", activity).link(table, f"group.{section}[{index}]")
     species.entries = len(fitter.linker.entries) - species.first_entry
     species.group_when = fitter.link("group.when", fitter.linker.condition, group.when)
     return notes
@@ -101,7 +101,7 @@ def _link_schedules(brain: BrainTable, activities: list[str], species: Species, 
 
 
 @dataclass(frozen=True)
-class _Tasks:
+class TaskLinker:
     """Lays out a task, followed by its evaluator and its children."""
 
     fitter: Fitter

@@ -13,6 +13,7 @@ from ..systems.bestiary import Drop, Goal, Species
 from ..systems.linker import Linker
 from ..systems.memories import Holds
 from ..systems.rules import item_symbol
+from ..systems.selection.scorecards import Scoring
 from .brains import TaskNote, link_brain, link_group
 from .library import Definition
 from .parts import Fitter, named, named_sensors
@@ -41,6 +42,7 @@ class Mind:
     table: MobTable
     goals: list[GoalNote] = field(default_factory=list)
     tasks: list[TaskNote] = field(default_factory=list)
+    scoring: Scoring = field(default_factory=Scoring)
 
 
 def link_species(definition: Definition, prefab: Prefab, linker: Linker, problems: Problems) -> Mind:
