@@ -1,5 +1,6 @@
 """Loads a user's Python file. This is the only way in for code: data files never name any."""
 
+import hashlib
 import importlib.util
 import sys
 from pathlib import Path
@@ -8,6 +9,9 @@ import esper
 
 from ..ecs import InputError, System
 from ..ecs.jit.fingerprint import is_ours
+
+# Each file that has been run, with the SHA-256 of what it held then.
+loaded: dict[Path, str] = {}
 
 
 def load_plugin(path: Path) -> list[System | esper.Processor]:
@@ -20,5 +24,6 @@ def load_plugin(path: Path) -> list[System | esper.Processor]:
     # Its own helpers lie beside it. They come last, so that they can hide no library.
     sys.path.append(str(path.resolve().parent))
     spec.loader.exec_module(module)
+    loaded[path.resolve()] = hashlib.sha256(path.read_bytes()).hexdigest()
     found = vars(module).values()
     return [x for x in found if isinstance(x, esper.Processor) or (isinstance(x, System) and not is_ours(x.function))]

@@ -1,6 +1,9 @@
 """What systems ask of each other, and the news that they give."""
 
+from typing import ClassVar
+
 from ..ecs import NOBODY, Int32, Symbol, event, request
+from .mind import MAX_GOALS
 from .things import Power
 
 
@@ -138,3 +141,34 @@ class Exploded:
     y: float = 0.0
     z: float = 0.0
     power: float = 0.0
+
+
+@event
+class Arrived:
+    """A mob reached the end of a route to its goal."""
+
+    entity: int = NOBODY
+    x: float = 0.0  # the goal
+    y: float = 0.0
+    z: float = 0.0
+
+
+@event
+class BehaviourStarted:
+    """A mob began a behaviour, under any policy."""
+
+    per_entity: ClassVar[int] = MAX_GOALS
+
+    entity: int = NOBODY
+    behaviour: Symbol = 0
+
+
+@event
+class BehaviourStopped:
+    """A mob's behaviour finished, or was interrupted."""
+
+    per_entity: ClassVar[int] = MAX_GOALS
+
+    entity: int = NOBODY
+    behaviour: Symbol = 0
+    interrupted: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 from .fields import Int32
 from .jit import pointers
 from .jit.annotations import Array
-from .jit.kernel import Kernel, interpreted, kernel
+from .jit.kernel import Kernel, addressed, kernel
 from .random import mix
 from .records import component, event, layout_of, record, request
 from .structs import Cache, Resource
@@ -158,7 +158,7 @@ class Entity:
 
     def call(self, callback: Callback, *args: Any) -> float:
         """Run `callback(settings, self, *args)`, which returns a float."""
-        function = interpreted[callback.address - 1]
+        function = addressed[callback.address]
         view = function.hints[list(function.signature.parameters)[1]]
         return function(bound_settings[callback.settings][0], view(self.lane, self.row), *args)
 

@@ -10,7 +10,7 @@ from .structs import Resource
 
 # A kernel cannot grow a queue. Room that is never used takes no memory.
 QUEUE_ROOM = 65_536
-QUEUE_ROOM_PER_ROW = 4
+QUEUE_ROOM_PER_ROW = 4  # unless the class says otherwise, in `per_entity`
 
 
 class Lane:
@@ -42,5 +42,7 @@ class Lane:
                 self.words[layout.slot + 1] = table.present.ctypes.data
             elif layout.role != "resource":
                 queue = self.queue(layout)
-                queue.reserve(QUEUE_ROOM + QUEUE_ROOM_PER_ROW * self.storage.capacity)
+                queue.reserve(
+                    QUEUE_ROOM + getattr(layout.cls, "per_entity", QUEUE_ROOM_PER_ROW) * self.storage.capacity
+                )
                 self.words[layout.slot] = queue.address

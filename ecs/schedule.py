@@ -3,12 +3,14 @@
 import graphlib
 import weakref
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 
 import esper
 
 from .errors import InputError, unknown
+from .jit.reports import locate
 from .runner import Runner
 from .system import Phase, System
 from .world import World
@@ -55,6 +57,16 @@ class Schedule:
         self._order = None
 
     @property
+    def systems(self) -> list[System]:
+        """In the order of adding."""
+        return list(self._added)
+
+    def arrange(self, systems: Iterable[System]) -> None:
+        """Have exactly these systems, as if they had been added in this order."""
+        self._added = {s: self._added.get(s) or Runner(s, self.world, self._pool) for s in systems}
+        self._order = None
+
+    @property
     def runners(self) -> list[Runner]:
         """Every system's runner, in the order of a tick."""
         return [runner for runners in self._ordered().values() for runner in runners]
@@ -67,6 +79,9 @@ class Schedule:
             world.ticking = True
             try:
                 esper.process()
+            except Exception as error:
+                locate(error)
+                raise
             finally:
                 world.ticking = False
             world.publish_events()

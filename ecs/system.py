@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeAlias, get_args, get_origin
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -42,6 +43,9 @@ class Phase(IntEnum):
 
 Neighbours: TypeAlias = "System | str | Iterable[System | str]"
 
+# The newest system of each name, for saves that ask for one.
+declared: "WeakValueDictionary[str, System]" = WeakValueDictionary()
+
 
 class System:
     """A function, when it runs, and what it is given."""
@@ -64,6 +68,7 @@ class System:
         self.name: str = function.__name__
         self.stream = symbol(self.name)
         self.kernel = Kernel(function, checked)
+        declared[self.name] = self
 
     def __repr__(self) -> str:
         return f"<system {self.name} in {self.phase.name}>"

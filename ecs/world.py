@@ -37,6 +37,7 @@ class World:
         self.storage = Storage()
         self.lanes = [Lane(self.storage) for _ in range(threads)]
         self.ticking = False
+        self.muted = False  # listeners hear nothing, as while old ticks are run again
         self._listeners: list[tuple[type, Callable[[Any], object]]] = []
         self._shape = self._synced = self._census = (0, 0)
         self._entities = self.view(Entity)
@@ -226,6 +227,10 @@ class World:
         for queue in self.lanes[0].queues.values():
             if (queue.words[0] or len(queue.last_tick)) and queue.layout.role == "event":
                 queue.last_tick = queue.take()
+        if not self.muted:
+            self.tell_listeners()
+
+    def tell_listeners(self) -> None:
         for kind, listener in self._listeners:
             for stored in self.queue(kind).last_tick:
                 listener(layout_of(kind).unpack(stored))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast, dataclass_transform
 
 from ..components import Task
+from ..components.messages import BehaviourStarted, BehaviourStopped
 from ..components.mind import FLAGS
-from ..ecs import unknown
+from ..ecs import Entity, kernel, symbol, unknown
 from .parameters import Part, snake_case
 
 T = TypeVar("T")
@@ -28,12 +29,14 @@ class Behaviour(Part):
     def driver(self) -> Callable[..., float]:
         can_start, start, tick, stop = (cast(Any, self.hooks.get(hook)) for hook in _HOOKS)
         has_test, has_start, has_tick, has_stop = (hook in self.hooks for hook in _HOOKS)
+        name = symbol(self.name)
 
         def run(settings: Any, mob: Any, hook: int, task: Task) -> float:
             if hook == CAN_START:
                 return can_start(settings, mob, task) if has_test else 1.0
             if hook == TICK:
                 return tick(settings, mob, task) if has_tick else 0.0
+            announce(mob, name, hook)
             if hook == START:
                 if has_start:
                     start(settings, mob, task)
@@ -42,6 +45,16 @@ class Behaviour(Part):
             return 0.0
 
         return run
+
+
+@kernel
+def announce(mob: Entity, name: int, hook: int) -> None:
+    if hook == START:
+        started = mob.emit(BehaviourStarted)
+        started.entity, started.behaviour = mob.id, name
+    else:
+        stopped = mob.emit(BehaviourStopped)
+        stopped.entity, stopped.behaviour, stopped.interrupted = mob.id, name, hook == INTERRUPT
 
 
 @dataclass_transform()

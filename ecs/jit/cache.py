@@ -19,6 +19,7 @@ from numba.core.runtime.nrt import rtsys
 from .compiler import cpu_target
 
 _VERSIONS_KEPT = 16
+_RUN_TIME_ONLY = ("arguments.py", "reports.py")
 
 
 def path_for(name: str, fingerprint: str) -> Path:
@@ -56,5 +57,6 @@ def save(path: Path, compiled: Any) -> None:
 def _toolchain() -> str:
     """All that shapes machine code apart from the kernel: versions, the processor and this folder."""
     processor = cpu_target.target_context.codegen().magic_tuple()
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    sources = b"".join(path.read_bytes() for path in files if path.name not in _RUN_TIME_ONLY)
     return f"{sys.version}{numba.__version__}{np.__version__}{processor}{hashlib.sha256(sources).hexdigest()}"

@@ -8,10 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba.core import codegen, compiler, errors
+from numba.core import codegen, compiler, config
 from numba.core.registry import cpu_target as _cpu_target
 
+from .guards import GuardedCompiler
+from .reports import summarise
+
 cpu_target: Any = _cpu_target
+_config: Any = config
 
 
 class KernelError(Exception):
@@ -67,22 +71,20 @@ def compile_function(
     target = cpu_target.target_context
     library: Any = (_Entry if entry else _Helper)(target.codegen(), function.__qualname__)
     library.enable_object_caching()
+    pipeline: Any = compiler.Compiler if ours else GuardedCompiler
+    # The flag stops at this function. The setting also reaches any `numba.njit` helper that it is the first to call.
+    setting, _config.BOUNDSCHECK = _config.BOUNDSCHECK, 1 if checked else _config.BOUNDSCHECK
     try:
         compiled: Any = compiler.compile_extra(
-            cpu_target.typing_context, target, function, arguments, result, flags, {}, library=library
+            cpu_target.typing_context, target, function, arguments, result, flags, {}, library, pipeline
         )
-    except errors.NumbaError as error:
-        raise KernelError(_summarise(function, error)) from None
+    except KernelError:
+        raise
+    except Exception as error:
+        raise KernelError(summarise(function, error)) from None
+    finally:
+        _config.BOUNDSCHECK = setting
     if entry:
         for environment in compiled._find_referenced_environments():
             library.codegen.set_env(environment.env_name, environment)
     return compiled
-
-
-def _summarise(function: Callable[..., Any], error: errors.NumbaError) -> str:
-    """Cut numba's report down to the cause and the line."""
-    lines = [line for line in str(error).splitlines() if line.strip() and "Failed in nopython" not in line]
-    places = [at for at, line in enumerate(lines) if line.startswith('File "')] or [len(lines)]
-    cause = [line for line in lines[: min(places[0], 3)] if not line.startswith(("During:", "There are"))]
-    place = [line for line in lines[places[-1] : places[-1] + 5] if not line.startswith("During:")]
-    return "\n".join([f"cannot compile {function.__qualname__}:", *cause, *place])

@@ -9,6 +9,8 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
+from ..symbols import symbol
+
 _LIBRARIES = {*sys.stdlib_module_names, "numba", "numpy"}
 
 # A method call shows only its name, so every compiled method of that name counts as a dependency.
@@ -46,6 +48,8 @@ def _describe(node: Any, uses: list[Any]) -> Iterator[str]:
     function = getattr(node, "py_func", node)
     names = tuple(_names(function.__code__))
     yield function.__qualname__
+    if not is_ours(function):
+        yield f"{function.__module__}{function.__code__.co_linetable.hex()}"  # Its faults name their lines.
     yield _text((function.__code__, function.__defaults__), names, uses)
     yield _text(tuple(getattr(node, "hints", {}).values()), names, uses)
     yield _text(tuple(cell.cell_contents for cell in function.__closure__ or ()), names, uses)
@@ -79,7 +83,7 @@ def _text(value: Any, names: tuple[str, ...], uses: list[Any]) -> str:
         return repr(value)
     home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or "numpy"
     label = getattr(value, "__name__", type(value).__name__)
-    if home.partition(".")[0] in _LIBRARIES:
+    if home.partition(".")[0] in _LIBRARIES or value is symbol:
         return label
     if isinstance(value, FunctionType) or hasattr(value, "py_func") or hasattr(value, "__layout__"):
         uses.append(value)

@@ -10,13 +10,13 @@ from typing import Any, Self, TypeVar, cast, get_type_hints
 from weakref import WeakValueDictionary
 
 import numba
-import numpy as np
 from numba.core import config, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import signature
 
-from . import cache
-from .annotations import array_of, numba_type
+from . import cache, reports
+from .annotations import numba_type
+from .arguments import converter, stays_in_python
 from .calls import call_template, require
 from .compiler import KernelError, compile_function
 from .fingerprint import fingerprint, is_ours, methods
@@ -25,6 +25,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _config: Any = config
 JIT: bool = not _config.DISABLE_JIT
+_ALL_CHECKED = bool(_config.BOUNDSCHECK)
 
 _compiling: list[tuple["Kernel", bool]] = []
 _loaded: dict[Path, Any] = {}
@@ -49,10 +50,12 @@ class Kernel:
         functools.update_wrapper(self, function)
         self.py_func: Any = function
         self.name = re.sub(r"\W", "_", name or f"{function.__module__}.{function.__qualname__}")[-100:]
-        self.checked = bool(_config.BOUNDSCHECK) or (not is_ours(function) if checked is None else checked)
+        self.checked = _ALL_CHECKED or (not is_ours(function) if checked is None else checked)
         self.owner: type | None = None
         if is_ours(function):
             built_in[self.name] = self
+        else:
+            reports.enrol(function)
         self._helpers: dict[tuple[bool, tuple[Any, ...]], Any] = {}
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -67,7 +70,12 @@ class Kernel:
             bound = self.signature.bind(*args, **keywords)
             bound.apply_defaults()
             args = bound.args
-        return self.entry_point(*[convert(arg) for convert, arg in zip(self._converters, args, strict=True)])
+        converted = [convert(arg) for convert, arg in zip(self._converters, args, strict=True)]
+        try:
+            return (self.py_func if stays_in_python(self, args) else self.entry_point)(*converted)
+        except Exception as error:
+            reports.locate(error)
+            raise
 
     @functools.cached_property
     def signature(self) -> inspect.Signature:
@@ -89,10 +97,12 @@ class Kernel:
     @functools.cached_property
     def address(self) -> int:
         """A number by which kernels can call this one, with `Entity.call`."""
-        if not JIT:
-            interpreted.append(self)
-            return len(interpreted)
-        return self.compiled.library.get_pointer_to_function(self.compiled.fndesc.llvm_func_name)
+        if JIT:
+            address = self.compiled.library.get_pointer_to_function(self.compiled.fndesc.llvm_func_name)
+        else:
+            address = len(addressed) + 1
+        addressed[address] = self
+        return address
 
     @functools.cached_property
     def cache_path(self) -> Path:
@@ -150,7 +160,7 @@ class Kernel:
 
     @functools.cached_property
     def _converters(self) -> list[Callable[[Any], Any]]:
-        return [_converter(self.hints.get(name)) for name in self.signature.parameters]
+        return [converter(self.hints.get(name)) for name in self.signature.parameters]
 
     def _declared(self, name: str) -> Any:
         hint = self.hints.get(name, ...)
@@ -160,21 +170,18 @@ class Kernel:
         arguments = tuple(self._declared(name) for name in self.signature.parameters)
         for name, argument in zip(self.signature.parameters, arguments, strict=True):
             if argument is None:
-                raise KernelError(f"{self.py_func.__qualname__} needs a kernel type for its parameter {name}")
+                raise KernelError(reports.untyped(self.py_func, name))
         # All loaded code shares one symbol table, so the fingerprint goes into the name.
         source = self.py_func
         function = FunctionType(source.__code__, source.__globals__, None, source.__defaults__, source.__closure__)
         function.__qualname__ = f"{source.__qualname__}_{path.suffix[1:13]}"
-        try:
-            compiled = self._compile(function, arguments, self.checked, entry=True)
-        except KernelError as error:
-            raise KernelError(str(error).replace(function.__qualname__, source.__qualname__)) from None
+        compiled = self._compile(function, arguments, self.checked, entry=True)
         cache.save(path, compiled)
         return compiled
 
     def _compile(self, function: Any, arguments: tuple[Any, ...], checked: bool, entry: bool) -> Any:
         if (self, checked) in _compiling:
-            raise KernelError(f"{self.py_func.__qualname__} calls itself; write it as a loop")
+            raise KernelError(reports.recursive(self.py_func))
         _compiling.append((self, checked))
         try:
             result = self._declared("return")
@@ -183,19 +190,5 @@ class Kernel:
             _compiling.pop()
 
 
-# With NUMBA_DISABLE_JIT=1, an address is a place in this list, counted from 1.
-interpreted: list[Kernel] = []
-
-
-def _converter(annotation: Any) -> Callable[[Any], Any]:
-    """What makes a Python argument safe to hand to an entry point."""
-    if array := array_of(annotation):
-        return functools.partial(_as_array, *array)
-    return annotation if annotation in (int, float, bool) else lambda value: value
-
-
-def _as_array(dtype: np.dtype[Any], dimensions: int, value: Any) -> Any:
-    array = np.ascontiguousarray(value, dtype)
-    if array.ndim != dimensions:
-        raise TypeError(f"expected an array of {dimensions} dimensions, not {array.ndim}")
-    return array
+# What Python runs for an address. With NUMBA_DISABLE_JIT=1, addresses count up from 1.
+addressed: dict[int, Kernel] = {}

@@ -1,0 +1,67 @@
+"""What a user reads when a kernel fails. Nothing here shapes machine code, so the cache is not keyed on it."""
+
+import ctypes
+import traceback
+from collections import deque
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba.core import errors
+
+from ..symbols import symbol
+
+FAULT = "mobkit_fault"
+
+_sources: dict[str, CodeType] = {}
+_faults: deque[tuple[str, int]] = deque(maxlen=16)  # the innermost first
+
+
+def label_of(function: Callable[..., Any]) -> str:
+    return f"{function.__module__} {function.__code__.co_qualname}"
+
+
+def enrol(function: Callable[..., Any]) -> None:
+    """Learn where a user's kernel stands, and the names in it, which cached code holds only as numbers."""
+    _sources[label_of(function)] = function.__code__
+    if "symbol" in function.__code__.co_names:
+        for constant in function.__code__.co_consts:
+            if isinstance(constant, str):
+                symbol(constant)
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_int32)
+def _note_fault(label: bytes, line: int) -> None:
+    _faults.append((label.decode(), line))
+
+
+llvm.add_symbol(FAULT, ctypes.cast(_note_fault, ctypes.c_void_p).value)
+
+
+def locate(error: BaseException) -> None:
+    """Add the lines of users' kernels that an error came through, which its traceback lacks."""
+    places = [(_sources[label], line) for label, line in dict.fromkeys(_faults) if label in _sources]
+    _faults.clear()
+    frames = [traceback.FrameSummary(c.co_filename, c.co_firstlineno + line, c.co_qualname) for c, line in places]
+    if frames:
+        error.add_note("In compiled code:\n" + "".join(traceback.format_list(frames[::-1])).rstrip())
+
+
+def summarise(function: Callable[..., Any], error: Exception) -> str:
+    """Cut numba's report down to the cause and the line."""
+    if not isinstance(error, errors.NumbaError):
+        raise error
+    lines = [line for line in str(error).splitlines() if line.strip() and "Failed in nopython" not in line]
+    places = [at for at, line in enumerate(lines) if line.startswith('File "')] or [len(lines)]
+    cause = [line for line in lines[: min(places[0], 3)] if not line.startswith(("During:", "There are"))]
+    place = [line for line in lines[places[-1] : places[-1] + 5] if not line.startswith("During:")]
+    return "\n".join([f"cannot compile {function.__code__.co_qualname}:", *cause, *place])
+
+
+def untyped(function: Callable[..., Any], parameter: str) -> str:
+    return f"{function.__qualname__} needs a kernel type for its parameter {parameter}"
+
+
+def recursive(function: Callable[..., Any]) -> str:
+    return f"{function.__qualname__} calls itself; write it as a loop"
