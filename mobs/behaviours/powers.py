@@ -9,6 +9,7 @@ from ...components import Blast, Goals, Task
 from ...components.things import Power
 from ...ecs import kernel, symbol
 from ...systems import (
+    Chance,
     ConditionOnOther,
     Distance,
     EntityType,
@@ -107,13 +108,14 @@ class Heal:
     """Gets back some health, if it has lost any."""
 
     points: Points = 1.0
+    up_to: Chance = 1.0  # the share of its full health beyond which it heals no further
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.health.points < mob.health.maximum
+        return mob.health.points < self.up_to * mob.health.maximum
 
     def start(self, mob: Mob, task: Task) -> None:
         meal = mob.emit(Nourishment)
-        meal.target, meal.health = mob.id, self.points
+        meal.target, meal.health = mob.id, min(self.points, self.up_to * mob.health.maximum - mob.health.points)
 
 
 @behaviour(flags=["move"])
