@@ -1,10 +1,12 @@
 """Blocks and their shapes, voxel storage, light, rays and generation."""
 
-from .catalogue import BlockType, State, Texture, block_names, block_type, parse_state
-from .editing import fill, mend, paste, place
-from .generation import TerrainPlan, generate
+from .build import Build
+from .catalogue import BlockType, Catalogue, State, Texture, block_names, block_type, parse_state
+from .editing import fill, mend, paste, place, place_array
+from .generation import generate
 from .geometry import Box, Cell, Vec
 from .palette import AIR, LAVA, WATER, Block, Palette, PathType
+from .plan import TerrainPlan
 from .rays import MISS, Hit, cast_ray, hit_box, is_clear
 from .voxels import MAX_COORDINATE, Terrain
 
@@ -17,6 +19,8 @@ __all__ = [
     "Block",
     "BlockType",
     "Box",
+    "Build",
+    "Catalogue",
     "Cell",
     "Hit",
     "Palette",
@@ -37,4 +41,5 @@ __all__ = [
     "parse_state",
     "paste",
     "place",
+    "place_array",
 ]

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -9,14 +10,21 @@ from pydantic import Field
 
 from ..ecs import InputError, unknown
 from ..ecs.documents import DATA, Name, Schema, merged, normal_name, read_toml, validated
-from .geometry import Box
+from .geometry import SIDES, Box
 from .shapes import Family, Properties, boxes_of
 
 Colour: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Level: TypeAlias = Annotated[int, Field(ge=0, le=15)]
 
 # Real states carry these, and nothing here depends on them.
-_IGNORED = {"attached", "distance", "in_wall", "moisture", "occupied", "persistent", "powered", "snowy", "unstable"}
+_IGNORED = frozenset(
+    """age attached berries bites bloom can_summon charges conditional cracked crafting delay disarmed distance dusted
+    eggs enabled extended eye flower_amount has_book has_bottle_0 has_bottle_1 has_bottle_2 has_record hatch honey_level
+    in_wall instrument inverted leaves locked mode moisture note occupied ominous orientation persistent power powered
+    rotation sculk_sensor_phase short shrieking snowy stage triggered unstable""".split()  # noqa: SIM905
+)
+JOINTS = frozenset({*SIDES, "up", "shape"})  # the properties that say how a block is joined
+_FILES = ("natural", "plants", "built", "masonry", "furniture", "redstone")
 
 
 class Texture(Schema):
@@ -102,59 +110,100 @@ def split_state(text: str) -> tuple[str, Properties]:
     return normal_name(match[1]), {normal_name(name): normal_name(value) for name, _, value in pairs}
 
 
-@functools.lru_cache(maxsize=4096)
-def parse_state(text: str) -> State:
-    """The state that a string names. Properties that it leaves out take their defaults."""
-    name, given = split_state(text)
-    kind = block_type(name)
-    family = _family(kind.shape)
-    allowed = family.properties | kind.properties
-    given = {key: value for key, value in given.items() if key in allowed or key not in _IGNORED}
-    for key, value in given.items():
-        if key not in allowed:
-            raise unknown(f"property of {name}", key, allowed)
-        if value not in allowed[key]:
-            raise unknown(f"{key} of {name}", value, allowed[key])
-    properties = {key: given.get(key, values[0]) for key, values in allowed.items()}
-    return State(name, properties, kind, family, bool(family.joins) and given.keys() <= {"waterlogged"})
+class Catalogue:
+    """The built-in kinds of block, and `extra` ones: a user's own, or those of a build that we do not know.
+
+    An extra kind may be `like` any other, and hides a built-in one of its name.
+    """
+
+    def __init__(self, extra: Mapping[str, dict[str, Any]] | None = None) -> None:
+        self.extra = dict(extra or {})
+        self._types: dict[str, BlockType] = {}
+        self._states: dict[str, State] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.extra or name in _templates()
+
+    def block_names(self) -> list[str]:
+        return sorted({*_templates(), *self.extra})
+
+    def block_type(self, name: str) -> BlockType:
+        if name not in self._types:
+            self._types[name] = validated(BlockType, self._table(name), "blocks", name)
+        return self._types[name]
+
+    def allowed(self, name: str) -> dict[str, list[str]]:
+        """The properties of a kind of block, each with its values. The first value is the default."""
+        kind = self.block_type(name)
+        return _family(kind.shape).properties | kind.properties
+
+    def parse_state(self, text: str) -> State:
+        """The state that a string names. Properties that it leaves out take their defaults."""
+        if text not in self._states:
+            self._states[text] = self._parse(text)
+        return self._states[text]
+
+    def _parse(self, text: str) -> State:
+        name, given = split_state(text)
+        kind, allowed = self.block_type(name), self.allowed(name)
+        family = _family(kind.shape)
+        given = {key: value for key, value in given.items() if key in allowed or key not in _IGNORED}
+        for key, value in given.items():
+            if key not in allowed:
+                raise unknown(f"property of {name}", key, allowed)
+            if value not in allowed[key]:
+                raise unknown(f"{key} of {name}", value, allowed[key])
+        properties = {key: given.get(key, values[0]) for key, values in allowed.items()}
+        return State(name, properties, kind, family, bool(family.joins) and not given.keys() & JOINTS)
+
+    def _table(self, name: str) -> dict[str, Any]:
+        """A kind's keys, with all that it inherits."""
+        table: dict[str, Any] = {}
+        passed = set[str]()
+        while name in self.extra and name not in passed:
+            passed.add(name)
+            table = merged(self.extra[name], table)
+            if "like" not in table:
+                return table
+            name = normal_name(table.pop("like"))
+        if name not in _templates():
+            raise InputError(f"{name} is like itself") if name in passed else unknown("block", name, self.block_names())
+        return merged(_built_in(name), table)
 
 
-def block_names() -> list[str]:
-    return sorted(_tables())
+BUILT_IN = Catalogue()
+block_names, block_type, parse_state = BUILT_IN.block_names, BUILT_IN.block_type, BUILT_IN.parse_state
 
 
-@functools.cache
-def block_type(name: str) -> BlockType:
-    if name not in _tables():
-        raise unknown("block", name, _tables())
-    return validated(BlockType, _inherited(name), "blocks", name)
-
-
-def _inherited(name: str) -> dict[str, Any]:
-    table = dict(_tables()[name])
-    return merged(_inherited(table.pop("like")), table) if "like" in table else table
+def _built_in(name: str) -> dict[str, Any]:
+    table = _filled(*_templates()[name])
+    return merged(_built_in(table.pop("like")), table) if "like" in table else table
 
 
 @functools.cache
 def _family(name: str) -> Family:
-    return validated(Family, _file("shapes")[name], "shapes", name)
+    if name not in block_file("shapes"):
+        raise unknown("shape", name, block_file("shapes"))
+    return validated(Family, block_file("shapes")[name], "shapes", name)
 
 
 @functools.cache
-def _file(name: str) -> dict[str, Any]:
+def block_file(name: str) -> dict[str, Any]:
     return read_toml(DATA / "blocks" / f"{name}.toml")
 
 
 @functools.cache
-def _tables() -> dict[str, dict[str, Any]]:
-    """Every kind's table. A name such as `{wood}_stairs` stands for one kind for each wood."""
-    tables = {}
-    for name, table in (_file("natural") | _file("built")).items():
-        group = re.search(r"\{(\w+)\}", name)
-        for variant, values in _file("variants")[group[1]].items() if group else [("", {})]:
-            words = {group[1]: variant, **values} if group else {}
-            tables.setdefault(name.format(**words), _filled(table, words))
-    return tables
+def _templates() -> dict[str, tuple[dict[str, Any], dict[str, str]]]:
+    """Every kind's table, and the words for its blanks. A name such as `{wood}_stairs` stands for one for each wood."""
+    single, varied = {}, {}
+    for name, table in (entry for file in _FILES for entry in block_file(file).items()):
+        if group := re.search(r"\{(\w+)\}", name):
+            for variant, values in block_file("variants")[group[1]].items():
+                words = {group[1]: variant, **values}
+                varied.setdefault(name.format(**words), (table, words))
+        else:
+            single[name] = (table, {})
+    return varied | single
 
 
 def _filled(value: Any, words: dict[str, str]) -> Any:

@@ -1,20 +1,23 @@
 """Changing blocks, and mending what depends on them: joints, the open sky and light."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..ecs import Array2, InputError, kernel
 from ..ecs.fields import whole
-from .catalogue import parse_state, split_state
+from .catalogue import split_state
 from .geometry import OPPOSITE, SIDE_X, SIDE_Z, Cell
 from .light import QUEUE_LENGTH, REACH, measure_sky, relight
-from .palette import BARRIER, PathType
+from .palette import BARRIER, JOINS_STAIRS, Block, PathType
+from .sections import SIDE
 from .voxels import Terrain
 
 NEAR = 3  # how far from an edit a column counts as changed: beyond the edge of any common body
+MAX_NUMBER = 2**20  # in an array of blocks
+_KEPT = -1
 
 
 def fill(terrain: Terrain, start: Sequence[int], end: Sequence[int], block: str) -> tuple[Cell, Cell]:
@@ -28,13 +31,59 @@ def place(terrain: Terrain, start: Sequence[int], end: Sequence[int], block: str
     """The first half of `fill`, for making many changes before one `mend`."""
     corners = [checked_cell(terrain, corner) for corner in (start, end)]
     low, high = Cell(*map(min, *corners)), Cell(*(max(pair) + 1 for pair in zip(*corners, strict=True)))
-    state = parse_state(block)
+    state = terrain.palette.catalogue.parse_state(block)
     column = np.array(terrain.palette.number(state), np.uint16)
     if "door" in state.type.tags and "half" not in split_state(block)[1]:
         halves = [column, terrain.palette.number(state.with_properties(half="upper"))]
         column = np.resize(halves, high.y - low.y)[:, None]
     paste(terrain, low, np.broadcast_to(column, np.subtract(high, low)))
     return low, high
+
+
+def place_array(
+    terrain: Terrain, low: Sequence[int], blocks: ArrayLike, names: Sequence[str | None] | Mapping[int, str | None]
+) -> tuple[Cell, Cell]:
+    """Set a box of cells from an array that is indexed x, y, z. Returns the box, for the `mend` that must follow.
+
+    `names` has a state string for each number in the array, or None where the cell is to stay as it is.
+    """
+    values, named = checked_blocks(blocks, names)
+    first = checked_cell(terrain, low)
+    high = Cell(*(edge + 1 for edge in checked_cell(terrain, np.add(first, values.shape) - 1)))
+    placed = {number: name for number, name in named.items() if name is not None}
+    numbers = np.full(max(named) + 1, _KEPT, np.int32)
+    numbers[list(placed)] = terrain.palette.numbers(placed.values())
+    for x in range(terrain.x0 + (first.x - terrain.x0) // SIDE * SIDE, high.x, SIDE):
+        corner = Cell(max(x, first.x), first.y, first.z)
+        states = numbers[values[corner.x - first.x : x + SIDE - first.x]]
+        if len(placed) < len(named):
+            states = np.where(states == _KEPT, terrain.read(corner, np.add(corner, states.shape).tolist()), states)
+        paste(terrain, corner, states)
+    return first, high
+
+
+def checked_blocks(
+    blocks: ArrayLike, names: Sequence[str | None] | Mapping[int, str | None]
+) -> tuple[NDArray[Any], dict[int, str | None]]:
+    """An array of blocks, and a name for every number in it."""
+    values = np.asarray(blocks)
+    if values.ndim != 3 or not values.size or values.dtype.kind not in "iub":
+        raise InputError(
+            f"blocks are a 3D array of whole numbers, indexed x, y, z; found {values.dtype} of shape {values.shape}"
+        )
+    values = values.view(np.uint8) if values.dtype == bool else values
+    named = dict(names) if isinstance(names, Mapping) else dict(enumerate(names))
+    for number, name in named.items():
+        if not (isinstance(number, int | np.integer) and 0 <= number < MAX_NUMBER and isinstance(name, str | None)):
+            raise InputError(
+                f"a palette gives names to numbers from 0 to {MAX_NUMBER - 1:,}; found {number!r}: {name!r}"
+            )
+    used = [int(values.min()), int(values.max())]
+    if all(number in named for number in used) and len(named) <= max(named):
+        used = np.unique(values).tolist()  # The palette has gaps.
+    if missing := [number for number in used if number not in named]:
+        raise InputError(f"the blocks hold the number {missing[0]}, and the palette has no name for it")
+    return values, named
 
 
 def paste(terrain: Terrain, low: Sequence[int], states: NDArray[Any]) -> None:
@@ -122,7 +171,28 @@ def _stamp(terrain: Terrain, chunks: Array2[np.int64], low: Cell, high: Cell) ->
 @kernel
 def _join(terrain: Terrain, x: int, y: int, z: int) -> None:
     block = terrain.block_at(x, y, z)
-    state = block.first_joint
+    joint = _corner(terrain, block, x, y, z) if block.joins >= JOINS_STAIRS else _arms(terrain, block, x, y, z)
+    terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, block.first_joint + joint)
+
+
+@kernel
+def _corner(terrain: Terrain, stair: Block, x: int, y: int, z: int) -> int:
+    """Which of `STAIR_SHAPES` a stair takes. It turns to meet one that lies across its high side, or else its low."""
+    for inner in range(2):
+        end = (stair.facing + 2 * inner) % 4
+        other = terrain.block_at(x + SIDE_X[end], y, z + SIDE_Z[end])
+        if other.joins == stair.joins and (other.facing + stair.facing) % 2:
+            side = (other.facing + 2 - 2 * inner) % 4
+            beside = terrain.block_at(x + SIDE_X[side], y, z + SIDE_Z[side])
+            if not (beside.joins == stair.joins and beside.facing == stair.facing):  # or it is part of a straight run
+                return 3 - 2 * inner + (other.facing == (stair.facing + 1) % 4)
+    return 0
+
+
+@kernel
+def _arms(terrain: Terrain, block: Block, x: int, y: int, z: int) -> int:
+    """A bit for each side on which a fence or the like is joined."""
+    arms = 0
     for side in range(4):
         number = terrain.state_at(x + SIDE_X[side], y, z + SIDE_Z[side])
         other = terrain.palette.blocks[number]
@@ -131,5 +201,5 @@ def _join(terrain: Terrain, x: int, y: int, z: int) -> None:
         sturdy = other.sturdy_faces >> OPPOSITE[side] & 1 and number != BARRIER and other.path != PathType.LEAVES
         # Nothing joins a door, so that swinging one reshapes no other block.
         if linked or (sturdy and not block.rail and not swings):
-            state += 1 << side
-    terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, state)
+            arms += 1 << side
+    return arms

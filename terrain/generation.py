@@ -1,53 +1,32 @@
 """The four kinds of generated terrain."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
 
-from ..ecs import InputError
-from ..ecs.documents import Normalised, Schema
+from .catalogue import Catalogue
 from .editing import paste
 from .palette import AIR
+from .plan import TerrainPlan, lay_out
+from .plan import Triple as Triple
 from .sections import SIDE
-from .voxels import Terrain, check_extent
-
-Triple: TypeAlias = Annotated[list[int], Field(min_length=3, max_length=3)]
+from .voxels import Terrain
 
 _WATER_DEPTH = 2  # how far lakes lie below level ground
 _TREE_SPACING = 7
 
 
-class TerrainPlan(Schema):
-    """The `[terrain]` table of a scene."""
-
-    kind: Annotated[Literal["void", "flat", "hills", "wilds"], Normalised] = "flat"
-    size: Triple = [64, 32, 64]
-    origin: Triple | None = None  # the lowest corner; by default x = z = 0 is in the middle, a quarter of the way up
-    clearing: Annotated[float, Field(ge=0)] = 0  # the radius of level, open ground round x = z = 0
-
-    @property
-    def corner(self) -> list[int]:
-        return self.origin or [-(self.size[0] // 2), -max(self.size[1] // 4, 1), -(self.size[2] // 2)]
-
-    @model_validator(mode="after")
-    def _fits(self) -> "TerrainPlan":
-        check_extent(self.corner, self.size)
-        if self.kind == "flat" and not self.corner[1] < 0 <= self.corner[1] + self.size[1]:
-            raise InputError("flat ground has its top at y = 0, so origin must lie below that and size must reach it")
-        return self
-
-
-def generate(plan: TerrainPlan, seed: int) -> Terrain:
+def generate(plan: TerrainPlan, seed: int, catalogue: Catalogue | None = None) -> Terrain:
     """A terrain that is a pure function of its plan and seed. `mend` must follow, after any further edits."""
-    terrain = Terrain(plan.corner, plan.size)
-    if plan.kind == "void":
-        return terrain
-    land = _Land(plan, terrain, seed)
-    for x in range(terrain.x0, terrain.x1, SIDE):
-        paste(terrain, (x, terrain.y0, terrain.z0), land.strip(x - terrain.x0))
+    terrain = Terrain(plan.corner, plan.size, plan.catalogue(catalogue))
+    if plan.build:
+        lay_out(terrain, plan)
+    elif plan.kind != "void":
+        land = _Land(plan, terrain, seed)
+        for x in range(terrain.x0, terrain.x1, SIDE):
+            paste(terrain, (x, terrain.y0, terrain.z0), land.strip(x - terrain.x0))
     return terrain
 
 

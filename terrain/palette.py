@@ -1,11 +1,13 @@
 """The block states that one terrain uses, numbered, with all that kernels need to know of each."""
 
+from collections.abc import Iterable
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
 from ..ecs import Array2, Column, InputError, Int8, Int32, Struct, Symbol, World, layout_of, record, symbol
-from .catalogue import State, parse_state
+from .catalogue import BUILT_IN, Catalogue, State
 from .geometry import SIDES, Box
 from .shapes import covered_faces, holds
 
@@ -16,8 +18,9 @@ MAX_STATES = 2**16
 
 WATER, LAVA = 1, 2
 _FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
-JOINS_FENCE, JOINS_WALL, JOINS_RAIL = 1, 2, 4
-_JOINS = {"": 0, "fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}
+JOINS_FENCE, JOINS_WALL, JOINS_RAIL, JOINS_STAIRS, JOINS_TOP_STAIRS = 1, 2, 4, 8, 16
+STAIR_SHAPES = ("straight", "inner_left", "inner_right", "outer_left", "outer_right")
+_JOINS = {"fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}
 _TAGS = "air climbable replaceable falls crushes plant rail door opens slides slimy freezes bubbles".split()  # noqa: SIM905
 
 
@@ -90,7 +93,7 @@ class Block:
     shaded_faces: Int8 = 0  # a bit for each face that lets no light through
     sturdy_faces: Int8 = 0  # a bit for each face that is closed
     joins: Int8 = 0  # what it links up with
-    first_joint: Int32 = 0  # if it follows its neighbours: its state with no arms. Add a bit for each side
+    first_joint: Int32 = 0  # if it follows its neighbours: its state with no arms. Add a bit for each side, or a shape
     toggled: Int32 = 0  # the same block, opened or shut
     is_open: bool = False
     facing: Int8 = 0
@@ -116,16 +119,22 @@ class Palette(Struct):
     """States get their numbers as they are first used."""
 
     names: list[str]  # a state that follows its neighbours ends in "*"
+    extra: dict[str, Any]  # the tables of the kinds that are not built in
     blocks: Column[Block]
     boxes: Array2[np.float64]
     path_types: int  # a bit for each that some state has
     derived = ("blocks", "boxes", "path_types")
 
-    def __init__(self) -> None:
+    def __init__(self, catalogue: Catalogue | None = None) -> None:
+        self.catalogue = catalogue or BUILT_IN
+        self.extra = self.catalogue.extra
         self._reset(list(_FIRST))
 
     def restored(self, world: World) -> None:
-        if self.names != list(map(_key, self.states)):
+        redefined = self.extra != self.catalogue.extra
+        if redefined:
+            self.catalogue = Catalogue(self.extra)
+        if redefined or self.names != list(map(_key, self.states)):
             self._reset(self.names)
 
     def _reset(self, names: list[str]) -> None:
@@ -133,15 +142,20 @@ class Palette(Struct):
         self._numbers: dict[str, int] = {}
         self._boxes: list[Box] = []
         self._records = bytearray()
-        parsed = [(parse_state(name.removesuffix("*")), name.endswith("*")) for name in names]
+        parsed = [(self.catalogue.parse_state(name.removesuffix("*")), name.endswith("*")) for name in names]
         self._add([State(s.name, s.properties, s.type, s.family, joins_up) for s, joins_up in parsed])
 
     def number(self, block: str | State) -> int:
         """The number of a state, such as `oak_stairs[facing=east]`."""
-        state = parse_state(block) if isinstance(block, str) else block
-        if _key(state) not in self._numbers:
-            self._add(_relatives(state))
-        return self._numbers[_key(state)]
+        return self.numbers([block])[0]
+
+    def numbers(self, blocks: Iterable[str | State]) -> list[int]:
+        """The same for many at once, which is faster."""
+        states = [self.catalogue.parse_state(block) if isinstance(block, str) else block for block in blocks]
+        families = (_relatives(state) for state in states if _key(state) not in self._numbers)
+        if new := {_key(family[0]): family for family in families}:
+            self._add([state for family in new.values() for state in family])
+        return [self._numbers[_key(state)] for state in states]
 
     def _add(self, states: list[State]) -> None:
         if len(self.names) + len(states) > MAX_STATES:
@@ -170,6 +184,8 @@ def _key(state: State) -> str:
 
 def _relatives(state: State) -> list[State]:
     """The states that a kernel may turn this one into. They are numbered together, in this order."""
+    if state.joins_up and state.family.joins == "stairs":
+        return [state.with_properties(shape=shape) for shape in STAIR_SHAPES]
     if state.joins_up:
         return [_joined(state, sides) for sides in range(16)]
     if "open" in state.properties:
@@ -217,7 +233,7 @@ def _describe(state: State, first_box: int) -> Block:
         opacity=15 * cube if kind.opacity is None else kind.opacity,
         shaded_faces=covered_faces(boxes) if kind.opacity is None else 0,
         sturdy_faces=covered_faces(boxes),
-        joins=_JOINS[state.family.joins] or (JOINS_FENCE | JOINS_WALL) * ("gate" in kind.tags),
+        joins=_joins(state),
         is_open=properties.get("open") == "true",
         facing=SIDES.index(properties["facing"]) if properties.get("facing") in SIDES else 0,
         bubbles_sink=properties.get("drag") == "true",
@@ -240,6 +256,12 @@ def _describe(state: State, first_box: int) -> Block:
     block.path = _path_type(state, block) if lit else PathType.OPEN
     block.plain = not (block.fluid or block.climbable or block.slides or kind.sticky or kind.harm)
     return block
+
+
+def _joins(state: State) -> int:
+    if state.family.joins == "stairs":
+        return JOINS_TOP_STAIRS if state.properties["half"] == "top" else JOINS_STAIRS
+    return _JOINS.get(state.family.joins, (JOINS_FENCE | JOINS_WALL) * ("gate" in state.type.tags))
 
 
 def _path_type(state: State, block: Block) -> PathType:

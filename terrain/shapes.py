@@ -27,7 +27,7 @@ class Family(Schema):
     looks: list[Part] | None = None  # what is drawn, if not `boxes`
     drawn: Literal["boxes", "cross", "fluid", "nothing"] = "boxes"
     upside_down: str = "never=ever"
-    joins: Literal["", "fence", "wall", "pane", "rail"] = ""
+    joins: Literal["", "fence", "wall", "pane", "rail", "stairs"] = ""
 
 
 def holds(condition: str, properties: Properties) -> bool:

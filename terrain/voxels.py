@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ecs import Array2, InputError, Resource, kernel
+from .catalogue import Catalogue
 from .geometry import Box, Cell, Vec
 from .palette import AIR, BARRIER, Block, Palette
 from .sections import Sections
@@ -41,11 +42,13 @@ class Terrain(Resource):
     reshaped: Array2[np.int64]  # the same, for edits that can matter to a route
     relit: Array2[np.int64]  # and to light
 
-    def __init__(self, origin: Sequence[int] = (0, 0, 0), size: Sequence[int] = (1, 1, 1)) -> None:
+    def __init__(
+        self, origin: Sequence[int] = (0, 0, 0), size: Sequence[int] = (1, 1, 1), catalogue: Catalogue | None = None
+    ) -> None:
         check_extent(origin, size)
         self.x0, self.y0, self.z0 = origin
         self.x1, self.y1, self.z1 = (start + length for start, length in zip(origin, size, strict=True))
-        self.palette, self.states, self.light = Palette(), Sections(size), Sections(size)
+        self.palette, self.states, self.light = Palette(catalogue), Sections(size), Sections(size)
         self.sky = np.zeros((size[0], size[2]), np.int16)
         self.edited = np.zeros(self.states.index.shape[:2], np.int64)
         self.reshaped, self.relit = self.edited.copy(), self.edited.copy()
