@@ -29,13 +29,13 @@ def measure(
         mobs = sim.world.rows(Goals)
         moving.append(np.count_nonzero(sim.world.column(Contact)["moving"][mobs]) / max(len(mobs), 1))
         on_tick()
-    median, p99 = np.percentile(times or [0.0], [50, 99]).tolist()
+    median, p99, worst = np.percentile(times or [0.0], [50, 99, 100]).tolist()
     searches, late, per_tick = budget.searches - searches, budget.late - late, 1 / max(ticks, 1)
     return {
         "ticks": ticks,
         "state_hash": sim.state_hash(),
         "population": sim.population(),
-        "tick_ms": {"median": median, "p99": p99},
+        "tick_ms": {"median": median, "p99": p99, "max": worst},
         "systems": {
             name: 1000 * (total - before.get(name, 0)) * per_tick for name, total in sim.schedule.seconds().items()
         },
