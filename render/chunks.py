@@ -14,6 +14,7 @@ from .blocks import BlockLooks, Group
 from .mesher import Chunk, Mesh, mesh_chunk
 from .pictures import Pictures
 from .quads import NORMALS
+from .shadows import casts_shadow
 from .ticker import Ticker
 
 _NOT_MESHED = -1
@@ -25,8 +26,8 @@ _WAIT = 0.1  # seconds for each further block
 class Chunks:
     """Meshing reads the terrain, so it happens between ticks. Only the upload is left to the frame."""
 
-    def __init__(self, root: Any, ticker: Ticker, pictures: Pictures) -> None:
-        self.ticker, self.looks = ticker, BlockLooks(pictures)
+    def __init__(self, root: Any, ticker: Ticker, pictures: Pictures, shadows: bool = False) -> None:
+        self.ticker, self.looks, self._shadows = ticker, BlockLooks(pictures), shadows
         self.nodes: dict[Chunk, dict[Group, Any]] = {}
         self._revisions = np.full(ticker.frame.revisions.shape, _NOT_MESHED)
         self._meshed_at = np.full(self._revisions.shape, -np.inf)
@@ -36,8 +37,10 @@ class Chunks:
         self._facing = np.zeros(self._planes.shape, bool)
         solid, cutout, water = (root.attach_new_node(name) for name in ("solid", "cutout", "water"))
         self._parents: dict[Group, Any] = dict.fromkeys(Group, solid) | {Group.CUTOUT: cutout, Group.WATER: water}
-        solid.set_shader(gpu.shader("terrain", "solid"))
-        cutout.set_shader(gpu.shader("terrain", "cutout"))
+        solid.set_shader(gpu.shader("terrain", "solid", shadows))
+        cutout.set_shader(gpu.shader("terrain", "cutout", shadows))
+        casts_shadow(solid)
+        casts_shadow(cutout)
         water.set_shader(gpu.shader("water", "translucent"))
         solid.set_bin("nearest_first", 0)
         cutout.set_two_sided(True)
@@ -50,7 +53,8 @@ class Chunks:
         if not self._job:
             self._order(eye, reach, seconds)
             self._collect()
-        facing = self._planes < (NORMALS @ eye).astype(np.float32)
+        # The sun sees faces that the eye does not.
+        facing = self._planes < (np.inf if self._shadows else (NORMALS @ eye).astype(np.float32))
         for x, z, face in np.argwhere(facing != self._facing).tolist():
             path = self.nodes[x, z][Group(face)]
             (path.unstash if facing[x, z, face] else path.stash)()

@@ -9,6 +9,7 @@ from . import gpu
 from .camera import Camera
 from .figures import Figures, Look
 from .models import model_named
+from .shadows import casts_shadow
 from .stances import INSTANCE, Stances
 
 _SMALLEST_FIGURE = 5  # pixels; a smaller entity is drawn as one box
@@ -18,10 +19,10 @@ _MOST_IDLE_BATCHES = 256
 class Crowd:
     """The `most_figures` entities that look largest are drawn in full, and the rest as one box each."""
 
-    def __init__(self, root: Any, figures: Figures, most_figures: int) -> None:
+    def __init__(self, root: Any, figures: Figures, most_figures: int, shadows: bool = False) -> None:
         self.figures, self.most_figures = figures, most_figures
         self.root = root.attach_new_node("crowd")
-        self.root.set_shader(gpu.shader("figure", "cutout"))
+        self.root.set_shader(gpu.shader("figure", "cutout", shadows))
         self._batches: dict[tuple[Look, bool], gpu.Batch] = {}
         self._flames = self._batch(figures.flames(), (1, 1))
         self._flames.path.set_two_sided(True)
@@ -64,6 +65,7 @@ class Crowd:
         if (look, in_full) not in self._batches:
             mesh = self.figures.full(look) if in_full else self.figures.distant(look)
             self._batches[look, in_full] = batch = self._batch(mesh, model_named(look.model).size)
+            casts_shadow(batch.path)
             batch.path.set_two_sided(bool(look.items))  # a held flower is a pair of sheets
         return self._batches[look, in_full]
 

@@ -51,7 +51,7 @@ class Input:
 
 
 class Display:
-    """Somewhere to draw. `smooth` asks for multisampling; by default a GPU gets it and a CPU does not."""
+    """Somewhere to draw. `smooth` asks for multisampling and shadows; by default a GPU gets them and a CPU does not."""
 
     def __init__(self, size: tuple[int, int], title: str | None = None, smooth: bool | None = None) -> None:
         """With a title it is a window, and without one it is offscreen."""
@@ -65,13 +65,15 @@ class Display:
         self.output = _open(driver.pipe, size, title, _SAMPLES * self.is_smooth)
         if self.output is None:
             raise NoOpenGLError
+        self._passes: list[Any] = []
         self.zoom: float = driver.pipe.get_display_zoom() if self.is_window else 1.0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
-        _engine().remove_window(self.output)
+        for output in (*self._passes, self.output):
+            _engine().remove_window(output)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -80,6 +82,17 @@ class Display:
     @property
     def is_open(self) -> bool:
         return not (self.is_window and self.output.is_closed())
+
+    def add_depth_pass(self, texture: Any, side: int, camera: Any) -> None:
+        """Before each frame, draw the depths that a camera sees into a texture."""
+        pixels, host = core.FrameBufferProperties(), self.output
+        pixels.depth_bits = 24
+        size, kind = core.WindowProperties.size(side, side), core.GraphicsPipe.BF_refuse_window
+        output = _engine().make_output(host.pipe, "depths", -1, pixels, size, kind, host.get_gsg(), host)
+        output.add_render_texture(texture, core.GraphicsOutput.RTM_bind_or_copy, core.GraphicsOutput.RTP_depth)
+        output.set_clear_depth_active(True)
+        output.make_display_region().set_camera(camera)
+        self._passes.append(output)
 
     def draw(self) -> None:
         _engine().render_frame()

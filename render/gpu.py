@@ -16,11 +16,16 @@ _NUMBERS = {"f": core.Geom.NT_float32, "u": core.Geom.NT_uint8}
 
 
 @functools.cache
-def shader(vertex: str, fragment: str) -> Any:
-    """A program from two files in `shaders/`, each with `common.glsl` in front of it."""
-    common = (SHADERS / "common.glsl").read_text()
-    sources = [common + (SHADERS / name).read_text() for name in (f"{vertex}.vert", f"{fragment}.frag")]
-    return core.Shader.make(core.Shader.SL_GLSL, *sources)
+def shader(vertex: str, fragment: str, shadows: bool = False) -> Any:
+    """A program from two files in `shaders/`, each with the `.glsl` files in front of it."""
+
+    def source(stage: str, name: str) -> str:
+        texts = [(SHADERS / part).read_text() for part in ("common.glsl", "shadows.glsl", name)]
+        return "\n".join(["#version 330 core", f"#define {stage}", "#define SHADOWS" * shadows, *texts])
+
+    return core.Shader.make(
+        core.Shader.SL_GLSL, source("VERTEX", f"{vertex}.vert"), source("FRAGMENT", f"{fragment}.frag")
+    )
 
 
 @functools.cache

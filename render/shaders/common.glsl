@@ -1,4 +1,3 @@
-#version 330 core
 // What every shader shares: the light, the colour of the sky, and fog.
 
 uniform vec4 eye;      // w: the distance at which fog hides everything
@@ -13,6 +12,13 @@ uniform vec4 dusk;     // the glow round a low sun; w: its strength
 
 const vec3 LAMP = vec3(1.75, 1.08, 0.36);
 const vec3 GLOOM = vec3(0.085, 0.085, 0.11);  // so that even a cave shows its shape
+
+// With a shadow map, more of the light can be direct.
+#ifdef SHADOWS
+const float DIRECT = 1.45, AMBIENT = 0.85;
+#else
+const float DIRECT = 1.0, AMBIENT = 1.0;
+#endif
 
 vec3 sky_colour(vec3 ray) {
     float low = 1.0 - abs(ray.y);
@@ -29,11 +35,15 @@ vec4 fog_at(vec3 point) {
     return vec4(sky_colour(normalize(ray)), max(smoothstep(horizon.w, 1.0, far), min(far * far, 1.0) * 0.45));
 }
 
-// Levels run from 0 to 1. Only cells with nearly full sky light get the sun, so trees and eaves cast soft shade.
+// Only cells with nearly full sky light get the sun, so trees and eaves cast soft shade even with no shadow map.
+vec3 sun_on(vec3 normal, float sky) {
+    return DIRECT * direct.rgb * max(dot(normal, key.xyz) * 0.8 + 0.2, 0.0) * smoothstep(0.86, 1.0, sky);
+}
+
+// Levels run from 0 to 1.
 vec3 light_on(vec3 normal, float sky, float lamp) {
     float form = 0.87 + 0.13 * normal.y - 0.07 * abs(normal.x);
-    vec3 daylight = ambient.rgb * form * sky * (0.55 + 0.45 * sky);
-    daylight += direct.rgb * max(dot(normal, key.xyz) * 0.8 + 0.2, 0.0) * smoothstep(0.86, 1.0, sky);
+    vec3 daylight = AMBIENT * ambient.rgb * form * sky * (0.55 + 0.45 * sky) + sun_on(normal, sky);
     float dimness = clamp(1.2 - sky * (ambient.g + direct.g * key.y) * 1.35, 0.0, 0.8);  // a lamp is lost in daylight
     return GLOOM * form + daylight + LAMP * form * lamp * (0.2 + lamp) * dimness;
 }

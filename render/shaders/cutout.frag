@@ -7,5 +7,5 @@ out vec4 colour;
 void main() {
     vec4 picture = texture(pictures, texel);
     if (picture.a < 0.4) discard;
-    colour = vec4(picture.rgb * tint + haze, 1);
+    colour = vec4(picture.rgb * (tint - lost_to_shadow()) + haze, 1);
 }

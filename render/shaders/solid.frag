@@ -5,5 +5,5 @@ in vec3 haze;
 out vec4 colour;
 
 void main() {
-    colour = vec4(texture(pictures, texel).rgb * tint + haze, 1);
+    colour = vec4(texture(pictures, texel).rgb * (tint - lost_to_shadow()) + haze, 1);
 }

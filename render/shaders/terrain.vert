@@ -12,13 +12,14 @@ const int GLOWING = 6, MOLTEN = 7;
 void main() {
     int finish = int(shade.w);
     vec3 level = shade.xyz / 255.0;
-    vec3 light = light_on(NORMALS[min(finish, 5)], level.x, level.y) * (0.36 + 0.64 * level.z);
+    vec3 normal = NORMALS[min(finish, 5)];
     // Broad, faint patches keep a meadow from looking tiled.
     vec2 wave = abs(fract(p3d_Vertex.xz * vec2(0.037, 0.029) + p3d_Vertex.zx * vec2(0.017, -0.023)) - 0.5) * 4.0 - 1.0;
-    light *= 1.0 + wave.x * wave.y * vec3(0.11, 0.055, 0.0);
+    vec3 share = (0.36 + 0.64 * level.z) * (1.0 + wave.x * wave.y * vec3(0.11, 0.055, 0.0));
     vec4 fog = fog_at(p3d_Vertex.xyz);
     texel = uv - vec3(0, finish == MOLTEN ? fract(clock.x / 200.0) : 0.0, 0);
-    tint = (finish >= GLOWING ? vec3(1.08) : light) * (1.0 - fog.a);
+    tint = (finish >= GLOWING ? vec3(1.08) : light_on(normal, level.x, level.y) * share) * (1.0 - fog.a);
     haze = fog.rgb * fog.a;
+    receive_shadow(p3d_Vertex.xyz, normal, sun_on(normal, level.x) * share * (1.0 - fog.a) * float(finish < GLOWING));
     gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
 }
