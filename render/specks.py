@@ -1,9 +1,8 @@
-"""Small boxes of flat colour: rain, snow, blasts, motes, and the marks on the selected entity.
+"""Small boxes of flat colour: rain, snow, blasts and motes.
 
 None keeps any state. Each is a function of the time, so they pause, step and rewind with the world.
 """
 
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,8 +21,6 @@ _VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3)])
 _CHANCE = np.random.default_rng(0).random((4096, 4), np.float32)
 _SHOWER = np.array([44, 30, 44])  # the box in front of the eye in which rain and snow are drawn
 _MOST_SOURCES = 32  # of motes, for each look
-_DOT_SPACING = 0.35
-OUTLINE, PATH = (1.0, 1.0, 1.0, 0.95), (1.0, 0.82, 0.1, 1.0)
 
 
 def specks(middle: NDArray[Any], size: Any, colour: Any, glow: Any = 0) -> NDArray[Any]:
@@ -44,7 +41,6 @@ class Specks:
     def draw(self, frame: Frame, blend: float, eye: NDArray[Any], ahead: NDArray[Any], roofs: NDArray[Any]) -> None:
         ticks = frame.tick - 1 + blend
         parts = [
-            *_marks(frame, blend, ticks),
             *_motes(frame, blend, ticks, eye),
             *(_blast(blast, ticks) for blast in frame.blasts),
             _shower(frame.weather, ticks, eye, ahead, roofs),
@@ -104,22 +100,3 @@ def _motes(frame: Frame, blend: float, ticks: float, eye: NDArray[Any]) -> Itera
                 np.column_stack([colour, np.full(len(colour), 0.8)]),
                 0.7,
             )
-
-
-def _marks(frame: Frame, blend: float, ticks: float) -> Iterator[NDArray[Any]]:
-    """The selected entity's bounding box, and a dotted line along the rest of its route."""
-    report = frame.report
-    if report is None or (index := frame.stances.index_of(report.entity)) is None:
-        return
-    feet = frame.stances.places(blend, index)
-    size = frame.stances.fields["size"][index, [0, 1, 0]] + 0.08
-    edges = np.array([edge for edge in itertools.product((-1, 0, 1), repeat=3) if edge.count(0) == 1])
-    yield specks(feet + size * (edges + (0, 1, 0)) / 2, np.where(edges, 0, size) + 0.025, OUTLINE, 1)
-    if report.path:
-        # Measured back from the goal, so that the dots stay put as the mob walks.
-        points = np.array([*reversed(report.path), feet]) + (0, 0.12, 0)
-        along = np.cumsum([0, *np.linalg.norm(np.diff(points, axis=0), axis=1)])
-        dots = np.arange(-ticks * 0.02 % _DOT_SPACING, along[-1], _DOT_SPACING)
-        yield specks(np.column_stack([np.interp(dots, along, axis) for axis in points.T]), 0.11, PATH, 1)
-        yield specks(points[:-1], 0.22, PATH, 1)
-        yield specks(points[:1] + (0, 0.7, 0), (0.07, 1.4, 0.07), PATH, 1)

@@ -18,12 +18,14 @@ from ..components import (
     Health,
     ItemStack,
     Kind,
+    Mode,
+    Navigator,
     Pose,
     Position,
     Rider,
     Rotation,
 )
-from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol_name
+from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol, symbol_name
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT
 from .figures import Look
@@ -42,6 +44,7 @@ INSTANCE = np.dtype(
 _STANCE_WORDS = STANCE.itemsize // 4
 _TELEPORT = 16.0  # a move of more blocks than this in one tick is not drawn as a move
 _POSE_EASING = 4  # ticks
+_SWIM, _FLY = symbol("swim"), symbol("fly")
 _STRIDE = 2.7  # radians of leg swing for each block walked
 
 
@@ -166,8 +169,7 @@ def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[n
     traits["block"] = _field(world, FallingBlock, "state", rows)
     traits["kind"] = _field(world, Kind, "name", rows)
     traits["sitting"] = _field(world, Rider, "vehicle", rows) != NOBODY
-    pose = world.column(Pose).take(rows)
-    traits["pose"] = pose["action"] * (sim.tick <= pose["started"] + pose["ticks"])
+    traits["pose"] = _actions(sim, rows)
     keys = np.zeros(len(rows), np.int64)
     for trait in traits.values():
         keys = keys * 1_000_000_007 + trait
@@ -177,6 +179,16 @@ def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[n
         (_look(sim, {name: int(trait[order[start]]) for name, trait in traits.items()}), slice(start, start + count))
         for start, count in zip(starts.tolist(), counts.tolist(), strict=True)
     ]
+
+
+def _actions(sim: Simulation, rows: NDArray[np.int32]) -> NDArray[Any]:
+    """What each is seen doing: what a behaviour shows, or else swimming or flying."""
+    world = sim.world
+    pose, contact = world.column(Pose).take(rows), world.column(Contact).take(rows)
+    adrift = ~contact["on_ground"] & ~contact["carried"] & (_field(world, Health, "points", rows) > 0)
+    flies = contact["moving"] & (_field(world, Navigator, "mode", rows) == Mode.FLY)
+    shown = pose["action"] * (sim.tick <= pose["started"] + pose["ticks"])
+    return np.select([shown != 0, adrift & (contact["water_depth"] > 0), adrift & flies], [shown, _SWIM, _FLY])
 
 
 def _look(sim: Simulation, traits: dict[str, int]) -> Look:
@@ -198,7 +210,8 @@ def _model_of(sim: Simulation, kind: str) -> str:
 def _pose_weight(pose: NDArray[Any], tick: int, held: NDArray[Any]) -> NDArray[Any]:
     """From 0 up to 1 as a pose begins, and down again as it ends. One that is renewed goes on from what it `held`."""
     elapsed, easing = tick - pose["started"], np.clip(pose["ticks"] / 2, 1, _POSE_EASING)
-    return (np.minimum(np.maximum(elapsed, held * easing + 1), pose["ticks"] - elapsed) / easing).clip(0, 1)
+    shown = np.minimum(np.maximum(elapsed, held * easing + 1), pose["ticks"] - elapsed) / easing
+    return np.where((elapsed <= pose["ticks"]) & (pose["action"] != 0), shown, held + 1 / _POSE_EASING).clip(0, 1)
 
 
 def _light(terrain: Terrain, position: Any, box: Any) -> NDArray[np.float32]:
