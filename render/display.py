@@ -48,6 +48,7 @@ class Input:
 
     pointer: tuple[float, float] | None = None
     buttons: list[tuple[str, bool]] = field(default_factory=list)  # each went down or up, in this order
+    text: str = ""  # what was typed
 
 
 class Display:
@@ -105,14 +106,16 @@ class Display:
     def poll(self) -> Input:
         if not self.is_window:
             return Input()
-        pointer, events = self.output.get_pointer(0), self.output.get_input_device(0).get_button_events()
+        pointer, waiting = self.output.get_pointer(0), self.output.get_input_device(0).get_button_events()
+        events = [waiting.get_event(n) for n in range(waiting.get_num_events() if waiting else 0)]
         return Input(
             (pointer.x, pointer.y) if pointer.in_window else None,
             [
                 (event.button.name, event.type == core.ButtonEvent.T_down)
-                for event in (events.get_event(n) for n in range(events.get_num_events() if events else 0))
+                for event in events
                 if event.type in (core.ButtonEvent.T_down, core.ButtonEvent.T_up)
             ],
+            "".join(chr(event.keycode) for event in events if event.type == core.ButtonEvent.T_keystroke),
         )
 
 
