@@ -42,19 +42,13 @@ def node_limit(mob: Wayfarer, start: Vec, goal: Vec) -> int:
     """The most nodes that one of a mob's searches may take."""
     unlimited = mob.route.ordered or mob.navigator.mode == Mode.BETA
     limit = ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range)
-<<<<<<< ours
-    if route.whim:
-        limit = min(limit, WHIM_NODES + 3 * int(distance(mob.feet, mob.goal)))
-    find_route(search, mob.terrain, mob.feet, _footing_for(mob), route.within, mob.search_range, limit)
-=======
     return min(limit, WHIM_NODES + 3 * int(distance(start, goal))) if mob.route.whim else limit
 
 
 @kernel
 def _search(mob: Wayfarer) -> None:
     route, path, search, limit = mob.route, mob.waypoints, mob.search, node_limit(mob, mob.feet, mob.goal)
-    find_route(search, mob.terrain, mob.feet, mob.goal, route.within, mob.search_range, limit)
->>>>>>> theirs
+    find_route(search, mob.terrain, mob.feet, _footing_for(mob), route.within, mob.search_range, limit)
     route.ending, route.searched = search.ending, route.searched + search.frontier.count
     path.goal_x, path.goal_y, path.goal_z = mob.goal
     path.searched_at, path.found_at, path.revision = mob.clock.tick, mob.clock.tick, mob.terrain.revision
