@@ -10,7 +10,7 @@ from ..app import Simulation
 from ..components import Position, Rotation, Velocity
 from ..ecs import InputError, World
 from ..terrain import Cell, State, Terrain, mend, parse_state, paste
-from ..terrain.catalogue import split_state
+from ..terrain.catalogue import JOINTS, split_state
 from ..terrain.geometry import SIDES
 from ..terrain.sections import SIDE
 
@@ -65,9 +65,9 @@ class Turn:
     def block(self, text: str) -> str:
         """The same for a state string. What it leaves to be worked out, a door's half or a fence's arms, stays so."""
         state = parse_state(text)
-        if state.joins_up:
-            return text
         properties = self.state(state).properties
+        if state.joins_up:
+            properties = {name: value for name, value in properties.items() if name not in JOINTS}
         if "half" not in split_state(text)[1]:
             properties.pop("half", None)
         return f"{state.name}[{','.join(map('='.join, properties.items()))}]"
