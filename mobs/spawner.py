@@ -15,6 +15,7 @@ from ..systems.kinship import Ban, Kin, Kinship
 from ..systems.life.growing import fit_body_to_age
 from ..systems.linker import Linker
 from ..systems.mob import Mob
+from ..systems.selection.scorecards import Scorecards
 from ..systems.sensing.grid import MAX_SPECIES
 from ..terrain import Palette, Terrain
 from .kin import link_kin
@@ -116,6 +117,7 @@ class Spawner:
             self.world.view(part.view)
         self.linker.publish(self.world.resource(Bestiary))
         self.world.resource(Kinship).publish([kind.kin for kind in self.types.values()], self._bans)
+        self.world.resource(Scorecards).publish([kind.goals.scoring for kind in self.types.values()])
 
     def expression(self, text: str) -> int:
         """Where the code of an expression starts in the bestiary. It is linked the first time."""
