@@ -38,17 +38,20 @@ def plan_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
 
 
 @kernel
-def node_limit(mob: Wayfarer, start: Vec, goal: Vec) -> int:
-    """The most nodes that one of a mob's searches may take."""
-    unlimited = mob.route.ordered or mob.navigator.mode == Mode.BETA
-    limit = ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range)
-    return min(limit, WHIM_NODES + 3 * int(distance(start, goal))) if mob.route.whim else limit
+def search_between(mob: Wayfarer, start: Vec, goal: Vec, most: int) -> None:
+    """Search within the mob's own limits, and `most` nodes. It writes only to scratch space."""
+    route = mob.route
+    unlimited = route.ordered or mob.navigator.mode == Mode.BETA
+    limit = min(ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range), most)
+    if route.whim:
+        limit = min(limit, WHIM_NODES + 3 * int(distance(start, goal)))
+    find_route(mob.search, mob.terrain, start, _footing_for(mob, goal), route.within, mob.search_range, limit)
 
 
 @kernel
 def _search(mob: Wayfarer) -> None:
-    route, path, search, limit = mob.route, mob.waypoints, mob.search, node_limit(mob, mob.feet, mob.goal)
-    find_route(search, mob.terrain, mob.feet, _footing_for(mob), route.within, mob.search_range, limit)
+    route, path, search = mob.route, mob.waypoints, mob.search
+    search_between(mob, mob.feet, mob.goal, ORDER_NODES)
     route.ending, route.searched = search.ending, route.searched + search.frontier.count
     path.goal_x, path.goal_y, path.goal_z = mob.goal
     path.searched_at, path.found_at, path.revision = mob.clock.tick, mob.clock.tick, mob.terrain.revision
@@ -56,9 +59,9 @@ def _search(mob: Wayfarer) -> None:
 
 
 @kernel
-def _footing_for(mob: Wayfarer) -> Vec:
+def _footing_for(mob: Wayfarer, goal: Vec) -> Vec:
     """Its goal, or the floor just under it: a target in mid-jump, or leaning over a step, is not out of reach."""
-    goal, terrain = mob.goal, mob.terrain
+    terrain = mob.terrain
     if mob.route.ordered or mob.navigator.mode >= Mode.SWIM:
         return goal
     depth = 2.0 if goal.y == math.floor(goal.y) else LEAP
