@@ -10,8 +10,7 @@ from ..mobs.spawner import adopt
 from ..systems import Body
 from ..systems.physics.boxes import touches
 from ..systems.physics.riding import seat
-from ..systems.rules import item_type
-from ..terrain import Box, Cell, parse_state
+from ..terrain import Box, Cell
 
 if TYPE_CHECKING:
     from .simulation import Simulation
@@ -89,7 +88,7 @@ def use(sim: "Simulation", user: int, target: int, name: str | None) -> list[str
         mount(world, user, target)
         done.append("boarded")
     # An entity's answer does not use up the action, so the item has its own effect as well.
-    if hands.main_hand and (item := item_type(held)).pours:
+    if hands.main_hand and (item := sim.library.items.type(held)).pours:
         position = world.get(target, c.Position)
         cell = Cell(math.floor(position.x), math.floor(position.y), math.floor(position.z))
         if sim.terrain.has_cell(*cell) and sim.place_block(cell, item.pours):
@@ -118,11 +117,11 @@ def _can_board(world: World, vehicle: int, ride: c.Vehicle) -> bool:
 
 def can_place(sim: "Simulation", cell: Cell, block: str) -> bool:
     """Whether the cell is free: it holds nothing firm, and no entity that obstructs would be inside the block."""
-    if "replaceable" not in parse_state(sim.terrain.block(cell)).type.tags:
+    if "replaceable" not in sim.terrain.palette.catalogue.parse_state(sim.terrain.block(cell)).type.tags:
         return False
     world, rows = sim.world, sim.world.rows(*Body.__layout__.components)
     position = world.column(c.Position)[rows]
     near = (abs(position["x"] - cell.x) < _FURTHEST) & (abs(position["z"] - cell.z) < _FURTHEST)
     entities = world.storage.ids[rows[near & world.column(c.BoundingBox)["obstructs"][rows]]].tolist()
-    boxes = [Box(*map(sum, zip(box, cell * 2, strict=True))) for box in parse_state(block).boxes]
+    boxes = [Box(*map(sum, zip(box, cell * 2, strict=True))) for box in sim.library.blocks.parse_state(block).boxes]
     return not any(touches(world.view(Body, entity), box) for entity in entities for box in boxes)

@@ -14,7 +14,7 @@ from ..mobs import EntityType
 from ..mobs.prefab import component_fields, component_named
 from ..systems.life.effects import effect_symbol
 from ..systems.physics.collision import is_free
-from ..systems.rules import SLOTS, item_symbol
+from ..systems.rules import SLOTS
 from ..terrain import MAX_COORDINATE, WATER, PathType, Terrain, Vec
 from ..terrain.geometry import body_box
 
@@ -74,14 +74,14 @@ def spawn_fields(
         with problems.at(f"{key}.equipment.{slot}"):
             if slot not in SLOTS:
                 raise unknown("key", slot, SLOTS)
-            table(c.Equipment)[slot] = item_symbol(item)
+            table(c.Equipment)[slot] = kind.definition.library.items.symbol(item)
     for effect in placement.effects:
         with problems.at(f"{key}.effects.{effect}"):
             effect_symbol(effect)
             table(c.Attributes)
     if placement.item:
         with problems.at(f"{key}.item"):
-            table(c.ItemStack)["item"] = item_symbol(placement.item)
+            table(c.ItemStack)["item"] = kind.definition.library.items.symbol(placement.item)
     if placement.block or c.FallingBlock in kind.prefab:
         with problems.at(f"{key}.block"):
             table(c.FallingBlock)["state"] = terrain.palette.number(placement.block or "sand")

@@ -1,5 +1,6 @@
 """Reads TOML files and checks them against schemas. Every complaint names the file, the key and the fix."""
 
+import copy
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from .errors import InputError, unknown
 DATA = Path(__file__).resolve().parents[1] / "data"
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 100
-MAX_PROBLEMS = 30
+MAX_PROBLEMS = 200
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -51,11 +52,29 @@ def read_toml(path: Path) -> dict[str, Any]:
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """The tables of a text, with 1.0 and 1 made the same."""
     try:
-        return _tidy(tomli.loads(text), MAX_DEPTH)
+        tables = tomli.loads(text)
     except RecursionError:
-        raise InputError(f"{source}: nested deeper than the limit of {MAX_DEPTH}") from None
+        raise _too_deep(source) from None
     except ValueError as error:
         raise InputError(f"{source}: not valid TOML: {error}") from None
+    return tidied(tables, source)
+
+
+def toml_files(folder: Path, pattern: str = "[!.]*") -> list[Path]:
+    """Hidden files, such as editors leave, are passed over."""
+    return sorted(path for path in folder.glob(pattern) if path.suffix.lower() == ".toml" and not path.is_dir())
+
+
+def tidied(tables: dict[str, Any], source: str) -> dict[str, Any]:
+    """A copy in which 1.0 is 1."""
+    try:
+        return _tidy(tables, MAX_DEPTH)
+    except RecursionError:
+        raise _too_deep(source) from None
+
+
+def _too_deep(source: str) -> InputError:
+    return InputError(f"{source}: nested deeper than the limit of {MAX_DEPTH}")
 
 
 def _tidy(value: Any, depth: int) -> Any:
@@ -106,14 +125,44 @@ class Problems:
         try:
             return schema.model_validate(table)
         except ValidationError as error:
-            for problem in error.errors(include_url=False)[: MAX_PROBLEMS + 1]:
-                parts = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
-                self.add(f"{key}{parts}", _explain(schema, problem))
+            self._note(schema, error, key)
             return None
 
+    def pruned(self, schema: type[BaseModel], table: dict[str, Any], key: str = "") -> dict[str, Any]:
+        """A table without the keys that do not fit a schema. They are noted."""
+        try:
+            schema.model_validate(table)
+        except ValidationError as error:
+            table = copy.deepcopy(table)
+            for problem in self._note(schema, error, key):
+                _remove(table, problem["loc"])
+        return table
+
+    def salvage(self, schema: type[S], table: dict[str, Any], key: str = "") -> S | None:
+        """As `validate`, but it gives what does fit, if that can stand alone, so that checking can go on."""
+        try:
+            return schema.model_validate(table)
+        except ValidationError:
+            return Problems("").validate(schema, self.pruned(schema, table, key))
+
+    def _note(self, schema: type[BaseModel], error: ValidationError, key: str) -> list[Any]:
+        found = error.errors(include_url=False)
+        for problem in found[: MAX_PROBLEMS + 1]:
+            parts = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+            self.add(f"{key}{parts}", _explain(schema, problem))
+        return found
+
+    def concern(self, key: str) -> bool:
+        """Whether any is with this key of the file, or with one under it."""
+        return any(line.removeprefix(f"{self.source}: ").startswith(key) for line in self.lines)
+
+    def error(self) -> "FileProblems":
+        lines = list(dict.fromkeys(self.lines))
+        return FileProblems("\n".join(lines[:MAX_PROBLEMS] + ["and more"] * (len(lines) > MAX_PROBLEMS)))
+
     def raise_any(self) -> None:
-        if lines := list(dict.fromkeys(self.lines)):
-            raise FileProblems("\n".join(lines[:MAX_PROBLEMS] + ["and more"] * (len(lines) > MAX_PROBLEMS)))
+        if self.lines:
+            raise self.error()
 
 
 class FileProblems(InputError):
@@ -127,6 +176,19 @@ def validated(schema: type[S], table: Any, source: str, key: str = "") -> S:
     problems.raise_any()
     assert model is not None
     return model
+
+
+def _remove(table: Any, location: tuple[Any, ...]) -> None:
+    """Take out the innermost key that a location passes through."""
+    innermost = None
+    for part in location:
+        if isinstance(table, dict) and part in table:
+            innermost = table, part
+        elif not (isinstance(table, list) and isinstance(part, int)):
+            break
+        table = table[part]
+    if innermost and (not isinstance(table, dict) or innermost[1] == location[-1]):
+        del innermost[0][innermost[1]]
 
 
 def _explain(schema: type[BaseModel], problem: Any) -> str:

@@ -2,32 +2,20 @@
 
 import functools
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from ..components import Motion
 from ..ecs import InputError, symbol, unknown
-from ..ecs.documents import DATA, Problems, merged, normal_name, read_toml, validated
+from ..ecs.documents import DATA, FileProblems, Problems, merged, normal_name, read_toml, validated
 from ..systems.bestiary import Spawnable
 from ..systems.parameters import schema_of
-from .schema import MobTable
-
-MAX_ANCESTORS = 64
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """One definition, as it was written."""
-
-    name: str
-    table: dict[str, Any]
-    file: str
-    key: str = ""  # where in the file it stands
-    built_in: bool = False
-    hides: "Source | None" = None  # an earlier definition of the same name, which it may extend
-
-    def problems(self) -> Problems:
-        return Problems(self.file, self.key)
+from ..systems.rules import ItemCatalogue
+from ..terrain.catalogue import Catalogue
+from .additions import Sketch, ancestry, block_catalogue, item_catalogue, sensor_tables, sketch
+from .schema import MobTable, Table
+from .skins import skin_pixels
+from .sources import Shelf, Source
+from .survey import implied_memories
 
 
 @dataclass(frozen=True)
@@ -36,6 +24,9 @@ class Definition:
 
     lineage: tuple[Source, ...]  # itself first
     table: MobTable
+    library: "Library"
+    skin: bytes = b""
+    flaws: tuple[str, ...] = ()  # what is wrong with the keys that `table` leaves out
 
     @property
     def name(self) -> str:
@@ -51,8 +42,8 @@ class Definition:
         return {*(source.name for source in self.lineage), *self.table.tags, "mob" if self.is_mob else "thing"}
 
     @property
-    def model(self) -> str:
-        return self.table.model or next((source.name for source in self.lineage if source.built_in), self.name)
+    def model(self) -> str | Sketch:
+        return self.library.model_of(self.name)
 
     def source_of(self, *keys: str) -> Source:
         """The definition in which a key was written, so that a problem is reported in the right file."""
@@ -65,32 +56,45 @@ class Definition:
         return self.lineage[0]
 
 
-class Library:
-    """The built-in types, then the user's. A later definition hides an earlier one of the same name."""
+class Library(Shelf):
+    """The built-in types, then the user's, and the user's blocks, items, sensors and models."""
 
     def __init__(self) -> None:
-        self.sources = dict(_built_in())
+        super().__init__()
+        self.sources = self.named["mobs"] = dict(_built_in())
+        self.changed()
+
+    def changed(self) -> None:
         self._definitions: dict[Source, Definition] = {}
+        self._models: dict[str, str | Sketch] = {}
         self.checked: dict[str, Any] = {}  # kept by `check_type`
+        for name in ("blocks", "items", "sensors", "kind_names"):
+            vars(self).pop(name, None)
 
-    def add(self, name: str, table: dict[str, Any], file: str, key: str = "") -> None:
-        name = normal_name(name)
-        self.sources[name] = Source(name, table, file, key, hides=self.sources.get(name))
-        self._definitions.clear()
-        self.checked.clear()
+    @functools.cached_property
+    def blocks(self) -> Catalogue:
+        return block_catalogue(self.named["blocks"])
 
-    def add_file(self, path: Path) -> None:
-        self.add(path.stem, read_toml(path), str(path))
+    @functools.cached_property
+    def items(self) -> ItemCatalogue:
+        return item_catalogue(self.named["items"], self.named["blocks"], self.blocks)
 
-    def add_folder(self, folder: Path) -> None:
-        """Add every NAME.toml in a folder. Hidden files, such as editors leave, are passed over."""
-        if not folder.is_dir():
-            raise InputError(f"{folder}: no such folder")
-        for path in sorted(folder.iterdir()):
-            if path.suffix.lower() == ".toml" and not path.name.startswith("."):
-                self.add_file(path)
+    @functools.cached_property
+    def sensors(self) -> dict[str, Table]:
+        """The user's own."""
+        return sensor_tables(self.named["sensors"])
 
-    @property
+    def check_additions(self, earlier: Problems | None = None) -> None:
+        """If the user's blocks, items or sensors are unusable, raise all that is wrong, with any `earlier` problems."""
+        problems = Problems("")
+        for sort in ("blocks", "items", "sensors"):
+            with problems.at(""):
+                getattr(self, sort)
+        if problems.lines:
+            problems.lines[:0] = earlier.lines if earlier else []
+            raise problems.error()
+
+    @functools.cached_property
     def kind_names(self) -> set[str]:
         """Every name and tag."""
         lists = [source.table.get("tags") for source in self.sources.values()]
@@ -105,16 +109,13 @@ class Library:
     def definition(self, name: str) -> Definition:
         source = self.source(name)
         if source not in self._definitions:
-            lineage, table = self._lineage(source), {}
-            for ancestor in reversed(lineage):
-                table = _inherit(table, ancestor.table)
-            checked = validated(MobTable, table, source.file, source.key)
-            checked.memories |= dict.fromkeys(checked.counters, "number")
-            self._definitions[source] = Definition(lineage, checked)
+            self._definitions[source] = self._define(source)
         return self._definitions[source]
 
     def spawnable(self, name: str) -> Spawnable:
         definition = self.definition(name)
+        if definition.flaws:
+            raise FileProblems("\n".join(definition.flaws))
         if definition.is_mob:
             return Spawnable(symbol(definition.name))
         given = definition.table.components.get("Motion") or {}
@@ -122,19 +123,46 @@ class Library:
         motion = Motion(**dict(validated(schema_of(Motion), given, source.file, f"{source.key}.components.Motion")))
         return Spawnable(symbol(definition.name), motion.order, motion.gravity, motion.keep_up)
 
-    def _lineage(self, source: Source) -> tuple[Source, ...]:
-        lineage = [source]
-        while parent := validated(MobTable, source.table, source.file, source.key).extends:
-            problems = source.problems()
-            with problems.at("extends"):
-                source = source.hides if parent == source.name and source.hides else self.source(parent)
-                if source in lineage:
-                    raise InputError(f"this goes round in a circle: {' -> '.join(s.name for s in [*lineage, source])}")
-                if len(lineage) > MAX_ANCESTORS:
-                    raise InputError(f"a type can have {MAX_ANCESTORS} ancestors")
-            problems.raise_any()
-            lineage.append(source)
-        return tuple(lineage)
+    def model_of(self, name: str) -> str | Sketch:
+        """What draws a type: the name of a built-in model, or the user's own model or skin."""
+        if name not in self._models:
+            self._models[name] = self._model(self.definition(name))
+        return self._models[name]
+
+    def _model(self, definition: Definition) -> str | Sketch:
+        given, own, author = definition.table.model, self.named["models"], definition.source_of("model")
+        if not given:
+            given = next((s.name for s in definition.lineage if s.built_in or s.name in own), definition.name)
+        if isinstance(given, str) and given in own:
+            return sketch(own[given], own, definition.skin)
+        if isinstance(given, str) and not definition.skin:
+            return given
+        if not (definition.table.model or definition.lineage[-1].built_in):
+            given = "humanoid"  # A skin alone is one of the game's, for a player.
+        table = given if isinstance(given, dict) else {"extends": given}
+        key = f"{author.key}.model".lstrip(".")
+        return sketch(Source("", table, author.file, key, sort="models"), own, definition.skin)
+
+    def _define(self, source: Source) -> Definition:
+        """Keys that are wrong are noted and left out, so that the rest can be checked too."""
+        problems, lineage, table = Problems(""), [source], {}
+        with problems.at(""):
+            lineage = ancestry(source, "extends", self.sources, ())
+        for ancestor in reversed(lineage):
+            table = _inherit(table, problems.within(ancestor.problems()).pruned(MobTable, ancestor.table))
+        checked = problems.within(source.problems()).salvage(MobTable, table) or MobTable()
+        for index, entry in enumerate(checked.sensors):
+            if (name := normal_name(str(entry.get("use")))) in self.named["sensors"]:
+                checked.sensors[index] = self.sensors[name] | {key: entry[key] for key in entry if key != "use"}
+        checked.memories = implied_memories(checked) | checked.memories | dict.fromkeys(checked.counters, "number")
+        wearer, skin = next((s for s in lineage if "skin" in s.table), source), b""
+        with problems.within(wearer.problems()).at("skin"):
+            if isinstance(wearer.skin, InputError):
+                raise wearer.skin
+            if checked.skin:
+                skin_pixels(wearer.skin)
+                skin = wearer.skin
+        return Definition(tuple(lineage), checked, self, skin, tuple(problems.lines))
 
 
 def _inherit(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,8 @@
 """Links one sensor or one behaviour from its table. Every policy shares this."""
 
-import functools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
@@ -11,19 +10,16 @@ from ..components import Age, Tasks
 from ..components.brain import Claims
 from ..components.mind import FLAGS
 from ..ecs import Callback, InputError, layout_of, unknown
-from ..ecs.documents import DATA, Problems, normal_name, read_toml
+from ..ecs.documents import Problems, normal_name
 from ..systems.behaviour import Behaviour
 from ..systems.bestiary import Goal, Scan
 from ..systems.linker import Linker
 from ..systems.parameters import Part, schema_of
 from ..systems.sensor import sensors
+from .additions import named_sensors, sensor_parts
+from .library import Library
 from .prefab import Prefab
 from .schema import GoalKeys, SensorKeys, Table
-
-
-@functools.cache
-def named_sensors() -> dict[str, Table]:
-    return read_toml(DATA / "sensors.toml")
 
 
 def named(entry: Table, key: str, what: str, known: Collection[str]) -> str:
@@ -66,7 +62,7 @@ class Fitter:
             elif cls not in self.prefab and Tasks in self.prefab:
                 advice = f"add components.{cls.__name__} = {{}}"
                 raise InputError(f"{part.name} needs a component that this mob lacks; {advice}")
-        keys = self.problems.validate(schema_of(part.settings, base), entry, key)
+        keys = self.problems.salvage(schema_of(part.settings, base), entry, key)
         if not keys:
             return None, Callback()
         return keys, self.linker.call(part, self.linker.settings(part, keys, self.problems, key, trusted))
@@ -81,14 +77,12 @@ class Fitter:
         goal.until = self.link(f"{key}.until", self.linker.condition, keys.until)
 
     def sensor(self, entry: Table, phase: int, key: str) -> None:
-        """A named sensor's own keys go to each of its parts, and the mob's go over both."""
-        name = named(entry, "use", "sensor", sensors.keys() | named_sensors().keys())
-        shared: Table = {"use": name} if name in sensors else dict(named_sensors()[name])
-        given = {parameter: value for parameter, value in entry.items() if parameter != "use"}
-        for part in shared.pop("parts", [{}]):
-            table = shared | part | given
-            sensor = sensors[table["use"]]
-            keys, callback = self.part(sensor, SensorKeys, table, key, table.keys() - given.keys())
+        """The parts of one sensor share a phase, and so scan together."""
+        name = named(entry, "use", "sensor", {*sensors, *named_sensors(), *cast(Library, self.linker.types).sensors})
+        for inner, table in sensor_parts(entry):
+            sensor = sensors[named(table, "use", "sensor", sensors)]
+            trusted = () if name in sensors else table.keys() - entry.keys()
+            keys, callback = self.part(sensor, SensorKeys, table, key + inner, trusted)
             if keys:
-                when = self.link(f"{key}.when", self.linker.condition, keys.when)
+                when = self.link(f"{key}{inner}.when", self.linker.condition, keys.when)
                 self.linker.scans.append(Scan(callback, keys.scan_rate or sensor.scan_rate, phase, when))

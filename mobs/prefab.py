@@ -12,8 +12,8 @@ from ..ecs.records import components
 from ..systems.life.effects import EFFECTS, effect_symbol
 from ..systems.navigation.penalties import DEFAULT_PENALTIES
 from ..systems.parameters import schema_of, snake_case
-from ..systems.rules import cause_names, item_symbol
-from ..terrain import PathType, block_names
+from ..systems.rules import cause_names
+from ..terrain import PathType
 from .counters import counter_fields
 from .library import Definition
 
@@ -41,7 +41,8 @@ _INTERNAL = {
 
 def build_prefab(definition: Definition, problems: Problems) -> Prefab:
     """One record of each component. Whatever is wrong is added to `problems`."""
-    table = definition.table
+    table, library = definition.table, definition.library
+    problems.lines += definition.flaws
     fields: dict[type, dict[str, Any]] = {cls: {} for cls in _BODY + (_MOB + _MIND) * definition.is_mob}
 
     def blaming(*keys: str) -> Any:
@@ -59,7 +60,7 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
         fields[c.Attributes] = attributes
         for slot, item in _given(table.equipment).items():
             with blaming("equipment", slot):
-                fields[c.Equipment][slot] = item_symbol(item)
+                fields[c.Equipment][slot] = library.items.symbol(item)
         with blaming("navigation"):
             fields[c.Navigator] = _navigator(definition)
         if table.counters:
@@ -70,7 +71,7 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
             fields[c.Allegiance] = {"team": symbol(table.team)}
     if table.immune:
         with blaming("immune"):
-            fields[c.Immunities] = {"names": [_immunity(name) for name in table.immune]}
+            fields[c.Immunities] = {"names": [_immunity(name, library.blocks.block_names()) for name in table.immune]}
     for name, given in table.components.items():
         with blaming("components", name):
             cls = component_named(name)
@@ -135,8 +136,8 @@ def _path_types(penalties: Mapping[str, float]) -> dict[PathType, float]:
     return {PathType[name.upper()]: penalty for name, penalty in penalties.items()}
 
 
-def _immunity(name: str) -> int:
-    known = {"fire", *cause_names(), *block_names(), *EFFECTS}
+def _immunity(name: str, blocks: list[str]) -> int:
+    known = {"fire", *cause_names(), *blocks, *EFFECTS}
     if name not in known:
         raise unknown("cause of damage, block or effect", name, known)
     return symbol(name)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BeforeValidator, Field, create_model
+from pydantic import BeforeValidator, Field, PlainValidator, create_model
 
 from ..components import Attributes, BoundingBox, Navigator, Part
 from ..components.body import MAX_PARTS
@@ -10,17 +10,27 @@ from ..components.brain import MAX_TASKS
 from ..components.counters import MAX_COUNTERS
 from ..components.living import MAX_IMMUNITIES
 from ..components.mind import MAX_GOALS
-from ..ecs.documents import Name, Normalised, Schema
+from ..ecs import InputError
+from ..ecs.documents import Name, Normalised, Schema, normal_name
 from ..systems.parameters import Ends, both_ends, schema_of
 from ..systems.rules import SLOTS
 from .counters import CounterTable
 from .kin import KinKeys
+from .utility_keys import UtilityTable
+
+MAX_SENSOR_PARTS = 16
 
 Table: TypeAlias = dict[str, Any]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000)]
 Tables: TypeAlias = Annotated[list[Table], Field(max_length=MAX_TASKS)]
 Flag: TypeAlias = Annotated[Literal["move", "look", "jump", "target"], Normalised]
 MemoryType: TypeAlias = Annotated[Literal["flag", "number", "name", "entity", "cell", "entities", "cells"], Normalised]
+
+
+def _name_or_table(given: Any) -> str | Table:
+    if not isinstance(given, str | dict):
+        raise InputError("should be the name of a model, or a model's table")
+    return normal_name(given)
 
 
 def _extended(cls: type, **keys: Any) -> Any:
@@ -120,7 +130,8 @@ class MobTable(KinKeys):
 
     extends: Name = ""
     about: str = ""
-    model: Name = ""  # by default its own name, or that of its nearest ancestor that is built in
+    model: Annotated[Any, PlainValidator(_name_or_table, str | Table)] = ""  # by default, its nearest ancestor's
+    skin: str = ""  # a PNG file, in or under the folder of this one
     tags: list[Name] = []
     fixed: bool = False  # it sits on the block grid, and never moves
     body: BodyTable = None  # pyright: ignore[reportInvalidTypeForm]
@@ -140,6 +151,10 @@ class MobTable(KinKeys):
     goals_when: str = ""  # goals and targets run only while this holds
     brain: BrainTable = None  # pyright: ignore[reportAssignmentType]
     group: GroupTable = None  # pyright: ignore[reportAssignmentType]
+    utility: UtilityTable = None  # pyright: ignore[reportAssignmentType]
     memories: dict[Name, MemoryType] = {}
+    told: list[Name] = []  # memories that are written from outside, so that `mobkit check` need find no writer
+    blocks: dict[str, Table] = {}  # new kinds, which every mob of the scene can use
+    items: dict[str, Table] = {}  # likewise
     counters: Annotated[dict[Name, CounterTable], Field(max_length=MAX_COUNTERS)] = {}
     components: dict[str, Any] = {}  # a table of fields for each, or false to go without one that is inherited

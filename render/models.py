@@ -2,19 +2,23 @@
 
 import fnmatch
 import functools
+import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, Field, TypeAdapter
 
 from ..ecs import InputError, unknown
-from ..ecs.documents import DATA, Name, Problems, Schema, merged, read_toml, validated
+from ..ecs.documents import DATA, Name, Problems, Schema, merged, read_toml
+from ..mobs import Library
+from ..mobs.additions import Sketch, sketch
 from ..terrain import Texture, block_names
 from ..terrain.catalogue import Colour
 from ..terrain.shapes import Sixteenths
 from .patterns import SIDE, known_pattern
 
 MODELS = DATA / "models"
+MAX_BOXES = 256
 BODY = "body"  # the joint that every model has
 
 
@@ -25,11 +29,14 @@ def _rectangular(rows: list[str]) -> list[str]:
 
 
 def _ordered(box: list[float]) -> list[float]:
+    if max(map(abs, box)) > 1024:
+        raise InputError("a box can reach 1024 sixteenths from the feet")
     if any(low >= high for low, high in zip(box[:3], box[3:], strict=True)):
         raise InputError("a box is [x0, y0, z0, x1, y1, z1], with each of the first three less than its partner")
     return box
 
 
+Pixel: TypeAlias = Annotated[list[Annotated[int, Field(ge=0, le=1024)]], Field(min_length=2, max_length=2)]
 Triple: TypeAlias = Annotated[list[float], Field(min_length=3, max_length=3)]
 Positive: TypeAlias = Annotated[float, Field(gt=0)]
 Drawing: TypeAlias = Annotated[list[str], AfterValidator(_rectangular)]
@@ -115,6 +122,23 @@ class Motes(Schema):
     rise: float = 16
 
 
+class Patch(Schema):
+    """Where a box lies in a skin: its top and underside, and below them its right, front, left and back."""
+
+    at: Pixel  # the top left corner
+    size: Annotated[list[Annotated[int, Field(ge=1, le=512)]], Field(min_length=3, max_length=3)]  # across, up, deep
+    overlay: Pixel | None = None  # a second layer, which is painted over the first
+    twin_at: Pixel | None = None  # if its twin is not its mirror image
+    twin_overlay: Pixel | None = None
+
+
+class Unwrap(Schema):
+    """The layout of a skin. Boxes that it leaves out keep their colours."""
+
+    size: Annotated[list[Annotated[int, Field(ge=1, le=1024)]], Field(min_length=2, max_length=2)]  # in pixels
+    boxes: dict[str, Patch]
+
+
 class Model(Schema):
     """One model. `extends = "humanoid"` starts from another's values."""
 
@@ -123,7 +147,8 @@ class Model(Schema):
     ]  # the width and height it is drawn for, in blocks
     inks: dict[Annotated[str, Field(pattern="^[^.]$")], Colour] = Field(default_factory=dict)
     joints: dict[str, Joint] = Field(default_factory=dict)
-    boxes: dict[str, Cuboid] = Field(default_factory=dict)
+    boxes: dict[str, Cuboid] = Field(default_factory=dict, max_length=MAX_BOXES)
+    unwrap: Unwrap | None = None  # by default, the boxes are laid out in rows
     slots: dict[Held, Slot] = Field(default_factory=dict)
     motes: Motes | None = None
     aims: bool = False  # all of it follows the pitch
@@ -144,9 +169,13 @@ PLAIN = Model(
 )
 
 
-@functools.cache
-def model_named(name: str) -> Model:
-    """A shipped model, or a plain box if there is none of that name."""
+@functools.lru_cache(maxsize=4096)
+def model_named(name: str | Sketch) -> Model:
+    """A user's model or a shipped one, or a plain box if there is none of that name."""
+    if isinstance(name, Sketch):
+        table = json.loads(name.text)
+        parent = [_inherited([MODELS / f"{table.pop('extends')}.toml"])] if table.get("extends") else []
+        return _checked(functools.reduce(merged, [*parent, table]), Problems(name.file, name.key))
     return load_model(MODELS / f"{name}.toml") if name in model_names() else PLAIN
 
 
@@ -156,7 +185,28 @@ def model_names(folder: Path = MODELS) -> list[str]:
 
 def load_model(path: Path) -> Model:
     """The model in a file, or an error with all that is wrong with it."""
-    model, problems = validated(Model, _inherited([path]), str(path)), Problems(str(path))
+    return _checked(_inherited([path]), Problems(str(path)))
+
+
+def check_looks(library: Library) -> None:
+    """Raise all that is wrong with a user's models, and with the textures of their blocks."""
+    problems = Problems("")
+    for source in library.added:
+        with problems.at(""):
+            if source.sort == "models":
+                model_named(sketch(source, library.named["models"]))
+            elif source.sort == "mobs":
+                model_named(library.model_of(source.name))
+        for face in ("texture", "top", "bottom") if source.sort == "blocks" else ():
+            with problems.within(source.problems()).at(f"{face}.pattern"):
+                known_pattern((getattr(library.blocks.block_type(source.name), face) or Texture()).pattern)
+    problems.raise_any()
+
+
+def _checked(table: dict[str, Any], problems: Problems) -> Model:
+    model = problems.salvage(Model, table) or PLAIN
+    for name in model.unwrap.boxes.keys() - model.boxes.keys() if model.unwrap else ():
+        problems.add(f"unwrap.boxes.{name}", unknown("box", name, model.boxes))
     joints = {BODY, *model.joints}
     for group, parts in (("boxes", model.boxes), ("slots", model.slots)):
         for name, part in parts.items():
@@ -184,10 +234,10 @@ def _inherited(heirs: list[Path]) -> dict[str, Any]:
     return merged(_inherited([*heirs, parents[name]]), table)
 
 
-def item_drawing(item: str) -> list[str] | None:
+def item_drawing(item: str, is_block: bool | None = None) -> list[str] | None:
     """The outline of an item, or None if it is shown as the block that it is."""
     drawings = _item_drawings()
-    other = None if item in block_names() else drawings["other"]
+    other = None if (item in block_names() if is_block is None else is_block) else drawings["other"]
     return next((rows for names, rows in drawings.items() if _matches(item, names)), other)
 
 

@@ -1,27 +1,29 @@
 """The tables of items and of causes of damage."""
 
 import functools
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
 from ..ecs import Cache, Column, Int32, Symbol, kernel, layout_of, record, symbol, unknown
-from ..ecs.documents import DATA, Name, Schema, normal_name, read_toml, validated
-from ..terrain import block_names, block_type
-from ..terrain.catalogue import Colour
+from ..ecs.documents import DATA, Name, Normalised, Schema, normal_name, read_toml, validated
+from ..terrain.catalogue import BUILT_IN, Catalogue, Colour
 
 SLOTS = ("main_hand", "off_hand", "head", "chest", "legs", "feet")
+
+Amount: TypeAlias = Annotated[float, Field(ge=0, le=1e9)]
 
 
 class ItemType(Schema):
     """One kind of item."""
 
-    colour: Colour
-    stack: Annotated[int, Field(ge=1)] = 64
-    damage: float = 0.0  # added to a melee hit
-    worn_on: Literal["main_hand", "head", "chest", "legs", "feet"] = "main_hand"
-    armour: float = 0.0
-    toughness: float = 0.0
+    colour: Colour = "#b050b0"
+    stack: Annotated[int, Field(ge=1, le=1_000_000)] = 64
+    damage: Amount = 0.0  # added to a melee hit
+    worn_on: Annotated[Literal["main_hand", "head", "chest", "legs", "feet"], Normalised] = "main_hand"
+    armour: Amount = 0.0
+    toughness: Amount = 0.0
     snowshoes: bool = False  # powder snow bears whoever wears it
     pours: Name = ""  # the block that using it leaves in the world
     leaves: Name = ""  # and the item that it becomes
@@ -52,28 +54,49 @@ def _file(name: str) -> dict[str, dict[str, object]]:
     return read_toml(DATA / f"{name}.toml")
 
 
-def item_names() -> list[str]:
-    return sorted({*_file("items"), *block_names()})
+class ItemCatalogue:
+    """The built-in items, and those of one library. A block is a plain item in its own colour."""
+
+    def __init__(self, blocks: Catalogue, extra: Mapping[str, Mapping[str, Any]] | None = None) -> None:
+        self._blocks, self._extra = blocks, extra or {}
+        self._types: dict[str, ItemType] = {}
+
+    def names(self) -> list[str]:
+        return sorted({*_file("items"), *self._extra, *self._blocks.block_names()})
+
+    def type(self, name: str) -> ItemType:
+        name = normal_name(name)
+        if name not in self._types:
+            if (table := self._extra.get(name, _file("items").get(name))) is None:
+                if name not in self._blocks:
+                    raise unknown("item", name, self.names())
+                table = {"colour": self._blocks.block_type(name).texture.colour}
+            self._types[name] = validated(ItemType, table, "items", name)
+        return self._types[name]
+
+    def symbol(self, name: str) -> int:
+        """The symbol of an item that exists, or 0 for the empty name."""
+        return symbol(normal_name(name)) if name and self.type(name) else 0
+
+    @functools.cached_property
+    def records(self) -> Column[Item]:
+        """As kernels read them. The first stands for any that is not there."""
+        if self is not BUILT_IN_ITEMS and not self._extra:
+            return BUILT_IN_ITEMS.records
+        items = [Item()]
+        for name in {**_file("items"), **self._extra}:
+            kind = self.type(name)
+            slot = SLOTS.index(kind.worn_on)
+            items.append(Item(symbol(name), kind.stack, slot, kind.damage, kind.armour, kind.toughness, kind.snowshoes))
+        return layout_of(Item).pack_all(items)
+
+
+BUILT_IN_ITEMS = ItemCatalogue(BUILT_IN)
+item_names, item_type, item_symbol = BUILT_IN_ITEMS.names, BUILT_IN_ITEMS.type, BUILT_IN_ITEMS.symbol
 
 
 def cause_names() -> list[str]:
     return sorted(_file("damage"))
-
-
-@functools.cache
-def item_type(name: str) -> ItemType:
-    """An item by name. A block is a plain item in its own colour."""
-    name = normal_name(name)
-    if name in _file("items"):
-        return validated(ItemType, _file("items")[name], "items", name)
-    if name not in block_names():
-        raise unknown("item", name, item_names())
-    return ItemType(colour=block_type(name).texture.colour)
-
-
-def item_symbol(name: str) -> int:
-    """The symbol of an item that exists, or 0 for the empty name."""
-    return symbol(normal_name(name)) if name and item_type(name) else 0
 
 
 def cause_symbol(name: str) -> int:
@@ -83,14 +106,9 @@ def cause_symbol(name: str) -> int:
 
 
 @functools.cache
-def _tables() -> tuple[Column[Item], Column[Cause]]:
-    items = [Item()]
-    for name in _file("items"):
-        kind = item_type(name)
-        slot = SLOTS.index(kind.worn_on)
-        items.append(Item(symbol(name), kind.stack, slot, kind.damage, kind.armour, kind.toughness, kind.snowshoes))
+def _causes() -> Column[Cause]:
     causes = [Cause(symbol(name), **table) for name, table in _file("damage").items()]  # pyright: ignore
-    return layout_of(Item).pack_all(items), layout_of(Cause).pack_all(causes)
+    return layout_of(Cause).pack_all(causes)
 
 
 class Rules(Cache):
@@ -100,7 +118,7 @@ class Rules(Cache):
     causes: Column[Cause]
 
     def __init__(self) -> None:
-        self.items, self.causes = _tables()
+        self.items, self.causes = BUILT_IN_ITEMS.records, _causes()
 
     @kernel
     def item(self, name: int) -> Item:

@@ -9,6 +9,7 @@ from typing import Any, cast, get_args
 
 from ...components import Controls, Gaze, Goals, Memory, Pose, Route
 from ...components.brain import Agenda, Brain
+from ...components.utility import Utility
 from ...ecs import Identity, InputError, layout_of, symbol, unknown
 from ...ecs.documents import normal_name
 from ...ecs.fields import Named
@@ -25,7 +26,7 @@ _ARITHMETIC = {ast.Add: op.ADD, ast.Sub: op.SUBTRACT, ast.Mult: op.MULTIPLY, ast
 _ORDERINGS = {ast.Lt: op.LESS, ast.LtE: op.AT_MOST, ast.Gt: op.MORE, ast.GtE: op.AT_LEAST}
 _ALIASES = {"target": "attack_target"}
 # Minds change these while other mobs think, so reading them of another mob would depend on timing.
-_PRIVATE = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route)
+_PRIVATE = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route, Utility)
 
 
 @dataclass
