@@ -1,5 +1,9 @@
 """One thread's way into a world."""
 
+import copy
+import functools
+from weakref import WeakValueDictionary
+
 import numpy as np
 
 from . import slots
@@ -12,6 +16,9 @@ from .structs import Resource
 QUEUE_ROOM = 65_536
 QUEUE_ROOM_PER_ROW = 4  # unless the class says otherwise, in `per_entity`
 
+# For calls that come back from compiled code, which knows a lane only by its address.
+lanes: "WeakValueDictionary[int, Lane]" = WeakValueDictionary()
+
 
 class Lane:
     """A directory of the world's columns and resources, with queues and scratch space of its own."""
@@ -23,6 +30,15 @@ class Lane:
         directory = np.zeros(slots.WORDS, np.int64)
         self.address = directory.ctypes.data
         self.words = directory.data
+        self.is_plain = False
+        lanes[self.address] = self
+
+    @functools.cached_property
+    def plain(self) -> "Lane":
+        """The same lane for users' Python. The methods of its views run as Python too, so every fault is an error."""
+        twin = copy.copy(self)
+        twin.is_plain = True
+        return twin
 
     def queue(self, layout: RecordLayout) -> Queue:
         if layout.slot not in self.queues:

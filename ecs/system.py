@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias, get_args, get_origin
 from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .entity import Entity
 from .jit.annotations import Array, Column
+from .jit.compiler import KernelError
 from .jit.kernel import Kernel
+from .jit.reports import report
 from .queues import Events, Requests
 from .structs import Resource
 from .symbols import symbol
@@ -42,9 +45,14 @@ class Phase(IntEnum):
 
 
 Neighbours: TypeAlias = "System | str | Iterable[System | str]"
+Excluded: TypeAlias = type | Iterable[type]
 
 # The newest system of each name, for saves that ask for one.
 declared: "WeakValueDictionary[str, System]" = WeakValueDictionary()
+
+
+class AnnotationError(KernelError, TypeError):
+    """A system asks for something that the engine cannot give."""
 
 
 class System:
@@ -59,12 +67,19 @@ class System:
         every: int = 1,
         threads: bool = False,
         checked: bool | None = None,
+        without: Excluded = (),
+        replaces: "System | str | None" = None,
     ) -> None:
         if every < 1:
             raise ValueError(f"every must be 1 or more, not {every}")
         self.__doc__ = function.__doc__
         self.function, self.phase, self.every, self.threads = function, phase, every, threads
         self.before, self.after = _listed(before), _listed(after)
+        self.without = [without] if isinstance(without, type) else list(without)
+        for cls in self.without:
+            if getattr(getattr(cls, "__layout__", None), "role", None) != "component":
+                raise TypeError(f"`without` takes classes declared with @component, not {cls!r}")
+        self.replaces = replaces.name if isinstance(replaces, System) else replaces
         self.name: str = function.__name__
         self.stream = symbol(self.name)
         self.kernel = Kernel(function, checked)
@@ -88,6 +103,9 @@ class System:
         views = [cls.__layout__.components for sort, cls in self.needs if sort is Entity]
         return [cls for sort, cls in self.needs if sort is Column] + [cls for view in views for cls in view]
 
+    def rows(self, world: World) -> NDArray[np.int32]:
+        return world.rows(*self.components, without=self.without)
+
     def _need(self, name: str) -> tuple[Any, Any]:
         hint = self.kernel.hints.get(name)
         origin, (cls, *_) = get_origin(hint), get_args(hint) or (hint,)
@@ -100,10 +118,11 @@ class System:
             return origin, cls
         if origin is None and isinstance(cls, type) and issubclass(cls, Resource):
             return Resource, cls
-        raise TypeError(
-            f"the parameter {name} of the system {self.name} must be annotated with Rows, Column[a component], "
-            "Column[a view], Events[an event], Requests[a request], a resource, or World"
+        cause = (
+            f"its parameter {name} must be annotated with Rows, Column[a component], Column[a view], "
+            "Events[an event], Requests[a request], a resource, or World"
         )
+        raise AnnotationError(report(self.function, cause))
 
 
 def system(
@@ -114,16 +133,19 @@ def system(
     every: int = 1,
     threads: bool = False,
     checked: bool | None = None,
+    without: Excluded = (),
+    replaces: System | str | None = None,
 ) -> Callable[[Callable[..., None]], System]:
     """Declare a system. It is compiled, unless it asks for the `World`.
 
     `before` and `after` name other systems; without them, order within a phase is the order of adding.
     With `threads`, chunks of rows run side by side: write only the row in hand, and read no other row of
-    what you write. `checked=False` turns off bounds checks, and allocation with them.
+    what you write. `checked=False` turns off bounds checks, and allocation with them. `without` leaves out the
+    rows that have a component. `replaces` names a system whose place this one takes when it is added.
     """
     if not isinstance(phase, Phase):
         raise TypeError("a system needs a phase, as in @system(Phase.LIFE)")
-    return lambda function: System(function, phase, before, after, every, threads, checked)
+    return lambda function: System(function, phase, before, after, every, threads, checked, without, replaces)
 
 
 def _listed(neighbours: Neighbours) -> list[System | str]:

@@ -1,6 +1,6 @@
 """The world: entities, their components, resources and queues."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, cast
 
 import esper
@@ -156,9 +156,13 @@ class World:
         except KeyError:
             raise DeadEntityError(entity) from None
 
-    def rows(self, *components: type) -> NDArray[np.int32]:
-        """The rows that have all of these components."""
-        return self.storage.rows(tuple(layout_of(component).slot for component in components))
+    def rows(self, *components: type, without: Iterable[type] = ()) -> NDArray[np.int32]:
+        """The rows that have all of these components, and none of those."""
+        rows = self.storage.rows(tuple(layout_of(component).slot for component in components))
+        for component in without:
+            if len(self.rows(component)):
+                rows = rows[~self.storage.table(layout_of(component)).present[rows]]
+        return rows
 
     def column(self, component: type) -> NDArray[Any]:
         """A component's records, indexed by row. Rows without it hold zeros."""

@@ -1,6 +1,7 @@
 """What a user reads when a kernel fails. Nothing here shapes machine code, so the cache is not keyed on it."""
 
 import ctypes
+import linecache
 import traceback
 from collections import deque
 from collections.abc import Callable
@@ -48,6 +49,17 @@ def locate(error: BaseException) -> None:
         error.add_note("In compiled code:\n" + "".join(traceback.format_list(frames[::-1])).rstrip())
 
 
+def report(function: Callable[..., Any], cause: str, line: int | None = None) -> str:
+    """Why a function cannot be compiled, and where. Without a line, it is that of the `def`."""
+    code = function.__code__
+    if line is None:
+        line = code.co_firstlineno
+        while linecache.getline(code.co_filename, line).lstrip().startswith("@"):
+            line += 1
+    source = linecache.getline(code.co_filename, line).strip()
+    return f"{code.co_filename}, line {line}: cannot compile {code.co_qualname}: {cause}\n    {source}".rstrip()
+
+
 def summarise(function: Callable[..., Any], error: Exception) -> str:
     """Cut numba's report down to the cause and the line."""
     if not isinstance(error, errors.NumbaError):
@@ -60,8 +72,8 @@ def summarise(function: Callable[..., Any], error: Exception) -> str:
 
 
 def untyped(function: Callable[..., Any], parameter: str) -> str:
-    return f"{function.__qualname__} needs a kernel type for its parameter {parameter}"
+    return report(function, f"its parameter {parameter} needs an annotation such as int, float, Vec, Mob or Array[...]")
 
 
 def recursive(function: Callable[..., Any]) -> str:
-    return f"{function.__qualname__} calls itself; write it as a loop"
+    return report(function, "it calls itself; write it as a loop")
