@@ -15,7 +15,11 @@ from ..systems.kinship import Ban, Kin, Kinship
 from ..systems.life.growing import fit_body_to_age
 from ..systems.linker import Linker
 from ..systems.mob import Mob
+<<<<<<< Updated upstream
 from ..systems.selection.scorecards import Scorecards
+=======
+from ..systems.rules import Rules
+>>>>>>> Stashed changes
 from ..systems.sensing.grid import MAX_SPECIES
 from ..terrain import Palette, Terrain
 from .kin import link_kin
@@ -66,7 +70,7 @@ def check_type(library: Library, name: str) -> EntityType:
     """Check a type without touching any world, or compiling anything."""
     name = library.source(name).name
     if name not in library.checked:
-        library.checked[name] = link_type(library, name, Linker(Palette(), library), [])
+        library.checked[name] = link_type(library, name, Linker(Palette(library.blocks), library), [])
     return library.checked[name]
 
 
@@ -116,6 +120,7 @@ class Spawner:
         for part in self.linker.parts:
             self.world.view(part.view)
         self.linker.publish(self.world.resource(Bestiary))
+        self.world.resource(Rules).items = self.library.items.records
         self.world.resource(Kinship).publish([kind.kin for kind in self.types.values()], self._bans)
         self.world.resource(Scorecards).publish([kind.goals.scoring for kind in self.types.values()])
 
