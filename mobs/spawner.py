@@ -15,11 +15,8 @@ from ..systems.kinship import Ban, Kin, Kinship
 from ..systems.life.growing import fit_body_to_age
 from ..systems.linker import Linker
 from ..systems.mob import Mob
-<<<<<<< Updated upstream
-from ..systems.selection.scorecards import Scorecards
-=======
 from ..systems.rules import Rules
->>>>>>> Stashed changes
+from ..systems.selection.scorecards import Scorecards
 from ..systems.sensing.grid import MAX_SPECIES
 from ..terrain import Palette, Terrain
 from .kin import link_kin
