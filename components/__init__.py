@@ -1,7 +1,9 @@
 """Data only: components, the events and requests that pass between systems, and the environment."""
 
+from ..ecs import Removed, Spawned
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
+from .external import External, Shoved
 from .kin import Age, Allegiance, Asleep, GameMode, LastHit, Player
 from .living import (
     FOREVER,
@@ -22,6 +24,9 @@ from .living import (
     Sunburn,
 )
 from .messages import (
+    Arrived,
+    BehaviourStarted,
+    BehaviourStopped,
     Blast,
     BlockChanged,
     BlockEdit,
@@ -59,8 +64,11 @@ __all__ = [
     "TIMES",
     "Age",
     "Allegiance",
+    "Arrived",
     "Asleep",
     "Attributes",
+    "BehaviourStarted",
+    "BehaviourStopped",
     "Blast",
     "BlockChanged",
     "BlockEdit",
@@ -85,6 +93,7 @@ __all__ = [
     "Experience",
     "Exploded",
     "Explosive",
+    "External",
     "FallingBlock",
     "Fed",
     "Fins",
@@ -116,10 +125,13 @@ __all__ = [
     "Position",
     "Projectile",
     "Recovery",
+    "Removed",
     "Rider",
     "Rotation",
     "Route",
+    "Shoved",
     "Spawn",
+    "Spawned",
     "Status",
     "Sunburn",
     "Task",

@@ -40,7 +40,7 @@ class Runner:
     @property
     def has_work(self) -> bool:
         """False if the system is about rows, and there are none for it."""
-        return not self._has_rows or len(self.world.rows(*self.system.components)) > 0
+        return not self._has_rows or len(self.system.rows(self.world)) > 0
 
     def run(self) -> None:
         """Run the system, unless it has neither rows nor anything in its queues."""
@@ -90,7 +90,7 @@ class Runner:
         world, system = self.world, self.system
         if not self.has_work:
             return []
-        rows = world.rows(*system.components) if self._has_rows else np.zeros(0, np.int32)
+        rows = system.rows(world) if self._has_rows else np.zeros(0, np.int32)
         most = len(world.lanes) if system.threads and system.is_compiled else 1
         threads = max(min(most, len(rows) // ROWS_PER_THREAD), 1)
         chunks = [rows[len(rows) * part // threads : len(rows) * (part + 1) // threads] for part in range(threads)]
@@ -103,7 +103,7 @@ class Runner:
         if sort is Column:
             return self.world.column(cls)
         if sort is Entity:
-            return cls(lane)
+            return cls(lane if self.system.is_compiled else lane.plain)
         if sort is Resource:
             return lane.resources[cls]
         return self.world if sort is World else rows

@@ -1,6 +1,7 @@
 """The built-in systems, in the order of a tick."""
 
 from .dealings import hand_over, shelter, spread_word
+from .external import report_shoves, track_externals
 from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
@@ -36,7 +37,7 @@ from .sensing.scanning import run_sensors
 from .sky import turn_sky
 
 BUILT_IN = (
-    *(sort_neighbours, reach_parts),
+    *(track_externals, sort_neighbours, reach_parts),
     *(count_events, run_counters),
     *(overhear, run_sensors),
     *POLICIES,
@@ -47,7 +48,7 @@ BUILT_IN = (
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
     *(alert_kin, answer_summons, submit, mate, nourish, grow),
     *(spread_word, hand_over, take_items, shelter),
-    *(fall_snow, edit_blocks, update_blocks, turn_sky),
+    *(fall_snow, edit_blocks, update_blocks, turn_sky, report_shoves),
 )
 
 # These are compiled when they first have work, and not as a scene starts.

@@ -3,6 +3,8 @@
 import math
 
 from ...components import Ending, Mode, Status, Waypoint
+from ...components.external import External
+from ...components.messages import Arrived
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
 from ...terrain.geometry import distance, length
@@ -18,7 +20,7 @@ LEAST_GAIN = 0.02
 LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
 
 
-@system(Phase.NAVIGATE, after=plan_routes, threads=True)
+@system(Phase.NAVIGATE, after=plan_routes, threads=True, without=External)
 def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
     for row in rows:
         mob = mobs[row]
@@ -89,6 +91,9 @@ def _finish(mob: Wayfarer) -> None:
     else:
         route.status = Status.ARRIVED if route.ending == Ending.REACHED else Status.NO_ROUTE
         route.ordered = False
+        if route.ending == Ending.REACHED:
+            news = mob.emit(Arrived)
+            news.entity, news.x, news.y, news.z = mob.id, route.x, route.y, route.z
 
 
 @kernel

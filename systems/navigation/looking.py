@@ -1,6 +1,7 @@
 """The look control."""
 
 from ...components import Controls, Gaze, Rotation, Route
+from ...components.external import External
 from ...ecs import Column, Phase, Rows, system
 from ...terrain.geometry import turned
 from .following import follow_routes
@@ -10,7 +11,7 @@ NOD = 40.0  # degrees of pitch a tick
 RELAX = 10.0
 
 
-@system(Phase.NAVIGATE, after=follow_routes, threads=True)
+@system(Phase.NAVIGATE, after=follow_routes, threads=True, without=External)
 def turn_heads(
     rows: Rows, gaze: Column[Gaze], rotation: Column[Rotation], route: Column[Route], controls: Column[Controls]
 ) -> None:

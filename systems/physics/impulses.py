@@ -1,5 +1,6 @@
 """Minds may not move their own bodies while other minds look at them, so they ask here."""
 
+from ...components.external import External
 from ...ecs import Column, Phase, Requests, kernel, request, system
 from ...terrain import Vec
 from ...terrain.geometry import yaw_of
@@ -37,7 +38,7 @@ def teleport(body: Body, place: Vec) -> None:
 def apply_impulses(impulses: Requests[Impulse], bodies: Column[Body]) -> None:
     for impulse in impulses:
         body = bodies[0].find(impulse.entity)
-        if not body.exists or body.contact.carried:
+        if not body.exists or body.contact.carried or body.has(External):
             continue
         position, velocity = body.position, body.velocity
         if impulse.teleports:

@@ -3,6 +3,7 @@
 import math
 
 from ...components import Cloud, Explosive, Projectile
+from ...components.external import External
 from ...ecs import NO_ROW, Column, Phase, Rows, kernel, symbol, system
 from ...terrain import MISS, Vec, cast_ray, hit_box
 from ...terrain.geometry import grown, length, point_box, swept, yaw_of
@@ -24,7 +25,7 @@ class Shot(Thing):
     projectile: Projectile
 
 
-@system(Phase.PHYSICS, before=travel)
+@system(Phase.PHYSICS, before=travel, without=External)
 def fly(rows: Rows, shots: Column[Shot]) -> None:
     """They move before all else, while the grid still says where their targets are."""
     for row in rows:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...components import Contact, Controls, Health, Rider, Vehicle
+from ...components.external import External
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
 from ...terrain import WATER, Vec
 from ..body import Body
@@ -53,7 +54,7 @@ def carry(rows: Rows, bodies: Column[Body], riders: Column[Rider], pile: Pile) -
 def seat(body: Body) -> None:
     rider, position, velocity = body.get(Rider), body.position, body.velocity
     vehicle = body.find(rider.vehicle)
-    if not vehicle.exists or _throws_off(vehicle):
+    if not vehicle.exists or _throws_off(vehicle) or body.has(External):
         body.emit(Dismount).rider = body.id
         return
     height, forward = 0.75 * vehicle.box.height, 0.0

@@ -3,6 +3,7 @@
 import math
 
 from ...components import Cart, Projectile
+from ...components.external import External
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, UP, cell_of
@@ -16,7 +17,7 @@ _LEAST_SPEED = 1e-4  # on the ground
 _SQUEEZE = 0.15  # blocks a tick
 
 
-@system(Phase.PHYSICS, after=travel, threads=True)
+@system(Phase.PHYSICS, after=travel, threads=True, without=External)
 def move_things(rows: Rows, things: Column[Thing]) -> None:
     for row in rows:
         thing = things[row]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...components import Breath, Effects, Fins, Mode
+from ...components.external import External
 from ...ecs import Column, Phase, Rows, kernel, symbol, system
 from ...terrain.geometry import clamp, length, shifted
 from ..mob import Mob
@@ -27,7 +28,7 @@ SPEED, SLOWNESS, LEVITATION, SLOW_FALLING, DOLPHINS_GRACE = map(
 )
 
 
-@system(Phase.PHYSICS, threads=True)
+@system(Phase.PHYSICS, threads=True, without=External)
 def travel(rows: Rows, mobs: Column[Mob]) -> None:
     """Move every mob by one tick. One that lies still, with nothing acting on it, is passed over."""
     for row in rows:
