@@ -1,6 +1,6 @@
 """Says what a mob is doing, what it is not, and why. Asking changes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..components import Controls, Goals, Health, Memory, Route, Task, Tasks, Verdict
@@ -12,6 +12,8 @@ from ..systems.memories import Holds, unpack_cell
 from ..terrain import Terrain
 from .brains import CORE, TaskNote
 from .minds import GoalNote, Mind
+from .scoreboard import Scoreboard, scoreboard
+from .utility import POLICY as UTILITY
 
 _REASONS = {
     Verdict.CANNOT_START: "its own start test said no",
@@ -27,11 +29,11 @@ class Candidate:
     """One goal or task, and how it fared when it was last considered."""
 
     name: str
-    policy: str  # "targets", "goals", "brain" or "group"
+    policy: str  # "targets", "goals", "brain", "group" or "utility"
     priority: int
     state: str  # a `Verdict`, in lower case
     reason: str
-    activity: str = ""  # or "core"
+    activity: str = ""  # or the action, or "core"
     depth: int = 0  # how many gates it is under
     number: int = 0  # its place in `Goals.verdicts` or, for a task, in `Agenda.verdicts`
 
@@ -43,6 +45,7 @@ class Explanation:
     candidates: list[Candidate]
     memories: dict[str, Any]
     activity: str | None = None  # of its brain
+    utility: Scoreboard | None = None
 
 
 def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:
@@ -50,8 +53,25 @@ def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> E
         return Explanation([], None, [], {})
     witness = _Witness(world, entity, mind, _memories(world, entity, holds))
     candidates = [*map(witness.goal, range(len(mind.goals))), *map(witness.task, mind.tasks)]
+    board = None
+    if mind.table.utility:
+        board, candidates = _with_scores(world, entity, mind, candidates)
     running = [candidate.name for candidate in candidates if candidate.state == "running"]
-    return Explanation(running, witness.memories.get("attack_target"), candidates, witness.memories, witness.activity)
+    target = witness.memories.get("attack_target")
+    return Explanation(running, target, candidates, witness.memories, witness.activity, board)
+
+
+def _with_scores(
+    world: World, entity: int, mind: Mind, candidates: list[Candidate]
+) -> tuple[Scoreboard, list[Candidate]]:
+    """The scores, and the candidates with each action's task given the name and the fate of the action."""
+    roots = {task.activity: task for task in candidates if task.policy == UTILITY and not task.depth}
+    board = scoreboard(world, entity, mind.table.utility, lambda name: (roots[name].state, roots[name].reason))
+    scored = {
+        roots[score.action]: replace(roots[score.action], name=score.action, state=score.state, reason=score.reason)
+        for score in board.scores
+    }
+    return board, [scored.get(candidate, candidate) for candidate in candidates]
 
 
 class _Witness:

@@ -7,8 +7,10 @@ from typing import Any
 from ..components import Navigator, Tasks
 from ..components.brain import MAX_LISTS, Agenda, Brain, Claims, Group, Lists, MoreMemory
 from ..components.mind import MAX_GOALS, MAX_MEMORIES
+from ..components.tactics import Footwork, Vigil
+from ..components.utility import Ratings, Utility
 from ..ecs.documents import Problems, normal_name
-from ..systems.behaviour import behaviours
+from ..systems.behaviour import Behaviour, behaviours
 from ..systems.bestiary import Drop, Goal, Species
 from ..systems.linker import Linker
 from ..systems.memories import Holds
@@ -20,8 +22,9 @@ from .parts import Fitter, named, named_sensors
 from .prefab import Prefab
 from .schema import GoalKeys, MobTable, Table
 from .steps import SEQUENCE, Sequences, Step
+from .utility import link_utility
 
-_KEPT = (Agenda, Brain, Claims, Group, Lists, MoreMemory)
+_KEPT = (Agenda, Brain, Claims, Group, Footwork, Lists, MoreMemory, Ratings, Utility, Vigil)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
         return Fitter(prefab, linker, problems).blaming(definition.source_of(key).problems())
 
     _check_limits(table, prefab, fitter)
+    for behaviour in _behaviours_of(table):
+        fitter("components").give(*(cls for cls in behaviour.view.__layout__.components if cls in _KEPT))
     for name, holds in table.memories.items():
         fitter("memories").link(f"memories.{name}", linker.new_memory, name, Holds(holds))
     for index, entry in enumerate(sensors_of(table)):
@@ -71,6 +76,9 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
         mind.tasks = link_brain(table.brain, species, fitter("brain"))
     if table.group:
         mind.tasks += link_group(table.group, species, fitter("group"))
+    if table.utility:
+        mind.scoring, notes = link_utility(table.utility, species, fitter("utility"))
+        mind.tasks += notes
     sequences.finish(linker.entries)
     species.goals_when = fitter("goals_when").link("goals_when", linker.condition, table.goals_when)
     _equip(mind, fitter("memories"))
@@ -83,7 +91,7 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
 def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], Fitter]) -> None:
     if len(table.targets) + len(table.goals) > MAX_GOALS:
         fitter("goals").problems.add("goals", f"a mob can have {MAX_GOALS} goals and targets in all")
-    for key in ("sensors", "targets", "goals", "brain", "group", "counters"):
+    for key in ("sensors", "targets", "goals", "brain", "group", "utility", "counters"):
         if getattr(table, key) and Tasks not in prefab:
             fitter(key).problems.add(
                 key, "only a mob can have these, and `fixed` or components.Motion makes this a thing"
@@ -100,6 +108,13 @@ def _behaviour_names(value: Any) -> Iterator[str]:
         yield from _behaviour_names(member)
 
 
+def _behaviours_of(table: MobTable) -> list[Behaviour]:
+    policies = [policy.model_dump() for policy in (table.brain, table.group, table.utility) if policy]
+    return [
+        behaviours[name] for name in _behaviour_names([table.targets, table.goals, *policies]) if name in behaviours
+    ]
+
+
 def sensors_of(table: MobTable) -> list[Table]:
     """The listed sensors, and those that behaviours ask for, unless a listed one writes the same memory."""
 
@@ -107,8 +122,7 @@ def sensors_of(table: MobTable) -> list[Table]:
         return named_sensors().get(name, {}).get("memory", name)
 
     listed = [purpose(normal_name(str(entry.get("use")))) for entry in table.sensors]
-    names = _behaviour_names([table.targets, table.goals, *(p.model_dump() for p in (table.brain, table.group) if p)])
-    needed = [sensor for name in names if name in behaviours for sensor in behaviours[name].sensors]
+    needed = [sensor for behaviour in _behaviours_of(table) for sensor in behaviour.sensors]
     return table.sensors + [{"use": name} for name in dict.fromkeys(needed) if purpose(name) not in listed]
 
 

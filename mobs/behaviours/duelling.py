@@ -1,0 +1,133 @@
+"""Fighting with footwork, and breaking off."""
+
+import math
+
+from ...components import Status, Task
+from ...ecs import kernel
+from ...systems import Distance, Holds, Mob, Pace, PlaceMemory, Span, Ticks, behaviour, can_see, memory, written
+from ...systems.life.melee import strike
+from ...systems.memories import pack_cell
+from ...systems.physics.surroundings import ground_of
+from ...systems.selection.tactics import Fencer, step
+from ...systems.sensing.fighting import OUT_OF_REACH
+from ...systems.sensing.footing import walk_straight, way_out
+from ...terrain import Vec
+from ...terrain.geometry import cell_of, distance, length
+
+WITHDREW_FROM = memory("withdrew_from", Holds.CELL)
+BACKING_OFF = memory("backing_off", Holds.FLAG)
+CIRCLING = memory("circling", Holds.NUMBER)  # which way round: 1 or -1
+
+REPATH_TICKS = 5
+RETRY_TICKS = 60  # before it tries again for one that it found no way to
+LOOK_AHEAD = 1.0  # of its footwork, for a wall or a drop
+SLIPPERY = 0.7
+BOUND = 8.0  # the length of one leg of a flight
+
+
+@behaviour(flags=["move", "look"], sensors=["melee_range"])
+class Duel:
+    """Hits its target, backs off, and circles it until it can hit again. It ends if it finds no way there."""
+
+    reach: Distance = 2.8  # from feet to feet
+    interval: Ticks = 20  # between hits
+    speed: Pace = 1.0
+    backs_off: Span = written([6, 9])  # ticks
+    reverses: Span = written([30, 59])  # ticks between changes of direction
+
+    def can_start(self, mob: Fencer, task: Task) -> bool:
+        return mob.target.alive
+
+    def start(self, mob: Fencer, task: Task) -> None:
+        task.timer = 0  # the tick on which it next changes direction
+        mob.stop_walking()
+
+    def tick(self, mob: Fencer, task: Task) -> bool:
+        target, now = mob.target, mob.clock.tick
+        if not target.alive:
+            return False
+        mob.look_at(target.eyes, 30)
+        gap = mob.distance_to(target.feet)
+        in_reach = gap < self.reach and can_see(mob, target)
+        # `count` is the tick from which it may hit again.
+        if in_reach and now >= task.count:
+            strike(mob, target)
+            task.count = now + self.interval
+            mob.remember(BACKING_OFF, 1.0, mob.draw(self.backs_off))
+        if now >= task.timer:
+            task.timer = now + mob.draw(self.reverses)
+            mob.remember(CIRCLING, -mob.recall(CIRCLING) if mob.remembers(CIRCLING) else 2 * mob.between(0, 1) - 1)
+        if mob.remembers(BACKING_OFF):
+            _sidle(mob, target, -1.0, 0.0, 0.8 * self.speed)
+        elif in_reach:
+            _sidle(mob, target, gap / self.reach - 0.7, mob.recall(CIRCLING), 0.8 * self.speed)
+        else:
+            return _close_in(mob, task, target, self.speed)
+        return True
+
+    def stop(self, mob: Fencer, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+        mob.forget(CIRCLING)
+
+
+@kernel
+def _sidle(mob: Fencer, target: Mob, toward: float, aside: float, pace: float) -> None:
+    """Step toward the target and round it, but only onto level ground on which it can stop."""
+    mob.stop_walking()
+    here = mob.feet
+    angle = math.atan2(target.position.z - here.z, target.position.x - here.x) + math.atan2(aside, toward)
+    x, z = LOOK_AHEAD * math.cos(angle), LOOK_AHEAD * math.sin(angle)
+    end = walk_straight(mob, x, z)
+    level = length(end.x - here.x - x, 0.0, end.z - here.z - z) < 0.01 and abs(end.y - here.y) < 0.6
+    if level and mob.contact.on_ground and ground_of(mob).slipperiness < SLIPPERY:
+        step(mob, x, z, target.feet, pace)
+
+
+@kernel
+def _close_in(mob: Fencer, task: Task, target: Mob, pace: float) -> bool:
+    route = mob.route
+    moved = distance(target.feet, Vec(route.x, route.y, route.z)) > 0.5
+    if task.ticks and not (moved or mob.walking) and route.status in (Status.NO_ROUTE, Status.STUCK):
+        mob.remember(OUT_OF_REACH, 1.0, RETRY_TICKS)
+        return False
+    if not mob.walking or (moved and task.ticks % REPATH_TICKS == 0):
+        mob.walk_to(target.feet, pace, 1.0)
+    return True
+
+
+@behaviour(flags=["move"])
+class Withdraw:
+    """Runs from the entity or cell in a memory until it is safe, has run far or long enough, or is cornered."""
+
+    memory: PlaceMemory = written("attack_target")
+    speed: Pace = 1.3
+    safe_at: Distance = 16.0  # from the threat
+    range: Distance = 12.0  # from where it began
+    ticks: Ticks = 100
+
+    def start(self, mob: Mob, task: Task) -> None:
+        mob.stop_walking()
+        mob.remember(WITHDREW_FROM, pack_cell(mob.terrain, cell_of(mob.feet)))
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        found, threat = mob.recall_place(self.memory)
+        gone = mob.distance_to(mob.recall_place(WITHDREW_FROM)[1])
+        if not found or mob.distance_to(threat) >= self.safe_at or gone >= self.range or task.ticks >= self.ticks:
+            return False
+        if not mob.contact.on_ground or (mob.walking and task.ticks % (4 * REPATH_TICKS)):
+            return True
+        return back_away(mob, threat, self.speed)
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+        mob.forget(WITHDREW_FROM)
+
+
+@kernel
+def back_away(mob: Mob, threat: Vec, pace: float) -> bool:
+    """Set out for somewhere farther from a threat. Returns whether there is such a place."""
+    place = way_out(mob, threat, BOUND)
+    gains = distance(place, threat) > mob.distance_to(threat) + 1
+    if gains:
+        mob.walk_to(place, pace, 0.5)
+    return gains
