@@ -1,59 +1,102 @@
 """Checks files of any sort, and reports all that is wrong with them at once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from ..ecs import InputError
-from ..ecs.documents import Problems, read_toml
+from ..ecs import unknown
+from ..ecs.documents import Problems, read_toml, toml_files
 from ..mobs import Library, check_type
-from ..mobs.schema import MobTable
-from .scene import SceneTable, load_scene
+from ..mobs.additions import built_in_models
+from ..mobs.lint import lint
+from ..mobs.sources import SORTS, Source
+from .paddock import add_neighbours, is_mob_file, is_scene_file, library_around
+from .scene import load_scene
 
 # Given a file and a folder of mobs, it checks the file and says what sort it is, or gives None if it cannot tell.
 Checker: TypeAlias = Callable[[Path, Path | None], str | None]
 
 
-def check_paths(
-    paths: list[Path], mobs: Path | None = None, checkers: Sequence[Checker] = ()
-) -> Iterator[tuple[Path, str]]:
-    """Yield each good file and what sort it is, then raise the problems of the rest. `checkers` go first."""
-    problems = Problems("")
-    for given in paths:
-        files = (
-            sorted(path for path in given.rglob("[!.]*") if path.suffix.lower() == ".toml")
-            if given.is_dir()
-            else [given]
-        )
-        if not files:
-            problems.add("", f"{given}: there are no TOML files in it")
-        for path in files:
-            with problems.at(""):
-                sorts = (checker(path, mobs) for checker in (*checkers, _check))
-                yield path, next(filter(None, sorts))
-    problems.raise_any()
+@dataclass
+class Inspection:
+    """One run of checks."""
 
+    mobs: Path | None = None  # a further folder of them
+    checkers: Sequence[Checker] = ()  # for the sorts of file that lie above this folder; they go first
+    check_looks: Callable[[Library, list[Source]], None] | None = None  # the viewer's check of models and textures
+    systems: Sequence[Any] = ()  # the user's, which may write memories
+    problems: Problems = field(default_factory=lambda: Problems(""))
+    notes: list[str] = field(default_factory=list)  # on the latest file: what is worth knowing, and not wrong
 
-def _check(path: Path, mobs: Path | None) -> str:
-    keys = read_toml(path).keys()
-    as_scene, as_mob = (len(keys & schema.model_fields.keys()) for schema in (SceneTable, MobTable))
-    if as_scene > as_mob:
-        load_scene(path, mobs)
-        return "scene"
-    library = Library()
-    if mobs:
-        library.add_folder(mobs)
-    _add_with_neighbours(library, path)
-    check_type(library, path.stem)
-    return "mob"
+    def run(self, paths: list[Path]) -> Iterator[tuple[Path, str]]:
+        """Yield each good file and what sort it is, then raise the problems of the rest."""
+        for given in paths:
+            files = toml_files(given, "**/[!.]*") if given.is_dir() else [given]
+            files = [path for path in files if not any(part.startswith(".") for part in path.relative_to(given).parts)]
+            if not files:
+                self.problems.add("", f"{given}: there are no TOML files in it")
+            for path in (path for path in files if path == given or path.name != "pyproject.toml"):
+                before, sort, self.notes = len(self.problems.lines), "", []
+                with self.problems.at(""):
+                    sort = self._check(path)
+                if len(self.problems.lines) == before:
+                    yield path, sort
+        self.problems.raise_any()
 
+    def _check(self, path: Path) -> str:
+        tables, folder = read_toml(path), path.resolve().parent.name
+        if folder in SORTS[1:] and not (is_scene_file(tables) or (folder != "models" and is_mob_file(tables))):
+            library = Library()
+            add_neighbours(
+                library, path.parent.parent if path.parent.name == folder else path.resolve().parents[1], path
+            )
+            library.add_file(path, folder)  # pyright: ignore[reportArgumentType]
+            library.check_additions()
+            self._review(library, [], path)
+            return folder.removesuffix("s")
+        sort = None
+        with self.problems.at(""):
+            sort = next(filter(None, (checker(path, self.mobs) for checker in self.checkers)), "")
+        if sort == "" and not is_scene_file(tables):
+            library = library_around(path, self.mobs)
+            library.check_additions()
+            self._review(library, [path.stem], path)
+            return "mob"
+        if sort == "":
+            with self.problems.at(""):
+                load_scene(path, self.mobs)
+        if "variants" not in tables:
+            library = Library()
+            for home in [path.parent / "mobs"] * (path.parent / "mobs").is_dir() + [self.mobs] * bool(self.mobs):
+                library.add_folder(home)
+            library.add_tables(tables, str(path))
+            library.check_additions()
+            self._review(library, [source.name for source in library.added if source.sort == "mobs"])
+        return sort or "scene"
 
-def _add_with_neighbours(library: Library, path: Path) -> None:
-    """A mob may extend, or hunt, those beside it. One that cannot be read has its own turn."""
-    for other in sorted(path.parent.glob("[!.]*.toml")):
-        try:
-            if other != path and not read_toml(other).keys() & {"terrain", "spawn", "fill", "mobs"}:
-                library.add_file(other)
-        except InputError:
-            continue
-    library.add_file(path)
+    def _review(self, library: Library, names: list[str], only: Path | None = None) -> None:
+        """Check some types for what is wrong, and for what would fail silently. Of a folder, `only` is in question."""
+        for name in dict.fromkeys(names):
+            with self.problems.at(""):
+                check_type(library, name)
+            self.problems.lines += lint(library, name, self.systems)
+            definition = library.definition(name)
+            model = definition.table.model
+            if (
+                model
+                and isinstance(model, str)
+                and model not in (known := built_in_models() | {*library.named["models"]})
+            ):
+                self.problems.within(definition.source_of("model").problems()).add(
+                    "model", unknown("model", model, known)
+                )
+        sources = [source for source in library.added if not only or source.file == str(only)]
+        drawn = [
+            s
+            for s in sources
+            if s.sort in ("blocks", "models") or library.named["models"] or s.table.keys() & {"model", "skin"}
+        ]
+        if self.check_looks and drawn:
+            with self.problems.at(""):
+                self.check_looks(library, drawn)

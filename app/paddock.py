@@ -10,28 +10,57 @@ from ..mobs import Library, check_type
 from ..mobs.schema import MobTable, Table
 
 FENCE = 10  # how far it stands from the middle
-_SCENE_KEYS = {"seed", "time", "weather", "difficulty", "camera", "terrain", "fill", "mobs", "spawn", "ticks", "check"}
+_SCENE_KEYS = {
+    "seed",
+    "time",
+    "weather",
+    "difficulty",
+    "camera",
+    "terrain",
+    "fill",
+    "mobs",
+    "spawn",
+    "ticks",
+    "check",
+    "models",
+    "spawner",
+    "region",
+}
 _MOB_KEYS = MobTable.model_fields.keys() - {"about", "blocks", "items", "sensors"}
 
 
+def _leaning(tables: Table) -> int:
+    """How many more of a mob's keys a file has than of a scene's."""
+    return len(tables.keys() & _MOB_KEYS) + isinstance(tables.get("sensors"), list) - len(tables.keys() & _SCENE_KEYS)
+
+
 def is_mob_file(tables: Table) -> bool:
-    """Whether a file has more of a mob's keys than of a scene's."""
-    return len(tables.keys() & _MOB_KEYS) + isinstance(tables.get("sensors"), list) > len(tables.keys() & _SCENE_KEYS)
+    return _leaning(tables) > 0
+
+
+def is_scene_file(tables: Table) -> bool:
+    return _leaning(tables) < 0
 
 
 def library_around(path: Path, mobs: str | Path | None = None) -> Library:
-    """A mob may extend, hunt or summon those beside it. A file there that cannot be read has its own turn."""
+    """A mob may extend, hunt or summon those beside it."""
     library = Library()
-    for folder in [path.parent / "mobs"] * (path.parent / "mobs").is_dir() + ([Path(mobs)] if mobs else []):
-        library.add_folder(folder)
-    for other, sort in library.files_in(path.parent):
+    if mobs:
+        library.add_folder(Path(mobs))
+    for folder in filter(Path.is_dir, (path.parent / "mobs", path.parent)):
+        add_neighbours(library, folder, path)
+    library.add_file(path)
+    return library
+
+
+def add_neighbours(library: Library, folder: Path, path: Path) -> None:
+    """Add what else is in a folder, which may hold anything. A file that cannot be read has its own turn."""
+    for other, sort in library.files_in(folder):
         try:
-            if other != path and (sort != "mobs" or is_mob_file(read_toml(other))):
+            if other.resolve() != path.resolve() and not is_scene_file(read_toml(other)):
                 library.add_file(other, sort)
         except InputError:
             continue
-    library.add_file(path)
-    return library
 
 
 def paddock_tables(library: Library, name: str) -> Table:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +15,10 @@ class Topic(StrEnum):
     BEHAVIOURS = "behaviours"
     SCENES = "scenes"
     FACTS = "facts"
+    MEMORIES = "memories"
+    COMPONENTS = "components"
+    MODELS = "models"
+    REFERENCE = "reference"
     BLOCKS = "blocks"
     ITEMS = "items"
 
@@ -24,13 +28,19 @@ def check(
     plugins: Plugins = None,
     mobs: Mobs = None,
 ) -> None:
-    """Check mobs, scenes and scenarios without running them."""
-    from ..app.checking import check_paths
+    """Check mobs, scenes and scenarios without running them, for mistakes and for what would fail silently."""
+    from ..app.checking import Inspection
     from ..lab import check_file
 
-    load_plugins(plugins)
-    for path, sort in check_paths(paths, mobs, [check_file]):
-        print(f"{plain(path)}: ok ({sort})")
+    inspection = Inspection(mobs, [check_file], _check_looks, load_plugins(plugins))
+    for path, sort in inspection.run(paths):
+        print(plain("\n".join([f"{path}: ok ({sort})", *inspection.notes])))
+
+
+def _check_looks(library: Any, sources: list[Any]) -> None:
+    from ..render.models import check_looks
+
+    check_looks(library, sources)
 
 
 def list_(
@@ -39,16 +49,23 @@ def list_(
     plugins: Plugins = None,
     mobs: Mobs = None,
 ) -> None:
-    """List what files can name."""
-    from ..app.listing import describe
+    """List what files can name. `reference` is the behaviours, sensors, facts, memories and components, as Markdown."""
+    from ..app.listing import REFERENCE, describe, reference_page, remark_on, traits_of
 
     load_plugins(plugins)
+    if topic is Topic.REFERENCE:
+        if as_json:
+            return print_json([entry | {"topic": part} for part in REFERENCE for entry in describe(part, mobs)])
+        return print(plain(reference_page(mobs)))
     entries = describe(topic.value, mobs)
     if as_json:
         return print_json(entries)
     rows = []
     for entry in entries:
         rows.append((entry["name"], entry.get("about", "")))
-        if parameters := entry.get("parameters"):
-            rows.append(("", "  " + ", ".join(f"{name} = {value}" for name, value in parameters.items())))
+        if traits := traits_of(entry):
+            rows.append(("", f"({traits})"))
+        for key in entry.get("keys", ()):
+            remark = "; ".join(filter(None, (key["type"], remark_on(key))))
+            rows.append(("", f"  {key['name'] + ' = ' + key['default']:<26}  # {remark}"))
     print_rows(rows)

@@ -1,7 +1,7 @@
 """Finds entity types by name, and works out what `extends` makes of each."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..components import Motion
@@ -123,8 +123,10 @@ class Library(Shelf):
         motion = Motion(**dict(validated(schema_of(Motion), given, source.file, f"{source.key}.components.Motion")))
         return Spawnable(symbol(definition.name), motion.order, motion.gravity, motion.keep_up)
 
-    def model_of(self, name: str) -> str | Sketch:
+    def model_of(self, name: str, skinned: bool = False) -> str | Sketch:
         """What draws a type: the name of a built-in model, or the user's own model or skin."""
+        if skinned:  # as it would be, if it had one
+            return self._model(replace(self.definition(name), skin=b"?"))
         if name not in self._models:
             self._models[name] = self._model(self.definition(name))
         return self._models[name]

@@ -24,6 +24,7 @@ _MOB = (c.Attributes, c.Health, c.Breath, c.Controls, c.Equipment, c.Pose)
 _MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
 # The engine keeps these, and counts on what is in them.
 _INTERNAL = {
+    *("Agenda", "Brain", "Claims", "Group", "Lists", "MoreMemory", "Ratings", "Utility"),
     "Counters",
     "Identity",
     "Kind",
@@ -103,10 +104,14 @@ def component_named(name: str) -> type:
     """The component that a file means by a name."""
     for known, cls in components.items():
         if normal_name(name) in (known.lower(), snake_case(known)):
-            if layout_of(cls).name in _INTERNAL:
+            if not is_settable(cls):
                 raise InputError(f"{known} is kept by the engine, and cannot be set")
             return cls
-    raise unknown("component", name, components.keys() - _INTERNAL)
+    raise unknown("component", name, [known for known, cls in components.items() if is_settable(cls)])
+
+
+def is_settable(cls: type) -> bool:
+    return layout_of(cls).name not in _INTERNAL
 
 
 def _given(model: Any) -> dict[str, Any]:

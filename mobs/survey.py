@@ -1,19 +1,23 @@
 """Finds every behaviour and sensor in a mob's table, however deep, and the memories that they declare."""
 
-from collections.abc import Iterator
+import difflib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..ecs import InputError, layout_of
 from ..ecs.documents import normal_name
 from ..systems.behaviour import behaviours
+from ..systems.bestiary import Gate
 from ..systems.conditions.fact import facts
 from ..systems.memories import declared_memories
 from ..systems.parameters import Linked, Part, link_of, schema_of
 from ..systems.sensor import sensors
-from .additions import sensor_parts
+from .additions import named_sensors, sensor_parts
 from .schema import MobTable, Table
 
+GATES = [gate.name.lower() for gate in Gate if gate is not Gate.NONE]
+_CONDITIONS = {"when", "until", "goals_when", "blind_when", "rescore_when", "locks", "refuse", "base", "times", "plus"}
 _NOT_MINDS = {"components", "model", "blocks", "items", "sensors"}
 
 
@@ -52,19 +56,38 @@ def mind_tables(table: MobTable) -> list[tuple[str, Table]]:
     return list(tables_in(table.model_dump(exclude=_NOT_MINDS, exclude_unset=True)))
 
 
-def uses_in(table: MobTable, listed_sensors: list[Table]) -> Iterator[Use]:
-    """Sensors first. Tables that name nothing known are passed over."""
+def uses_in(table: MobTable, listed_sensors: list[Table], guess: bool = False) -> Iterator[Use]:
+    """Sensors first. A table that names nothing known is passed over or, with `guess`, taken for a slip of the pen."""
+
+    def known(name: Any, parts: Mapping[str, Any]) -> str:
+        name = normal_name(str(name))[:100]
+        return next(iter(difflib.get_close_matches(name, parts, 1)), "") if guess and name not in parts else name
+
     for index, entry in enumerate(listed_sensors):
         try:
-            parts = sensor_parts(entry)
+            parts = sensor_parts(entry | {"use": known(entry.get("use"), sensors | named_sensors())})
         except InputError:
             continue
         for key, part in parts:
             if (name := normal_name(str(part.get("use")))) in sensors:
                 yield Use(f"sensors[{index}]{key}", sensors[name], part)
     for key, entry in mind_tables(table):
-        if (name := normal_name(str(entry.get("do")))) in behaviours:
+        if "do" in entry and (name := known(entry["do"], behaviours | dict.fromkeys(GATES))) in behaviours:
             yield Use(key, behaviours[name], entry)
+
+
+def conditions_in(table: MobTable, uses: list[Use]) -> Iterator[tuple[str, str, bool]]:
+    """Every condition and expression: its key, its text, and whether it is about another entity."""
+    tables = dict(mind_tables(table)) | {use.key: use.table for use in uses}
+    for key, entry in tables.items():
+        for name in (name for name in entry if name in _CONDITIONS):
+            for text in entry[name] if isinstance(entry[name], list) else [entry[name]]:
+                if isinstance(text, str):
+                    yield f"{key}.{name}", text, False
+    for use in uses:
+        for name, link, text in use.linked("condition", "condition_on_other"):
+            if isinstance(text, str) and name in use.table:
+                yield f"{use.key}.{name}", text, link.method == "condition_on_other"
 
 
 def implied_memories(table: MobTable) -> dict[str, Any]:

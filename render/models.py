@@ -12,6 +12,7 @@ from ..ecs import InputError, unknown
 from ..ecs.documents import DATA, Name, Problems, Schema, merged, read_toml
 from ..mobs import Library
 from ..mobs.additions import Sketch, sketch
+from ..mobs.sources import Source
 from ..terrain import Texture, block_names
 from ..terrain.catalogue import Colour
 from ..terrain.shapes import Sixteenths
@@ -188,10 +189,10 @@ def load_model(path: Path) -> Model:
     return _checked(_inherited([path]), Problems(str(path)))
 
 
-def check_looks(library: Library) -> None:
+def check_looks(library: Library, sources: list[Source] | None = None) -> None:
     """Raise all that is wrong with a user's models, and with the textures of their blocks."""
     problems = Problems("")
-    for source in library.added:
+    for source in library.added if sources is None else sources:
         with problems.at(""):
             if source.sort == "models":
                 model_named(sketch(source, library.named["models"]))

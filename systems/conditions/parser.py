@@ -44,19 +44,23 @@ class Step:
 
 def parse(text: str, memories: Mapping[str, Holds], on_other: bool = False) -> list[Step]:
     """The steps of a condition. With `on_other`, it is about someone whom the mob only sees."""
+    parser = _Parser(memories, on_other)
+    parser.value(syntax(text), 0)
+    return [*parser.steps, Step(op.END)]
+
+
+def syntax(text: str) -> ast.expr:
+    """The tree of a condition, before any name in it is looked up."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a condition can be {MAX_LENGTH} characters long")
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(" ".join(text.split()), mode="eval")
+            return ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         advice = "; use == to compare, and the words and, or, not" if set(text) & set("=&|!") else ""
         raise InputError(
             f"cannot read the condition {text[:80]!r}: {getattr(error, 'msg', 'too deep')}{advice}"
         ) from None
-    parser = _Parser(memories, on_other)
-    parser.value(tree.body, 0)
-    return [*parser.steps, Step(op.END)]
 
 
 class _Parser:
@@ -75,7 +79,7 @@ class _Parser:
             case ast.Constant(value=int(number) | float(number)) if abs(number) < 1e300:
                 self.steps.append(Step(op.CONSTANT, number=number))
             case ast.Name() | ast.Attribute():
-                return self._name(_dotted(node))
+                return self._name(dotted(node))
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 self.value(operand, depth + 1)
                 self.steps.append(Step(op.NOT))
@@ -138,7 +142,7 @@ class _Parser:
         return like
 
     def _name(self, path: list[str]) -> Any:
-        first = _ALIASES.get(path[0], path[0])
+        first = path[0]
         if path in (["true"], ["false"]):
             step, sort = Step(op.CONSTANT, number=first == "true"), float
         elif first in self.memories and not self.on_other:
@@ -194,14 +198,15 @@ class _Parser:
         return Step(operation, 0, layout.slot, layout.dtype.itemsize, offset, size), _sort(field.hint)
 
 
-def _dotted(node: ast.expr) -> list[str]:
+def dotted(node: ast.expr) -> list[str]:
+    """The parts of a name, such as `target.health`."""
     path: list[str] = []
     while isinstance(node, ast.Attribute):
         path.insert(0, node.attr.lower())
         node = node.value
     if not isinstance(node, ast.Name):
         raise InputError("a dot must follow the name of a component or a memory")
-    return [node.id.lower(), *path]
+    return [_ALIASES.get(node.id.lower(), node.id.lower()), *path]
 
 
 def _sort(hint: Any) -> Any:

@@ -1,0 +1,157 @@
+"""Finds what a mob's file asks for that would quietly never happen."""
+
+import ast
+import difflib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..ecs import InputError, symbol, unknown
+from ..ecs.documents import Problems, normal_name
+from ..systems import BUILT_IN
+from ..systems.behaviour import behaviours
+from ..systems.conditions.parser import dotted, syntax
+from ..systems.memories import ATTACK_TARGET, declared_memories, memories
+from ..systems.rules import SLOTS
+from ..systems.sensor import sensors
+from .additions import named_sensors
+from .dead_ends import dead_ends
+from .habits import habits_in, habits_of
+from .library import Library
+from .minds import sensors_of
+from .schema import MobTable
+from .survey import conditions_in, mind_tables, uses_in
+
+TARGET = "attack_target"
+# Parameters that name a memory in order to write it, or to erase it, though the memory is declared elsewhere.
+_WRITES = {("remember", "memory"), ("change_counter", "counter")}
+_ERASES = {("forget", "memories"), ("go_to_block", "forgets"), ("release", "memory")}
+_CHOOSES = {"take_target", "give_up"}  # beside the behaviours with the flag "target"
+
+
+def lint(library: Library, name: str, systems: Sequence[Any] = ()) -> list[str]:
+    """The silent failures of a type, as lines. `systems` are the user's, which may write memories."""
+    definition, problems = library.definition(name), Problems("")
+    review = _Review(
+        library, definition.table, [getattr(system, "function", None) or system.process.__func__ for system in systems]
+    )
+    inherited = definition.source_of("targets") is not definition.lineage[0]
+    found = [*review.unwritten(), *review.aimless(inherited), *review.misspelt(), *dead_ends(definition.table)]
+    for key, message in found:
+        source = definition.source_of(key.partition("[")[0].partition(".")[0])
+        if source is not definition.lineage[0]:
+            message += f" (it inherits this from {source.name})"
+        problems.within(definition.lineage[0].problems()).add(key, message)
+    return problems.lines
+
+
+class _Review:
+    def __init__(self, library: Library, table: MobTable, functions: list[Any]) -> None:
+        self.library, self.table, self.plugins = library, table, habits_in(functions)
+        self.uses = list(uses_in(table, sensors_of(table), guess=True))
+        self.written = {symbol(name) for name in (*table.counters, *table.told)} | self.plugins.writes
+        self.read: dict[str, str] = {}  # the first key that reads each name
+        self.trees = list(self._trees())
+        for use in self.uses:
+            self.written |= habits_of(use.part).writes
+            for parameter, link, value in use.linked("memory", "new_memory", "memory_list"):
+                role = use.part.name, parameter
+                for name in _names(value) if role not in _ERASES else ():
+                    if link.method == "new_memory" or role in _WRITES:
+                        self.written.add(symbol(name))
+                    elif parameter in use.table:
+                        self.read.setdefault(name, f"{use.key}.{parameter}")
+                    if not use.part.ours:
+                        self.written.add(symbol(name))
+        for key, entry in mind_tables(table):
+            self.written |= set(map(symbol, _names(entry.get("sets"))))
+            for role in ("present", "absent"):
+                for name in _names(entry.get(role)):
+                    self.read.setdefault(name, f"{key}.{role}")
+        for key, tree, on_other in self.trees:
+            for node in ast.walk(tree) if not on_other else ():
+                if isinstance(node, ast.Name):
+                    self.read.setdefault(dotted(node)[0], key)
+
+    def _trees(self) -> Iterator[tuple[str, ast.expr, bool]]:
+        for key, text, on_other in conditions_in(self.table, self.uses):
+            try:
+                yield key, syntax(text), on_other
+            except InputError:
+                continue  # Linking reports it.
+
+    def unwritten(self) -> Iterator[tuple[str, str]]:
+        """Memories that are read and never written."""
+        known = declared_memories().keys() | self.table.memories.keys()
+        for name, key in self.read.items():
+            if name in known and symbol(name) not in self.written and not self._comes_from_outside(name):
+                yield key, f"the memory {name} is read and never written; {_how_to_write(name)}"
+        for use in self.uses if ATTACK_TARGET not in self.written else ():
+            needs_target = use.part.ours and ATTACK_TARGET in habits_of(use.part, "can_start").reads
+            defaults = [use.value(name) for name, _, _ in use.linked("memory") if name not in use.table]
+            if (needs_target or TARGET in defaults) and not self._comes_from_outside(TARGET):
+                yield (
+                    use.key,
+                    f"{use.part.name} can never run, since nothing gives it a target; {_how_to_write(TARGET)}",
+                )
+
+    def _comes_from_outside(self, name: str) -> bool:
+        """Whether the engine writes it, or another mob tells it."""
+        if name != TARGET and name in memories and not _writers(name):
+            return True
+        if name != TARGET and symbol(name) in habits_in(system.function for system in BUILT_IN).writes:
+            return True
+        others = (self.library.definition(s.name).table for s in self.library.added if s.sort == "mobs")
+        tellers = (use for table in (self.table, *others) for use in uses_in(table, []) if use.part.name == "tell")
+        return any(_names(use.value("memory")) == [name] and name != TARGET for use in tellers)
+
+    def aimless(self, inherited: bool) -> Iterator[tuple[str, str]]:
+        """A target that is chosen, with nothing to act on it. A mob that inherits and has no mind takes orders."""
+        choosers = [use for use in self.uses if ATTACK_TARGET in habits_of(use.part).writes and use.part.ours]
+        actors = [use for use in self.uses if use not in choosers and use.part.name not in _CHOOSES]
+        if not choosers or TARGET in self.read or ATTACK_TARGET in self.plugins.reads or (inherited and not actors):
+            return
+        for use in actors:
+            if ATTACK_TARGET in habits_of(use.part).reads or TARGET in (name for *_, name in use.linked("memory")):
+                return
+        advice = 'add a goal such as { do = "melee" } or { do = "shoot" }, or write targets = []'
+        yield choosers[0].key, f"{choosers[0].part.name} chooses a target, and nothing acts on it; {advice}"
+
+    def misspelt(self) -> Iterator[tuple[str, str]]:
+        """Comparisons with names that nothing has."""
+        library = self.library
+        known = {
+            "mob": (("kind",), lambda: library.sources),
+            "block": (("block", "floor"), library.blocks.block_names),
+            "item": (("held", *SLOTS), library.items.names),
+            "activity": (("activity",), lambda: [*self.table.brain.activities, "idle"] if self.table.brain else []),
+        }
+        for key, tree, _ in self.trees:
+            for node in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
+                sides = [node.left, *node.comparators]
+                subjects = {(s.id if isinstance(s, ast.Name) else getattr(s, "attr", "")).lower() for s in sides}
+                words = [n.value for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+                for what, (facts, names) in known.items():
+                    for word in map(normal_name, words) if subjects.intersection(facts) else ():
+                        if word and word not in names():
+                            yield key, f"this compares with an {unknown(what, word, names())}"
+
+
+def _names(value: Any) -> list[str]:
+    return [normal_name(name) for name in (value if isinstance(value, list) else [value]) if isinstance(name, str)]
+
+
+def _writers(name: str) -> list[str]:
+    """The behaviours and sensors whose own code writes a memory."""
+    parts = [("behaviour", part) for part in behaviours.values()] + [("sensor", part) for part in sensors.values()]
+    return [f"the {sort} {part.name}" for sort, part in parts if symbol(name) in habits_of(part).writes]
+
+
+def _how_to_write(name: str) -> str:
+    if name == TARGET:
+        return 'add targets = [{ do = "nearest", of = ["player"] }], or the like'
+    writers = _writers(name) + [
+        f"the sensor {sensor}" for sensor, table in named_sensors().items() if f"'{name}'" in str(table)
+    ]
+    if writers:
+        return f"add {' or '.join(difflib.get_close_matches(name, writers, 3, 0))}"
+    return f'write it with a sensor, `remember`, `notice` or `mark`, or add told = ["{name}"] if your own code does'
