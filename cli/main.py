@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import catalogue, explaining, lab, pathing, running, viewing
+from . import authoring, catalogue, explaining, lab, pathing, running, viewing
 from .options import plain
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _RUNNING = (viewing.view, running.run, pathing.path, explaining.explain, lab.lab)
-for command in (*_RUNNING, catalogue.check, catalogue.list_):
+for command in (*_RUNNING, catalogue.check, catalogue.list_, authoring.new, authoring.schema):
     app.command(command.__name__.rstrip("_"))(command)
 
 
