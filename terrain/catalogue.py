@@ -64,6 +64,7 @@ class BlockType(Schema):
     fluid: Literal["", "water", "lava"] = ""
     path: Name = ""  # its type of pathfinding penalty
     light: Level = 0
+    light_per: str = ""  # a property that its light is multiplied by, such as the number of candles
     opacity: Level | None = None  # by default, 15 for a full cube and 0 for the rest
     tags: list[Name] = Field(default_factory=list)
     drops: Name | None = None  # by default, itself

@@ -229,7 +229,7 @@ def _describe(state: State, first_box: int) -> Block:
         fall_cushion=kind.fall_cushion,
         bounce=kind.bounce,
         fluid=WATER if properties.get("waterlogged") == "true" else _FLUIDS[kind.fluid],
-        light=kind.light * lit,
+        light=min(kind.light * lit * _amount(properties.get(kind.light_per, "1")), 15),
         opacity=15 * cube if kind.opacity is None else kind.opacity,
         shaded_faces=covered_faces(boxes) if kind.opacity is None else 0,
         sturdy_faces=covered_faces(boxes),
@@ -256,6 +256,10 @@ def _describe(state: State, first_box: int) -> Block:
     block.path = _path_type(state, block) if lit else PathType.OPEN
     block.plain = not (block.fluid or block.climbable or block.slides or kind.sticky or kind.harm)
     return block
+
+
+def _amount(value: str) -> int:
+    return int(value) if value.isdecimal() else value == "true"
 
 
 def _joins(state: State) -> int:
