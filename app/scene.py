@@ -76,6 +76,8 @@ class SceneTable(Schema):
     weather: Annotated[Literal["clear", "rain", "thunder", "snow"], Normalised] = "clear"
     difficulty: Annotated[Literal["peaceful", "easy", "normal", "hard"], Normalised] = "normal"
     max_cramming: Annotated[int, Field(ge=0, le=1000)] = 24
+    grass_regrowth: Annotated[int, Field(ge=0, le=10**9)] = 0  # the mean ticks for which dirt stays bare; 0 for ever
+    snow_depth: Annotated[int, Field(ge=1, le=8)] = 1  # the most layers that snowfall leaves
     nightmares: list[Name] = []  # monsters that come for a sleeper whose bed they can reach, as in Beta 1.7.3
     camera: Camera | None = None
     terrain: TerrainPlan = TerrainPlan()

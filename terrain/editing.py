@@ -13,7 +13,7 @@ from .geometry import OPPOSITE, SIDE_X, SIDE_Z, Cell
 from .light import QUEUE_LENGTH, REACH, measure_sky, relight
 from .palette import BARRIER, JOINS_STAIRS, Block, PathType
 from .sections import SIDE
-from .voxels import Terrain
+from .voxels import JOURNAL, Terrain
 
 NEAR = 3  # how far from an edit a column counts as changed: beyond the edge of any common body
 MAX_NUMBER = 2**20  # in an array of blocks
@@ -118,6 +118,9 @@ def mend_box(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -
 def note_edit(terrain: Terrain, low: Cell, high: Cell) -> tuple[Cell, Cell]:
     """Let those who watch for edits know of one. Returns the box that counts as changed."""
     terrain.revision += 1
+    for axis in range(3):
+        terrain.journal[terrain.revision % JOURNAL, axis] = low[axis]
+        terrain.journal[terrain.revision % JOURNAL, axis + 3] = high[axis]
     first, last = _around(terrain, low, high, NEAR + 1)
     _stamp(terrain, terrain.edited, first, last)
     return first, last

@@ -19,6 +19,7 @@ MAX_HEIGHT = 1024
 MAX_CELLS = 2**30
 MAX_COORDINATE = 30_000_000
 FULL_LIGHT = 15
+JOURNAL = 128  # how many of the latest edits are remembered
 
 
 class Terrain(Resource):
@@ -41,6 +42,7 @@ class Terrain(Resource):
     edited: Array2[np.int64]  # for each 16 by 16 chunk, the revision of the last edit in it or near it
     reshaped: Array2[np.int64]  # the same, for edits that can matter to a route
     relit: Array2[np.int64]  # and to light
+    journal: Array2[np.int64]  # the box of each of the latest edits, by its revision
 
     def __init__(
         self, origin: Sequence[int] = (0, 0, 0), size: Sequence[int] = (1, 1, 1), catalogue: Catalogue | None = None
@@ -52,6 +54,7 @@ class Terrain(Resource):
         self.sky = np.zeros((size[0], size[2]), np.int16)
         self.edited = np.zeros(self.states.index.shape[:2], np.int64)
         self.reshaped, self.relit = self.edited.copy(), self.edited.copy()
+        self.journal = np.zeros((JOURNAL, 6), np.int64)
 
     @property
     def origin(self) -> Cell:
@@ -108,6 +111,13 @@ class Terrain(Resource):
     def reshaped_at(self, x: int, z: int) -> int:
         """The same, without edits that only swap one plain cube for another."""
         return self.reshaped[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
+
+    @kernel
+    def edit_of(self, revision: int) -> tuple[Cell, Cell]:
+        """The first cell of one of the latest `JOURNAL` edits, and the one past its last."""
+        journal, at = self.journal, revision % JOURNAL
+        low = Cell(journal[at, 0], journal[at, 1], journal[at, 2])
+        return low, Cell(journal[at, 3], journal[at, 4], journal[at, 5])
 
     @kernel
     def light_at(self, x: int, y: int, z: int) -> tuple[int, int]:
