@@ -1,29 +1,95 @@
-"""Loads a user's Python file. This is the only way in for code: data files never name any."""
+"""Users' Python files and installed packages. These are the only ways in for code: data files never name any."""
 
+import functools
 import hashlib
-import importlib.util
 import sys
+import traceback
+from collections.abc import Iterable
+from importlib.metadata import entry_points
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import esper
 
-from ..ecs import InputError, System
+from ..ecs import InputError, KernelError, System
 from ..ecs.jit.fingerprint import is_ours
+
+GROUP = "mobkit.plugins"
 
 # Each file that has been run, with the SHA-256 of what it held then.
 loaded: dict[Path, str] = {}
 
+_PACKAGE = Path(__file__).parents[1]
 
-def load_plugin(path: Path) -> list[System | esper.Processor]:
+
+def load_plugin(path: str | Path) -> list[System | esper.Processor]:
     """Run a file, which declares its components, behaviours, sensors and facts. Returns its systems."""
-    name = f"mobkit_plugin_{path.stem}".replace(".", "_")
-    spec = importlib.util.spec_from_file_location(name, path)
-    if not (path.is_file() and spec and spec.loader):
+    path = Path(path)
+    if path.suffix.lower() != ".py" or not path.is_file():
         raise InputError(f"{path}: no such Python file")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    module = ModuleType(f"mobkit_plugin_{path.stem}".replace(".", "_"))
+    module.__file__, sys.modules[module.__name__] = str(path.resolve()), module
     # Its own helpers lie beside it. They come last, so that they can hide no library.
-    sys.path.append(str(path.resolve().parent))
-    spec.loader.exec_module(module)
-    loaded[path.resolve()] = hashlib.sha256(path.read_bytes()).hexdigest()
-    found = vars(module).values()
-    return [x for x in found if isinstance(x, esper.Processor) or (isinstance(x, System) and not is_ours(x.function))]
+    if str(path.resolve().parent) not in sys.path:
+        sys.path.append(str(path.resolve().parent))
+    try:
+        source = path.read_bytes()
+        exec(compile(source, module.__file__, "exec"), vars(module))
+        systems = _systems_in(module)
+    except KernelError:
+        raise
+    except Exception as error:
+        raise _failed(str(path), error) from error
+    loaded[path.resolve()] = hashlib.sha256(source).hexdigest()
+    return systems
+
+
+def installed_plugins() -> list[System | esper.Processor]:
+    """The systems of every package with an entry point in `mobkit.plugins`, which is imported the first time."""
+    return [system for found in _installed() for system in _systems_in(found)]
+
+
+@functools.cache
+def _installed() -> list[Any]:
+    found = []
+    for entry in sorted(entry_points(group=GROUP), key=lambda entry: (entry.name, entry.value)):
+        try:
+            found.append(entry.load())
+        except KernelError:
+            raise
+        except Exception as error:
+            raise _failed(f"the installed plugin {entry.name} ({entry.value})", error) from error
+        if (file := getattr(sys.modules[entry.module], "__file__", None)) and Path(file).is_file():
+            loaded[Path(file).resolve()] = hashlib.sha256(Path(file).read_bytes()).hexdigest()
+    return found
+
+
+def _systems_in(found: Any) -> list[System | esper.Processor]:
+    """Those of a module, of a list, or the one given. A class of processor that has no instance is given one."""
+    members = [*vars(found).values()] if isinstance(found, ModuleType) else found
+    members = [*members] if isinstance(members, Iterable) else [members]
+    instances = [member for member in members if isinstance(member, esper.Processor)]
+    systems: list[System | esper.Processor] = []
+    for member in members:
+        if isinstance(member, esper.Processor) or (isinstance(member, System) and not is_ours(member.function)):
+            systems.append(member)
+        elif _is_processor(member) and not any(isinstance(instance, member) for instance in instances):
+            systems.append(member())
+    return systems
+
+
+def _is_processor(member: Any) -> bool:
+    """Not a base class, such as `esper.Processor` itself."""
+    return isinstance(member, type) and issubclass(member, esper.Processor) and not member.__subclasses__()
+
+
+def _failed(plugin: str, error: Exception) -> InputError:
+    """The error, with the user's lines alone."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not (_PACKAGE in Path(frame.filename).parents or "importlib" in frame.filename)
+    ]
+    lines = [*traceback.format_list(frames[-5:]), *traceback.format_exception_only(error)]
+    return InputError(f"{plugin} cannot be loaded:\n{''.join(lines).rstrip()}")

@@ -140,6 +140,8 @@ class Entity:
 
     def has(self, component: type) -> bool:
         """Whether the entity has a component."""
+        if not 0 <= self.row < self.lane.storage.count:
+            raise IndexError("there is no entity in that row")
         return bool(self.lane.storage.tables[layout_of(component).slot].present[self.row])
 
     def get(self, component: type[T]) -> T:
@@ -150,7 +152,10 @@ class Entity:
 
     def emit(self, kind: type[T]) -> T:
         """Queue an event or a request, and return it to be filled in."""
-        return self.lane.queues[layout_of(kind).slot].append(layout_of(kind).blank)[0]
+        queue = self.lane.queue(layout_of(kind))
+        if self.lane.is_plain and 0 < queue.words[1] == queue.words[0]:  # A kernel may be holding on to it.
+            raise OverflowError(f"too many {kind.__name__} records in one tick")
+        return queue.append(layout_of(kind).blank)[0]
 
     def peek(self, slot: int, size: int, offset: int) -> int:
         """Eight raw bytes of a record whose class is known only at run time. Slot + 1 gives its presence."""
@@ -158,7 +163,9 @@ class Entity:
 
     def call(self, callback: Callback, *args: Any) -> float:
         """Run `callback(settings, self, *args)`, which returns a float."""
-        function = addressed[callback.address]
+        function: Any = addressed[callback.address]
+        if not isinstance(function, Kernel):
+            return function(callback.settings, self, *args)
         view = function.hints[list(function.signature.parameters)[1]]
         return function(bound_settings[callback.settings][0], view(self.lane, self.row), *args)
 

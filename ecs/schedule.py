@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
+from typing import Any
 
 import esper
 
 from .errors import InputError, unknown
 from .jit.reports import locate
+from .plain import refuse_in_hook
+from .queues import Requests
 from .runner import Runner
 from .system import Phase, System
 from .world import World
@@ -34,6 +37,9 @@ class Schedule:
         self.world = world
         self._added: dict[System, Runner] = {}
         self._order: dict[Phase, list[Runner]] | None = None
+        self._heirs: dict[str, System] = {}  # by the name of the system that each has replaced
+        self._taken: set[type] = set()  # the requests that any system has ever taken here,
+        self._untaken: list[type] = []  # and those of them that none does now
         helpers = len(world.lanes) - 1
         self._pool = ThreadPoolExecutor(helpers, "mobkit") if helpers else None
         with world.esper:
@@ -43,18 +49,24 @@ class Schedule:
 
     def add(self, system: System | esper.Processor) -> System:
         """Add a system. A plain esper processor runs as one in the LIFE phase."""
-        if isinstance(system, esper.Processor):
-            system = _as_system(system)
-        if not isinstance(system, System):
-            raise TypeError(f"{system!r} is not a system: decorate it with @system(Phase...)")
+        system = self._as_system(system)
         if system not in self._added:
-            self._added[system] = Runner(system, self.world, self._pool)
-            self._order = None
+            if system.replaces:
+                return self.replace(system.replaces, system)
+            self.arrange([*self._added, system])
         return system
 
-    def remove(self, system: System | str) -> None:
-        del self._added[self._runner(system).system]
-        self._order = None
+    def remove(self, system: System | esper.Processor | str) -> None:
+        """Requests that no system is left to take are dropped from then on."""
+        gone = self._find(system)
+        self.arrange(other for other in self._added if other is not gone)
+
+    def replace(self, old: System | esper.Processor | str, new: System | esper.Processor) -> System:
+        """Put a system in the place of another. What had to run before or after that one does so for this."""
+        old, new = self._find(old), self._as_system(new)
+        self.arrange(new if system is old else system for system in self._added)
+        self._heirs = {name: new if heir is old else heir for name, heir in self._heirs.items()} | {old.name: new}
+        return new
 
     @property
     def systems(self) -> list[System]:
@@ -63,8 +75,12 @@ class Schedule:
 
     def arrange(self, systems: Iterable[System]) -> None:
         """Have exactly these systems, as if they had been added in this order."""
+        refuse_in_hook()
         self._added = {s: self._added.get(s) or Runner(s, self.world, self._pool) for s in systems}
-        self._order = None
+        self._heirs |= {system.replaces: system for system in self._added if system.replaces}
+        taken = {cls for system in self._added for sort, cls in system.needs if sort is Requests}
+        self._taken |= taken
+        self._order, self._untaken = None, list(self._taken - taken)
 
     @property
     def runners(self) -> list[Runner]:
@@ -73,6 +89,9 @@ class Schedule:
 
     def tick(self) -> None:
         world = self.world
+        refuse_in_hook()
+        if world.ticking:
+            raise InputError("a system cannot step the simulation: a tick is already running")
         with world.esper:
             world.flush_removals()
             world.sync()
@@ -92,6 +111,8 @@ class Schedule:
         if phase is Phase.RENDER:
             # The tick is complete here, so what watches it sees what the next tick will.
             world.flush_removals()
+            for kind in self._untaken:
+                world.queue(kind).take()
             world.clock.tick += 1
         start = perf_counter()
         for runner in self._ordered()[phase]:
@@ -102,11 +123,12 @@ class Schedule:
                 start = end
 
     def run(self, system: System) -> None:
-        """Run one system now, outside its turn. Nothing happens if it has been removed."""
-        if system in self._added:
+        """Run one system now, outside its turn, or what has replaced it. Nothing happens if it has been removed."""
+        refuse_in_hook()
+        if found := self._successor(system):
             with self.world.esper:
                 self.world.sync()
-                self._added[system].run()
+                self._added[found].run()
 
     def seconds(self) -> dict[str, float]:
         """The time that each system has taken so far."""
@@ -115,11 +137,30 @@ class Schedule:
             totals[runner.system.name] += runner.seconds  # pyright: ignore[reportArgumentType]
         return dict(totals)
 
-    def _runner(self, wanted: System | str) -> Runner:
-        for system, runner in self._added.items():
-            if wanted is system or wanted == system.name:
-                return runner
-        raise unknown("system", getattr(wanted, "name", str(wanted)), [system.name for system in self._added])
+    def _successor(self, wanted: System | esper.Processor | str) -> System | None:
+        """The system that is meant, or the one that has taken its place."""
+        if isinstance(wanted, System) and wanted in self._added:
+            return wanted
+        for system in self._added:
+            if wanted == system.name or wanted is getattr(system.function, "processor", None):
+                return system
+        heir = self._heirs.get(_name_of(wanted))
+        return heir if heir in self._added else None
+
+    def _find(self, wanted: System | esper.Processor | str) -> System:
+        if system := self._successor(wanted):
+            return system
+        raise unknown("system", _name_of(wanted), [system.name for system in self._added])
+
+    def _as_system(self, given: Any) -> System:
+        if isinstance(given, esper.Processor):
+            held = (system for system in self._added if getattr(system.function, "processor", None) is given)
+            return next(held, None) or _wrapped(given)
+        if isinstance(given, type) and issubclass(given, esper.Processor):
+            raise TypeError(f"add an instance, such as {given.__name__}(), and not the class")
+        if not isinstance(given, System):
+            raise TypeError(f"{given!r} is not a system: decorate it with @system(Phase...)")
+        return given
 
     def _ordered(self) -> dict[Phase, list[Runner]]:
         if self._order is None:
@@ -132,9 +173,9 @@ class Schedule:
         for system in self._added:
             pairs = [(other, system) for other in system.after] + [(system, other) for other in system.before]
             for pair in pairs:
-                if any(isinstance(member, System) and member not in earlier for member in pair):
+                if any(isinstance(member, System) and not self._successor(member) for member in pair):
                     continue
-                first, second = (self._runner(member).system for member in pair)
+                first, second = map(self._find, pair)
                 if first.phase > second.phase:
                     raise InputError(f"{first!r} cannot run before {second!r}")
                 earlier[second].append(first)
@@ -155,9 +196,14 @@ class Schedule:
         return list(order)
 
 
-def _as_system(processor: esper.Processor) -> System:
+def _name_of(system: Any) -> str:
+    return system if isinstance(system, str) else system.name if isinstance(system, System) else type(system).__name__
+
+
+def _wrapped(processor: esper.Processor) -> System:
     def process(world: World) -> None:
         processor.process()
 
-    process.__name__ = type(processor).__name__
+    process.__name__, process.__doc__ = type(processor).__name__, type(processor).__doc__
+    vars(process)["processor"] = processor
     return System(process, Phase.LIFE)

@@ -11,6 +11,7 @@ from . import slots
 from .entity import NO_ROW, Clock, Entity, Removal, Removed, Spawned, index_rows
 from .esper_world import EsperWorld
 from .lane import Lane
+from .plain import refuse_in_hook
 from .proxy import Proxy
 from .queues import Queue
 from .records import layout_of
@@ -61,6 +62,7 @@ class World:
 
     def create_many(self, count: int, components: Mapping[type, NDArray[Any]]) -> list[int]:
         """Make entities in bulk. Each array holds one record for all of them, or one each."""
+        refuse_in_hook()
         self._notice_esper()
         ids = self.esper.create(count)
         rows = self.storage.append(ids)
@@ -104,6 +106,7 @@ class World:
 
     def add(self, entity: int, *components: Any) -> None:
         """Attach components, in place of any of the same class."""
+        refuse_in_hook()
         if entity not in self:
             raise DeadEntityError(entity)
         for component in components:
@@ -119,6 +122,7 @@ class World:
 
     def discard(self, entity: int, component: type) -> None:
         """Take a component away, if the entity has it."""
+        refuse_in_hook()
         if not self.has(entity, component):
             return
         if hasattr(component, "__layout__"):
@@ -174,6 +178,7 @@ class World:
 
     def view(self, cls: type[View], entity: int | None = None) -> View:
         """An entity, or a column of them, to hand to a kernel."""
+        refuse_in_hook()
         for resource in cls.__layout__.resources:
             self.resource(resource)
         if entity is not None:
@@ -207,6 +212,7 @@ class World:
 
     def provide(self, resource: Resource) -> None:
         """Make this the world's instance of its class."""
+        refuse_in_hook()
         for number, lane in enumerate(self.lanes):
             if number and isinstance(resource, Scratch):
                 resource = type(resource)()
@@ -221,11 +227,17 @@ class World:
 
     def emit(self, record: Any) -> None:
         """Queue an event or a request."""
+        refuse_in_hook()
         self.queue(type(record)).append(layout_of(record).pack(record))
 
     def listen(self, kind: type[T], listener: Callable[[T], object]) -> None:
         """Call a function with each event of a kind, in order, as the tick ends."""
+        if getattr(getattr(kind, "__layout__", None), "role", None) != "event" or not isinstance(kind, type):
+            raise TypeError(f"{kind!r} is not a class of event, such as mobkit.components.Died")
         self._listeners.append((kind, listener))
+
+    def unlisten(self, listener: Callable[[Any], object]) -> None:
+        self._listeners = [(kind, other) for kind, other in self._listeners if other != listener]
 
     def publish_events(self) -> None:
         for queue in self.lanes[0].queues.values():

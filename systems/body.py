@@ -1,6 +1,7 @@
 """Any entity that has a place in the world, as kernels see it."""
 
 from ..components import (
+    BlockEdit,
     BoundingBox,
     Burning,
     Contact,
@@ -18,7 +19,7 @@ from ..components import (
 )
 from ..ecs import Entity, kernel
 from ..terrain import Box, Terrain, Vec
-from ..terrain.geometry import body_box, distance
+from ..terrain.geometry import body_box, cell_of, distance
 from .bestiary import Bestiary, Species
 from .kinship import NO_KINDS, Kin, Kinship
 from .rules import Rules
@@ -120,3 +121,23 @@ class Body(Entity):
         spawn.kind = kind
         spawn.x, spawn.y, spawn.z = at
         return spawn
+
+    @kernel
+    def is_block(self, place: Vec, blocks: int) -> bool:
+        """Whether the cell that holds a point has one of some blocks."""
+        self.check_blocks(blocks)
+        return self.bestiary.lists_name(blocks, self.terrain.block_around(place).name)
+
+    @kernel
+    def check_blocks(self, blocks: int) -> None:
+        if not 0 <= blocks < len(self.bestiary.lists):
+            raise ValueError('blocks come from a parameter, such as: food: Blocks = ["sweet_berry_bush"]')
+
+    @kernel
+    def set_block(self, place: Vec, state: int) -> None:
+        """Queue a change to the cell that holds a point."""
+        if not 0 <= state < len(self.terrain.palette.blocks):
+            raise ValueError('a block to set comes from a parameter, such as: leaves: BlockState = "air"')
+        edit = self.emit(BlockEdit)
+        edit.x, edit.y, edit.z = cell_of(place)
+        edit.state = state

@@ -8,7 +8,7 @@ from .body import Body
 from .physics.collision import is_free
 from .physics.surroundings import is_surveyed, survey
 
-JUMP = 16.0  # a longer move in one tick is a teleport, and gives it no velocity
+TELEPORT = 16.0  # blocks; a longer move in one tick gives no velocity, and is not drawn as a move
 SOLE = 0.05  # it stands on a block that is this near under its feet; another engine's floor is never exact
 
 
@@ -20,7 +20,7 @@ def track_externals(rows: Rows, bodies: Column[Body], externals: Column[External
         (x, y, z), velocity, contact = body.feet, body.velocity, body.contact
         if not abs(x) + abs(y) + abs(z) <= 3 * MAX_COORDINATE:
             raise InputError("an external entity has a position that is NaN, infinite or huge")
-        walked = last.tracked and length(x - last.x, y - last.y, z - last.z) <= JUMP
+        walked = last.tracked and length(x - last.x, y - last.y, z - last.z) <= TELEPORT
         velocity.x, velocity.y, velocity.z = (x - last.x, y - last.y, z - last.z) if walked else (0.0, 0.0, 0.0)
         last.step_x, last.step_y, last.step_z = velocity.x, velocity.y, velocity.z
         last.tracked, last.x, last.y, last.z = True, x, y, z

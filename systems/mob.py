@@ -19,14 +19,16 @@ from ..components import (
     Pose,
     Route,
     Status,
+    Task,
 )
 from ..components.brain import MORE_MEMORIES, MoreMemory
 from ..components.mind import MAX_MEMORIES, Slot
 from ..ecs import Array, Scratch, kernel
 from ..terrain import Vec
-from ..terrain.geometry import foot_of, length, yaw_of
+from ..terrain.geometry import cell_of, foot_of, length, yaw_of
 from .body import Body
-from .memories import ATTACK_TARGET, LEAST_CELL, unpack_cell
+from .memories import ATTACK_TARGET, LEAST_CELL, pack_cell, unpack_cell
+from .sensing.looking import nearest_block
 
 STACK_SIZE = 4096
 
@@ -109,6 +111,11 @@ class Mob(Body):
         memory.count += 1
 
     @kernel
+    def remember_place(self, name: int, place: Vec, ticks: int = FOREVER) -> None:
+        """Write the cell that holds a point into a memory."""
+        self.remember(name, pack_cell(self.terrain, cell_of(place)), ticks)
+
+    @kernel
     def forget(self, name: int) -> None:
         """Erase a memory, and any that have expired."""
         memory, kept = self.memory, 0
@@ -137,6 +144,27 @@ class Mob(Body):
     def target(self) -> Self:
         """Whom it means to attack."""
         return self.recall_entity(ATTACK_TARGET)
+
+    @kernel
+    def choose_block(self, task: Task, blocks: int, within: float = 8.0, height: int = 4) -> bool:
+        """Make the nearest of some blocks the subject of a task, for `place_of`. Says if there is one."""
+        self.check_blocks(blocks)
+        found, cell = nearest_block(self.terrain, self.bestiary, cell_of(self.feet), blocks, int(within), height, False)
+        if found:
+            self.choose_place(task, foot_of(cell))
+        return found
+
+    @kernel
+    def choose_place(self, task: Task, place: Vec) -> None:
+        """Make the cell that holds a point the subject of a task."""
+        task.subject = int(pack_cell(self.terrain, cell_of(place)))
+
+    @kernel
+    def place_of(self, task: Task) -> Vec:
+        """The middle of the floor of the cell that was chosen."""
+        if task.subject < LEAST_CELL:
+            raise ValueError("this task has no place: call choose_block or choose_place first")
+        return foot_of(unpack_cell(self.terrain, float(task.subject)))
 
     @kernel
     def walk_to(self, goal: Vec, pace: float = 1.0, within: float = 0.0) -> None:

@@ -1,6 +1,7 @@
 """Recovering from a hit, and not recovering."""
 
 from ...components import Attributes, Died, Equipment, Health, Inventory, ItemStack, LastHurt, Motion, Vehicle
+from ...components.external import External
 from ...ecs import Column, Phase, Rows, kernel, symbol, system, unit
 from ...terrain import Vec
 from ..body import Body
@@ -24,6 +25,10 @@ def die(rows: Rows, bodies: Column[Body], health: Column[Health]) -> None:
         if state.dead_ticks == 0:
             news, last = body.emit(Died), body.get(LastHurt)
             news.entity, news.kind, news.by, news.cause = body.id, body.kind.name, last.by, last.cause
+        if body.has(External):
+            state.dead_ticks = min(state.dead_ticks + 1, CORPSE_TICKS)  # Its game removes it, or brings it back.
+            continue
+        if state.dead_ticks == 0:
             _drop_belongings(body)
             _split(body)
         state.dead_ticks += 1

@@ -14,6 +14,7 @@ from ..memories import pack_cell
 from ..mob import Mob
 from ..parameters import Blocks, Condition, Distance, NewCellMemory, NewCellsMemory, SiteKind, written
 from ..sensor import sensor
+from .looking import nearest_block
 from .sites import NO_SITE, Claimant, cell_of_site, nearest_site
 
 Reach: TypeAlias = Annotated[int, Interval(ge=0, le=64)]
@@ -30,20 +31,10 @@ class NearestBlock:
     lit: bool = False  # only those that give light
 
     def sense(self, mob: Mob) -> None:
-        here, best, least = cell_of(mob.feet), 0.0, 2 * self.range + self.height + 1
-        for x in range(here.x - self.range, here.x + self.range + 1):
-            for y in range(here.y - self.height, here.y + self.height + 1):
-                for z in range(here.z + self.range, here.z - self.range - 1, -1):
-                    gap = abs(x - here.x) + abs(y - here.y) + abs(z - here.z)
-                    block = mob.terrain.block_at(x, y, z)
-                    if (
-                        gap < least
-                        and (block.light or not self.lit)
-                        and mob.bestiary.lists_name(self.blocks, block.name)
-                    ):
-                        best, least = pack_cell(mob.terrain, Cell(x, y, z)), gap
-        if best:
-            mob.remember(self.memory, best)
+        here = cell_of(mob.feet)
+        found, cell = nearest_block(mob.terrain, mob.bestiary, here, self.blocks, self.range, self.height, self.lit)
+        if found:
+            mob.remember(self.memory, pack_cell(mob.terrain, cell))
         else:
             mob.forget(self.memory)
 

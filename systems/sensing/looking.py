@@ -1,0 +1,22 @@
+"""Looking for a block."""
+
+from ...ecs import kernel
+from ...terrain import Cell, Terrain
+from ..bestiary import Bestiary
+
+
+@kernel
+def nearest_block(
+    terrain: Terrain, bestiary: Bestiary, here: Cell, blocks: int, reach: int, height: int, lit: bool
+) -> tuple[bool, Cell]:
+    """By Manhattan distance. Ties go to low x, then low y, then high z. With `lit`, only those that give light."""
+    best, least = here, 2 * reach + height + 1
+    for x in range(here.x - reach, here.x + reach + 1):
+        for y in range(here.y - height, here.y + height + 1):
+            for z in range(here.z + reach, here.z - reach - 1, -1):
+                gap = abs(x - here.x) + abs(y - here.y) + abs(z - here.z)
+                if gap < least:
+                    block = terrain.block_at(x, y, z)
+                    if (block.light or not lit) and bestiary.lists_name(blocks, block.name):
+                        best, least = Cell(x, y, z), gap
+    return least <= 2 * reach + height, best
