@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import components as c
-from ..ecs import Identity, Resource, Schedule, unknown
+from ..components.beliefs import Account
+from ..ecs import Identity, Resource, Schedule, symbol, unknown
 from ..ecs.documents import Problems
 from ..mobs import Spawner
 from ..mobs.spawner import adopt
@@ -61,6 +62,8 @@ def place(
     if placement.name:
         roster.ids[placement.name] = entities[0]
         world.add(entities[0], c.Name(placement.name))
+        if c.Player in kind.prefab:
+            world.add(entities[0], Account(symbol(placement.name)))
     for entity in entities if owner else ():
         adopt(world, kind.definition, entity, owner)
     for effect, level in placement.effects.items():

@@ -1,0 +1,58 @@
+"""Tells a file's format by what it holds, and makes a `Build` of it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...ecs import InputError
+from ..build import Build
+from ..catalogue import BUILT_IN, Catalogue
+from .adopting import adopt
+from .grid import Bounds, Grid
+
+SUFFIXES = (".schem", ".schematic", ".litematic", ".nbt", ".mca")
+
+
+def is_build(path: Path) -> bool:
+    """Whether a path names a build, or the folder of a world, and not a scene."""
+    return path.suffix.lower() in SUFFIXES or (path / "region").is_dir() or any(path.glob("r.*.mca"))
+
+
+def read_build(
+    path: str | Path, box: tuple[Sequence[int], Sequence[int]] | None = None, catalogue: Catalogue | None = None
+) -> Build:
+    """The blocks of a file, or of a box in it, ends included.
+
+    A region keeps its place in its world. Any other build has its lowest corner at 0, 0, 0.
+    """
+    path = Path(path)
+    bounds = Bounds(np.min(box, axis=0).tolist(), [max(pair) + 1 for pair in zip(*box, strict=True)]) if box else None
+    try:
+        grid = _read(path, bounds)
+        return adopt(grid.cut(bounds) if bounds else grid, catalogue or BUILT_IN)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read(path: Path, bounds: Bounds | None) -> Grid:
+    # These bring in the NBT library, which a scene with no file can do without.
+    from . import anvil, legacy, nbt, schematics
+
+    if path.is_dir() or path.suffix.lower() == ".mca":
+        return anvil.read_regions(path, bounds)
+    root = nbt.Reader(schematics.UNWANTED).parse(nbt.read_file(path))
+    if "Schematic" in root:
+        root = nbt.member(root, "Schematic", dict)
+    if "Regions" in root:
+        return schematics.read_litematic(root)
+    if "size" in root and "blocks" in root:
+        return schematics.read_structure(root)
+    if "Palette" in root or isinstance(root.get("Blocks"), dict):
+        return schematics.read_sponge(root)
+    if "Blocks" in root:
+        return legacy.read_legacy(root)
+    keys = ", ".join(repr(key[:30]) for key in list(root)[:6]) or "nothing"
+    raise InputError(f"it is NBT, but not a schematic, a litematic or a structure: it holds {keys}")
