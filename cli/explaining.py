@@ -1,11 +1,18 @@
 """`mobkit explain`."""
 
 import dataclasses
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
 from .options import Json, Mobs, Plugins, SceneName, Seed, Threads, print_json, print_rows, start
+
+if TYPE_CHECKING:
+    from ..mobs import Explanation
+    from ..mobs.scoreboard import Scoreboard
+
+Rows: TypeAlias = list[tuple[object, object]]
+BAR = 12  # characters
 
 
 def explain(
@@ -29,18 +36,41 @@ def explain(
     answer = sim.explain(subject)
     if as_json:
         return print_json({"entity": subject, "tick": sim.tick, **dataclasses.asdict(answer)})
-    rows: list[tuple[object, object]] = [("entity", subject), ("tick", sim.tick), ("target", answer.target or "none")]
+    rows: Rows = [("entity", subject), ("tick", sim.tick), ("target", answer.target or "none")]
     if answer.activity:
         rows.append(("activity", answer.activity))
-    sections = list(dict.fromkeys((candidate.policy, candidate.activity) for candidate in answer.candidates))
-    for section in sections:
-        rows.append((": ".join(filter(None, section)), ""))
-        rows += [
-            (
-                f"{'*' if candidate.state == 'running' else ' '} {'  ' * candidate.depth}{candidate.name}",
-                candidate.reason,
-            )
-            for candidate in answer.candidates
-            if (candidate.policy, candidate.activity) == section
-        ]
+    rows += _candidate_rows(answer)
+    if answer.utility:
+        rows += _score_rows(answer.utility)
+    if answer.beliefs:
+        rows.append(("beliefs", ""))
+    for belief in answer.beliefs:
+        words = f"{belief.confidence:.2f}, acted on as {belief.acted_on:.2f}; {belief.evidence[0]}"
+        rows.append((f"  {belief.player}: {belief.name}", words))
     print_rows([*rows, ("memories", ""), *((f"  {name}", value) for name, value in answer.memories.items())])
+
+
+def _candidate_rows(answer: "Explanation") -> Rows:
+    """An action that is a single task is left to the scores."""
+    sections: dict[tuple[str, str], Rows] = {}
+    for candidate in answer.candidates:
+        label = f"{'*' if candidate.state == 'running' else ' '} {'  ' * candidate.depth}{candidate.name}"
+        sections.setdefault((candidate.policy, candidate.activity), []).append((label, candidate.reason))
+    rows: Rows = []
+    for (policy, activity), members in sections.items():
+        if policy != "utility" or activity == "core" or len(members) > 1:
+            rows += [(": ".join(filter(None, (policy, activity))), ""), *members]
+    return rows
+
+
+def _score_rows(board: "Scoreboard") -> Rows:
+    heading = "not evaluated yet" if board.scored_at is None else f"as of tick {board.scored_at}"
+    rows: Rows = [("scores", heading + (f"; locked since by: {board.lock}" if board.lock else ""))]
+    highest = max([1.0, *(score.score or 0 for score in board.scores)])
+    for score in board.scores:
+        figure = "    -" if score.score is None else f"{score.score:5.3f}"
+        bar = "#" * round(BAR * (score.score or 0) / highest)
+        label = f"{'*' if score.action == board.action else ' '} {score.action}"
+        rows.append((label, f"{figure} {bar:<{BAR}}  {score.reason}"))
+        rows += [("", f"{'':<{BAR + 10}}{factor}") for factor in score.factors]
+    return rows

@@ -64,6 +64,13 @@ class Immunities:
 
 
 @component
+class Flammable:
+    """Fire hurts it more, or less, than it does others."""
+
+    factor: Annotated[float, Interval(ge=0, le=1000)] = 1.5
+
+
+@component
 class Controls:
     """The keys that a body's mind holds down. Navigation sets them each tick, unless it is `driven`."""
 
@@ -129,6 +136,8 @@ class Blow:
 
     effect: Symbol = 0
     ticks: Int32 = 200  # of the effect
+    level: Annotated[int, np.int32, Interval(ge=1, le=255)] = 1
+    frost: Annotated[int, np.int32, Interval(ge=0, le=1000)] = 0  # as if from this many ticks in powder snow
     lift: Annotated[float, Interval(ge=0, le=10)] = 0.0  # blocks a tick
     wild: bool = False  # it deals from half its damage to one and a half times
 

@@ -1,23 +1,27 @@
 """Says what a mob is doing, what it is not, and why. Asking changes nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..components import Controls, Goals, Health, Memory, Route, Task, Tasks, Verdict
 from ..components.brain import Agenda, Brain, Lists, MoreMemory
 from ..components.mind import FLAGS
+from ..components.utility import Utility
 from ..ecs import World, symbol_name
 from ..systems.bestiary import Gate
 from ..systems.memories import Holds, unpack_cell
 from ..terrain import Terrain
+from .beliefs import Belief, beliefs
 from .brains import CORE, TaskNote
 from .minds import GoalNote, Mind
 from .scoreboard import Scoreboard, scoreboard
+from .steps import Step
 from .utility import POLICY as UTILITY
 
 _REASONS = {
     Verdict.CANNOT_START: "its own start test said no",
     Verdict.FINISHED: "it has just finished",
+    Verdict.INTERRUPTED: "it was interrupted",
     Verdict.NOT_EVALUATED: "not evaluated yet",
     Verdict.UNLUCKY: "its chance to start did not come up",
     Verdict.EVALUATOR_REFUSED: "its evaluator said no",
@@ -46,19 +50,24 @@ class Explanation:
     memories: dict[str, Any]
     activity: str | None = None  # of its brain
     utility: Scoreboard | None = None
+    beliefs: list[Belief] = field(default_factory=list)  # those of the kinds that it holds, about any player
 
 
 def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:
     if not world.has(entity, Goals):
         return Explanation([], None, [], {})
     witness = _Witness(world, entity, mind, _memories(world, entity, holds))
-    candidates = [*map(witness.goal, range(len(mind.goals))), *map(witness.task, mind.tasks)]
+    candidates = []
+    for number, note in enumerate(mind.goals):
+        candidates += [witness.goal(number), *(witness.step(note, step) for step in note.steps)]
+    candidates += map(witness.task, mind.tasks)
     board = None
     if mind.table.utility:
         board, candidates = _with_scores(world, entity, mind, candidates)
     running = [candidate.name for candidate in candidates if candidate.state == "running"]
+    held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
     target = witness.memories.get("attack_target")
-    return Explanation(running, target, candidates, witness.memories, witness.activity, board)
+    return Explanation(running, target, candidates, witness.memories, witness.activity, board, held)
 
 
 def _with_scores(
@@ -93,6 +102,14 @@ class _Witness:
             )
         return Candidate(note.name, note.policy, note.keys.priority, verdict.name.lower(), reason, number=number)
 
+    def step(self, note: GoalNote, step: Step) -> Candidate:
+        verdict = Verdict(self.world.get(self.entity, Goals).verdicts[step.number])
+        if verdict is Verdict.NOT_EVALUATED:
+            reason = "its sequence has not come to it"
+        else:
+            reason = self._plain(step, verdict, self.world.get(self.entity, Tasks).of[step.number], "")
+        return Candidate(step.name, note.policy, note.keys.priority, verdict.name.lower(), reason, "", 1, step.number)
+
     def task(self, note: TaskNote) -> Candidate:
         verdict, gates = self._verdict(note), self._gates(note)
         elsewhere = self.activity and note.policy == "brain" and note.activity not in (CORE, self.activity)
@@ -123,14 +140,14 @@ class _Witness:
             case Verdict.OUTRANKED:
                 return self._rival(note) or "it was outranked by a behaviour that has since ended"
             case Verdict.INTERRUPTED:
-                return self._rival(note) or "it was interrupted"
+                return self._rival(note) or _REASONS[verdict]
             case Verdict.LOCKED_OUT:
                 return self._rival(note) or self._overruled()
             case _:
                 task = self.world.get(self.entity, Agenda).tasks[note.number]
                 return self._plain(note, verdict, task, getattr(self.mind.table, note.policy).when)
 
-    def _plain(self, note: GoalNote | TaskNote, verdict: Verdict, task: Task, switch: str) -> str:
+    def _plain(self, note: GoalNote | Step | TaskNote, verdict: Verdict, task: Task, switch: str) -> str:
         match verdict:
             case Verdict.RUNNING:
                 return f"running for {task.ticks} ticks"
@@ -167,6 +184,10 @@ class _Witness:
                 return f"lost move to {self.tasks[legs - 1].name}"
             if goal := self.world.get(self.entity, Goals).holders[len(FLAGS)]:
                 return f"lost move to {self.mind.goals[goal - 1].name}"
+        if loser.policy == UTILITY and loser.activity != CORE:
+            winner = str(self.world.get(self.entity, Utility).action)
+            if winner not in ("", loser.activity) and self._verdict(loser) is Verdict.INTERRUPTED:
+                return f"outscored by {winner}"
         if loser.policy == "group" and not loser.entry.core:
             priority = [loser, *self._gates(loser)][-1].entry.priority
             for note in self.mind.tasks:

@@ -47,6 +47,12 @@ class Mind:
     tasks: list[TaskNote] = field(default_factory=list)
     scoring: Scoring = field(default_factory=Scoring)
 
+    @property
+    def beliefs(self) -> list[str]:
+        """The names of those that its sensors keep."""
+        uses = [(normal_name(entry.get("use")), entry.get("memory")) for entry in self.table.sensors]
+        return [normal_name(str(memory)) for use, memory in uses if use == "belief"]
+
 
 def link_species(definition: Definition, prefab: Prefab, linker: Linker, problems: Problems) -> Mind:
     """Add a species to the linker, and to its prefab what its mind needs. Whatever is wrong goes to `problems`."""

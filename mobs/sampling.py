@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..components import Attributes
-from ..ecs.documents import normal_name
 from ..systems.linker import Linker
 from ..terrain import Palette
 from .brains import TaskNote
 from .inputs import Inputs, Key, Values, evaluate_all, is_true
 from .library import Library
-from .schema import MobTable
+from .minds import Mind
 from .spawner import link_type
 from .utility import POLICY
 from .utility_keys import ActionTable
@@ -43,16 +42,15 @@ def sample_wins(library: Library, name: str) -> list[Record]:
     linker = Linker(Palette(), library)
     kind = link_type(library, name, linker, [])
     table = kind.definition.table
-    inputs = Inputs(linker.memories, _memory_ranges(table), float(kind.prefab[Attributes]["follow_range"][0]))
+    inputs = Inputs(linker.memories, _memory_ranges(kind.goals), float(kind.prefab[Attributes]["follow_range"][0]))
     tasks = {note.activity: note for note in kind.goals.tasks if note.policy == POLICY and note.entry.parent < 0}
     actions = [_Action(name, action, tasks[name], inputs) for name, action in table.utility.actions.items()]
     return _Contest(actions, inputs, table.utility.jitter).records()
 
 
-def _memory_ranges(table: MobTable) -> dict[str, tuple[float, float]]:
-    beliefs = [sensor["memory"] for sensor in table.sensors if normal_name(sensor.get("use")) == "belief"]
-    counters = {name: (counter.min, counter.max) for name, counter in table.counters.items()}
-    return dict.fromkeys(map(normal_name, beliefs), (0.0, 1.0)) | counters
+def _memory_ranges(mind: Mind) -> dict[str, tuple[float, float]]:
+    counters = {name: (counter.min, counter.max) for name, counter in mind.table.counters.items()}
+    return dict.fromkeys(mind.beliefs, (0.0, 1.0)) | counters
 
 
 class _Action:

@@ -1,7 +1,7 @@
 """Drowning, suffocating and freezing."""
 
 from ...components import Breath, Contact
-from ...ecs import Column, Phase, Rows, kernel, symbol, system
+from ...ecs import Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
 from ...terrain import WATER, Box
 from ...terrain.geometry import cells_of
 from ...terrain.voxels import FULL_LIGHT
@@ -12,6 +12,22 @@ from ..physics.travel import FROZEN
 from .damage import deal_damage
 
 DROWN, IN_WALL, FREEZE, WATER_BREATHING = map(symbol, ("drown", "in_wall", "freeze", "water_breathing"))
+
+
+@request
+class Chill:
+    """Add to a mob's frost."""
+
+    target: int = 0
+    ticks: Int32 = 0
+
+
+@system(Phase.LIFE, before=deal_damage)
+def take_chills(chills: Requests[Chill], mobs: Column[Mob]) -> None:
+    for chill in chills:
+        mob = mobs[0].find(chill.target)
+        if mob.alive and mob.has(Breath) and not (mob.is_immune(FREEZE) or mob.health.invulnerable):
+            mob.get(Breath).frost = min(mob.get(Breath).frost + chill.ticks, FROZEN)
 
 
 @system(Phase.LIFE, before=deal_damage, threads=True)

@@ -1,6 +1,7 @@
 """A hit passes through immunity, the hurt cooldown, armour, resistance and absorption, and then costs health."""
 
 from ...components import Attributes, Damage, Difficulty, GameMode, Goals, Health, Hurt, LastHit, LastHurt, Player
+from ...components.living import Flammable
 from ...ecs import Column, Phase, Requests, kernel, symbol, system
 from ...terrain.geometry import clamp, length
 from ..mob import Mob
@@ -30,7 +31,8 @@ def _take(victim: Mob, hit: Damage, cause: Cause) -> None:
         victim.burning.ticks_left = max(victim.burning.ticks_left, hit.burn_ticks)
     if cause.fire and (victim.is_immune(FIRE) or victim.effect(FIRE_RESISTANCE)):
         return
-    amount = full = _by_difficulty(victim, hit)
+    scale = victim.get(Flammable).factor if cause.fire and victim.has(Flammable) else 1.0
+    amount = full = _by_difficulty(victim, hit) * scale
     if amount < 0:
         return
     if living and health.hurt_ticks > HURT_TICKS // 2:

@@ -9,6 +9,7 @@ from ..body import Body
 from ..memories import Holds, memory
 from ..mob import Mob
 from ..physics.boxes import touches
+from .breath import Chill
 from .effects import Dose
 
 REACH = 0.828  # sideways, beyond the attacker's own box
@@ -38,7 +39,10 @@ def strike(mob: Mob, other: Body) -> None:
             hit.amount = hit.amount / 2 + int(mob.random() * hit.amount)
         if blow.effect:
             dose = mob.emit(Dose)
-            dose.target, dose.effect, dose.ticks = other.id, blow.effect, blow.ticks
+            dose.target, dose.effect, dose.ticks, dose.level = other.id, blow.effect, blow.ticks, blow.level
+        if blow.frost:
+            chill = mob.emit(Chill)
+            chill.target, chill.ticks = other.id, blow.frost
         mob.remember(HAS_STRUCK)
 
 
