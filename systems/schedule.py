@@ -6,7 +6,7 @@ from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
 from .life.blocks import edit_blocks
-from .life.breath import breathe
+from .life.breath import breathe, take_chills
 from .life.calls import alert_kin, answer_summons, submit
 from .life.clouds import linger
 from .life.counting import count_events, run_counters
@@ -44,7 +44,19 @@ BUILT_IN = (
     apply_impulses,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
     *(push, fly, travel, move_things, carry),
-    *(let_off, catch_sun, burn, breathe, linger, run_effects, give_effects, land_blocks, burn_fuses, explode),
+    *(
+        let_off,
+        catch_sun,
+        burn,
+        take_chills,
+        breathe,
+        linger,
+        run_effects,
+        give_effects,
+        land_blocks,
+        burn_fuses,
+        explode,
+    ),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
     *(alert_kin, answer_summons, submit, mate, nourish, grow),
     *(spread_word, hand_over, take_items, shelter),
@@ -52,4 +64,4 @@ BUILT_IN = (
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = (explode, update_blocks, answer_summons, submit, spread_word, hand_over, take_items, shelter)
+RARE = (take_chills, explode, update_blocks, answer_summons, submit, spread_word, hand_over, take_items, shelter)
