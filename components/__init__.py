@@ -1,6 +1,7 @@
 """Data only: components, the events and requests that pass between systems, and the environment."""
 
 from ..ecs import Removed, Spawned
+from .beliefs import Account
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
 from .external import External, Shoved
@@ -16,6 +17,7 @@ from .living import (
     Effects,
     Equipment,
     Fins,
+    Flammable,
     Health,
     Immunities,
     LastHurt,
@@ -56,12 +58,14 @@ from .things import (
     Rider,
     Vehicle,
 )
+from .utility import Utility
 
 __all__ = [
     "DAY",
     "FOREVER",
     "TICKS_PER_SECOND",
     "TIMES",
+    "Account",
     "Age",
     "Allegiance",
     "Arrived",
@@ -97,6 +101,7 @@ __all__ = [
     "FallingBlock",
     "Fed",
     "Fins",
+    "Flammable",
     "Footing",
     "GameMode",
     "Gaze",
@@ -136,6 +141,7 @@ __all__ = [
     "Sunburn",
     "Task",
     "Tasks",
+    "Utility",
     "Vehicle",
     "Velocity",
     "Verdict",
