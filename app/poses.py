@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import BoundingBox, Contact, External, Health, Kind, Pose, Position, Rotation
-from ..ecs import World, layout_of, symbol_name
+from ..components import BoundingBox, Contact, External, Health, Kind, Mode, Navigator, Pose, Position, Rotation
+from ..ecs import World, layout_of, symbol, symbol_name
 from ..systems.bestiary import Bestiary
 from ..systems.external import TELEPORT
 from .axes import heading, to_panda
 
+_SWIM, _FLY = symbol("swim"), symbol("fly")
 _PLAIN_ACTIONS = np.array(["idle", "walk", "die"], object)
 
 
@@ -24,7 +25,7 @@ class Poses:
     position: NDArray[np.float64]  # x, y and z of the middle of the feet
     yaw: NDArray[np.float32]  # of the body, in degrees
     head: NDArray[np.float32]  # its yaw from the body's, and its pitch
-    action: NDArray[Any]  # "idle", "walk", "die", or what a behaviour shows, such as "attack" or "graze"
+    action: NDArray[Any]  # "idle", "walk", "swim", "fly", "die", or what a behaviour shows, such as "attack" or "graze"
     size: NDArray[np.float64]  # width and height; a baby is smaller
     hurt: NDArray[np.bool_]  # it was hit in the last half second
 
@@ -83,9 +84,12 @@ def wrapped(degrees: NDArray[Any]) -> NDArray[Any]:
 
 
 def shown_actions(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
-    """The symbol of what each is seen to be doing, or 0."""
-    pose = world.column(Pose).take(rows)
-    return pose["action"] * (world.clock.tick <= pose["started"].astype(np.int64) + pose["ticks"])
+    """The symbol of what each is seen doing: what a behaviour shows, or else swimming or flying, or 0."""
+    pose, contact = world.column(Pose).take(rows), world.column(Contact).take(rows)
+    adrift = ~contact["on_ground"] & ~contact["carried"] & (_field(world, Health, "points", rows) > 0)
+    flies = contact["moving"] & (_field(world, Navigator, "mode", rows) == Mode.FLY)
+    shown = pose["action"] * (world.clock.tick <= pose["started"] + pose["ticks"])
+    return np.select([shown != 0, adrift & (contact["water_depth"] > 0), adrift & flies], [shown, _SWIM, _FLY])
 
 
 def just_hurt(world: World, rows: NDArray[np.int32]) -> NDArray[np.bool_]:

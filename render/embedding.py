@@ -1,0 +1,98 @@
+"""Our mobs in a scene graph that belongs to the user, with their window and their camera."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+import panda3d.core as core
+from numpy.typing import NDArray
+
+from ..app import Simulation
+from ..components import External, Weather
+from ..ecs import InputError
+from ..terrain import Texture
+from . import gpu
+from .crowd import Crowd
+from .figures import Figures
+from .pictures import Pictures
+from .sky import lighting
+from .stances import Stances, take_stances
+
+CLOCK_PERIOD = 48_000  # ticks; short enough for 32 bits to hold a fraction, and a whole lap of the clouds
+_NO_FOG = 1e9  # blocks of view
+
+
+def item_colour(sim: Simulation, item: str) -> str:
+    try:
+        return sim.item(item).colour
+    except InputError:
+        return Texture().colour  # a system may put any name in a hand
+
+
+class MobRenderer:
+    """Draws every entity under `parent`, one unit to a block, as `camera` sees it. Call `update` once a frame.
+
+    External entities are left for the game to draw, unless `externals` is true. Beyond the `most_figures` that look
+    largest, each is one box. They are lit by the simulation's sky and lamps, and not by Panda3D's lights.
+    """
+
+    def __init__(
+        self, sim: Simulation, parent: Any, camera: Any, externals: bool = False, most_figures: int = 2000
+    ) -> None:
+        self.sim, self.externals = sim, externals
+        self.root = parent.attach_new_node("mobs")
+        axes = core.LMatrix4.convert_mat(core.CS_yup_right, core.CS_default)
+        self.root.set_mat(core.LMatrix4.translate_mat(*sim.terrain.origin) * axes)
+        self._view, pictures = _View(self.root, camera), Pictures()
+        self._uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
+        self._pictures.texture.set_auto_texture_scale(core.ATS_none)
+        self._crowd = Crowd(self.root, Figures(pictures, functools.partial(item_colour, sim)), most_figures)
+        self._earlier: Stances | None = None
+        self._stances, self._taken_at = self._take(), (sim.tick, sim.world.storage.version)
+        self.update()
+
+    def update(self) -> None:
+        sim, sky = self.sim, self.sim.environment
+        if (now := (sim.tick, sim.world.storage.version)) != self._taken_at or sim.blend == 1:
+            if sim.tick != self._taken_at[0]:
+                self._earlier = self._stances if sim.tick > self._taken_at[0] else None
+            self._stances, self._taken_at = self._take(), now
+        self._view.look()
+        self._uniforms.set(eye=(*self._view.eye, _NO_FOG), clock=((sim.tick - 1 + sim.blend) % CLOCK_PERIOD, sim.blend))
+        self._uniforms.set(**lighting(sky.sun_angle, Weather(sky.weather)))
+        self._crowd.draw(self._stances, self._view, math.inf, sim.tick)  # pyright: ignore[reportArgumentType]
+        self._pictures.update()
+
+    def close(self) -> None:
+        self.root.remove_node()
+
+    def _take(self) -> Stances:
+        stances = take_stances(self.sim, self._earlier)
+        if not self.externals:
+            stances.fields["size"][np.isin(stances.ids, self.sim.world.ids(External))] = 0
+        return stances
+
+
+class _View:
+    """As much of our own `Camera` as a crowd asks for, from one of Panda3D's with any lens."""
+
+    def __init__(self, root: Any, camera: Any) -> None:
+        self.root = root
+        self.camera = camera if isinstance(camera.node(), core.Camera) else camera.find("**/+Camera")
+        if self.camera.is_empty():
+            raise InputError(f"{camera} is not a camera, and holds none; give base.cam")
+
+    def look(self) -> None:
+        node = self.camera.node()
+        self.eye = tuple(self.camera.get_pos(self.root))
+        self.size = tuple(node.get_display_region(0).pixel_size) if node.get_num_display_regions() else (1280, 720)
+        self._matrix = np.array(self.root.get_mat(self.camera) * node.get_lens().get_projection_mat(), np.float32)
+        # The crowd wants depths in blocks, whatever the scale of the user's nodes.
+        self._matrix /= np.linalg.norm(self._matrix[:3, 3]) or 1
+        self.focal_length = float(np.linalg.norm(self._matrix[:3, 1])) * self.size[1] / 2
+
+    def project(self, points: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        right, up, _, depth = (points @ self._matrix[:3] + self._matrix[3]).T
+        scale = 0.5 / np.maximum(depth, 1e-3)
+        return self.size[0] * (0.5 + right * scale), self.size[1] * (0.5 - up * scale), depth
