@@ -73,8 +73,8 @@ class Display:
         return self
 
     def __exit__(self, *_error: object) -> None:
-        for output in (*self._passes, self.output):
-            _engine().remove_window(output)
+        self.drop_passes()
+        _engine().remove_window(self.output)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -94,6 +94,10 @@ class Display:
         output.set_clear_depth_active(True)
         output.make_display_region().set_camera(camera)
         self._passes.append(output)
+
+    def drop_passes(self) -> None:
+        while self._passes:
+            _engine().remove_window(self._passes.pop())
 
     def draw(self) -> None:
         _engine().render_frame()
