@@ -36,6 +36,8 @@ def free_seat(world: World, vehicle: int) -> int | None:
 def mount(world: World, rider: int, vehicle: int) -> None:
     if not (world.has(rider, c.Motion) or world.has(rider, c.Attributes)):
         raise InputError(f"entity {rider} is fixed, and cannot ride")
+    if world.has(rider, c.External):
+        raise InputError(f"entity {rider} is external, and cannot ride: its game moves it")
     # Only one who carries others can close a circle.
     under = vehicle
     while under != rider and world.get(rider, c.Contact).rider and world.has(under, c.Rider):
@@ -84,7 +86,7 @@ def use(sim: "Simulation", user: int, target: int, name: str | None) -> list[str
     elif bond and taming and taming.sits and bond.owner == user:
         bond.sitting = not bond.sitting
         done.append("sat" if bond.sitting else "stood")
-    elif ride and _can_board(world, target, ride):
+    elif ride and _can_board(world, target, ride) and not world.has(user, c.External):
         mount(world, user, target)
         done.append("boarded")
     # An entity's answer does not use up the action, so the item has its own effect as well.

@@ -10,6 +10,7 @@ from ..ecs.documents import Problems, read_toml, toml_files
 from ..mobs import Library, check_type
 from ..mobs.additions import built_in_models
 from ..mobs.lint import lint
+from ..mobs.sampling import sample_wins
 from ..mobs.sources import SORTS, Source
 from .paddock import add_neighbours, is_mob_file, is_scene_file, library_around
 from .scene import load_scene
@@ -75,11 +76,22 @@ class Inspection:
             self._review(library, [source.name for source in library.added if source.sort == "mobs"])
         return sort or "scene"
 
+    def _sample(self, library: Library, name: str) -> None:
+        """Say how often each action of a utility mob wins. One that never does is a problem."""
+        records, source = sample_wins(library, name), library.definition(name).source_of("utility")
+        wins = f"{name} wins: {', '.join(map(str, records))}"
+        self.notes += [f"  {wins}"] * bool(records)
+        for record in (record for record in records if record.dead):
+            advice = f"raise its base, or give its rivals a `refuse` ({wins})"
+            problems = self.problems.within(source.problems())
+            problems.add(f"utility.actions.{record.action}", f"this action never wins: {record.why}; {advice}")
+
     def _review(self, library: Library, names: list[str], only: Path | None = None) -> None:
         """Check some types for what is wrong, and for what would fail silently. Of a folder, `only` is in question."""
         for name in dict.fromkeys(names):
             with self.problems.at(""):
                 check_type(library, name)
+                self._sample(library, name)
             self.problems.lines += lint(library, name, self.systems)
             definition = library.definition(name)
             model = definition.table.model

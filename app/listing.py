@@ -143,7 +143,7 @@ def reference_page(mobs: Path | None = None) -> str:
     lines = [
         "# Reference",
         "",
-        "`mobkit list reference > docs/reference.md` writes this page from the code, and `mobkit list TOPIC` shows the same.",
+        "`mobkit list reference` prints this page from the code, and `mobkit list TOPIC` shows the same.",
         "With `--plugin`, both include your own. [Minds](minds.md) has the keys that every behaviour and sensor takes.",
         "",
         " | ".join(f"[{topic.capitalize()}](#{topic})" for topic in REFERENCE),
