@@ -1,6 +1,7 @@
 """A world, its terrain and its systems: building them, running them, and going back to a snapshot."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import esper
@@ -11,6 +12,7 @@ from .. import components as c
 from ..ecs import (
     Identity,
     InputError,
+    Phase,
     Schedule,
     Snapshot,
     System,
@@ -18,12 +20,16 @@ from ..ecs import (
     snapshot,
 )
 from ..ecs.documents import Problems
-from ..mobs import Spawner
+from ..ecs.jit.fingerprint import is_ours
+from ..mobs import Library, Spawner
 from ..systems import BUILT_IN
+from ..systems.life.nature import Nature
 from ..systems.schedule import RARE
 from ..systems.sky import set_time
 from ..terrain import Cell, Terrain, editing, generate
+from .history import History
 from .placing import Roster, kinds_in, place
+from .plugins import installed_plugins
 from .scene import Scene
 from .sleeping import sleep_system
 from .spawning import settle
@@ -42,43 +48,72 @@ class Core:
     """What `Orders`, `Questions` and `Simulation` build on."""
 
     def __init__(
-        self, scene: Scene, seed: int | None = None, threads: int = 1, also_compile: Iterable[Any] = ()
+        self,
+        scene: Scene,
+        seed: int | None = None,
+        threads: int = 1,
+        also_compile: Iterable[Any] = (),
+        blank: bool = False,
     ) -> None:
+        """A `blank` one has the scene's systems, but no terrain and no entities: it waits for a `restore`."""
         if not 1 <= threads <= MAX_THREADS:
             raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
         table = scene.table
-        self.name, self.camera, self.library = scene.name, table.camera, scene.library
+        self.scene, self.name, self.camera = scene, scene.name, table.camera
         self.seed = table.seed if seed is None else seed
-        self.history: Any = None
+        self.history: History | None = None
         self.replaying = False  # a seek is running ticks again
         self.world = World(self.seed, threads)
-        self.terrain: Terrain = generate(table.terrain, self.seed)
-        for fill in table.fill:
-            editing.place(self.terrain, fill.start, fill.end or fill.start, fill.block)
+        self.terrain = self._make_terrain(blank)
         self.world.provide(self.terrain)
         self.environment = self.world.resource(c.Environment)
         self.environment.time_rate, self.environment.max_cramming = table.time_rate, table.max_cramming
         self.environment.difficulty = c.Difficulty[table.difficulty.upper()]
         self.environment.weather = c.Weather[table.weather.upper()]
         self._roster = self.world.resource(Roster)
-        self.spawner = Spawner(self.world, self.library, compile_all)
+        self._eras: Any = 0  # for each chunk, how often a restore has changed it
+        self._awaited: list[System | str] = []  # a loaded world's systems, while some are only names
+        self.spawner = Spawner(self.world, scene.library, compile_all)
         self.schedule = Schedule(self.world)
         for system in (*BUILT_IN, self.spawner.system, sleep_system(cast("Simulation", self), table.nightmares)):
             self.schedule.add(system)
+        for system in self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth):
+            self.schedule.add(system)
+        self.standard_systems = self.systems
+        for system in installed_plugins():
+            self.schedule.add(system)
+        if not blank:
+            self._populate(also_compile)
+
+    def _make_terrain(self, blank: bool) -> Terrain:
+        table, blocks = self.scene.table, self.scene.library.blocks
+        if blank:
+            return Terrain(catalogue=blocks)
+        terrain = generate(table.terrain, self.seed, blocks)
+        for fill in table.fill:
+            editing.place(terrain, fill.start, fill.end or fill.start, fill.block)
+        return terrain
+
+    def _populate(self, also_compile: Iterable[Any]) -> None:
+        table = self.scene.table
         self.spawner.install(kinds_in(table.spawn), publish=False)
-        compile_all([*also_compile, *self._kernels_needed(scene)])
+        scatters = any(placement.at is None for placement in table.spawn)
+        compile_all([*also_compile, editing.mend_box, set_time, *[settle] * scatters, *self.kernels_in_use()])
         self.spawner.publish()
         editing.mend(self.terrain, self.terrain.origin, Cell(self.terrain.x1, self.terrain.y1, self.terrain.z1))
         set_time(self.environment, table.time)
         for index, placement in enumerate(table.spawn):
-            place(self.spawner, self.schedule, placement, Problems(scene.source), f"spawn[{index}]")
+            place(self.spawner, self.schedule, placement, Problems(self.scene.source), f"spawn[{index}]")
 
-    def _kernels_needed(self, scene: Scene) -> list[Any]:
+    def kernels_in_use(self) -> list[Any]:
         prefabs = [{*kind.prefab, Identity} for kind in self.spawner.types.values()]
         systems = [system for system in BUILT_IN if system.is_compiled and system not in RARE]
         used = [system.kernel for system in systems if any(prefab >= {*system.components} for prefab in prefabs)]
-        scatters = any(placement.at is None for placement in scene.table.spawn)
-        return [editing.mend_box, set_time, *[settle] * scatters, *self.spawner.linker.kernels, *used]
+        return [*self.spawner.linker.kernels, *used]
+
+    @property
+    def library(self) -> Library:
+        return self.spawner.library
 
     # Time
 
@@ -89,6 +124,9 @@ class Core:
     def step(self, ticks: int = 1) -> None:
         if ticks < 0:
             raise InputError(f"cannot step {ticks} ticks; restore a snapshot to go back")
+        self.require_systems()
+        if self.history:
+            return self.history.step(ticks)
         for _ in range(ticks):
             self.schedule.tick()
 
@@ -103,14 +141,44 @@ class Core:
     # Systems
 
     def add_system(self, system: System | esper.Processor) -> System:
-        return self.schedule.add(system)
+        added = self.schedule.add(system)
+        if self._awaited:
+            wanted = [added if one == added.name else one for one in self._awaited]
+            self.expect_systems(wanted + [one for one in self.systems if one not in wanted])
+        return added
 
-    def remove_system(self, system: System | str) -> None:
+    def remove_system(self, system: System | esper.Processor | str) -> None:
         self.schedule.remove(system)
+
+    def replace_system(self, old: System | esper.Processor | str, new: System | esper.Processor) -> System:
+        """Put a system in the place of another, which may be one of ours."""
+        return self.schedule.replace(old, new)
+
+    @property
+    def systems(self) -> tuple[System, ...]:
+        """In the order of adding, and without those of ours that only copy out what is drawn."""
+        return tuple(system for system in self.schedule.systems if not _only_watches(system))
+
+    def arrange_systems(self, systems: Iterable[System]) -> None:
+        if (wanted := tuple(systems)) != self.systems:
+            self.schedule.arrange([*wanted, *filter(_only_watches, self.schedule.systems)])
+
+    def expect_systems(self, systems: list[System | str]) -> None:
+        """Have these systems. No tick runs until one of each name has been added."""
+        self._awaited = systems if any(isinstance(system, str) for system in systems) else []
+        self.arrange_systems(system for system in systems if isinstance(system, System))
+
+    def require_systems(self) -> None:
+        if missing := [name for name in self._awaited if isinstance(name, str)]:
+            advice = "give it to load as one of `systems`, to add_system, or with --plugin"
+            raise InputError(f"the saved world needs the system {missing[0]!r}; {advice}")
 
     def on(self, event: type[T], listener: Callable[[T], object]) -> None:
         """Call a function with each event of a kind, such as `Died`, as the tick ends."""
         self.world.listen(event, listener)
+
+    def off(self, listener: Callable[[Any], object]) -> None:
+        self.world.unlisten(listener)
 
     # State
 
@@ -120,15 +188,27 @@ class Core:
 
     def chunk_stamps(self) -> NDArray[np.int64]:
         """For each 16 by 16 chunk, a number that changes whenever its blocks or its light do, by a restore too."""
-        return self.terrain.edited + self.terrain.relit
+        return self.terrain.edited + self.terrain.relit + (self._eras << 44)
 
     def snapshot(self) -> Snapshot:
-        return snapshot.take(self.world)
+        return replace(snapshot.take(self.world), definitions=self.library)
 
     def restore(self, saved: Snapshot) -> None:
-        """Go back, or forward, to a snapshot of this scene."""
+        """Go back, or forward, to a snapshot of this scene, and to its definitions. A history begins again there."""
+        self.put_back(saved)
+        self._eras = self._eras + 1
+        if self.history:
+            self.history.restart()
+
+    def put_back(self, saved: Snapshot) -> None:
+        """Restore a snapshot of this very run, in which a chunk with the same revisions is the same chunk."""
+        revisions, palette = self.terrain.edited + self.terrain.relit, self.terrain.palette
+        names = list(palette.names)
         snapshot.restore(self.world, saved)
-        self.spawner.relink()
+        now = self.terrain.edited + self.terrain.relit
+        self._eras = self._eras + (revisions != now) if revisions.shape == now.shape else np.max(self._eras) + 1
+        # The bestiary's tables hold numbers of the palette.
+        self.spawner.follow(saved.definitions or self.library, afresh=palette.names[: len(names)] != names)
 
     def _view(self, view: Any, entity: int) -> Any:
         self.world.row(entity)
@@ -136,3 +216,7 @@ class Core:
             if not self.world.has(entity, cls):
                 raise InputError(f"entity {entity} is not a {view.__name__.lower()}: it has no {cls.__name__}")
         return self.world.view(view, entity)
+
+
+def _only_watches(system: System) -> bool:
+    return system.phase is Phase.RENDER and is_ours(system.function) and not system.is_compiled

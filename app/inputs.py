@@ -1,8 +1,14 @@
 """Orders as data, so that a history can give them again."""
 
 import functools
+import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
+
+from ..ecs import InputError, unknown
+from ..ecs.objects import Decoder, Encoder
+from ..ecs.plain import refuse_in_hook
 
 Order = TypeVar("Order", bound=Callable[..., Any])
 
@@ -16,8 +22,52 @@ def logged(order: Order) -> Order:
 
     @functools.wraps(order)
     def give(sim: Any, /, *arguments: Any, **keys: Any) -> Any:
-        if sim.history is None:
+        refuse_in_hook()
+        if sim.history is None or sim.history.is_busy:
             return order(sim, *arguments, **keys)
-        return sim.history.give(order, arguments, keys)
+        with sim.history.logging(Input.of(sim.tick, order, arguments, keys)):
+            return order(sim, *arguments, **keys)
 
     return cast(Order, give)
+
+
+@dataclass(frozen=True)
+class Input:
+    """One call of an order, made when `tick` ticks had run."""
+
+    tick: int
+    order: str
+    arguments: dict[str, Any]  # by name, as JSON
+
+    @classmethod
+    def of(
+        cls, tick: int, order: Callable[..., Any], arguments: tuple[Any, ...], keys: dict[str, Any]
+    ) -> "Input | None":
+        """None if the arguments are not plain data."""
+        named = dict(zip(_parameters(order), arguments, strict=False)) | keys
+        if len(named) != len(arguments) + len(keys):
+            return None
+        encoder = Encoder()
+        try:
+            data = {name: encoder.encode([*v] if isinstance(v, tuple) else v) for name, v in named.items()}
+        except InputError:
+            return None
+        return None if encoder.classes else cls(tick, order.__name__, data)
+
+    @functools.cached_property
+    def size(self) -> int:
+        """Roughly what it takes in memory, in bytes."""
+        return 500 + 2 * len(repr(self.arguments))
+
+    def give(self, sim: Any) -> None:
+        if self.order not in orders:
+            raise unknown("order", self.order, orders)
+        decoder = Decoder({})
+        orders[self.order](sim, **{name: decoder.decode(value) for name, value in self.arguments.items()})
+
+
+@functools.cache
+def _parameters(order: Callable[..., Any]) -> list[str]:
+    """Those that can be given by position or by name, without `self`."""
+    parameters = list(inspect.signature(order).parameters.values())[1:]
+    return [parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD]

@@ -26,8 +26,8 @@ from ..systems.physics.riding import Dismount, let_off
 from ..systems.rules import cause_symbol, item_symbol
 from ..systems.sensing.grid import sort_neighbours
 from ..systems.sky import is_day, set_time
-from ..terrain import MAX_COORDINATE, Vec, editing
-from . import acting
+from ..terrain import MAX_COORDINATE, Cell, Vec, editing
+from . import acting, logins
 from .core import Core
 from .inputs import logged
 from .placing import dose, place
@@ -74,6 +74,18 @@ class Orders(Core):
     @logged
     def remove(self, entity: int) -> None:
         self.world.remove(entity)
+
+    @logged
+    def log_out(self, player: int) -> None:
+        """Take a named player out of the world, and keep all that it has until `log_in`."""
+        logins.log_out(self.world, player)
+
+    @logged
+    def log_in(self, name: str) -> int:
+        """Bring a player back where it logged out. It gets a new id."""
+        player = self.spawn(*logins.whereabouts(self.world, name), name=name)
+        logins.welcome_back(self.world, name, player)
+        return player
 
     @logged
     def hurt(self, entity: int, amount: float, by: int | None = None, cause: str = "generic") -> None:
@@ -182,7 +194,9 @@ class Orders(Core):
     @logged
     def fill(self, start: Sequence[int], end: Sequence[int], block: str) -> None:
         """Set every cell from one corner to the other, ends included. Sand and fluids round it get an update."""
-        low, high = editing.fill(self.terrain, start, end, block)
+        self._wake(*editing.fill(self.terrain, start, end, block))
+
+    def _wake(self, low: Cell, high: Cell) -> None:
         x, y, z = (stop - first + 2 for first, stop in zip(low, high, strict=True))
         self.world.sync()
         updates = self.world.queue(c.BlockUpdate)

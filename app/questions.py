@@ -10,6 +10,7 @@ from ..ecs import (
     symbol_name,
 )
 from ..mobs import Explanation, check_type, explain
+from ..mobs.beliefs import Belief, beliefs
 from ..systems import Body, Mob
 from ..systems.conditions.machine import evaluate
 from ..systems.rules import ItemType, item_type
@@ -61,6 +62,10 @@ class Questions(Core):
     def explain(self, entity: int) -> Explanation:
         kind = self.spawner.type_of(str(self.world.get(entity, c.Kind).name))
         return explain(self.world, entity, kind.goals, self.spawner.linker.memories)
+
+    def beliefs(self) -> list[Belief]:
+        """What mobs have come to think of each player, present or not."""
+        return beliefs(self.world)
 
     def evaluate(self, entity: int, expression: str) -> float:
         """The value of an expression in the condition language, for an entity. A missing value is NaN."""

@@ -1,16 +1,27 @@
 """The public face of the engine."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path as FilePath
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
+import esper
+
+from ..ecs import InputError, System
 from ..ecs.documents import parse_toml
-from .orders import Orders
+from ..mobs import Library
+from .history import FIVE_MINUTES, History
+from .hosting import Hosting
 from .questions import Questions
 from .scene import load_scene, make_scene
 
+if TYPE_CHECKING:
+    from .playback import Recording
 
-class Simulation(Orders, Questions):
+
+class Simulation(Hosting, Questions):
     """A world, its terrain and its systems. Units are blocks and ticks; entities are plain ints."""
+
+    recording: "Recording | None" = None  # that it was opened from
 
     @classmethod
     def from_scene(
@@ -27,3 +38,55 @@ class Simulation(Orders, Questions):
     def from_toml(cls, text: str, seed: int | None = None, threads: int = 1) -> Self:
         """Start a scene from the text of one."""
         return cls(make_scene(parse_toml(text.removeprefix("\ufeff"), "scene"), "scene", "scene", []), seed, threads)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | FilePath,
+        threads: int = 1,
+        systems: Iterable[System | esper.Processor] = (),
+        also_compile: Iterable[Any] = (),
+    ) -> Self:
+        """Go on from a save. It finds the systems that it had among `systems`, and among those declared."""
+        from . import saves
+
+        return saves.load(cls, FilePath(path), threads, systems, also_compile)
+
+    def save(self, path: str | FilePath) -> None:
+        """Write the world, with its scene and definitions, to one file. An old one stays whole until this one is."""
+        from . import saves
+
+        saves.save(self, FilePath(path))
+
+    def keep_history(self, ticks: int | None = FIVE_MINUTES, megabytes: float = 256) -> History:
+        """Keep at least this many of the latest ticks from now on, or all, so that they can be sought and recorded."""
+        if not ((ticks is None or ticks >= 0) and megabytes > 0):
+            raise InputError(f"ticks must be 0 or more and megabytes more than 0, not {ticks} and {megabytes}")
+        if self.history is None:
+            self.history = History(self, ticks, megabytes)
+        return self.history
+
+    def record(
+        self,
+        folder: str | FilePath,
+        camera: Any = None,
+        notes: Any = None,
+        attachments: Mapping[str, str | bytes] | None = None,
+    ) -> None:
+        """Write the history as a recording. `notes` go in its summary, and `attachments` are further files."""
+        from . import recording
+
+        recording.record(self, FilePath(folder), camera, notes, attachments or {})
+
+    def reload(self, library: Library | None = None) -> list[str]:
+        """Read the definitions again, or take those of a library, and change the living mobs to match.
+
+        Returns the types that changed. A mistake raises `InputError`, and leaves everything as it was.
+        """
+        from . import reloading
+
+        return reloading.reload(self, library or self.library.reread())
+
+    def definition_files(self) -> list[FilePath]:
+        """The files and folders that `reload` reads."""
+        return list(dict.fromkeys(self.library.watched))

@@ -11,7 +11,9 @@ import typer
 if TYPE_CHECKING:
     from ..app import Simulation
 
-SceneName = Annotated[str, typer.Argument(metavar="[SCENE]", help="A built-in scene, or a scene's TOML file.")]
+SceneName = Annotated[
+    str, typer.Argument(metavar="[SCENE]", help="A built-in scene, a scene's TOML file, a save or a recording.")
+]
 Seed = Annotated[int | None, typer.Option(min=-(2**63), max=2**63 - 1, help="In place of the scene's own.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="By default, one for each core, up to 8.")]
 Plugins = Annotated[
@@ -22,8 +24,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def load_plugins(paths: list[Path] | None) -> list[Any]:
-    from ..app import load_plugin
+    from ..app.plugins import installed_plugins, load_plugin
 
+    installed_plugins()  # for what they declare; each simulation adds their systems itself
     return [system for path in paths or () for system in load_plugin(path)]
 
 
@@ -37,11 +40,47 @@ def start(
 ) -> "Simulation":
     from ..app import Simulation, load_scene
 
-    systems = load_plugins(plugins)
-    sim = Simulation(load_scene(scene, mobs), seed, threads or min(os.cpu_count() or 1, 8), also_compile)
+    systems, threads = load_plugins(plugins), threads or default_threads()
+    if sim := _resume(Path(scene), seed, threads, systems, mobs, also_compile):
+        return sim
+    sim = Simulation(load_scene(scene, mobs), seed, threads, also_compile)
     for system in systems:
         sim.add_system(system)
     return sim
+
+
+def _resume(
+    path: Path, seed: int | None, threads: int, systems: list[Any], mobs: Path | None, also_compile: Iterable[Any]
+) -> "Simulation | None":
+    """The world of a save or a recording, if the path is one."""
+    from ..app import Simulation, built_in_scenes
+    from ..ecs import InputError
+
+    if path.suffix.lower() == ".toml" or (str(path) in built_in_scenes() and not path.exists()):
+        return None
+    from ..app.recording import is_recording
+    from ..app.saves import is_save
+
+    if not (is_recording(path) or is_save(path)):
+        return None
+    if seed is not None:
+        raise InputError(f"{path}: this goes on with the seed that it has; leave out --seed")
+    if is_save(path):
+        sim = Simulation.load(path, threads, systems, also_compile)
+    else:
+        from .. import lab  # noqa: F401  A lab failure's recording needs the lab's own systems.
+        from ..app.playback import open_recording
+
+        sim = open_recording(path, threads, systems, also_compile).sim
+    if mobs:
+        library = sim.library.reread()
+        library.add_folder(mobs)
+        sim.reload(library)
+    return sim
+
+
+def default_threads() -> int:
+    return min(os.cpu_count() or 1, 8)
 
 
 def print_json(value: Any) -> None:

@@ -7,7 +7,7 @@ switches to this one. It stays current afterwards, so plain esper calls reach th
 import itertools
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import esper
@@ -29,6 +29,20 @@ class _Ids:
         return self.last
 
 
+class _Rising(set[int]):
+    """A set's own order depends on all that it has held, which a snapshot does not keep."""
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(sorted(super().__iter__()))
+
+
+class _Holders(dict[type, set[int]]):
+    """Stands in for esper's index of who has each class, so that its queries go in the order of ids."""
+
+    def __setitem__(self, cls: type, entities: set[int]) -> None:
+        super().__setitem__(cls, _Rising(entities))
+
+
 class EsperWorld:
     """Holds the ids, the ordered processors and any plain objects that entities have."""
 
@@ -40,7 +54,7 @@ class EsperWorld:
             _esper._entity_count = self.ids
             self.entities: dict[int, dict[type, Any]] = _esper._entities
             self.doomed: set[int] = _esper._dead_entities
-            self.holders: dict[type, set[int]] = _esper._components
+            self.holders = _esper._components = _Holders()
             while _abandoned:
                 esper.delete_world(_abandoned.pop())
 
@@ -64,12 +78,15 @@ class EsperWorld:
                 if entity in self.entities:
                     esper.delete_entity(entity, immediate=True)
 
-    def objects(self) -> dict[int, list[Any]]:
-        """The plain objects of each entity that has any."""
-        holders = sorted(set().union(*self.holders.values()))
-        return {entity: list(self.entities[entity].values()) for entity in holders}
+    def objects(self) -> dict[int, dict[type, Any]]:
+        """The plain objects of each entity that has any, by the class that esper files them under."""
+        return {entity: self.entities[entity] for entity in sorted(set().union(*self.holders.values()))}
 
-    def reset(self, ids: Iterable[int], objects: dict[int, list[Any]], last_id: int) -> None:
+    def processors(self) -> list[esper.Processor]:
+        with self:
+            return list(_esper._processors)
+
+    def reset(self, ids: Iterable[int], objects: dict[int, dict[type, Any]], last_id: int) -> None:
         """Replace every entity. The processors stay."""
         with self:
             esper.clear_database()
@@ -77,5 +94,5 @@ class EsperWorld:
             _esper._entity_count = self.ids
             self.entities.update({entity: {} for entity in ids})
             for entity, held in objects.items():
-                for instance in held:
-                    esper.add_component(entity, instance)
+                for cls, instance in held.items():
+                    esper.add_component(entity, instance, cls)

@@ -76,6 +76,12 @@ class Struct:
 class Resource(Struct):
     """A struct of which a world has one. Systems and views ask for it by its class."""
 
+    def check(self, world: "World") -> None:
+        """After a load, raise `InputError` for whatever would lead a kernel astray.
+
+        The arrays of an engine's resource that does not have this must have the shapes of a new one's.
+        """
+
     def reserve(self, rows: int) -> None:
         """Make room for a world of this many rows."""
 

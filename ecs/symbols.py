@@ -15,6 +15,11 @@ def symbol(name: str) -> int:
     return number
 
 
+def known_names() -> list[str]:
+    """Every name that has been given its number in this process."""
+    return sorted(_names.values())
+
+
 def symbol_name(number: int) -> str:
     """The name that a number stands for."""
     return _names.get(int(number), f"#{number}")

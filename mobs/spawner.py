@@ -76,8 +76,6 @@ class Spawner:
 
     def __init__(self, world: World, library: Library, compile_all: Callable[[list[Kernel]], None]) -> None:
         self.world, self.library, self._compile_all = world, library, compile_all
-        for name in library.sources:
-            symbol(name)  # so that a kernel's request can be read back
         self.relink()
 
         def spawn_requested(requests: Requests[c.Spawn], world: World) -> None:
@@ -88,12 +86,20 @@ class Spawner:
 
     def relink(self) -> None:
         """Rebuild the bestiary's tables from its names, as after a restore."""
+        for name in self.library.sources:
+            symbol(name)  # so that a kernel's request can be read back
         bestiary = self.world.resource(Bestiary)
         self.linker = Linker(self.world.resource(Terrain).palette, self.library)
         self._expressions: dict[str, int] = {}
         self._bans: list[Ban] = []
         self.types = {name: link_type(self.library, name, self.linker, self._bans) for name in bestiary.names}
         self.publish()
+
+    def follow(self, library: Library, afresh: bool = False) -> None:
+        """Be as the bestiary's names and a library say. Nothing is linked again if that is so already."""
+        if afresh or library is not self.library or self.world.resource(Bestiary).names != list(self.types):
+            self.library = library
+            self.relink()
 
     def install(self, names: Iterable[str], publish: bool = True) -> None:
         """Add types to the bestiary."""

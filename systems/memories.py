@@ -2,6 +2,7 @@
 
 import functools
 from enum import Enum
+from typing import Any
 
 from ..ecs import kernel, symbol
 from ..ecs.documents import DATA, read_toml
@@ -57,3 +58,8 @@ def pack_cell(terrain: Terrain, cell: Cell) -> float:
 def unpack_cell(terrain: Terrain, value: float) -> Cell:
     x, y, z = int(value) // _SPAN**2, int(value) // _SPAN % _SPAN, int(value) % _SPAN
     return Cell(terrain.x0 + x - _SPAN // 2, terrain.y0 + y - _SPAN // 2, terrain.z0 + z - _SPAN // 2)
+
+
+def cell_offsets(values: Any) -> list[Any]:
+    """For an array of packed cells: x, y and z, counted from the terrain's origin."""
+    return [values // _SPAN**axis % _SPAN - _SPAN // 2 for axis in (2, 1, 0)]

@@ -1,0 +1,140 @@
+"""A whole world in one file."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import esper
+import numpy as np
+
+from ..ecs import InputError, Snapshot, System, layout_of, snapshot, symbol
+from ..ecs.archive import MAGIC, Archive, naming, reading
+from ..ecs.chunks import Pool
+from ..ecs.jit.fingerprint import is_ours
+from ..ecs.stored import Frozen, read_state, write_state
+from ..ecs.symbols import known_names
+from ..mobs import EntityType, Library
+from ..mobs.refitting import reset_minds, rows_of
+from ..mobs.spawner import MAX_ENTITIES
+from . import definitions
+from .plugins import installed_plugins
+from .renumbering import numbering, renumber_all
+from .soundness import check_terrain, check_world
+from .warmup import compile_all
+
+if TYPE_CHECKING:
+    from .core import Core
+
+SUFFIX = ".mobkit"
+
+Sim = TypeVar("Sim", bound="Core")
+
+
+def is_save(path: Path) -> bool:
+    """By its name, or else by how it begins."""
+    if path.suffix.lower() == SUFFIX or not path.is_file():
+        return path.suffix.lower() == SUFFIX and not path.is_dir()
+    with naming(path), path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def save(sim: "Core", path: Path) -> None:
+    with naming(path):
+        if sim.world.ticking:
+            raise InputError("a world can be saved between ticks, or from a listener, but not from a system")
+        sim.require_systems()
+        _check_nothing_is_left_out(sim)
+        state = Frozen.of(snapshot.take(sim.world, copied=False), Pool())
+        types = {name: outline(kind) for name, kind in sim.spawner.types.items()}
+        write_save(path, sim, state, sim.library, sim.systems, types)
+
+
+def write_save(
+    path: Path, sim: "Core", state: Frozen, library: Library, systems: Iterable[System], types: dict[str, Any]
+) -> None:
+    archive = Archive()
+    archive.document = {
+        "sort": "save",
+        "scene": definitions.write_scene(sim),
+        "definitions": definitions.write_library(library),
+        "systems": definitions.write_systems(sim, systems),
+        "types": types,
+        "symbols": known_names(),
+        "numbering": numbering(),
+        "state": write_state(state, archive),
+    }
+    archive.write(path)
+
+
+def outline(kind: EntityType) -> dict[str, list[str]]:
+    """What the engine made of a definition. A later one may make something else of it."""
+    mind = kind.goals
+    return {
+        "components": [layout_of(cls).name for cls in kind.prefab],
+        "goals": [name for note in mind.goals for name in (note.name, *(step.name for step in note.steps))],
+        "tasks": [f"{note.number} {note.activity} {note.name}" for note in mind.tasks],
+    }
+
+
+def _check_nothing_is_left_out(sim: "Core") -> None:
+    for resource in snapshot.saved_resources(sim.world):
+        loose = vars(resource).keys() - resource.__layout__.hints.keys() - {"address", "_integers", "_floats"}
+        if loose and not is_ours(type(resource)):
+            advice = "annotate it in the class, and list it in `derived` if it need not be saved"
+            raise InputError(f"{type(resource).__name__}.{min(loose)} would not be saved; {advice}")
+    for processor in sim.world.esper.processors():
+        if not is_ours(type(processor)):
+            raise InputError(f"{type(processor).__name__} would not be saved; add it with add_system, and not to esper")
+
+
+def load(
+    cls: type[Sim], path: Path, threads: int, systems: Iterable[System | esper.Processor], also_compile: Iterable[Any]
+) -> Sim:
+    installed_plugins()
+    with reading(path):
+        archive = Archive.read(path)
+        document = archive.document
+        if document["sort"] != "save":
+            raise InputError("this is one part of a recording; open the folder that it is in")
+        for name in document["symbols"]:
+            symbol(name)
+        library = definitions.read_library(document["definitions"])
+        scene = definitions.read_scene(document["scene"], library, str(path))
+        state = read_snapshot(document["state"], archive, document["numbering"], library)
+    sim = cls(scene, document["scene"]["seed"], threads, blank=True)
+    given = [sim.schedule.add(system) for system in systems]
+    installed = [system for system in sim.systems if system not in (*sim.standard_systems, *given)]
+    with reading(path):
+        wanted = definitions.read_systems(document["systems"], sim, given + installed)
+        sim.expect_systems([*wanted, *(system for system in given if system not in wanted)])
+        sim.restore(state)
+        _catch_up(sim, document["types"], document["state"]["arrays"])
+        check_world(sim.spawner)
+    compile_all([*also_compile, *sim.kernels_in_use()])
+    return sim
+
+
+def read_snapshot(document: dict[str, Any], archive: Archive, numbers: Any, library: Library) -> Snapshot:
+    """A state that is safe to restore. `check_world` must follow that, before anything runs."""
+    state = read_state(document, archive, MAX_ENTITIES)
+    check_terrain(state)
+    renumber_all(state, numbers)
+    state.definitions = library
+    return state
+
+
+def _catch_up(sim: "Core", outlines: dict[str, Any], arrays: dict[str, Any]) -> None:
+    """Give entities the components and fields that their types have gained, as a new one would have them."""
+    world = sim.world
+    for name, saved in outlines.items():
+        kind = sim.spawner.types[name]
+        rows, today = rows_of(world, kind), outline(kind)
+        for cls, record in kind.prefab.items():
+            layout = layout_of(cls)
+            if layout.name not in saved["components"]:
+                world.storage.write(layout, np.setdiff1d(rows, world.rows(cls)), record)
+            elif entry := arrays.get(f"component/{layout.name}"):
+                for field in layout.fields.keys() - entry["fields"].keys():
+                    world.column(cls)[field][np.intersect1d(rows, world.rows(cls))] = record[field]
+        if (today["goals"], today["tasks"]) != (saved["goals"], saved["tasks"]):
+            reset_minds(world, rows, kind)

@@ -1,0 +1,164 @@
+"""Checks a loaded world before any kernel sees it. Ours do not check their indices, and a file can say anything."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import components as c
+from ..components.brain import LIST_LENGTH, MORE_MEMORIES, Agenda, Brain, Claims, Group, Lists, MoreMemory
+from ..components.mind import MAX_MEMORIES
+from ..components.navigation import MAX_OPEN_DOORS, MAX_WAYPOINTS
+from ..components.utility import Ratings, Utility
+from ..ecs import InputError, Resource, Snapshot, World, layout_of
+from ..ecs.formats import check_range, leaves
+from ..ecs.jit.fingerprint import is_ours
+from ..ecs.snapshot import blank_of, saved_resources
+from ..mobs import EntityType, Spawner
+from ..systems.bestiary import Bestiary
+from ..systems.memories import cell_offsets
+from ..systems.navigation.wayfarer import SearchBudget
+from ..systems.selection.mustering import RollCall
+from ..systems.selection.tickets import TicketRequest
+from ..systems.sensing.grid import MAX_SPECIES
+from ..terrain import MAX_COORDINATE, Terrain
+from ..terrain.sections import _MOST_SHARED, PRIVATE, SIDE
+from ..terrain.voxels import check_extent
+
+_FAR = 4 * MAX_COORDINATE
+# They index the tables of their type, so a mob has them only if its type does.
+_MINDS = (c.Goals, c.Tasks, Agenda, Brain, Group, Utility, Ratings)
+
+
+def check_terrain(snapshot: Snapshot) -> None:
+    """This comes before the restore, which makes room for as much terrain as it is told of."""
+    values = {
+        key.removeprefix("resource/Terrain/"): value for key, value in (snapshot.values | snapshot.arrays).items()
+    }
+    origin = [values[f"{axis}0"] for axis in "xyz"]
+    x, y, z = (values[f"{axis}1"] - values[f"{axis}0"] for axis in "xyz")
+    check_extent(origin, (x, y, z))
+    across, up, along = (-(-length // SIDE) for length in (x, y, z))
+    shapes: dict[str, tuple[int, ...]] = {"sky": (x, z)} | dict.fromkeys(
+        ("edited", "reshaped", "relit"), (across, along)
+    )
+    for grid in ("states", "light"):
+        used = values[f"{grid}/used"]
+        shapes |= {f"{grid}/index": (across, along, up), f"{grid}/pages": (used, SIDE**3), f"{grid}/uniform": (used,)}
+    for name, shape in shapes.items():
+        if values[name].shape != shape:
+            raise InputError(f"damaged: the terrain's {name} does not fit its size")
+    for grid in ("states", "light"):
+        _check_sections(values[f"{grid}/index"], values[f"{grid}/uniform"])
+    check_range(values["sky"], 0, y, "the height of the sky")
+    check_range(values["light/pages"], 0, 255, "a light")
+    check_range(values["light/uniform"], PRIVATE, 255, "a light")
+    check_range(len(snapshot.values["resource/Bestiary/names"]), 0, MAX_SPECIES, "the number of types")
+
+
+def _check_sections(index: Any, uniform: Any) -> None:
+    check_range(index, 0, len(uniform) - 1, "a section's page")
+    uses, private = np.bincount(index.ravel(), minlength=len(uniform)), uniform == PRIVATE
+    # So there is a spare page for every section that may come to need one.
+    if (uses[private] != 1).any() or np.count_nonzero(~private) > _MOST_SHARED:
+        raise InputError("damaged: the terrain's pages do not match its sections")
+
+
+def check_world(spawner: Spawner) -> None:
+    world = spawner.world
+    if world.resource(Bestiary).names != [kind.definition.name for kind in spawner.types.values()]:
+        raise InputError("damaged: a type is listed twice, or under another name")
+    _check_resources(world)
+    _check_types(world, list(spawner.types.values()))
+    _check_memories(world)
+    _check_routes(world)
+    _check_requests(world)
+
+
+def _held(world: World, cls: type) -> Any:
+    rows = world.rows(cls)
+    return world.column(cls) if len(rows) == len(world) else world.column(cls)[rows]
+
+
+def _check_numbers(records: Any, cls: type, limit: float = _FAR) -> None:
+    for field, values in leaves(records, layout_of(cls)):
+        if values.dtype.kind == "f" and field.name != "gap":
+            check_range(values, -limit, limit, field.label)
+
+
+def _check_resources(world: World) -> None:
+    check_range(world.clock.tick, 0, c.FOREVER, "the tick")
+    sky, budget = world.resource(c.Environment), world.resource(SearchBudget)
+    check_range([sky.time, sky.time_rate, sky.sun_angle], -1e12, 1e12, "the time of day")
+    check_range([budget.nodes, budget.nodes_per_mob, budget.debt], -1e15, 1e15, "the budget for searches")
+    for resource in saved_resources(world):
+        cls = type(resource)
+        resource.check(world)
+        if is_ours(cls) and cls.check is Resource.check and cls is not Terrain and (blank := blank_of(cls)):
+            for key, fresh in blank.arrays.items():
+                name = key.split("/", 2)[2]
+                if fresh.size and "/" not in name and getattr(resource, name).shape != fresh.shape:
+                    raise InputError(f"damaged: {cls.__name__}.{name} has the wrong length")
+
+
+def _check_types(world: World, types: list[EntityType]) -> None:
+    kinds = _held(world, c.Kind)
+    check_range(kinds["species"], 0, len(types) - 1, "Kind.species")
+    if (kinds["name"] != np.array([kind.prefab[c.Kind]["name"][0] for kind in types])[kinds["species"]]).any():
+        raise InputError("damaged: an entity's type is not the one that it names")
+    species = world.column(c.Kind)["species"]
+    for cls in _MINDS:
+        allowed = np.array([cls in kind.prefab for kind in types], bool)
+        if len(world.rows(cls, c.Kind)) < len(world.rows(cls)) or not allowed[species[world.rows(cls)]].all():
+            raise InputError(f"damaged: an entity has {cls.__name__}, and its type does not")
+    tables: Any = world.resource(Bestiary).species
+
+    def check(cls: type, field: str, most: Any, least: int = 0) -> None:
+        values = world.column(cls)[field][world.rows(cls)]
+        check_range(values.T, least, np.asarray(most)[species[world.rows(cls)]], f"{cls.__name__}.{field}")
+
+    cards = [kind.goals.scoring for kind in types]
+    check(c.Goals, "holders", tables["goals"])
+    check(c.Goals, "running", (1 << tables["goals"].astype(np.int64)) - 1)
+    check(Agenda, "legs", np.maximum(tables["entries"], [scoring.card.tasks_end for scoring in cards]))
+    check(Brain, "current", tables["activities"])
+    check(Brain, "scheduled", tables["activities"])
+    check(Utility, "current", [len(scoring.actions) for scoring in cards])
+    for number, kind in enumerate(types):
+        for goal, note in enumerate(kind.goals.goals):
+            if note.steps:
+                steps = world.column(c.Tasks)["of"]["count"][species == number, goal]
+                check_range(steps, 0, len(note.steps) - 1, "the step of a sequence")
+
+
+def _check_memories(world: World) -> None:
+    room = np.full(len(world), MAX_MEMORIES)
+    room[world.rows(MoreMemory)] += MORE_MEMORIES
+    check_range(world.column(c.Memory)["count"], 0, room, "Memory.count")
+    check_range(_held(world, Lists)["of"]["count"], 0, LIST_LENGTH, "the length of a list")
+    tickets, asked = _held(world, Claims)["tickets"], world.queue(TicketRequest).waiting
+    cells = np.concatenate([tickets["cell"][tickets["memory"] != 0], asked["cell"][asked["cell"] != 0]])
+    check_range(cells, 0, 2**48, "the cell of a site")
+    for offsets, length in zip(cell_offsets(cells), world.resource(Terrain).size, strict=True):
+        check_range(offsets, 0, length - 1, "the cell of a site")
+
+
+def _check_routes(world: World) -> None:
+    routes, waypoints = _held(world, c.Route), _held(world, c.Waypoints)
+    for field in ("count", "next"):
+        check_range(routes[field], 0, MAX_WAYPOINTS, f"Route.{field}")
+    check_range(routes["asked_at"], 0, world.clock.tick, "Route.asked_at")
+    check_range(waypoints["doors_open"], 0, MAX_OPEN_DOORS, "Waypoints.doors_open")
+    for cls in (c.Route, c.Waypoints, c.Navigator, c.Footing):
+        _check_numbers(_held(world, cls), cls, 1e30 if cls is c.Navigator else _FAR)
+    for cls in (c.Contact, c.Gaze, c.Health):
+        _check_numbers(_held(world, cls), cls, 1e300)
+
+
+def _check_requests(world: World) -> None:
+    for queue in world.lanes[0].queues.values():
+        if queue.layout.role == "request" and is_ours(queue.layout.cls):
+            for field, values in leaves(queue.waiting, queue.layout):
+                limit = _FAR if field.name in ("x", "y", "z", "range") else 1e300
+                check_range(values, -limit, limit, field.label)
+    # A call names code in the bestiary, and is answered in the tick that makes it.
+    check_range(world.queue(RollCall).waiting["willing"], 0, 0, "RollCall.willing")
