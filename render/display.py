@@ -95,6 +95,11 @@ class Display:
         output.make_display_region().set_camera(camera)
         self._passes.append(output)
 
+    def retitle(self, title: str) -> None:
+        window = core.WindowProperties()
+        window.title = title
+        self.output.request_properties(window)
+
     def drop_passes(self) -> None:
         while self._passes:
             _engine().remove_window(self._passes.pop())
