@@ -25,7 +25,6 @@ notify-level-glgsg warning
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 _SAMPLES = 4
 
-core.load_prc_file_data("mobkit", _SETTINGS)
 core.CullBinManager.get_global_ptr().add_bin("nearest_first", core.CullBinManager.BT_front_to_back, 15)
 
 
@@ -147,6 +146,8 @@ def _offscreen_driver() -> _Driver | None:
 
 @functools.cache
 def _driver(module: str) -> _Driver | None:
+    # Not on import: a game that only borrows `MobRenderer` keeps its own axes and its own OpenGL.
+    core.load_prc_file_data("mobkit", _SETTINGS)
     pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     probe = _open(pipe, (1, 1), None, 0) if pipe and pipe.is_valid() else None
     if probe is None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..app import Simulation
+from ..app.poses import just_hurt, matched, shown_actions, wrapped
 from ..components import (
     BoundingBox,
     Burning,
@@ -18,14 +19,13 @@ from ..components import (
     Health,
     ItemStack,
     Kind,
-    Mode,
-    Navigator,
     Pose,
     Position,
     Rider,
     Rotation,
 )
-from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol, symbol_name
+from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol_name
+from ..systems.external import TELEPORT
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT
 from .figures import Look
@@ -42,9 +42,7 @@ INSTANCE = np.dtype(
     + [("size", "f4", 2), ("shade", "f4", 4)]  # width and height; sky light, block light, red flash, white flash
 )
 _STANCE_WORDS = STANCE.itemsize // 4
-_TELEPORT = 16.0  # a move of more blocks than this in one tick is not drawn as a move
 _POSE_EASING = 4  # ticks
-_SWIM, _FLY = symbol("swim"), symbol("fly")
 _STRIDE = 2.7  # radians of leg swing for each block walked
 
 
@@ -84,10 +82,10 @@ def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:
     for axis, start in zip("xyz", sim.terrain.origin, strict=True):
         now[axis] = position[axis] - start
     now["yaw"], now["head_pitch"] = rotation["yaw"], rotation["pitch"]
-    now["head_yaw"] = _wrapped(rotation["head_yaw"] - rotation["yaw"])
+    now["head_yaw"] = wrapped(rotation["head_yaw"] - rotation["yaw"])
     fields["size"][:, 0], fields["size"][:, 1] = box["width"], box["height"]
     fields["shade"][:, :2] = _light(sim.terrain, position, box)
-    fields["shade"][:, 2] = (health["hurt_ticks"] > 10) | (health["dead_ticks"] > 0)
+    fields["shade"][:, 2] = just_hurt(world, rows) | (health["dead_ticks"] > 0)
     shadowed = _field(world, Contact, "on_ground", rows) & (health["dead_ticks"] == 0)
 
     fuse = _field(world, Explosive, "fuse", rows)
@@ -132,13 +130,9 @@ def _recalled(ids: NDArray[Any], earlier: Stances | None) -> tuple[NDArray[Any],
     """The stances that the tick began with, and which of the entities had one."""
     if earlier is None or not len(earlier.ids):
         return np.zeros(len(ids), STANCE), np.zeros(len(ids), np.bool_)
-    if np.array_equal(ids, earlier.ids):
-        found = np.arange(len(ids))
-    else:
-        order = np.argsort(earlier.ids)
-        found = order[np.searchsorted(earlier.ids, ids, sorter=order).clip(max=len(order) - 1)]
+    found, known = matched(ids, earlier.ids)
     before = earlier.instances[found, _STANCE_WORDS : 2 * _STANCE_WORDS].view(STANCE)[:, 0]
-    return before, earlier.ids[found] == ids
+    return before, known
 
 
 def _carry_on(now: NDArray[Any], before: NDArray[Any], known: NDArray[np.bool_]) -> None:
@@ -147,8 +141,8 @@ def _carry_on(now: NDArray[Any], before: NDArray[Any], known: NDArray[np.bool_])
     before["stride"] %= 2 * np.pi
     now["pace"] = before["pace"] + (np.minimum(walked * 6, 1) - before["pace"]) * 0.4
     now["stride"] = before["stride"] + np.minimum(walked, 0.3) * _STRIDE + now["pace"] * 0.1
-    before["yaw"] = now["yaw"] - _wrapped(now["yaw"] - before["yaw"])
-    jumped = ~known | (np.maximum(walked, abs(now["y"] - before["y"])) > _TELEPORT)
+    before["yaw"] = now["yaw"] - wrapped(now["yaw"] - before["yaw"])
+    jumped = ~known | (np.maximum(walked, abs(now["y"] - before["y"])) > TELEPORT)
     now["pace"][jumped] = 0
     before[jumped] = now[jumped]
 
@@ -169,7 +163,7 @@ def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[n
     traits["block"] = _field(world, FallingBlock, "state", rows)
     traits["kind"] = _field(world, Kind, "name", rows)
     traits["sitting"] = _field(world, Rider, "vehicle", rows) != NOBODY
-    traits["pose"] = _actions(sim, rows)
+    traits["pose"] = shown_actions(world, rows)
     keys = np.zeros(len(rows), np.int64)
     for trait in traits.values():
         keys = keys * 1_000_000_007 + trait
@@ -179,16 +173,6 @@ def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[n
         (_look(sim, {name: int(trait[order[start]]) for name, trait in traits.items()}), slice(start, start + count))
         for start, count in zip(starts.tolist(), counts.tolist(), strict=True)
     ]
-
-
-def _actions(sim: Simulation, rows: NDArray[np.int32]) -> NDArray[Any]:
-    """What each is seen doing: what a behaviour shows, or else swimming or flying."""
-    world = sim.world
-    pose, contact = world.column(Pose).take(rows), world.column(Contact).take(rows)
-    adrift = ~contact["on_ground"] & ~contact["carried"] & (_field(world, Health, "points", rows) > 0)
-    flies = contact["moving"] & (_field(world, Navigator, "mode", rows) == Mode.FLY)
-    shown = pose["action"] * (sim.tick <= pose["started"] + pose["ticks"])
-    return np.select([shown != 0, adrift & (contact["water_depth"] > 0), adrift & flies], [shown, _SWIM, _FLY])
 
 
 def _look(sim: Simulation, traits: dict[str, int]) -> Look:
@@ -242,7 +226,3 @@ def _field(world: World, component: type, name: str, rows: NDArray[np.int32]) ->
 
 def _words(stances: NDArray[Any]) -> NDArray[np.float32]:
     return stances.view(np.float32).reshape(-1, _STANCE_WORDS)
-
-
-def _wrapped(degrees: NDArray[Any]) -> NDArray[Any]:
-    return degrees - 360 * np.rint(degrees / 360)
