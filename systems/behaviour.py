@@ -39,6 +39,8 @@ class Behaviour(Hooked):
     ) -> None:
         hooks = {hook: getattr(cls, hook) for hook in _HOOKS if hasattr(cls, hook)}
         _refuse_misspelt_hooks(cls, hooks)
+        for hook in hooks.keys() & {"can_start", "tick"}:
+            hooks[hook].__annotations__.setdefault("return", bool)
         super().__init__(cls, snake_case(cls.__name__), hooks, compiled)
         flags, sensors = ([names] if isinstance(names, str) else names for names in (flags, sensors))
         for flag in flags:

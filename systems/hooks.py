@@ -2,11 +2,13 @@
 
 import copy
 import dataclasses
+import dis
 import functools
+import linecache
 from collections.abc import Callable
 from typing import Any, ClassVar, NoReturn, TypeVar, get_args, get_type_hints
 
-from ..ecs import Callback, Entity, Kernel, Symbol, bind, kernel, record, symbol
+from ..ecs import Callback, Entity, Kernel, KernelError, Symbol, bind, kernel, record, symbol
 from ..ecs.jit.fingerprint import is_ours
 from ..ecs.jit.reports import report
 from ..ecs.plain import Gate, passed
@@ -14,6 +16,8 @@ from ..ecs.system import AnnotationError
 from .parameters import Linked, Part, written
 
 P = TypeVar("P", bound="Hooked")
+
+_SHARED = "mobs share `self`, and it is not saved; keep state in the task, in a memory or in a component"
 
 # Each plain part with each of its sets of parameters. A gate is told the place in this list.
 _bound: list[tuple["Hooked", Any]] = []
@@ -55,6 +59,8 @@ class Hooked(Part):
         for hook, function in hooks.items():
             if function.__code__.co_argcount != len(self.parameters[hook]):
                 raise AnnotationError(report(function, f"it must take ({', '.join(self.parameters[hook])})"))
+            if compiled and takes_self and not self.ours:
+                _refuse_writes_to_self(function)
 
     @functools.cached_property
     def kernel(self) -> Kernel:
@@ -88,12 +94,18 @@ def _read_defaults_as_written(cls: type) -> None:
             setattr(cls, name, written(list(default) if isinstance(default, tuple) else default))
 
 
+def _refuse_writes_to_self(function: Callable[..., Any]) -> None:
+    code = function.__code__
+    for step in dis.get_instructions(code):
+        if step.opname == "STORE_ATTR" and (at := step.positions) and at.lineno:
+            target = linecache.getline(code.co_filename, at.lineno)[at.col_offset : at.end_col_offset]
+            if target == f"{code.co_varnames[0]}.{step.argval}":
+                raise KernelError(report(function, f"it cannot set {target}: {_SHARED}", at.lineno))
+
+
 def _frozen(settings: Any) -> Any:
     def refuse(self: Any, name: str, _value: Any) -> NoReturn:
-        raise AttributeError(
-            f"cannot set self.{name}: mobs share `self`, and it is not saved; "
-            "keep state in the task, in a memory or in a component"
-        )
+        raise AttributeError(f"cannot set self.{name}: {_SHARED}")
 
     frozen = copy.copy(settings)
     frozen.__class__ = type(type(settings).__name__, (type(settings),), {"__setattr__": refuse})

@@ -1,16 +1,20 @@
 """What a user reads when a kernel fails. Nothing here shapes machine code, so the cache is not keyed on it."""
 
 import ctypes
+import dis
 import linecache
+import random
 import traceback
+import warnings
 from collections import deque
 from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
+import numpy as np
 from llvmlite import binding as llvm
-from numba.core import errors
 
+from ..advice import cause_of, line_of
 from ..symbols import symbol
 
 FAULT = "mobkit_fault"
@@ -30,6 +34,21 @@ def enrol(function: Callable[..., Any]) -> None:
         for constant in function.__code__.co_consts:
             if isinstance(constant, str):
                 symbol(constant)
+    if "random" in function.__code__.co_names:
+        _warn_of_randomness(function)
+
+
+def _warn_of_randomness(function: Callable[..., Any]) -> None:
+    steps = [step for step in dis.get_instructions(function) if step.opname.startswith("LOAD_")]
+    for first, second, third in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
+        module = function.__globals__.get(first.argval) if first.opname == "LOAD_GLOBAL" else None
+        drawn = (
+            second.argval if module is random else third.argval if module is np and second.argval == "random" else ""
+        )
+        if drawn and drawn not in ("Random", "default_rng", "Generator"):
+            code = function.__code__
+            advice = f"{code.co_qualname} draws from a shared generator, so its runs will not replay; use mob.random()"
+            warnings.warn_explicit(advice, RuntimeWarning, code.co_filename, getattr(first.positions, "lineno", 0))
 
 
 @ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_int32)
@@ -61,14 +80,10 @@ def report(function: Callable[..., Any], cause: str, line: int | None = None) ->
 
 
 def summarise(function: Callable[..., Any], error: Exception) -> str:
-    """Cut numba's report down to the cause and the line."""
-    if not isinstance(error, errors.NumbaError):
-        raise error
-    lines = [line for line in str(error).splitlines() if line.strip() and "Failed in nopython" not in line]
-    places = [at for at, line in enumerate(lines) if line.startswith('File "')] or [len(lines)]
-    cause = [line for line in lines[: min(places[0], 3)] if not line.startswith(("During:", "There are"))]
-    place = [line for line in lines[places[-1] : places[-1] + 5] if not line.startswith("During:")]
-    return "\n".join([f"cannot compile {function.__code__.co_qualname}:", *cause, *place])
+    """Cut numba's report down to the line and the cause."""
+    from .pointers import layouts  # It is built on the compiler, which reports through this.
+
+    return report(function, cause_of(error, layouts.values()), line_of(error, function.__code__.co_filename))
 
 
 def untyped(function: Callable[..., Any], parameter: str) -> str:
