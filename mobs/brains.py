@@ -108,6 +108,7 @@ class TaskLinker:
     species: Species
     policy: str
     activity: str
+    root_keys: tuple[type[TaskKeys], type[GateKeys]] = (TaskKeys, GateKeys)  # of a task that is under no gate
 
     def link(self, table: Table, key: str, parent: int = -1) -> list[TaskNote]:
         with self.fitter.problems.at(f"{key}.do"):
@@ -118,10 +119,11 @@ class TaskLinker:
         fitter, entries = self.fitter, self.fitter.linker.entries
         name = named(table, "do", "behaviour", behaviours.keys() | GATES.keys())
         behaviour = None if name in GATES else behaviours[name]
+        task_keys, gate_keys = self.root_keys if parent < 0 else (TaskKeys, GateKeys)
         if behaviour:
-            keys, callback = fitter.part(behaviour, TaskKeys, table, key)
+            keys, callback = fitter.part(behaviour, task_keys, table, key)
         else:
-            keys, callback = fitter.problems.validate(GateKeys, table, key), Callback()
+            keys, callback = fitter.problems.validate(gate_keys, table, key), Callback()
         if not keys:
             return []
         if keys.period != 1 and (self.policy != "group" or parent >= 0):

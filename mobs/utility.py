@@ -7,9 +7,18 @@ from ..systems.bestiary import Species
 from ..systems.selection.scorecards import Action, Factor, Scoring
 from .brains import CORE, TaskLinker, TaskNote
 from .parts import Fitter
-from .utility_keys import ActionTable, UtilityTable
+from .schema import GateKeys, TaskKeys
+from .utility_keys import ActionTable, ScoreKeys, UtilityTable
 
 POLICY = "utility"
+
+
+class ScoredTaskKeys(ScoreKeys, TaskKeys):
+    """What every action takes."""
+
+
+class ScoredGateKeys(ScoreKeys, GateKeys):
+    """An action that runs other tasks."""
 
 
 def link_utility(table: UtilityTable, species: Species, fitter: Fitter) -> tuple[Scoring, list[TaskNote]]:
@@ -29,7 +38,8 @@ def link_utility(table: UtilityTable, species: Species, fitter: Fitter) -> tuple
         if name == CORE:
             fitter.problems.add("utility.actions.core", "the core is no action; list its tasks as utility.core")
         actions[name].task = next_task()
-        notes += TaskLinker(fitter, species, POLICY, name).link(action.task, f"utility.actions.{name}")
+        tasks = TaskLinker(fitter, species, POLICY, name, (ScoredTaskKeys, ScoredGateKeys))
+        notes += tasks.link(action.task, f"utility.actions.{name}")
     card.tasks_end = next_task()
     # Only now are all the memories declared that the tasks write.
     for name, action in table.actions.items():

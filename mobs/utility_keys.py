@@ -26,14 +26,18 @@ class FactorTable(Schema):
     plus: Expression = ""
 
 
-class ActionTable(Schema):
-    """How an action is scored. Its other keys are those of a task, and say what it does."""
-
-    model_config = ConfigDict(extra="allow")
+class ScoreKeys(Schema):
+    """How an action is scored."""
 
     base: Expression = "1"
     refuse: Conditions = []  # while any holds, the score is 0
     factors: Annotated[list[FactorTable], Field(max_length=MAX_FACTORS)] = []
+
+
+class ActionTable(ScoreKeys):
+    """Its other keys are those of a task, and say what it does."""
+
+    model_config = ConfigDict(extra="allow")
 
     @property
     def task(self) -> dict[str, Any]:
