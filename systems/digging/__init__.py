@@ -1,0 +1,1 @@
+"""Mining and building a way to a target, planned by D* Lite."""
