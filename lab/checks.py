@@ -101,6 +101,11 @@ class Judge:
             self._settle(closing)
         return self._failure(_REASONS[check.sort], bad) if bad else None
 
+    @property
+    def is_satisfied(self) -> bool:
+        """Whether the check would pass if the run ended now."""
+        return not (self.check.sort == "eventually" and self.pending) and self.conclude() is None
+
     def conclude(self) -> Failure | None:
         """Judge what is left when the run ends."""
         check, tick = self.check, self.stage.sim.tick

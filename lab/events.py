@@ -1,6 +1,6 @@
 """What a scenario's `[[event]]` can do. Each sort is a class, which `do` names."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -8,8 +8,8 @@ from .. import components as c
 from ..app.scene import Fill, Motion, Placement, Point, check_corners, check_placement, time_of_day
 from ..app.spawning import check_place
 from ..components.things import MAX_POWER
-from ..ecs import InputError, unknown
-from ..ecs.documents import Name, Normalised, Problems, Schema, normal_name
+from ..ecs import InputError
+from ..ecs.documents import Name, Normalised, Problems, Schema
 from ..systems.conditions.parser import parse
 from ..systems.life.effects import effect_symbol
 from ..systems.rules import cause_symbol, item_symbol
@@ -22,7 +22,11 @@ Key = Annotated[float, Field(ge=-1000, le=1000)]
 
 class Event(Schema):
     do: Name
-    tick: Annotated[int, Field(ge=0)] = 0  # it happens when this many have run
+    tick: Annotated[int, Field(ge=0)] = 0  # it happens when this many have run,
+    period: Annotated[int, Field(ge=0)] = 0  # and again this often,
+    last: Annotated[int, Field(ge=0)] | None = None  # up to this tick
+    when: str = ""  # or it waits for this to hold, and for each earlier event that has a `when`
+    watch: Annotated[str, Field(max_length=256)] = ""  # whom that is about, if not its own `entity`
 
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
         """Add to `problems` whatever the schema cannot see."""
@@ -225,32 +229,3 @@ class SetWeather(Event):
 
     def happen(self, stage: Stage) -> None:
         stage.sim.set_weather(self.weather)
-
-
-EVENTS: dict[str, type[Event]] = {
-    "walk_to": WalkTo,
-    "stop": Stop,
-    "drive": Drive,
-    "set": Set,
-    "hurt": Hurt,
-    "effect": Effect,
-    "attack": Attack,
-    "use": Use,
-    "mount": Mount,
-    "sleep": Sleep,
-    "explode": Explode,
-    "remove": Remove,
-    "spawn": Spawn,
-    "fill": FillBlocks,
-    "set_time": SetTime,
-    "set_weather": SetWeather,
-}
-
-
-def read_event(table: dict[str, Any], problems: Problems, key: str) -> Event | None:
-    """The event that a table describes, or None if it does not fit."""
-    name = normal_name(str(table.get("do", "")))
-    if name not in EVENTS:
-        problems.add(f"{key}.do", unknown("event", name, EVENTS))
-        return None
-    return problems.validate(EVENTS[name], table, key)

@@ -70,6 +70,25 @@ def plans_through(cast: Cast, start: Any, end: Any = None, /) -> Reading:
     return lambda stage, entities: np.array([crosses(stage, entity) for entity in entities])
 
 
+def changed(cast: Cast, start: Any, end: Any = None, /) -> Reading:
+    """How many cells of a box hold another block than when the check first looked."""
+    low, high = _box(cast, start, end)
+    first: list[NDArray[Any]] = []
+    counts: dict[int, int] = {}  # by the terrain's revision
+
+    def read(stage: Stage, entities: list[int]) -> ArrayLike:
+        terrain = stage.sim.terrain
+        if terrain.revision not in counts:
+            corners = [stage.turn.cell(low.tolist()), stage.turn.cell((high - 1).tolist())]
+            states = terrain.read(np.min(corners, axis=0).tolist(), (np.max(corners, axis=0) + 1).tolist())
+            first[:] = first or [states]
+            counts.clear()
+            counts[terrain.revision] = int(np.count_nonzero(states != first[0]))
+        return np.full(len(entities), counts[terrain.revision])
+
+    return read
+
+
 def _leg_enters(a: NDArray[Any], b: NDArray[Any], low: NDArray[Any], high: NDArray[Any]) -> bool:
     # Feet on the box's floor are in it, and feet on its top or its sides are not.
     faces = np.array([low + [EPSILON, -EPSILON, EPSILON], high - EPSILON])
@@ -83,7 +102,9 @@ def _box(cast: Cast, start: Any, end: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     return np.min(corners, axis=0), np.max(corners, axis=0) + 1
 
 
-FUNCTIONS: dict[str, Callable[..., Reading]] = {f.__name__: f for f in (distance, inside, touches, plans_through)}
+FUNCTIONS: dict[str, Callable[..., Reading]] = {
+    f.__name__: f for f in (distance, inside, touches, plans_through, changed)
+}
 
 
 def _field(cls: type, name: str, turn_back: Callable[[Stage, Any], Any]) -> tuple[str, Reading]:
