@@ -2,6 +2,8 @@
 
 from .dealings import hand_over, shelter, spread_word
 from .external import report_shoves, track_externals
+from .digging.planning import plan_digging
+from .digging.pursuit import pursue
 from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
@@ -42,7 +44,7 @@ BUILT_IN = (
     *(overhear, run_sensors),
     *POLICIES,
     apply_impulses,
-    *(pass_routes_down, grant_searches, plan_routes, follow_routes, pass_keys_down, turn_heads),
+    *(pass_routes_down, grant_searches, plan_routes, follow_routes, plan_digging, pursue, pass_keys_down, turn_heads),
     *(push, fly, travel, move_things, carry),
     *(
         let_off,
