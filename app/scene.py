@@ -1,10 +1,12 @@
 """The keys of a scene's TOML, and finding and checking one."""
 
+import functools
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from ..components import TIMES
 from ..components.body import MAX_SPEED
@@ -13,10 +15,16 @@ from ..ecs.documents import DATA, Name, Normalised, Problems, Schema, normal_nam
 from ..mobs import Library, check_type
 from ..mobs.schema import Table
 from ..mobs.spawner import MAX_ENTITIES
-from ..terrain import MAX_COORDINATE, Terrain, TerrainPlan, parse_state
+from ..systems.linker import Linker
+from ..terrain import MAX_COORDINATE, Terrain, TerrainPlan
 from ..terrain.editing import checked_cell
-from ..terrain.generation import Triple
+from ..terrain.importers import SUFFIXES, is_build
+from ..terrain.plan import Triple
+from .plugins import installed_plugins
 from .spawning import check_place, spawn_fields
+
+MAX_REGIONS = 63  # a bit each
+MAX_SPAWNERS = 1024
 
 
 def _vector(limit: float) -> Any:
@@ -63,6 +71,44 @@ class Placement(Schema):
     passengers: list[Annotated["Placement", BeforeValidator(lambda p: {"mob": p} if isinstance(p, str) else p)]] = []
 
 
+class Region(Schema):
+    """One `[[region]]`: a box that counts the mobs that enter it."""
+
+    name: Annotated[str, Field(min_length=1, max_length=256)]
+    start: Triple = Field(alias="from")
+    end: Triple = Field(alias="to")  # included
+    of: list[Name] = ["mob"]  # the types and tags that count
+
+
+class SpawnerTable(Schema):
+    """One `[[spawner]]`."""
+
+    mob: Name
+    region: str = ""  # the name of one; without it, `from` and `to`, or else the whole terrain
+    start: Triple | None = Field(None, alias="from")
+    end: Triple | None = Field(None, alias="to")
+    rate: Annotated[float, Field(ge=0, le=10_000)] = 1.0  # mobs a second, at most
+    cap: Annotated[int, Field(ge=0, le=MAX_ENTITIES)] = 20  # of its own mobs at once
+    when: str = ""  # a condition, asked of the mob as if it stood in the place
+    keep_away: Annotated[float, Field(ge=0)] = 0  # from every player, in blocks
+    despawn: Annotated[float, Field(gt=0)] | None = None  # its mobs go when they are this far from every player
+    baby: bool = False
+    team: Name = ""
+    equipment: dict[str, Name] = {}
+    components: dict[str, Table] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _box_in_place(cls, table: Any) -> Any:
+        """`region = { from = ..., to = ... }` means the same as those two keys."""
+        boxed = isinstance(table, dict) and isinstance(table.get("region"), dict)
+        return table | {"region": ""} | table["region"] if boxed else table
+
+    @functools.cached_property
+    def placement(self) -> Placement:
+        return Placement(**self.model_dump(include={"mob", "baby", "team", "equipment", "components"}))
+
+
 class Camera(Schema):
     at: Point
     look_at: Point
@@ -84,6 +130,8 @@ class SceneTable(Schema):
     fill: list[Fill] = []
     mobs: dict[str, Table] = {}
     spawn: list[Placement] = []
+    spawner: Annotated[list[SpawnerTable], Field(max_length=MAX_SPAWNERS)] = []
+    region: Annotated[list[Region], Field(max_length=MAX_REGIONS)] = []
 
 
 @dataclass(frozen=True)
@@ -100,26 +148,35 @@ def built_in_scenes() -> dict[str, Path]:
     return {path.stem: path for path in sorted((DATA / "scenes").glob("*.toml"))}
 
 
-def load_scene(scene: str | Path, mobs: str | Path | None = None) -> Scene:
-    """A built-in scene by name, or a file. A file also sees the mobs in a `mobs` folder beside it."""
+def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[str, Any] | None = None) -> Scene:
+    """A built-in scene by name, a scene's file, or a build. A file also sees the mobs in a `mobs` folder beside it.
+
+    `build` has keys of `[terrain]`, such as `pad`, for a build.
+    """
     path, built_in = Path(scene), built_in_scenes()
     if isinstance(scene, str) and normal_name(scene) in built_in and not path.is_file():
         path = built_in[normal_name(scene)]
-    elif not path.suffix and not path.is_file():
+    elif not path.suffix and not path.is_file() and not is_build(path):
         raise unknown("scene", str(scene), [*built_in, *(file.name for file in path.parent.glob("*.toml"))])
     beside = path.parent / "mobs"
     folders = [beside] * beside.is_dir() + ([Path(mobs)] if mobs else [])
+    if is_build(path):
+        return make_scene({"terrain": {"file": str(path.absolute()), **(build or {})}}, path.stem, str(path), folders)
+    if build:
+        raise InputError(f"{path}: a pad or a box goes with a build ({', '.join(SUFFIXES)}); in a scene, use [terrain]")
     return make_scene(read_toml(path), path.stem, str(path), folders)
 
 
 def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Path]) -> Scene:
     """Check a scene's tables all the way through, and report everything that is wrong with them."""
+    installed_plugins()  # It may name what they declare.
     table, library = validated(SceneTable, tables, source), Library()
     for folder in folders:
         library.add_folder(folder)
     for mob, definition in table.mobs.items():
         library.add(mob, definition, source, f"mobs.{mob}")
-    problems, terrain = Problems(source), Terrain(table.terrain.corner, table.terrain.size)
+    plan = table.terrain = _read_terrain(table.terrain, source)
+    problems, terrain = Problems(source), Terrain(plan.corner, plan.size, plan.catalogue())
     for mob in table.mobs:
         with problems.at(f"mobs.{mob}"):
             check_type(library, mob)
@@ -129,18 +186,56 @@ def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Pat
                 raise InputError(f"{mob} is a thing, and cannot walk to a bed")
     for index, fill in enumerate(table.fill):
         with problems.at(f"fill[{index}].block"):
-            parse_state(fill.block)
+            terrain.palette.catalogue.parse_state(fill.block)
         check_corners(fill, terrain, problems, f"fill[{index}]")
     names: set[str] = set()
     for index, placement in enumerate(table.spawn):
         check_placement(placement, library, terrain, names, problems, f"spawn[{index}]")
+    _check_regions(table, library, terrain, problems)
     if sum(placement.count for placement in table.spawn) > MAX_ENTITIES:
         problems.add("spawn", f"a world can hold {MAX_ENTITIES:,} entities")
     problems.raise_any()
     return Scene(name, source, table, library)
 
 
-def check_corners(box: Fill | Placement, terrain: Terrain, problems: Problems, key: str) -> None:
+def _read_terrain(plan: TerrainPlan, source: str) -> TerrainPlan:
+    problems = Problems("" if is_build(Path(source)) else source)
+    with problems.at("terrain.file" if problems.source else ""):
+        plan = plan.read(Path(source).parent)
+    problems.raise_any()
+    for note in plan.build.notes if plan.build else ():
+        _tell_once(f"{Path(plan.file).name}: {note}")
+    return plan
+
+
+@functools.cache
+def _tell_once(note: str) -> None:
+    logging.getLogger("mobkit").warning("".join(c if c.isprintable() else ascii(c)[1:-1] for c in note))
+
+
+def _check_regions(table: SceneTable, library: Library, terrain: Terrain, problems: Problems) -> None:
+    linker, names = Linker(terrain.palette, library), [region.name for region in table.region]
+    for index, region in enumerate(table.region):
+        check_corners(region, terrain, problems, f"region[{index}]")
+        with problems.at(f"region[{index}].of"):
+            linker.kinds(region.of)
+        if region.name in names[:index]:
+            problems.add(f"region[{index}].name", f"only one region can be called {region.name!r}")
+    for index, entry in enumerate(table.spawner):
+        key = f"spawner[{index}]"
+        check_placement(entry.placement, library, terrain, set(), problems, key)
+        check_corners(entry, terrain, problems, key)
+        with problems.at(f"{key}.when"):
+            linker.condition(entry.when)
+        if entry.region and entry.region not in names:
+            problems.add(f"{key}.region", unknown("region", entry.region, names))
+        if (entry.start is None) != (entry.end is None) or (entry.region and entry.start):
+            problems.add(key, "give either `region`, or both `from` and `to`, or none of them")
+
+
+def check_corners(
+    box: Fill | Placement | Region | SpawnerTable, terrain: Terrain, problems: Problems, key: str
+) -> None:
     for name, corner in (("from", box.start), ("to", box.end)):
         with problems.at(f"{key}.{name}"):
             checked_cell(terrain, corner or terrain.origin)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from .builds import WALKING_ROOM, CutBox, Pad, build_keys
 from .options import Json, Mobs, Plugins, SceneName, Seed, plain, print_json, start
 
 
@@ -13,6 +14,8 @@ def path(
     goal: Annotated[str, typer.Option("--to", metavar="X,Y,Z", help="Where they are to end.")],
     scene: SceneName = "village",
     max_range: Annotated[float | None, typer.Option("--range", min=0, help="By default, there is no limit.")] = None,
+    pad: Pad = None,
+    box: CutBox = None,
     as_json: Json = False,
     seed: Seed = None,
     plugins: Plugins = None,
@@ -24,8 +27,9 @@ def path(
     """
     from ..app.trial import try_route
 
-    ends = _point(source, "--from"), _point(goal, "--to")
-    trial = try_route(start(scene, seed, 1, plugins, mobs), mob, *ends, max_range)
+    ends = parse_point(source, "--from"), parse_point(goal, "--to")
+    sim = start(scene, seed, 1, plugins, mobs, build=build_keys(scene, pad, box, WALKING_ROOM))
+    trial = try_route(sim, mob, *ends, max_range)
     if as_json:
         print_json(vars(trial))
     else:
@@ -33,7 +37,7 @@ def path(
     raise typer.Exit(0 if trial.reached else 1)
 
 
-def _point(text: str, option: str) -> tuple[float, float, float]:
+def parse_point(text: str, option: str) -> tuple[float, float, float]:
     try:
         x, y, z = map(float, text.strip("()[] ").replace(",", " ").split())
     except ValueError:

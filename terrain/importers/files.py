@@ -15,8 +15,13 @@ SUFFIXES = (".schem", ".schematic", ".litematic", ".nbt", ".mca")
 
 
 def is_build(path: Path) -> bool:
-    """Whether a path names a build, or the folder of a world, and not a scene."""
-    return path.suffix.lower() in SUFFIXES or (path / "region").is_dir() or any(path.glob("r.*.mca"))
+    """Whether a path names a build, and not a scene."""
+    return path.suffix.lower() in SUFFIXES or is_world(path)
+
+
+def is_world(path: Path) -> bool:
+    """Whether it names a region, a folder of them, or the folder of a world."""
+    return path.suffix.lower() == ".mca" or any(path.glob("r.*.mca")) or any(path.glob("region/r.*.mca"))
 
 
 def read_build(
@@ -41,7 +46,7 @@ def _read(path: Path, bounds: Bounds | None) -> Grid:
     # These bring in the NBT library, which a scene with no file can do without.
     from . import anvil, legacy, nbt, schematics
 
-    if path.is_dir() or path.suffix.lower() == ".mca":
+    if path.is_dir() or is_world(path):
         return anvil.read_regions(path, bounds)
     root = nbt.Reader(schematics.UNWANTED).parse(nbt.read_file(path))
     if "Schematic" in root:

@@ -1,0 +1,107 @@
+"""Counts the mobs that enter a scene's regions."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import components as c
+from ..components.regions import Entered, Visitor
+from ..ecs import Phase, Resource, System, World, layout_of, symbol, symbol_name
+from ..mobs import Spawner
+
+if TYPE_CHECKING:
+    from .scene import Region
+
+
+@dataclass(frozen=True)
+class RegionCount:
+    """Each table goes from a type's name to a number. A mob that is spawned inside has entered."""
+
+    inside_by_kind: dict[str, int]  # as the last tick ended
+    entered_by_kind: dict[str, int]  # different mobs, so far
+    entries_by_kind: dict[str, int]  # a mob that leaves and comes back counts again
+
+    @property
+    def inside(self) -> int:
+        return sum(self.inside_by_kind.values())
+
+    @property
+    def entered(self) -> int:
+        return sum(self.entered_by_kind.values())
+
+    @property
+    def entries(self) -> int:
+        return sum(self.entries_by_kind.values())
+
+
+class Tallies(Resource):
+    """By region, in the scene's order, and then by type."""
+
+    names: list[str]
+    entered: list[dict[str, int]]
+    entries: list[dict[str, int]]
+
+    def __init__(self, names: list[str] | None = None) -> None:
+        self.names = names or []
+        self.entered, self.entries = [{} for _ in self.names], [{} for _ in self.names]
+
+
+def region_counts(world: World) -> dict[str, RegionCount]:
+    if Tallies not in world.lanes[0].resources:  # To make it now would change the state hash.
+        return {}
+    tallies, rows = world.resource(Tallies), world.rows(Visitor, c.Kind)
+    kinds, inside = world.column(c.Kind)["name"][rows], world.column(Visitor)["inside"][rows]
+    return {
+        name: RegionCount(
+            _by_kind(kinds[inside >> bit & 1 == 1]), dict(tallies.entered[bit]), dict(tallies.entries[bit])
+        )
+        for bit, name in enumerate(tallies.names)
+    }
+
+
+def region_system(spawner: Spawner, regions: list["Region"]) -> System:
+    spawner.world.provide(Tallies([region.name for region in regions]))
+
+    def count_visitors(world: World) -> None:
+        """Note which regions each mob has its feet in."""
+        rows, tallies = world.rows(c.Kind, c.Position), world.resource(Tallies)
+        places, kinds = world.column(c.Position)[rows], world.column(c.Kind)["name"][rows]
+        inside = np.zeros(len(rows), np.int64)
+        for bit, region in enumerate(regions):
+            within = np.flatnonzero(_within(places, region))
+            inside[within[np.isin(kinds[within], _kinds_counted(spawner, region))]] |= 1 << bit
+        changed = np.flatnonzero(inside != world.column(Visitor)["inside"][rows])
+        rows, kinds, inside = rows[changed], kinds[changed], inside[changed]
+        if not len(rows):
+            return
+        visitors = world.column(Visitor)[rows]
+        for bit, region in enumerate(regions):
+            if (arrived := (inside & ~visitors["inside"]) >> bit & 1 == 1).any():
+                first_time = arrived & (visitors["visited"] >> bit & 1 == 0)
+                tallies.entries[bit] = _by_kind(kinds[arrived], tallies.entries[bit])
+                tallies.entered[bit] = _by_kind(kinds[first_time], tallies.entered[bit])
+                for entity in world.storage.ids[rows[arrived]].tolist():
+                    world.emit(Entered(entity, symbol(region.name)))
+        visitors["inside"] = inside
+        visitors["visited"] |= inside
+        world.storage.write(layout_of(Visitor), rows, visitors)
+
+    return System(count_visitors, Phase.LIFE)
+
+
+def _within(places: NDArray[Any], region: "Region") -> NDArray[np.bool_]:
+    spans = zip("xyz", region.start, region.end, strict=True)
+    return np.logical_and.reduce([(places[axis] >= min(a, b)) & (places[axis] < max(a, b) + 1) for axis, a, b in spans])
+
+
+def _kinds_counted(spawner: Spawner, region: "Region") -> list[int]:
+    return [symbol(name) for name, kind in spawner.types.items() if kind.definition.answers_to & set(region.of)]
+
+
+def _by_kind(kinds: NDArray[Any], so_far: dict[str, int] | None = None) -> dict[str, int]:
+    names, counts = np.unique(kinds, return_counts=True)
+    totals = Counter(so_far) + Counter(dict(zip(map(symbol_name, names), counts.tolist(), strict=True)))
+    return dict(sorted(totals.items()))

@@ -1,0 +1,107 @@
+"""Carries out a scene's `[[spawner]]` entries."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import components as c
+from ..components.regions import Spawnling
+from ..ecs import Phase, System, World
+from ..ecs.documents import Problems
+from ..mobs import EntityType, Spawner
+from ..terrain import Terrain
+from .probing import holds_at
+from .regions import region_system
+from .scene import SceneTable, SpawnerTable
+from .spawning import settle, spawn_fields
+
+TRIES = 32  # places for each mob that is due
+_LEVELS = 8  # how many heights those places are let down from
+
+
+def scene_systems(spawner: Spawner, table: SceneTable) -> list[System]:
+    """Those of a scene's spawners and regions. A scene that has none pays for none."""
+    systems = [spawner_system(spawner, table)] if table.spawner else []
+    return systems + [region_system(spawner, table.region)] if table.region else systems
+
+
+def spawner_system(spawner: Spawner, table: SceneTable) -> System:
+    regions = {region.name: region for region in table.region}
+
+    def run_spawners(world: World) -> None:
+        """Make mobs at each spawner's rate, up to its cap, and once a second remove those far from every player."""
+        tick = world.clock.tick
+        for number, entry in enumerate(table.spawner):
+            due = math.floor((tick + 1) * entry.rate / c.TICKS_PER_SECOND) - math.floor(
+                tick * entry.rate / c.TICKS_PER_SECOND
+            )
+            if due and (wanted := min(due, entry.cap - len(_brood(world, number)))) > 0:
+                box = regions.get(entry.region, entry)
+                _spawn(spawner, entry, number, wanted, (box.start, box.end))
+            if entry.despawn is not None and tick % c.TICKS_PER_SECOND == 0:
+                _despawn(world, number, entry.despawn)
+
+    return System(run_spawners, Phase.LIFE)
+
+
+def _brood(world: World, number: int) -> NDArray[Any]:
+    rows = world.rows(Spawnling)
+    return rows[world.column(Spawnling)["spawner"][rows] == number]
+
+
+def _spawn(spawner: Spawner, entry: SpawnerTable, number: int, wanted: int, box: tuple[Any, Any]) -> None:
+    world, kind = spawner.world, spawner.type_of(entry.mob)
+    terrain, random = world.resource(Terrain), np.random.default_rng([world.clock.seed, world.clock.tick, number])
+    places = _floors(terrain, kind, box, TRIES * wanted, random)
+    places = places[_from_players(world, places) >= entry.keep_away]
+    places = places[np.array(holds_at(spawner, kind, entry.when, places.tolist()), bool)][:wanted]
+    if len(places):
+        fields, yaws = (
+            spawn_fields(entry.placement, kind, terrain, Problems(""), ""),
+            random.uniform(-180, 180, len(places)),
+        )
+        spawner.spawn(
+            entry.mob, places, fields | {c.Rotation: {"yaw": yaws, "head_yaw": yaws}, Spawnling: {"spawner": number}}
+        )
+
+
+def _floors(
+    terrain: Terrain, kind: EntityType, box: tuple[Any, Any], tries: int, random: np.random.Generator
+) -> NDArray[Any]:
+    """Random places where a body fits, on any floor of a box: indoors and in caves as well as on top."""
+    corners = [box[0] or terrain.origin, box[1] or (terrain.x1 - 1, terrain.y1, terrain.z1 - 1)]
+    low, high = np.min(corners, axis=0), np.max(corners, axis=0) + 1
+    body = kind.prefab[c.BoundingBox][0]
+    swims = c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
+    places = random.integers(low, high, (_LEVELS, tries // _LEVELS, 3)) + np.array([0.5, 0, 0.5])
+    for level in places:
+        settle(terrain, level, body["width"], body["height"], low[1], int(level[0, 1]) + 1, swims)
+    places = random.permutation(places.reshape(-1, 3))
+    return places[~np.isnan(places[:, 1])]
+
+
+def _despawn(world: World, number: int, distance: float) -> None:
+    """As in the game, none goes while there is no player, nor does one that has a name or an owner."""
+    rows = np.setdiff1d(_brood(world, number), [world.row(entity) for entity in _named(world)]).astype(np.intp)
+    gaps = _from_players(world, _feet(world, rows))
+    far = np.isfinite(gaps) & (gaps > distance) & (world.column(c.Allegiance)["owner"][rows] == 0)
+    for entity in world.storage.ids[rows[far]].tolist():
+        world.remove(entity)
+
+
+def _named(world: World) -> list[int]:
+    return [entity for entity in world.esper.holders.get(c.Name, ()) if entity in world.storage.row_of]
+
+
+def _feet(world: World, rows: NDArray[Any]) -> NDArray[Any]:
+    return np.stack([world.column(c.Position)[axis][rows] for axis in "xyz"], axis=1)
+
+
+def _from_players(world: World, places: NDArray[Any]) -> NDArray[Any]:
+    """How far each place is from the nearest player."""
+    gaps = np.full(len(places), math.inf)
+    for player in _feet(world, world.rows(c.Player)):
+        np.minimum(gaps, np.linalg.norm(places - player, axis=1), out=gaps)
+    return gaps

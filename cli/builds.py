@@ -1,0 +1,32 @@
+"""The options that go with a build in place of a scene."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Pad = Annotated[int | None, typer.Option(min=0, help="For a build: lay this many blocks of ground round it.")]
+CutBox = Annotated[
+    str | None, typer.Option("--box", metavar="X,Y,Z,X,Y,Z", help="For a build: two corners of the part to cut out.")
+]
+
+WALKING_ROOM = 6  # the pad for questions about getting in
+
+
+def build_keys(scene: str, pad: int | None, box: str | None, default_pad: int = 0) -> dict[str, Any]:
+    """The keys of `[terrain]` that the options stand for. A region has its own ground, and gets no pad unasked."""
+    from ..terrain.importers import is_build, is_world
+
+    keys: dict[str, Any] = {}
+    if pad is not None or (is_build(Path(scene)) and not is_world(Path(scene))):
+        keys["pad"] = default_pad if pad is None else pad
+    if box is not None:
+        try:
+            x0, y0, z0, x1, y1, z1 = map(int, re.split(r"[\s,:]+", box.strip("()[] ")))
+        except ValueError:
+            raise typer.BadParameter(
+                f"give six whole numbers, as in 0,60,0,31,90,31, not {box!r}", param_hint="--box"
+            ) from None
+        keys |= {"from": [x0, y0, z0], "to": [x1, y1, z1]}
+    return keys
