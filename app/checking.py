@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..ecs import unknown
-from ..ecs.documents import Problems, read_toml, toml_files
+from ..ecs.documents import Problems, normal_name, read_toml, toml_files
 from ..mobs import Library, check_type
 from ..mobs.additions import built_in_models
 from ..mobs.lint import lint
@@ -29,6 +29,7 @@ class Inspection:
     systems: Sequence[Any] = ()  # the user's, which may write memories
     problems: Problems = field(default_factory=lambda: Problems(""))
     notes: list[str] = field(default_factory=list)  # on the latest file: what is worth knowing, and not wrong
+    _libraries: dict[Path, Library] = field(default_factory=dict)
 
     def run(self, paths: list[Path]) -> Iterator[tuple[Path, str]]:
         """Yield each good file and what sort it is, then raise the problems of the rest."""
@@ -60,7 +61,7 @@ class Inspection:
         with self.problems.at(""):
             sort = next(filter(None, (checker(path, self.mobs) for checker in self.checkers)), "")
         if sort == "" and not is_scene_file(tables):
-            library = library_around(path, self.mobs)
+            library = self._library_around(path)
             library.check_additions()
             self._review(library, [path.stem], path)
             return "mob"
@@ -75,6 +76,13 @@ class Inspection:
             library.check_additions()
             self._review(library, [source.name for source in library.added if source.sort == "mobs"])
         return sort or "scene"
+
+    def _library_around(self, path: Path) -> Library:
+        """One serves a whole folder."""
+        known = self._libraries.get(path.parent)
+        if not (known and (source := known.sources.get(normal_name(path.stem))) and source.file == str(path)):
+            known = self._libraries[path.parent] = library_around(path, self.mobs)
+        return known
 
     def _sample(self, library: Library, name: str) -> None:
         """Say how often each action of a utility mob wins. One that never does is a problem."""

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
 
 import tomli
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from .errors import InputError, unknown
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 100
+MAX_NAMES = 4096
+MAX_LINE = 2000
 MAX_PROBLEMS = 200
 
 S = TypeVar("S", bound=BaseModel)
@@ -27,6 +29,11 @@ def normal_name(name: Any) -> Any:
 
 Normalised = BeforeValidator(normal_name)
 Name: TypeAlias = Annotated[str, Normalised]
+Names: TypeAlias = Annotated[  # One may stand without its brackets.
+    list[Name],
+    Field(max_length=MAX_NAMES),
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given, list[str] | str),
+]
 
 
 class Schema(BaseModel):
@@ -108,7 +115,13 @@ class Problems:
     def add(self, key: str, message: object) -> None:
         key = ".".join(filter(None, (self.prefix, key.lstrip("."))))
         line = ": ".join(filter(None, (self.source, key, str(message))))
-        self.lines.append("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
+        self._extend(["".join(c if c.isprintable() else ascii(c)[1:-1] for c in line[:MAX_LINE])])
+
+    def _extend(self, lines: list[str]) -> None:
+        """With more than anyone would read, it gives up: a huge file of nonsense is then refused quickly."""
+        self.lines += lines
+        if len(self.lines) > MAX_PROBLEMS and len(set(self.lines)) > MAX_PROBLEMS:
+            raise self.error()
 
     @contextmanager
     def at(self, key: str) -> Iterator[None]:
@@ -116,7 +129,7 @@ class Problems:
         try:
             yield
         except FileProblems as error:
-            self.lines += str(error).splitlines()
+            self._extend(str(error).splitlines())
         except InputError as error:
             self.add(key, error)
 
@@ -133,8 +146,8 @@ class Problems:
         try:
             schema.model_validate(table)
         except ValidationError as error:
-            table = copy.deepcopy(table)
-            for problem in self._note(schema, error, key):
+            found, table = self._note(schema, error, key), copy.deepcopy(table)
+            for problem in found:
                 _remove(table, problem["loc"])
         return table
 
@@ -200,6 +213,8 @@ def _explain(schema: type[BaseModel], problem: Any) -> str:
         return str(unknown("value", str(given), re.findall(r"'([^']*)'", problem["ctx"]["expected"])))
     if kind == "value_error":
         return str(problem["ctx"]["error"])
+    if kind == "string_pattern_mismatch" and problem["ctx"]["pattern"].startswith("^#"):
+        return f'should be a colour such as "#c04030"; found {given[:60]!r}'
     if kind == "missing":
         return "this key is required"
     wanted = "should be a table" if kind in ("model_type", "dict_type") else problem["msg"].removeprefix("Input ")

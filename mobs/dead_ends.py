@@ -8,7 +8,7 @@ from ..ecs.documents import normal_name
 from ..systems.behaviour import behaviours
 from ..systems.conditions.truth import Bounds, can_hold
 from .schema import MobTable, Table
-from .survey import Use, mind_tables, uses_in
+from .survey import Use, mind_tables, names_in, uses_in
 
 _RANGES = {"health": (0.0, 1.0), "target.health": (0.0, 1.0), "light": (0.0, 15.0), "time": (0.0, 24_000.0)}
 _HINTS = {"health": "health is a share, from 0 to 1, and health.points counts points"}
@@ -45,7 +45,7 @@ def _contradictions(key: str, entry: Table, table: MobTable, bounds: Bounds) -> 
         yield f"{key}.when", f"this can never run, since goals_when rules out {when!r}; loosen one of them"
     elif until and _lasts(entry) and not can_hold([when], bounds, unless=until):
         yield f"{key}.until", f"this can never run, since {until!r} is true whenever it starts; turn it round"
-    present, absent = (entry[role] if isinstance(entry.get(role), list) else [] for role in ("present", "absent"))
+    present, absent = (names_in(entry.get(role)) for role in ("present", "absent"))
     for name in (name for name in present if name in absent):
         yield f"{key}.absent", f"this can never run, since {name} must be present too; take it out of one list"
     if entry.get("chance_to_start") == 0:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ..components.kin import BABY_TICKS
 from ..ecs import symbol
-from ..ecs.documents import Name, Problems, Schema
+from ..ecs.documents import Name, Names, Problems, Schema
 from ..systems.kinship import NO_KINDS, Ban, Kin
 from ..systems.linker import Linker
 
@@ -19,7 +19,7 @@ class BabyTable(Schema):
 
 
 class TamingTable(Schema):
-    items: list[Name] = []  # those that can tame it
+    items: Names = []  # those that can tame it
     chance: Annotated[float, Field(ge=0, le=1)] = 1 / 3  # for each
     health: Annotated[float, Field(ge=0, le=1e9)] = 0  # once tame; 0 leaves it as it was
     sits: bool = False  # its owner can tell it to
@@ -28,20 +28,20 @@ class TamingTable(Schema):
 class BanTable(Schema):
     """It cannot attack another of whom all these are true."""
 
-    of: list[Name] = []  # types or tags; none means any
-    but: list[Name] = []  # with these exceptions
+    of: Names = []  # types or tags; none means any
+    but: Names = []  # with these exceptions
     when: str = ""  # a condition on itself
     where: str = ""  # and one on the other
 
 
 class KinKeys(Schema):
-    food: list[Name] = []
+    food: Names = []
     baby: BabyTable = BabyTable()
     taming: TamingTable | None = None
     team: Name = ""
-    allies: list[Name] = []  # types or tags, while neither has a team
+    allies: Names = []  # types or tags, while neither has a team
     cannot_attack: Annotated[list[BanTable], Field(max_length=32)] = []
-    fooled_by: list[Name] = []  # it notices whoever has one of these on their head at half the distance
+    fooled_by: Names = []  # it notices whoever has one of these on their head at half the distance
     blind_when: str = ""  # a condition
     splits_into: Name = ""  # two to four of this type, when it dies
 

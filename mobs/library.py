@@ -15,7 +15,7 @@ from .additions import Sketch, ancestry, block_catalogue, item_catalogue, sensor
 from .schema import MobTable, Table
 from .skins import skin_pixels
 from .sources import Shelf, Source
-from .survey import implied_memories
+from .survey import implied_memories, names_in
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,9 @@ class Library(Shelf):
         for sort in ("blocks", "items", "sensors"):
             with problems.at(""):
                 getattr(self, sort)
+        for block in self.named["blocks"].values():
+            with problems.within(block.problems()).at("blasted_into"):
+                self.source(block.table.get("blasted_into") or "item")
         if problems.lines:
             problems.lines[:0] = earlier.lines if earlier else []
             raise problems.error()
@@ -97,12 +100,14 @@ class Library(Shelf):
     @functools.cached_property
     def kind_names(self) -> set[str]:
         """Every name and tag."""
-        lists = [source.table.get("tags") for source in self.sources.values()]
-        tags = {normal_name(tag) for tags in lists if isinstance(tags, list) for tag in tags if isinstance(tag, str)}
+        tags = {tag for source in self.sources.values() for tag in names_in(source.table.get("tags"))}
         return {*self.sources, *tags, "mob", "thing"}
 
     def source(self, name: str) -> Source:
         if not isinstance(name, str) or normal_name(name) not in self.sources:
+            beside = [path.with_name(f"{name}.toml") for path in self.watched[-1:] if str(name).isidentifier()]
+            if beside and len(str(name)) <= 64 and beside[0].is_file() and beside[0] not in self.watched:
+                raise InputError(f"unknown mob {name!r}; move {beside[0]} into a folder called mobs, beside the scene")
             raise unknown("mob", str(name), self.sources)
         return self.sources[normal_name(name)]
 

@@ -19,7 +19,7 @@ from .habits import habits_in, habits_of
 from .library import Library
 from .minds import sensors_of
 from .schema import MobTable
-from .survey import conditions_in, mind_tables, uses_in
+from .survey import conditions_in, mind_tables, names_in, uses_in
 
 TARGET = "attack_target"
 # Parameters that name a memory in order to write it, or to erase it, though the memory is declared elsewhere.
@@ -55,7 +55,7 @@ class _Review:
             self.written |= habits_of(use.part).writes
             for parameter, link, value in use.linked("memory", "new_memory", "memory_list"):
                 role = use.part.name, parameter
-                for name in _names(value) if role not in _ERASES else ():
+                for name in names_in(value) if role not in _ERASES else ():
                     if link.method == "new_memory" or role in _WRITES:
                         self.written.add(symbol(name))
                     elif parameter in use.table:
@@ -63,9 +63,9 @@ class _Review:
                     if not use.part.ours:
                         self.written.add(symbol(name))
         for key, entry in mind_tables(table):
-            self.written |= set(map(symbol, _names(entry.get("sets"))))
+            self.written |= set(map(symbol, names_in(entry.get("sets"))))
             for role in ("present", "absent"):
-                for name in _names(entry.get(role)):
+                for name in names_in(entry.get(role)):
                     self.read.setdefault(name, f"{key}.{role}")
         for key, tree, on_other in self.trees:
             for node in ast.walk(tree) if not on_other else ():
@@ -102,7 +102,7 @@ class _Review:
             return True
         others = (self.library.definition(s.name).table for s in self.library.added if s.sort == "mobs")
         tellers = (use for table in (self.table, *others) for use in uses_in(table, []) if use.part.name == "tell")
-        return any(_names(use.value("memory")) == [name] and name != TARGET for use in tellers)
+        return any(names_in(use.value("memory")) == [name] and name != TARGET for use in tellers)
 
     def aimless(self, inherited: bool) -> Iterator[tuple[str, str]]:
         """A target that is chosen, with nothing to act on it. A mob that inherits and has no mind takes orders."""
@@ -134,10 +134,6 @@ class _Review:
                     for word in map(normal_name, words) if subjects.intersection(facts) else ():
                         if word and word not in names():
                             yield key, f"this compares with an {unknown(what, word, names())}"
-
-
-def _names(value: Any) -> list[str]:
-    return [normal_name(name) for name in (value if isinstance(value, list) else [value]) if isinstance(name, str)]
 
 
 def _writers(name: str) -> list[str]:

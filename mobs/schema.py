@@ -6,12 +6,12 @@ from pydantic import BeforeValidator, Field, PlainValidator, create_model
 
 from ..components import Attributes, BoundingBox, Navigator, Part
 from ..components.body import MAX_PARTS
-from ..components.brain import MAX_TASKS
+from ..components.brain import MAX_TASKS, MORE_MEMORIES
 from ..components.counters import MAX_COUNTERS
 from ..components.living import MAX_IMMUNITIES
-from ..components.mind import MAX_GOALS
+from ..components.mind import MAX_GOALS, MAX_MEMORIES
 from ..ecs import InputError
-from ..ecs.documents import Name, Normalised, Schema, normal_name
+from ..ecs.documents import Name, Names, Normalised, Schema, normal_name
 from ..systems.parameters import Ends, both_ends, schema_of
 from ..systems.rules import SLOTS
 from .counters import CounterTable
@@ -58,10 +58,10 @@ class GoalKeys(Schema):
 class Requirements(Schema):
     """Conditions on memories. They are tested, like `when`, only at the start."""
 
-    present: list[Name] = []
-    absent: list[Name] = []
-    registered: list[Name] = []  # either will do, so long as the memory is declared
-    erases: list[Name] = []  # at the end
+    present: Names = []
+    absent: Names = []
+    registered: Names = []  # either will do, so long as the memory is declared
+    erases: Names = []  # at the end
 
 
 class TaskKeys(GoalKeys, Requirements):
@@ -70,7 +70,7 @@ class TaskKeys(GoalKeys, Requirements):
     duration: Ends = [0, 0]  # the longest that it runs; 0 for no limit
     chance_to_start: Annotated[float, Field(ge=0, le=1)] = 1.0
     evaluator: Table | None = None  # another behaviour, whose start test must pass too
-    sets: list[Name] = []  # flags that are remembered while it runs
+    sets: Names = []  # flags that are remembered while it runs
     weight: Annotated[float, Field(gt=0, le=1e6)] = 1.0  # in a shuffled gate
     period: Annotated[int, Field(ge=1, le=1_000_000)] = 1  # ticks between evaluations, in a group
 
@@ -132,15 +132,15 @@ class MobTable(KinKeys):
     about: str = ""
     model: Annotated[Any, PlainValidator(_name_or_table, str | Table)] = ""  # by default, its nearest ancestor's
     skin: str = ""  # a PNG file, in or under the folder of this one
-    tags: list[Name] = []
+    tags: Names = []
     fixed: bool = False  # it sits on the block grid, and never moves
     body: BodyTable = None  # pyright: ignore[reportInvalidTypeForm]
     attributes: AttributesTable = None  # pyright: ignore[reportInvalidTypeForm]
     navigation: NavigationTable = None  # pyright: ignore[reportInvalidTypeForm]
     equipment: EquipmentTable = None  # pyright: ignore[reportInvalidTypeForm]
     immune: Annotated[list[Name], Field(max_length=MAX_IMMUNITIES)] = []
-    picks_up: list[Name] = []  # items, or "*" for all
-    drops: list[DropTable] = []
+    picks_up: Names = []  # items, or "*" for all
+    drops: Annotated[list[DropTable], Field(max_length=256)] = []
     experience: Count = 0  # dropped when a player kills it
     sensors: Annotated[
         list[Annotated[Table, BeforeValidator(lambda s: {"use": s} if isinstance(s, str) else s, str | Table)]],
@@ -152,8 +152,8 @@ class MobTable(KinKeys):
     brain: BrainTable = None  # pyright: ignore[reportAssignmentType]
     group: GroupTable = None  # pyright: ignore[reportAssignmentType]
     utility: UtilityTable = None  # pyright: ignore[reportAssignmentType]
-    memories: dict[Name, MemoryType] = {}
-    told: list[Name] = []  # memories that are written from outside, so that `mobkit check` need find no writer
+    memories: Annotated[dict[Name, MemoryType], Field(max_length=MAX_MEMORIES + MORE_MEMORIES)] = {}
+    told: Names = []  # memories that are written from outside, so that `mobkit check` need find no writer
     blocks: dict[str, Table] = {}  # new kinds, which every mob of the scene can use
     items: dict[str, Table] = {}  # likewise
     counters: Annotated[dict[Name, CounterTable], Field(max_length=MAX_COUNTERS)] = {}

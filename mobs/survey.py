@@ -41,6 +41,10 @@ class Use:
                 yield name, link, self.value(name)
 
 
+def names_in(value: Any) -> list[str]:
+    return [normal_name(name) for name in (value if isinstance(value, list) else [value]) if isinstance(name, str)]
+
+
 def tables_in(value: Any, key: str = "") -> Iterator[tuple[str, Table]]:
     """Every table under a value, with its key."""
     if isinstance(value, dict):
@@ -98,7 +102,7 @@ def implied_memories(table: MobTable) -> dict[str, Any]:
         if use.part.name == "remember":
             found.append((use.value("memory"), "number" if use.value("value") else "flag"))
     for _, entry in mind_tables(table):
-        found += [(name, "flag") for name in entry["sets"]] if isinstance(entry.get("sets"), list) else []
+        found += [(name, "flag") for name in names_in(entry.get("sets"))]
     taken = declared_memories().keys() | facts.keys()
     named = [(normal_name(name), holds) for name, holds in reversed(found) if isinstance(name, str)]
     return {name: holds for name, holds in named if name.isidentifier() and name not in taken}

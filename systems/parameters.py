@@ -12,7 +12,7 @@ from annotated_types import Interval
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from ..ecs import Callback, Kernel, bind, layout_of, record
-from ..ecs.documents import Name, Schema
+from ..ecs.documents import Name, Names, Schema
 from ..ecs.fields import Field as RecordField
 from ..ecs.fields import Named
 from ..ecs.jit.fingerprint import is_ours
@@ -37,20 +37,23 @@ def both_ends(number: Any) -> BeforeValidator:
 Ends: TypeAlias = Annotated[
     list[Annotated[int, Field(ge=0, le=1_000_000_000)]], both_ends(int), Field(min_length=2, max_length=2)
 ]
+_Text: TypeAlias = Annotated[  # A plain number, or true, needs no quotes.
+    str, BeforeValidator(lambda given: repr(given) if isinstance(given, int | float) else given, str | float | bool)
+]
 _ENTITY, _CELL = (Holds.ENTITY, Holds.ENTITIES), (Holds.CELL, Holds.CELLS)
 
 
-Kinds: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "kinds")]  # types or tags; none means any mob
-Items: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "items")]
+Kinds: TypeAlias = Annotated[int, np.int32, Linked(Names, "kinds")]  # types or tags; none means any mob
+Items: TypeAlias = Annotated[int, np.int32, Linked(Names, "items")]
 EntityType: TypeAlias = Annotated[int, np.int32, Linked(Name, "entity_type")]  # an index into `Bestiary.kinds`
-Blocks: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "blocks")]
+Blocks: TypeAlias = Annotated[int, np.int32, Linked(Names, "blocks")]
 BlockState: TypeAlias = Annotated[int, np.int32, Linked(str, "block_state")]
-Condition: TypeAlias = Annotated[int, np.int32, Linked(str, "condition")]
+Condition: TypeAlias = Annotated[int, np.int32, Linked(_Text, "condition")]
 ConditionOnOther: TypeAlias = Annotated[int, np.int32, Linked(str, "condition_on_other")]
 EntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY)]  # of a list, the first
 PlaceMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY + _CELL)]
 ValueMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME))]
-Memories: TypeAlias = Annotated[int, np.int32, Linked(list[Name], "memory_list")]
+Memories: TypeAlias = Annotated[int, np.int32, Linked(Names, "memory_list")]
 # Naming one of these declares it.
 NewEntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITY,))]
 NewEntitiesMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITIES,))]

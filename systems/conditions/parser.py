@@ -24,6 +24,7 @@ MAX_NESTING = op.MAX_DEPTH - 2
 
 _ARITHMETIC = {ast.Add: op.ADD, ast.Sub: op.SUBTRACT, ast.Mult: op.MULTIPLY, ast.Div: op.DIVIDE}
 _ORDERINGS = {ast.Lt: op.LESS, ast.LtE: op.AT_MOST, ast.Gt: op.MORE, ast.GtE: op.AT_LEAST}
+_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")  # as a word processor bends them
 _ALIASES = {"target": "attack_target"}
 # Minds change these while other mobs think, so reading them of another mob would depend on timing.
 _PRIVATE = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route, Utility)
@@ -55,7 +56,7 @@ def syntax(text: str) -> ast.expr:
         raise InputError(f"a condition can be {MAX_LENGTH} characters long")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(" ".join(text.split()), mode="eval").body
+            return ast.parse(" ".join(text.lower().translate(_QUOTES).split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         advice = "; use == to compare, and the words and, or, not" if set(text) & set("=&|!") else ""
         raise InputError(

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from mobkit.cli.main import main
-
 DATA = Path(__file__).resolve().parents[2] / "data"
 
 SCENE = """\
@@ -45,19 +43,9 @@ count = 2
 """
 
 
-@pytest.fixture
-def mobkit(monkeypatch, capsys, tmp_path):
-    """Runs the command in a scratch folder that holds scene.toml. Returns its exit code, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
-    Path("scene.toml").write_text(SCENE)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["mobkit", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+@pytest.fixture(autouse=True)
+def scene_file(tmp_path):
+    (tmp_path / "scene.toml").write_text(SCENE)
 
 
 def test_run_reports_as_json(mobkit):

@@ -108,7 +108,7 @@ goals = [
 def test_a_goal_runs_steps_in_turn_and_ends_at_one_that_cannot_start(scene, optional, last):
     sim, it = mob(scene, STEPS.replace("OPTIONAL", optional))
     sim.step(10)
-    assert sim.holds(it, "a == 1 and c == 0") and sim.explain(it).running == ["sequence"]
+    assert sim.holds(it, "a == 1 and c == 0") and sim.explain(it).running == ["sequence", "look_around"]
     sim.step(20)
     assert sim.holds(it, f"a == 1 and b == 0 and c == {last}") and sim.explain(it).running == []
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mobkit.components import Bred, Died, Equipment, Health, ItemStack
+from mobkit.components import Bred, Died, Equipment, Health, Hurt, ItemStack
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SEEDS = pytest.mark.parametrize("seed", [1, 2, 3])
@@ -64,8 +64,9 @@ def test_a_thief_that_is_hit_lets_go_and_runs(example, seed):
 def test_a_lich_shoots_and_then_summons_flees_heals_and_stays_enraged(example, seed):
     sim = example("crypt", seed)
     lich, health = sim.entity("lich"), sim.world.get(sim.entity("lich"), Health)
+    hits = sim.heard(Hurt)
     sim.step(200)
-    assert "shoot" in sim.explain(lich).running and set(sim.population()) == {"lich", "player", "arrow"}
+    assert {(hit.by, hit.cause) for hit in hits} == {(lich, "projectile")} and "lich_minion" not in sim.population()
 
     health.points = 30
     sim.until(lambda: "melee" in sim.explain(lich).running and sim.holds(lich, "target.distance < 2"), 200)
@@ -96,9 +97,11 @@ def test_hares_multiply_and_lynxes_eat_them_and_have_young(example, seed):
     assert {bool(birth.second) for birth in births} == {True, False}
 
 
-def test_lynxes_starve_without_hares_and_hares_without_grass(scene):
-    sim = scene('fill = [{ from = [-24, -1, -24], to = [23, -1, 23], block = "stone" }]')
-    sim.library.add_folder(EXAMPLES / "mobs")
+def test_lynxes_starve_without_hares_and_hares_without_grass(example):
+    sim = example("moor", 1)
+    sim.fill((-32, -1, -32), (31, -1, 31), "stone")
+    for animal in sim.all("hare") + sim.all("lynx"):
+        sim.remove(animal)
     deaths = sim.heard(Died)
     for kind in ("hare", "lynx"):
         sim.spawn_many(kind, 3)

@@ -1,0 +1,151 @@
+"""`mobkit check`: every problem at once, and what would fail silently."""
+
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+HUNTS = 'targets = [{ do = "nearest", of = ["player"] }]\n'
+
+
+@pytest.fixture
+def check(mobkit):
+    def run(text, *more):
+        Path("a.toml").write_text(text)
+        code, _, err = mobkit("check", "a.toml", *more)
+        assert code == (2 if err else 0)
+        return err.splitlines()
+
+    return run
+
+
+def test_every_problem_of_a_mob_comes_at_once(check):
+    lines = check("""
+        atributes.health = 3
+        body.width = "wide"
+        memories.scared = "flag"
+        model = "zombi"
+        food = ["weat"]
+        goals = [
+            { do = "strol" },
+            { do = "avoid", rnage = 3, of = ["zomby"], when = "helth < 0.5" },
+            { do = "panic", when = "scared" },
+        ]
+    """)
+    found = dict(line.removeprefix("a.toml: ").split(": ", 1) for line in lines)
+    fixes = {
+        "atributes": "'attributes'",
+        "body.width": "number",
+        "model": "'zombie'",
+        "food": "'wheat'",
+        "goals[0].do": "'stroll'",
+        "goals[1].rnage": "'range'",
+        "goals[1].of": "'zombie'",
+        "goals[1].when": "'health'",
+        "goals[2].when": "never written",
+    }
+    assert found.keys() == fixes.keys() and all(fixes[key] in found[key] for key in fixes)
+
+
+def test_every_problem_of_a_scene_and_of_its_mobs_comes_at_once(check):
+    Path("mobs").mkdir()
+    Path("mobs/b.toml").write_text('goals = [{ do = "melee" }]')
+    lines = check('wether = "rain"\nfill = [{ from = [0, 0, 0], block = "ston" }]\nmobs.c.extends = "zomby"')
+    assert [line.split(": ")[1] for line in lines] == ["wether", "mobs.c.extends", "fill[0].block", "goals[0]"]
+    assert lines[-1].startswith(str(Path("mobs/b.toml")))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            'memories.x = "flag"\ngoals = [{ do = "stroll", when = "x" }]',
+            "goals[0].when: the memory x is read and never",
+        ),
+        ('goals = [{ do = "go_to", memory = "home" }]', "goals[0].memory: the memory home is read and never"),
+        ('goals = [{ do = "flee", memory = "hurt_by_entity" }]', "add the sensor hurt_by"),
+        ('brain.activities.rest.present = ["home"]', "brain.activities.rest.present: the memory home"),
+        ('goals = [{ do = "stroll", until = "target.distance < 3" }]', "goals[0].until: the memory attack_target"),
+        ('goals = [{ do = "melee" }]', "goals[0]: melee can never run, since nothing gives it a target"),
+        ('goals = [{ do = "steal" }]', "steal can never run"),
+        ('goals = [{ do = "stroll", when = "false" }]', "goals[0].when: this can never run"),
+        ('goals = [{ do = "stroll", when = "health > 10" }]', "health is a share"),
+        ('goals = [{ do = "stroll", when = "health < 10" }]', "is always true; health is a share"),
+        ('goals = [{ do = "stroll", when = "day and night" }]', "never true"),
+        ('goals = [{ do = "stroll", when = "light < 3 and light > 8" }]', "never true"),
+        ('counters.n.max = 5\ngoals = [{ do = "stroll", when = "n > 5" }]', "n is from 0 to 5"),
+        ('goals_when = "baby"\ngoals = [{ do = "stroll", when = "not baby" }]', "goals_when rules out"),
+        ('goals = [{ do = "stroll", when = "light < 3", until = "light < 8" }]', "goals[0].until: this can never run"),
+        (
+            'goals = [{ do = "wait", flags = ["move"] }, { do = "stroll", priority = 2 }]',
+            "goals[1]: stroll can never run",
+        ),
+        ('goals = [{ do = "stroll", interval = 0 }, { do = "panic", priority = 1 }]', "always holds the flag 'move'"),
+        ('goals = [{ do = "tempt" }]', "has no food"),
+        ('goals = [{ do = "breed" }]', "nothing puts the mob in love"),
+        ('goals = [{ do = "look_at", chance = 0 }]', "its chance is 0"),
+        ("goals = [{ do = 'look_at', where = \"held == 'weat'\" }]", "did you mean 'wheat'"),
+        ('brain.activities = { work = {}, play = { when = "day" } }', "activities.play: this can never run"),
+        (HUNTS + 'goals = [{ do = "stroll" }]', "targets[0]: nearest chooses a target, and nothing acts on it"),
+        (HUNTS, "nothing acts on it"),
+        ('extends = "zombie"\ngoals = [{ do = "stroll" }]', "(it inherits this from zombie)"),
+        ('extends = "a"', "extends: this goes round in a circle: a -> a"),
+        (
+            'utility.actions = { a = { do = "wait", base = 9 }, b = { do = "wait" } }',
+            "actions.b: this action never wins",
+        ),
+    ],
+)
+def test_a_silent_failure_is_found(check, text, expected):
+    [line] = check(text)
+    assert line.startswith("a.toml: ") and expected in line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HUNTS + 'goals = [{ do = "flee", memory = "attack_target" }]',
+        HUNTS + 'goals = [{ do = "stroll", when = "target.distance < 4" }]',
+        HUNTS + 'goals = [{ do = "sequence", tasks = [{ do = "wait", ticks = 5 }, { do = "shoot" }] }]',
+        'extends = "zombie"\ngoals = []',
+        'memories.x = "flag"\ntold = ["x"]\ngoals = [{ do = "stroll", when = "x" }]',
+        'goals = [{ do = "stroll", when = "mustered or is_pregnant" }]',
+        'goals = [{ do = "wait", flags = ["move"], when = "day" }, { do = "stroll", priority = 2 }]',
+        'goals = [{ do = "wait", flags = ["move"], priority = 3 }, { do = "stroll", priority = 2 }]',
+        'goals = [{ do = "stroll", when = "health < 0.3", until = "health > 0.8" }]',
+        'goals = [{ do = "stroll", when = "health < 1 and health.points > 10" }]',
+    ],
+)
+def test_what_can_work_raises_no_alarm(check, text):
+    assert check(text) == []
+
+
+def test_a_plugins_system_may_be_what_writes_a_memory(check):
+    Path("alarm.py").write_text(
+        "from mobkit import Column, Mob, Phase, Rows, system\nfrom mobkit.ecs import symbol\n\n"
+        "@system(Phase.LIFE)\ndef ring(rows: Rows, mobs: Column[Mob]) -> None:\n"
+        "    for row in rows:\n        mobs[row].remember(symbol('bell'))\n"
+    )
+    text = 'memories.bell = "flag"\ngoals = [{ do = "stroll", when = "bell" }]'
+    assert check(text) and check(text, "--plugin", "alarm.py") == []
+
+
+def test_a_circle_through_several_files_is_shown_whole(check):
+    Path("b.toml").write_text('extends = "c"')
+    Path("c.toml").write_text('extends = "a"')
+    assert check('extends = "b"') == [
+        "c.toml: extends: this goes round in a circle: a -> b -> c -> a; take one `extends` out"
+    ]
+
+
+def test_a_scene_says_where_to_put_a_mob_that_lies_beside_it(check):
+    Path("imp.toml").write_text('extends = "pig"')
+    assert "move imp.toml into a folder called mobs" in check('spawn = [{ mob = "imp" }]')[0]
+
+
+def test_the_examples_pass_and_a_utility_mob_shows_its_wins(mobkit):
+    code, out, err = mobkit(
+        "check", ROOT / "examples/mobs", ROOT / "examples/crypt.toml", ROOT / "data/mobs/architect.toml"
+    )
+    assert (code, err) == (0, "")
+    assert all(said in out for said in ("ok (model)", "ok (sensor)", "ok (scene)", "architect wins: ", "trap "))
