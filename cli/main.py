@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import authoring, catalogue, explaining, lab, pathing, running, verifying, viewing
+from . import authoring, catalogue, explaining, lab, pathing, reaching, running, verifying, viewing
 from .options import plain
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_RUNNING = (viewing.view, running.run, pathing.path, explaining.explain, lab.lab, verifying.verify)
+_RUNNING = (viewing.view, running.run, pathing.path, reaching.reach, explaining.explain, lab.lab, verifying.verify)
 for command in (*_RUNNING, catalogue.check, catalogue.list_, authoring.new, authoring.schema):
     app.command(command.__name__.rstrip("_"))(command)
 
