@@ -17,6 +17,7 @@ class Camera:
     def __init__(self, eye: Any, focus: Any) -> None:
         self.eye = np.array(eye, float)
         self.flying = False
+        self.field_of_view = FIELD_OF_VIEW
         self.size: tuple[int, int] = (1, 1)  # of the picture, in pixels
         x, y, z = np.subtract(focus, eye)
         self.yaw = math.degrees(math.atan2(-x, z))
@@ -41,7 +42,7 @@ class Camera:
     @property
     def focal_length(self) -> float:
         """How many pixels a block covers, one block away."""
-        return self.size[1] / 2 / math.tan(math.radians(FIELD_OF_VIEW / 2))
+        return self.size[1] / 2 / math.tan(math.radians(self.field_of_view / 2))
 
     def turn(self, across: float, down: float) -> None:
         focus = self.focus

@@ -9,17 +9,25 @@ from typing import Any
 import numpy as np
 import panda3d.core as core
 from imgui_bundle import imgui
-from numpy.typing import NDArray
 
 from . import gpu
 from .display import Input
+from .tones import GOLD, GREY, WHITE
 
 FONT_SIZE = 15
-_FONT = files("imgui_bundle") / "assets/fonts/Roboto/Roboto-Regular.ttf"
+_FONTS = files("imgui_bundle") / "assets/fonts"
 _VERTEX = np.dtype([("vertex", "f4", 2), ("uv", "f4", 2), ("colour", "u1", 4)])
 _INDEX = np.dtype(f"u{imgui.INDEX_SIZE}")
+_EVERYWHERE = core.OmniBoundingVolume()
 _MOUSE_BUTTONS = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
+_KEYS = {
+    **{name: getattr(imgui.Key, name) for name in "backspace delete enter escape home end a c v x z".split()},  # noqa: SIM905
+    **{f"arrow_{way}": getattr(imgui.Key, f"{way}_arrow") for way in ("left", "right", "up", "down")},
+    "shift": imgui.Key.mod_shift,
+    "control": imgui.Key.mod_ctrl,
+}
 WHEEL = {"wheel_up": 1, "wheel_down": -1}
+PLAIN, BOLD, FIXED = range(3)  # the fonts
 
 
 class Gui:
@@ -31,9 +39,10 @@ class Gui:
         self._io = imgui.get_io()
         self._io.set_ini_filename("")
         self._io.backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
-        self._io.fonts.add_font_from_file_ttf(str(_FONT), FONT_SIZE)
+        _add_fonts(self._io.fonts)
         _set_style(zoom)
         self._textures: dict[int, Any] = {}
+        self._built: dict[tuple[Any, ...], list[tuple[Any, Any]]] = {}
         self._node = gpu.never_cull(core.GeomNode("gui"))
         path = root.attach_new_node(self._node)
         path.set_shader(gpu.shader("gui", "gui"))
@@ -44,6 +53,10 @@ class Gui:
     @property
     def wants_mouse(self) -> bool:
         return self._io.want_capture_mouse
+
+    @property
+    def wants_keys(self) -> bool:
+        return self._io.want_text_input
 
     @contextmanager
     def frame(self, size: tuple[int, int], seconds: float, given: Input) -> Iterator[None]:
@@ -56,30 +69,36 @@ class Gui:
                 io.add_mouse_button_event(_MOUSE_BUTTONS[button], down)
             elif button in WHEEL and down:
                 io.add_mouse_wheel_event(0, WHEEL[button])
+            elif button in _KEYS:
+                io.add_key_event(_KEYS[button], down)
+        if io.want_text_input:
+            io.add_input_characters_utf8("".join(filter(str.isprintable, given.text)))
         imgui.new_frame()
         yield
         imgui.render()
         self._serve_textures()
+        # Most windows are as they were a frame ago, and keep their Geoms.
+        windows = [(size, *_contents(commands)) for commands in imgui.get_draw_data().cmd_lists]
+        self._built = {window: self._built.get(window) or self._build(*window) for window in windows}
         self._node.remove_all_geoms()
-        for commands in imgui.get_draw_data().cmd_lists:
-            self._add(commands, size)
+        for order, (geom, state) in enumerate(part for window in windows for part in self._built[window]):
+            self._node.add_geom(geom, state.add_attrib(core.CullBinAttrib.make("fixed", 100 + order)))
 
     def close(self) -> None:
         imgui.destroy_context(self._context)
 
-    def _add(self, commands: Any, size: tuple[int, int]) -> None:
-        if not commands.idx_buffer.size():
-            return
-        data, indices = gpu.vertex_data(_array(commands.vtx_buffer, _VERTEX)), _array(commands.idx_buffer, _INDEX)
-        for command in commands.cmd_buffer:
-            left, top, right, bottom = (np.array([*command.clip_rect]) / (size * 2)).clip(0, 1)
-            if command.elem_count and left < right and top < bottom:
-                geom = gpu.triangles(data, indices[command.idx_offset : command.idx_offset + command.elem_count])
-                geom.set_bounds(core.OmniBoundingVolume())
-                texture = core.TextureAttrib.make(self._textures[command.get_tex_id()])
+    def _build(self, size: tuple[int, int], vertices: bytes, indices: bytes, calls: Any) -> list[tuple[Any, Any]]:
+        if not indices:
+            return []
+        data, corners, parts = gpu.vertex_data(np.frombuffer(vertices, _VERTEX)), np.frombuffer(indices, _INDEX), []
+        for first, count, texture, *clip in calls:
+            left, top, right, bottom = (min(max(edge / side, 0), 1) for edge, side in zip(clip, size * 2, strict=True))
+            if left < right and top < bottom:
+                geom = gpu.triangles(data, corners[first : first + count])
+                geom.set_bounds(_EVERYWHERE)
                 scissor = core.ScissorAttrib.make(left, right, 1 - bottom, 1 - top)
-                order = core.CullBinAttrib.make("fixed", 100 + self._node.get_num_geoms())
-                self._node.add_geom(geom, core.RenderState.make(texture, scissor, order))
+                parts.append((geom, core.RenderState.make(core.TextureAttrib.make(self._textures[texture]), scissor)))
+        return parts
 
     def _serve_textures(self) -> None:
         status = imgui.ImTextureStatus
@@ -99,22 +118,47 @@ class Gui:
                 wanted.set_status(status.destroyed)
 
 
-def _array(buffer: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
-    return np.frombuffer(ctypes.string_at(buffer.data_address(), buffer.size() * dtype.itemsize), dtype)
+def _contents(commands: Any) -> tuple[bytes, bytes, tuple[Any, ...]]:
+    """A window's vertices, its indices, and the calls that draw them."""
+    vertices, indices = (
+        ctypes.string_at(buffer.data_address(), buffer.size() * dtype.itemsize)
+        for buffer, dtype in ((commands.vtx_buffer, _VERTEX), (commands.idx_buffer, _INDEX))
+    )
+    calls = (call for call in commands.cmd_buffer if call.elem_count)
+    return vertices, indices, tuple((c.idx_offset, c.elem_count, c.get_tex_id(), *c.clip_rect) for c in calls)
+
+
+def _add_fonts(fonts: Any) -> None:
+    """In the order of PLAIN, BOLD and FIXED. Glyphs are drawn only when they are first used."""
+    fonts.add_font_from_file_ttf(str(_FONTS / "Roboto/Roboto-Regular.ttf"), FONT_SIZE)
+    merging = imgui.ImFontConfig()
+    merging.merge_mode = True
+    fonts.add_font_from_file_ttf(str(_FONTS / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE - 2, merging)
+    for name in ("Roboto/Roboto-Bold.ttf", "Inconsolata-Medium.ttf"):
+        fonts.add_font_from_file_ttf(str(_FONTS / name), FONT_SIZE)
 
 
 def _set_style(zoom: float) -> None:
-    style = imgui.get_style()
-    style.window_rounding, style.frame_rounding, style.window_border_size = 6, 3, 0
-    style.window_padding, style.item_spacing, style.cell_padding = (imgui.ImVec2(*v) for v in ((10, 8), (8, 4), (5, 1)))
-    style.separator_text_border_size = 1
+    style, pair = imgui.get_style(), imgui.ImVec2
+    style.window_rounding, style.popup_rounding, style.frame_rounding, style.grab_rounding = 7, 6, 4, 4
+    style.window_border_size = style.popup_border_size = 0
+    style.window_padding, style.frame_padding, style.item_spacing = pair(10, 8), pair(7, 3), pair(6, 3)
+    style.window_min_size, style.scrollbar_size, style.grab_min_size, style.indent_spacing = pair(8, 8), 9, 10, 12
     colours = {
-        imgui.Col_.window_bg: (0.06, 0.07, 0.1, 0.8),
-        imgui.Col_.text_disabled: (0.66, 0.69, 0.75, 1),
-        imgui.Col_.frame_bg: (1, 1, 1, 0.12),
-        imgui.Col_.plot_histogram: (0.8, 0.22, 0.2, 1),
+        "text": WHITE,
+        "text_disabled": GREY,
+        "window_bg": (0.055, 0.065, 0.09, 0.88),
+        "popup_bg": (0.09, 0.1, 0.14, 0.98),
+        "separator": (1, 1, 1, 0.1),
+        "scrollbar_bg": (0, 0, 0, 0),
+        "scrollbar_grab": (1, 1, 1, 0.22),
+        "check_mark": WHITE,
+        "slider_grab": GOLD,
+        "slider_grab_active": WHITE,
     }
+    for part in ("button", "frame_bg", "header"):
+        colours |= {part: (1, 1, 1, 0.075), f"{part}_hovered": (1, 1, 1, 0.17), f"{part}_active": (1, 1, 1, 0.25)}
     for part, colour in colours.items():
-        style.set_color_(part.value, imgui.ImVec4(*colour))
+        style.set_color_(getattr(imgui.Col_, part).value, imgui.ImVec4(*colour))
     style.scale_all_sizes(zoom)
     style.font_scale_dpi = zoom

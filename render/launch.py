@@ -1,18 +1,25 @@
 """The three ways to watch: in a window, as a picture, and as an animation."""
 
-import itertools
 import math
-import re
 import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PIL import Image
 
 from ..app import Simulation
-from ..components import TICKS_PER_SECOND
-from ..ecs import InputError
+from ..components import TICKS_PER_SECOND, Kind, Name
+from ..ecs import InputError, symbol_name, unknown
+from ..ecs.documents import normal_name
 from .display import Display, has_screen
+from .keeping import unused_path
+from .models import check_looks
+from .outlook import Outlook
+from .overlays import AT_FIRST, OVERLAYS
+from .overlays.bodies import TRAIL_TICKS
 
 if TYPE_CHECKING:
     from .viewer import Viewer
@@ -21,6 +28,7 @@ VIDEO_TICKS = 100
 VIDEO_WIDTH = 720  # pixels, at most
 MOST_VIDEO_FRAMES = 300  # a longer run becomes a time-lapse
 MAX_SIZE = 8192
+ZOOMS = (0.5, 4.0)
 _WATCHED_TICKS = 30  # before a screenshot: enough for legs to be in stride and blasts in the air
 _SHORTEST_FRAME = 1 / 120  # seconds, where nothing waits for the screen's refresh
 
@@ -32,56 +40,92 @@ def view(
     screenshot: Path | None = None,
     video: Path | None = None,
     size: tuple[int, int] = (1280, 720),
+    select: int | str | None = None,
+    overlays: Sequence[str] = (),
+    panels: bool = False,
+    zoom: float | None = None,
+    ways: Sequence[tuple[str, Any]] = (),
+    opener: Callable[[str], Simulation] | None = None,
 ) -> Path | None:
     """Watch a simulation, in a window unless a file is named. Returns the file that was written, if any.
 
     A window runs until it is closed, or for `ticks`. A `screenshot` is taken after `ticks`, and a `video` is an
     animated WebP of them. With no file named and no screen, a short video is written to the working folder.
+
+    `select` is an entity, by its id, its name or its type. `overlays` are switched on beside the route. `panels`
+    puts the panels in a picture too, and `zoom` sizes them. `ways` are routes to draw, each a label and its points.
+    `opener` starts the scene or the save that the user switches to.
     """
     if not all(0 < side <= MAX_SIZE for side in size):
         raise InputError(f"a picture is 1 to {MAX_SIZE} pixels each way, not {size[0]} by {size[1]}")
     if ticks is not None and ticks < 0:
         raise InputError(f"ticks must be 0 or more, not {ticks}")
+    if zoom is not None and not ZOOMS[0] <= zoom <= ZOOMS[1]:
+        raise InputError(f"zoom must be from {ZOOMS[0]:g} to {ZOOMS[1]:g}, not {zoom}")
+    check_looks(sim.library)
+    shown = [*AT_FIRST, *_overlays_named(overlays)]
+    outlook = Outlook(None, _entity_named(sim, select), shown, panels, zoom, ways, opener).as_recorded(sim)
     if not (screenshot or video):
         if has_screen():
-            return _watch(sim, ticks, size)
-        video = _unused_path(sim.name)
+            return _watch(sim, ticks, size, outlook)
+        video = unused_path(sim.name, ".webp")
     if video:
         _check_path(video, [".webp"])
     if screenshot:
         _check_path(screenshot, [".png", ".jpg", ".jpeg", ".webp"])
     if video:
-        _film(sim, VIDEO_TICKS if ticks is None else ticks, size, video)
+        _film(sim, VIDEO_TICKS if ticks is None else ticks, size, video, outlook)
     if screenshot:
-        _photograph(sim, 0 if video else ticks or 0, size, screenshot)
+        _photograph(sim, 0 if video else ticks or 0, size, screenshot, outlook)
     return video or screenshot
 
 
-def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int]) -> None:
-    with Display(size, f"mobkit: {sim.name}") as display, _viewer(sim, display) as viewer:
+def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int], outlook: Outlook) -> None:
+    """A window outlasts the scenes that it shows."""
+    with Display(size, f"mobkit: {sim.name}") as display:
+        viewer = _show(sim, display, ticks, outlook)
+        while successor := viewer.keeper.successor:
+            outlook = Outlook(overlays=sorted(viewer.controls.overlays), zoom=outlook.zoom, opener=outlook.opener)
+            if viewer.keeper.keeps_camera:
+                outlook = replace(outlook, camera=viewer.controls.viewpoint(), selected=viewer.ticker.selected)
+            display.retitle(f"mobkit: {successor.name}")
+            viewer = _show(successor, display, ticks, outlook)
+
+
+def _show(sim: Simulation, display: Display, ticks: int | None, outlook: Outlook) -> "Viewer":
+    with _viewer(sim, display, outlook) as viewer:
         viewer.ticker.last_tick = None if ticks is None else sim.tick + ticks
         viewer.draw()
-        viewer.ticker.start()
-        while display.is_open and not viewer.ticker.finished:
+        viewer.start()
+        while display.is_open and not (viewer.ticker.finished or viewer.keeper.successor):
             due = time.perf_counter() + _SHORTEST_FRAME
             viewer.draw()
             time.sleep(max(due - time.perf_counter(), 0))
+    return viewer
 
 
-def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path) -> None:
-    watched = min(ticks, _WATCHED_TICKS)
+def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: Outlook) -> None:
+    has_trails = "trails" in outlook.overlays
+    watched = min(ticks, TRAIL_TICKS if has_trails else _WATCHED_TICKS)
     with Display(size, smooth=True) as display:
+        if outlook.panels:
+            sim.keep_history()
         sim.step(ticks - watched)
-        with _viewer(sim, display) as viewer:
-            sim.step(watched)
+        with _viewer(sim, display, outlook) as viewer:
+            for _ in range(watched):
+                sim.step(1)
+                if has_trails:
+                    viewer.sample()
             _save(viewer.picture(), path)
 
 
-def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path) -> None:
+def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: Outlook) -> None:
     scale = min(VIDEO_WIDTH / size[0], 1)
     stride = max(math.ceil(ticks / MOST_VIDEO_FRAMES), 1)
     size = (round(size[0] * scale), max(round(size[1] * scale), 1))
-    with Display(size) as display, _viewer(sim, display) as viewer:
+    with Display(size) as display, _viewer(sim, display, outlook) as viewer:
+        if outlook.panels:
+            sim.keep_history()
         frames = [viewer.picture()]
         for done in range(0, ticks, stride):
             sim.step(min(stride, ticks - done))
@@ -90,17 +134,34 @@ def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path) -> Non
     _save(frames[0], path, save_all=True, append_images=frames[1:], duration=duration, quality=70, method=0, kmax=0)
 
 
-def _viewer(sim: Simulation, display: Display) -> "Viewer":
+def _viewer(sim: Simulation, display: Display, outlook: Outlook) -> "Viewer":
     # ImGui links to libraries that come with OpenGL, so it loads only once there is a display.
     from .viewer import Viewer
 
-    return Viewer(sim, display)
+    return Viewer(sim, display, outlook)
 
 
-def _unused_path(name: str) -> Path:
-    stem = "mobkit-" + re.sub(r"[^\w.-]+", "_", name)[:100]
-    paths = (Path(f"{stem}-{number}.webp" if number > 1 else f"{stem}.webp") for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
+def _overlays_named(names: Sequence[str]) -> list[str]:
+    names = [normal_name(name) for given in ([names] if isinstance(names, str) else names) for name in given.split(",")]
+    for name in names:
+        if name not in OVERLAYS and name != "all":
+            raise unknown("overlay", name, [*OVERLAYS, "all"])
+    return list(OVERLAYS) if "all" in names else names
+
+
+def _entity_named(sim: Simulation, wanted: int | str | None) -> int | None:
+    """By its name, or else the first of a type, or else by its id."""
+    if wanted is None:
+        return None
+    world, rows = sim.world, sim.world.rows(Kind)
+    kinds, firsts = np.unique(world.column(Kind)["name"][rows], return_index=True)
+    known = dict(zip(map(symbol_name, kinds), world.storage.ids[rows[firsts]].tolist(), strict=True))
+    known |= {normal_name(world.get(entity, Name).text): entity for entity in world.esper.holders.get(Name, ())}
+    if (name := normal_name(str(wanted))) in known:
+        return known[name]
+    if name.isdecimal() and len(name) < 20 and int(name) in world:
+        return int(name)
+    raise unknown("entity", str(wanted), known)
 
 
 def _check_path(path: Path, suffixes: list[str]) -> None:

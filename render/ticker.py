@@ -9,18 +9,27 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..app import Simulation
+from ..app.history import ReplayError
 from ..components import TICKS_PER_SECOND
-from ..ecs import Phase, System, World
+from ..ecs import InputError, Phase, System, World
+from ..ecs.world import DeadEntityError
 from .frame import Frame, take_frame
+from .profiling import Profile
 
 T = TypeVar("T")
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64)
 _SWITCH_INTERVAL = 0.0005  # seconds; Python's default lets a busy tick hold up a frame many times over
 _MOST_LAG = 0.1  # seconds of ticks that are made up for after a stall
+
+
+class Notice(NamedTuple):
+    text: str
+    is_fault: bool
+    given_at: float
 
 
 class Ticker:
@@ -32,9 +41,14 @@ class Ticker:
         self.speed: float = 1
         self.last_tick: int | None = None  # it goes no further by itself
         self.selected: int | None = None
-        self.error = ""
+        self.error = self.traceback = ""
+        self.notices: deque[Notice] = deque(maxlen=4)
+        self.profile: Profile | None = None  # kept up while there is one
         self.tick_seconds = 0.0
-        self.frame = take_frame(sim, None, None)
+        self.busy_since: float | None = None  # when the job in hand began
+        self.frame = take_frame(sim, None)
+        self.span = (sim.history.first, sim.history.last) if sim.history else None  # the ticks that can be sought
+        self.seeking: int | None = None  # the tick that it is on its way to
         self._earlier: Frame | None = None
         self._shown = (self.frame, 0.0)
         self._due = 0.0
@@ -44,8 +58,11 @@ class Ticker:
         self._switch_interval = sys.getswitchinterval()
 
         def copy_out(world: World) -> None:
-            self._earlier = self.frame
-            self._publish(time.perf_counter())
+            if not sim.replaying:
+                self._earlier = self.frame
+                self._publish(time.perf_counter())
+                if profile := self.profile:
+                    profile.note(sim.tick, sim.schedule.seconds())
 
         self._system = System(copy_out, Phase.RENDER)
         sim.add_system(self._system)
@@ -93,17 +110,26 @@ class Ticker:
         self._submit(run)
         return future
 
-    def act(self, action: Callable[[], object]) -> None:
-        """Run a function between ticks, and show what it changed even while paused."""
+    def act(self, action: Callable[[], object], shows: bool = True) -> None:
+        """Run a function between ticks, and show what it changed even while paused. A refusal becomes a notice."""
 
         def run() -> None:
-            action()
-            self._publish(self._shown[1])
+            try:
+                action()
+            except (InputError, DeadEntityError) as error:
+                self.say(str(error), is_fault=True)
+            if shows:
+                self._publish(self._shown[1])
 
         self._submit(run)
 
+    def say(self, text: str, is_fault: bool = False) -> None:
+        if self.notices and self.notices[-1].text == text:
+            self.notices.pop()
+        self.notices.append(Notice(text, is_fault, time.monotonic()))
+
     def select(self, entity: int | None) -> None:
-        self.act(lambda: setattr(self, "selected", entity))
+        self.selected = entity
 
     def toggle_pause(self) -> None:
         self.error, self.paused = "", not self.paused
@@ -113,6 +139,17 @@ class Ticker:
         """Pause, one tick on."""
         self.error, self.paused = "", True
         self._submit(self._tick)
+
+    def seek(self, tick: int) -> None:
+        """Pause at a tick of the history, or the nearest. Of several that wait, only the last is gone to."""
+        if not self.span:
+            self.say("No history is being kept. The timeline has a button for that.")
+            return
+        self.error, self.paused, self.seeking = "", True, min(max(tick, self.span[0]), self.span[1])
+        self._submit(self._seek)
+
+    def skip(self, ticks: int) -> None:
+        self.seek((self.frame.tick if self.seeking is None else self.seeking) + ticks)
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
@@ -128,12 +165,49 @@ class Ticker:
             job()
 
     def _publish(self, since: float) -> None:
-        self.frame = take_frame(self.sim, self._earlier, self.selected)
+        self.frame = take_frame(self.sim, self._earlier)
         self._shown = (self.frame, since)
+        if history := self.sim.history:
+            self.span = (history.first, max(history.last, self.sim.tick))
+
+    def _seek(self) -> None:
+        if (tick := self.seeking) is not None:
+            try:
+                self._go_to(tick)
+            finally:
+                if self.seeking == tick:
+                    self.seeking = None
+
+    def _go_to(self, tick: int) -> None:
+        if history := self.sim.history:
+            try:
+                history.seek(min(max(tick, history.first), history.last))
+            except ReplayError as error:
+                self._go_live(error)
+            finally:
+                self._earlier = None
+                self._publish(0.0)
+
+    def _go_live(self, error: ReplayError) -> None:
+        if history := self.sim.history:
+            history.branch()
+        self.say(f"The world goes on afresh from tick {self.sim.tick:,}, since {error}.", is_fault=True)
 
     def _tick(self) -> None:
-        start = time.perf_counter()
-        self.sim.step(1)
+        sim, start, history = self.sim, time.perf_counter(), self.sim.history
+        replays = history is not None and history.rewound
+        try:
+            sim.step(1)
+        except ReplayError as error:
+            self._go_live(error)
+            self._go_to(sim.tick)
+        except Exception:
+            if history and history.is_torn:  # Half a tick is no state to look at, or to go on from.
+                self._go_to(min(sim.tick, history.last))
+            raise
+        if replays and sim.recording and history and not history.rewound:
+            self.paused = True
+            self.say("The recording ends here. Space lets the world go on.")
         end = time.perf_counter()
         self._timings.append(end - start)
         self.tick_seconds = statistics.median(self._timings)
@@ -141,11 +215,14 @@ class Ticker:
 
     def _run(self) -> None:
         while job := self._next_job():
+            self.busy_since = time.monotonic()
             try:
                 job()
             except Exception as error:
-                self.paused, self.error = True, "".join(traceback.format_exception_only(error)).strip()
+                self.paused, self.traceback = True, users_traceback(error)
+                self.error = "".join(traceback.format_exception_only(error)).strip()
                 traceback.print_exc()
+            self.busy_since = None
 
     def _next_job(self) -> Callable[[], object] | None:
         """Wait for a job or for the next tick, whichever comes first. None means stop."""
@@ -157,3 +234,11 @@ class Ticker:
             return self._jobs.get(timeout=max(self._due - time.perf_counter(), 0))
         except queue.Empty:
             return (lambda: None) if self.paused else self._tick
+
+
+def users_traceback(error: BaseException) -> str:
+    """A traceback that begins where the engine called a user's code, if it did."""
+    engine, first = (__name__.partition(".")[0], "esper"), error.__traceback__
+    while first and first.tb_frame.f_globals.get("__name__", "").partition(".")[0] in engine:
+        first = first.tb_next
+    return "".join(traceback.format_exception(type(error), error, first or error.__traceback__)).rstrip()

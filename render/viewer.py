@@ -1,5 +1,6 @@
 """The viewer: all the parts of a picture, and the order in which a frame brings them up to date."""
 
+import functools
 import math
 import time
 from typing import Any, Self
@@ -9,18 +10,25 @@ import panda3d.core as core
 from PIL import Image
 
 from ..app import Simulation
-from ..ecs import InputError
-from ..terrain import Texture
-from . import gpu, panels
-from .camera import FIELD_OF_VIEW, Camera
+from . import gpu
+from .camera import Camera
 from .chunks import Chunks
-from .controls import HELP, Controls
+from .controls import Controls
 from .crowd import Crowd
 from .display import Display, Input
+from .embedding import CLOCK_PERIOD, item_colour
 from .figures import Figures
+from .following import unseen
 from .frame import Frame
 from .gui import Gui
+from .keeping import Keeper
+from .outlook import Outlook
+from .overlays.drawing import Drawing
+from .overlays.reaching import ways_in
+from .panels import Panels
 from .pictures import Pictures
+from .sampling import Sample, Sampler, Wishes
+from .shadows import Shadows
 from .sky import add_sky, lighting
 from .specks import Specks
 from .ticker import Ticker
@@ -29,20 +37,28 @@ from .ticker import Ticker
 _VIEW_DISTANCE = {True: 160, False: 320}
 _MOST_FIGURES = {True: 400, False: 20_000}
 _FIRST_MESHING, _MESHING = 0.4, 0.015  # seconds a frame
+_MOST_REMEMBERED = 5000  # entities. A history reads all state each tick, so a larger world keeps one only if asked
+_SETTLING_FRAMES = 2  # in which panels find their sizes
+_FOCUS_STEP = 4  # blocks that the focus may move before those near it are sampled again
 _LONGEST_FRAME = 0.25  # seconds; the camera does not leap after a stall
-_CLOCK_PERIOD = 48_000  # ticks; short enough for 32 bits to hold a fraction, and a whole lap of the clouds
 
 
 class Viewer:
-    """Shows a simulation on a display. The world stands still until `ticker.start()`, or moves as it is stepped."""
+    """Shows a simulation on a display. The world stands still until `start()`, or moves as it is stepped."""
 
-    def __init__(self, sim: Simulation, display: Display) -> None:
+    def __init__(self, sim: Simulation, display: Display, outlook: Outlook | None = None) -> None:
+        outlook = outlook or Outlook()
         self.sim, self.display = sim, display
         self.ticker = Ticker(sim)
-        self.camera = _first_camera(sim)
+        self.camera = _first_camera(sim, outlook)
         self.camera.size = display.size
-        self.controls = Controls(self.ticker, self.camera)
-        self.controls.shows_panels = display.is_window
+        self.keeper = Keeper(self.ticker, outlook.opener)
+        self.controls = Controls(self.ticker, self.camera, self.keeper)
+        self.controls.shows_panels = display.is_window or outlook.panels
+        self.controls.overlays, self.ticker.selected = set(outlook.overlays), outlook.selected
+        self.sampler = Sampler(self.ticker, ways_in(sim.terrain.origin, outlook.ways) if outlook.ways else None)
+        self.panels = Panels(self.controls)
+        self.zoom = outlook.zoom or display.zoom
 
         self.root = core.NodePath("world")
         self.root.set_depth_test(True)
@@ -53,14 +69,17 @@ class Viewer:
         self._eye = self.root.attach_new_node(core.Camera("eye", self._lens))
         display.output.set_clear_depth_active(True)
         display.output.set_clear_color_active(False)  # the sky covers all
-        display.output.make_display_region().set_camera(self._eye)
+        self._region = display.output.make_display_region()
+        self._region.set_camera(self._eye)
 
         pictures = Pictures()
         self.uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
-        self.chunks = Chunks(self.root, self.ticker, pictures)
-        figures = Figures(pictures, self._colour_of)
-        self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software])
-        self.specks, self.gui = Specks(self.root), Gui(self.root, display.zoom)
+        self.chunks = Chunks(self.root, self.ticker, pictures, display.is_smooth)
+        figures = Figures(pictures, functools.partial(item_colour, sim))
+        self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software], display.is_smooth)
+        self._shadows = Shadows(self.root, display) if display.is_smooth else None
+        self.specks, self.gui = Specks(self.root), Gui(self.root, self.zoom)
+        self._drawing = Drawing(self.root)
         add_sky(self.root)
         self._drawn_at: float | None = None
         self._frame_seconds = 1 / 30
@@ -69,8 +88,18 @@ class Viewer:
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self.keeper.close()
         self.ticker.close()
         self.gui.close()
+        self.display.output.remove_display_region(self._region)
+        self.display.drop_passes()
+
+    def start(self) -> None:
+        """Set the world running, with a history to rewind and an eye on its files."""
+        if len(self.sim.world) <= _MOST_REMEMBERED:
+            self.ticker.act(self.sim.keep_history)
+        self.ticker.start()
+        self.keeper.watch()
 
     def draw(self, given: Input | None = None) -> None:
         """Take input and draw one frame. Tests may give input in place of the window's."""
@@ -78,6 +107,8 @@ class Viewer:
         self.display.draw()
 
     def picture(self) -> Image.Image:
+        for _ in range(_SETTLING_FRAMES * self.controls.shows_panels):
+            self.update(Input())
         self.draw()
         return self.display.picture()
 
@@ -89,39 +120,50 @@ class Viewer:
         self._frame_seconds += (seconds - self._frame_seconds) * 0.1
         self.camera.size = self.display.size
         with self.gui.frame(self.camera.size, seconds, given):
-            self.controls.apply(given, seconds, self.gui.wants_mouse)
+            self.controls.apply(given, seconds, self.gui.wants_mouse, self.gui.wants_keys)
             frame, blend = self.ticker.showing()
             self._update_world(frame, blend)
-            self._update_panels(frame, blend)
+            self._update_marks(frame, blend)
 
     def _update_world(self, frame: Frame, blend: float) -> None:
         camera, ticks, reach = self.camera, frame.tick - 1 + blend, self._reach()
         self._aim(reach)
-        self.uniforms.set(eye=(*camera.eye, reach), clock=(ticks % _CLOCK_PERIOD, blend), screen=camera.size)
-        self.uniforms.set(**lighting(frame.sun_angle, frame.weather))
+        self.uniforms.set(eye=(*camera.eye, reach), clock=(ticks % CLOCK_PERIOD, blend), screen=camera.size)
+        light = lighting(frame.sun_angle, frame.weather)
+        self.uniforms.set(**light)
+        if self._shadows:
+            self._shadows.aim(camera, light["key"])
         # A window would rather show part of the world at once; a picture must have all of it.
         at_rest = _FIRST_MESHING if self.display.is_window else math.inf
         self.chunks.update(camera.eye, reach, _MESHING if self.ticker.is_running else at_rest)
-        self.crowd.draw(frame.stances, camera, reach, frame.tick)
+        with unseen(frame.stances, self.controls.inside):
+            self.crowd.draw(frame.stances, camera, reach, frame.tick)
         # The heights of roofs are read while a tick may run: at worst a drop is drawn a frame too long.
         self.specks.draw(frame, blend, camera.eye, camera.axes[2], self.sim.terrain.sky)
         self._pictures.update()
 
-    def _update_panels(self, frame: Frame, blend: float) -> None:
-        panels.name_tags(frame, blend, self.camera)
-        if self.controls.shows_panels:
-            panels.status_line(self.ticker, frame, self.camera, 1 / self._frame_seconds)
-            panels.controls_list(HELP)
-            if frame.report:
-                panels.inspector(frame.report)
-        if self.ticker.error:
-            panels.error_notice(self.ticker.error)
+    def sample(self) -> Sample:
+        """Read what the open panels and the overlays need."""
+        controls, panels = self.controls, self.panels
+        shows = controls.shows_panels
+        wishes = Wishes(
+            self.ticker.selected,
+            frozenset(controls.overlays),
+            tuple((np.rint(self.camera.focus / _FOCUS_STEP) * _FOCUS_STEP).tolist()),
+            frozenset(panels.inspector.toggled) if shows else None,
+            panels.timeline.window if shows and self.ticker.selected is not None else None,
+            controls.pointing,
+            controls.pilot.entity,
+            controls.inside,
+        )
+        return self.sampler.update(wishes)
 
-    def _colour_of(self, item: str) -> str:
-        try:
-            return self.sim.item(item).colour
-        except InputError:
-            return Texture().colour  # a system may put any name in a hand
+    def _update_marks(self, frame: Frame, blend: float) -> None:
+        sample = self.sample()
+        lead = min(max(frame.tick - sample.tick + blend - 1, -1), 1)
+        self.uniforms.set(marking=(lead, self.zoom))
+        self._drawing.draw(sample.marks)
+        self.panels.draw(frame, blend, sample, lead, 1 / self._frame_seconds)
 
     def _reach(self) -> float:
         """How far one can see. A small world is never lost in fog, however far back the camera stands."""
@@ -132,18 +174,18 @@ class Viewer:
 
     def _aim(self, reach: float) -> None:
         camera, (width, height) = self.camera, self.camera.size
-        across = math.degrees(2 * math.atan(width / height * math.tan(math.radians(FIELD_OF_VIEW / 2))))
-        self._lens.set_fov(across, FIELD_OF_VIEW)
+        across = math.degrees(2 * math.atan(width / height * math.tan(math.radians(camera.field_of_view / 2))))
+        self._lens.set_fov(across, camera.field_of_view)
         self._lens.set_near_far(0.15, math.hypot(reach * 1.1, abs(camera.eye[1]) + self.sim.terrain.size.y))
         self._eye.set_pos(*camera.eye)
         self._eye.look_at(core.LPoint3(*camera.focus), core.LVector3(0, 1, 0))
 
 
-def _first_camera(sim: Simulation) -> Camera:
+def _first_camera(sim: Simulation, outlook: Outlook) -> Camera:
     """The scene's camera, or one that looks down on the middle of the terrain from the south-east."""
     terrain = sim.terrain
-    if sim.camera:
-        return Camera(np.subtract(sim.camera.at, terrain.origin), np.subtract(sim.camera.look_at, terrain.origin))
+    if given := outlook.camera or sim.camera:
+        return Camera(np.subtract(given.at, terrain.origin), np.subtract(given.look_at, terrain.origin))
     x, z = terrain.size.x // 2, terrain.size.z // 2
     focus: Any = np.array([x, terrain.sky[x, z] or min(max(-terrain.y0, 0), terrain.size.y), z])
     return Camera(focus + np.array([0.5, 0.62, 0.85]) * min(max(*terrain.size[::2], 8), 64), focus)

@@ -1,0 +1,40 @@
+"""How a viewer begins."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..app import Simulation
+from ..app.scene import Camera
+from ..ecs.documents import Schema, validated
+from .overlays import AT_FIRST, OVERLAYS
+
+
+class _Recorded(Schema):
+    """What `Controls.outlook` puts in a recording."""
+
+    selected: int | None = None
+    overlays: list[str] = list(AT_FIRST)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    camera: Camera | None = None  # in place of the scene's
+    selected: int | None = None
+    overlays: Sequence[str] = AT_FIRST
+    panels: bool = False  # even offscreen
+    zoom: float | None = None  # of the panels, in place of the screen's own
+    ways: Sequence[tuple[str, Any]] = ()  # routes to show, each with a label
+    opener: Callable[[str], Simulation] | None = None  # starts another scene, or a save
+
+    def as_recorded(self, sim: Simulation) -> "Outlook":
+        """With the camera, the selection and the overlays of a recording, if the simulation is one."""
+        kept = dict(sim.recording.camera or {}) if sim.recording else {}
+        place = {key: kept[key] for key in ("at", "look_at") if key in kept}
+        rest = validated(_Recorded, {key: kept[key] for key in _Recorded.model_fields if key in kept}, "camera")
+        return replace(
+            self,
+            camera=validated(Camera, place, "camera") if place else self.camera,
+            selected=self.selected or rest.selected,
+            overlays=[name for name in OVERLAYS if name in (*self.overlays, *rest.overlays)],
+        )

@@ -1,0 +1,95 @@
+"""Where the chosen mob is going, and where its search looked."""
+
+import numpy as np
+
+from ...components import Move, Navigator, Route, Status, Waypoints
+from ...ecs import kernel
+from ...systems.navigation.frontier import NO_NODE
+from ...systems.navigation.planning import search_between
+from ...systems.navigation.search import Search
+from ...systems.navigation.wayfarer import Wayfarer
+from ...systems.physics.moving import JUMP_BOOST
+from ..tones import BLUE, CYAN, GOLD, GREEN, GREY, ORANGE, RED, faded
+from .digging import add_steps, searched_by_digger
+from .marks import STILL, Marks, ramp
+from .scope import Scope
+
+MOST_NODES = 20_000
+_MOST_PENALTIES = 24  # that are written out
+_LIFT = np.array([0, 0.08, 0])
+
+
+def route(scope: Scope) -> Marks:
+    marks, mob = scope.marks(), scope.chosen_has(Route, Waypoints)
+    if mob is None:
+        return marks
+    report, state, feet = scope.sim.route(mob), scope.sim.world.get(mob, Route), scope.feet(mob) + _LIFT
+    points = np.reshape(report.nodes, (-1, 3)) + _LIFT
+    add_steps(scope, mob, points[-1] if len(points) else feet, marks)
+    if report.goal is None or state.status == Status.ARRIVED:
+        return marks
+    if len(points):
+        marks.lines(feet, points[0], CYAN, 4, (scope.drift(mob), STILL))
+        marks.path(points, CYAN, 4)
+        marks.squares(points, 0.3, CYAN)
+        marks.ring(points[0], 0.32, GOLD, 3)
+        moves = scope.sim.world.get(mob, Waypoints).points[state.next : state.count]
+        for point, waypoint in zip(points, moves, strict=True):
+            if waypoint.door or waypoint.move in (Move.JUMP, Move.DROP):
+                marks.label(point + (0, 0.2, 0), "door" if waypoint.door else Move(waypoint.move).name.lower(), CYAN)
+    goal, tone = report.goal + _LIFT, CYAN if state.status == Status.MOVING else RED
+    marks.lines(goal, goal + (0, 1.6, 0), tone, 3)
+    marks.ring(goal, max(state.within, 0.5), tone, 3)
+    if state.status != Status.MOVING:
+        why = ": ".join(word.replace("_", " ") for word in (report.status, report.reason) if word)
+        marks.label(goal + (0, 1.7, 0), why, RED)
+    if state.unfinished:
+        marks.note("The route goes on beyond the waypoints that the mob keeps.")
+    return marks
+
+
+def searched(scope: Scope) -> Marks:
+    mob = scope.chosen_has(Route, Waypoints, Navigator)
+    if mob is None:
+        return scope.only_note("Not sampled: choose a mob.")
+    if marks := searched_by_digger(scope, mob):
+        return marks
+    path = scope.sim.world.get(mob, Waypoints)
+    if not scope.sim.world.get(mob, Route).count:
+        return scope.only_note("Not sampled: it has no route just now.")
+    key = (mob, path.searched_at, path.goal_x, path.goal_z, scope.sim.terrain.revision)
+    return scope.cached("searched", key, lambda: _search_again(scope, mob))
+
+
+def _search_again(scope: Scope, mob: int) -> Marks:
+    world, marks = scope.sim.world, scope.marks()
+    rerun_search(world.view(Wayfarer, mob), MOST_NODES)
+    frontier, path = world.resource(Search).frontier, world.get(mob, Waypoints)
+    nodes = np.array(frontier.nodes[: frontier.count])
+    nodes = nodes[np.isfinite(nodes["cost"])]
+    before = np.asarray(frontier.nodes)[np.where(nodes["parent"] == NO_NODE, 0, nodes["parent"])]
+    places, starts = (np.column_stack([some[axis] for axis in "xyz"]) for some in (nodes, before))
+    penalties = nodes["cost"] - before["cost"] - np.linalg.norm(places - starts, axis=1)
+    costly = penalties > 0.05
+    tones = np.where(nodes["visited"][:, None], faded(marks.key("visited", GREEN), 0.55), faded(BLUE, 0.55))
+    tones[costly] = ramp(penalties[costly] / 16, *(faded(tone, 0.8) for tone in (GOLD, ORANGE, RED)))
+    marks.legend |= {"queued": BLUE, "with a penalty": ORANGE}
+    marks.squares(places, np.where(nodes["visited"], 0.72, 0.45), tones)
+    marks.lines(starts + _LIFT / 2, places + _LIFT / 2, faded(GREY, 0.8), 1)
+    for index in np.flatnonzero(costly)[:_MOST_PENALTIES]:
+        marks.label(places[index], f"+{penalties[index]:.2g}", ORANGE)
+    marks.note(f"{len(nodes):,} nodes, from a rerun of its search of tick {path.searched_at:,} on the present blocks.")
+    if path.found_at != path.searched_at:
+        marks.note("It joined another mob's route, and so searched less than this.")
+    if frontier.count >= MOST_NODES:
+        marks.note(f"Nodes beyond the first {MOST_NODES:,} were not sampled.")
+    if np.count_nonzero(costly) > _MOST_PENALTIES:
+        marks.note(f"The first {_MOST_PENALTIES} penalties are written out.")
+    return marks
+
+
+@kernel
+def rerun_search(mob: Wayfarer, most: int) -> None:
+    """Make a mob's latest search again. It writes only to scratch space."""
+    mob.search.traveller.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+    search_between(mob, mob.waypoint(0), mob.searched_for, most)

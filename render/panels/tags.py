@@ -1,0 +1,53 @@
+"""Words that stand in the world: name tags, and the overlays' labels."""
+
+import numpy as np
+from imgui_bundle import imgui
+from imgui_bundle.imgui import ImVec2
+
+from ..controls import Controls
+from ..frame import Frame
+from ..overlays.marks import Label
+from ..sampling import Sample
+from ..tones import GREY, WHITE
+from ..wording import clipped
+from .widgets import em, ink
+
+_NAME_RANGE, _LABEL_RANGE = 64, 160  # blocks
+_MOST_TAGS = 64
+_LONGEST = 96  # letters
+_BACKING = (0.03, 0.04, 0.06, 0.68)
+
+
+def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: Controls) -> None:
+    """The nearest come first, and one that would overlap another is left out."""
+    labels: list[Label] = [label for marks in sample.marks.values() for label in marks.labels]
+    places = [np.array([label.place + np.multiply(label.drift, lead) for label in labels]).reshape(-1, 3)]
+    words = [(label.text, label.tone, _LABEL_RANGE) for label in labels]
+    if frame.names and "labels" not in sample.marks:
+        stances = frame.stances
+        named = np.flatnonzero(np.isin(stances.ids, [entity for entity in frame.names if entity != controls.inside]))
+        places.append(stances.places(blend, named) + np.outer(stances.fields["size"][named, 1] + 0.3, (0, 1, 0)))
+        words += [(frame.names[entity], WHITE, _NAME_RANGE) for entity in stances.ids[named].tolist()]
+    if not words:
+        return
+    x, y, depth = controls.camera.project(np.concatenate(places))
+    width, height = controls.camera.size
+    seen = np.flatnonzero((depth > 0.5) & (x > 0) & (x < width) & (y > 0) & (y < height + em(2)))
+    taken: list[tuple[float, float, float, float]] = []
+    for n in seen[np.argsort(depth[seen])][:_MOST_TAGS].tolist():
+        if depth[n] < words[n][2]:
+            _tag(float(x[n]), float(y[n]), clipped(words[n][0], _LONGEST), ink(words[n][1]), taken)
+
+
+def _tag(x: float, y: float, words: str, colour: int, taken: list[tuple[float, float, float, float]]) -> None:
+    size, canvas, pad = imgui.calc_text_size(words), imgui.get_background_draw_list(), em(0.25)
+    left, top = int(x - size.x / 2), int(y - size.y)
+    right, bottom = left + size.x, top + size.y
+    if any(left < r and l < right and top < b and t < bottom for l, t, r, b in taken):  # noqa: E741
+        return
+    taken.append((left, top, right, bottom))
+    canvas.add_rect_filled(ImVec2(left - pad, top - 1), ImVec2(right + pad, bottom + 1), ink(_BACKING), 3)
+    first, _, rest = words.partition("\n")
+    canvas.add_text(ImVec2(left, top), ink(GREY) if rest else colour, first)
+    if rest:
+        canvas.add_text(ImVec2(left, top + em()), colour, rest)

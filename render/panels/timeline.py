@@ -1,0 +1,159 @@
+"""The bar along the bottom: pause, step and speed, the history to scrub, and the selected mob's lanes."""
+
+import zlib
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from imgui_bundle.imgui import ImVec2
+
+from ..controls import LEAP
+from ..gui import PLAIN
+from ..lanes import Lanes, Moment, Span
+from ..sampling import Sample
+from ..ticker import SPEEDS, Ticker
+from ..tones import BLUE, DIM, GOLD, GREEN, GREY, RED, SERIES, WHITE, faded
+from ..wording import duration
+from .widgets import NO_SCROLLING, Room, button, choice, em, font, ink, panel, text
+
+_SPEEDS = {f"{speed:g}x": speed for speed in SPEEDS}
+_SPAN, _LEAST_SPAN, _MOST_SPAN = 600, 40, 6000  # ticks that the lanes show
+_ROOMY = 62  # ems: the least width at which all the figures show
+_LANE, _LEAST_LANES, _GUTTER = 1.15, 2, 5.2  # ems, a count, ems
+_EVENTS = {"Hurt": RED, "Died": RED, "Arrived": GREEN, "Spawned": GREEN}
+_TRACK, _DARK = (1, 1, 1, 0.06), (0.04, 0.05, 0.07, 1)
+
+
+class Timeline:
+    def __init__(self, ticker: Ticker) -> None:
+        self.ticker = ticker
+        self.window = (0, _SPAN)  # of the lanes
+        self._lanes = (None, _LEAST_LANES)  # for whom, and how many: they never get fewer, so that nothing jumps
+
+    def draw(self, room: Room, sample: Sample, frames_per_second: float) -> float:
+        """Returns its height."""
+        ticker = self.ticker
+        tick = ticker.frame.tick if ticker.seeking is None else ticker.seeking
+        first, last = self.window
+        span = last - first
+        if not first <= tick <= last - span // 20 and not imgui.is_any_item_active():
+            last = tick + span // (20 if tick > first else 2)
+            first = max(last - span, ticker.span[0] if ticker.span else 0)
+            self.window = (first, first + span)
+        with panel("timeline", room, 0, 1, room.width / em(), NO_SCROLLING) as size:
+            if sample.lanes and ticker.selected is not None and room.height > em(24):
+                self._draw_lanes(sample.lanes, tick)
+            self._transport()
+            figures = [f"tick {tick:,}", f"{len(ticker.frame.stances.ids):,} entities"]
+            figures += [f"{ticker.tick_seconds * 1000:.1f} ms", f"{frames_per_second:.0f} fps"]
+            is_roomy = room.width > em(_ROOMY)
+            self._scrubber(tick, imgui.get_content_region_avail().x - em(22 if is_roomy else 6.2))
+            imgui.same_line(0, em(0.8))
+            text("  ·  ".join(figures if is_roomy else figures[:1]), GREY)
+        return size[1]
+
+    def _transport(self) -> None:
+        ticker = self.ticker
+        pause = icons.ICON_FA_PLAY if ticker.paused else icons.ICON_FA_PAUSE
+        for label, tip, lit, action in (
+            (icons.ICON_FA_BACKWARD, "Five seconds back ( [ )", False, lambda: ticker.skip(-LEAP)),
+            (icons.ICON_FA_BACKWARD_STEP, "A tick back ( , )", False, lambda: ticker.skip(-1)),
+            (f"{pause}###pause", "Pause and resume (Space, K)", ticker.paused, ticker.toggle_pause),
+            (icons.ICON_FA_FORWARD_STEP, "A tick on (N)", False, ticker.step),
+            (icons.ICON_FA_FORWARD_FAST, "To the latest tick (End)", False, lambda: ticker.seek(2**62)),
+        ):
+            if button(label, tip, lit, em(2)):
+                action()
+            imgui.same_line(0, em(0.2))
+        if speed := choice(f"{ticker.speed:g}x##speed", list(_SPEEDS), 4.6, "Speed ( - and = )"):
+            ticker.speed = _SPEEDS[speed]
+        imgui.same_line(0, em(0.8))
+
+    def _scrubber(self, tick: int, width: float) -> None:
+        ticker, width = self.ticker, max(width, em())
+        if not ticker.span:
+            if button("Keep a history from now on", "For rewinding and recording. It slows a large world", width=width):
+                ticker.act(ticker.sim.keep_history)
+            return
+        first, last = ticker.span
+        at, canvas, height = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), imgui.get_frame_height()
+        if (pointed := self._scrub("history", width, height, first, last)) is not None:
+            imgui.set_tooltip(f"tick {pointed:,}, {duration(last - pointed)} before the latest")
+        x = at.x + width * ((tick - first) / (last - first) if last > first else 1)
+        canvas.add_rect_filled(at, at + ImVec2(width, height), ink(_TRACK), 4)
+        canvas.add_rect_filled(at, ImVec2(x, at.y + height), ink(faded(BLUE, 0.35)), 4)
+        words = f"{duration(last - first)} of history"
+        if tick < last:
+            canvas.add_rect_filled(ImVec2(x, at.y), at + ImVec2(width, height), ink(faded(GOLD, 0.2)), 4)
+            words = f"{duration(last - tick)} back. It replays from here, until you change something"
+        if imgui.calc_text_size(words).x < width - em():
+            canvas.add_text(at + ImVec2(em(0.5), (height - em()) / 2), ink(GOLD if tick < last else GREY), words)
+        canvas.add_rect_filled(ImVec2(x - em(0.13), at.y - 1), ImVec2(x + em(0.13), at.y + height + 1), ink(WHITE), 2)
+
+    def _scrub(self, name: str, width: float, height: float, first: int, last: int) -> int | None:
+        """A strip that seeks while it is held. Returns the tick under the pointer."""
+        left = imgui.get_cursor_screen_pos().x
+        imgui.invisible_button(name, ImVec2(width, height))
+        if not (imgui.is_item_active() or imgui.is_item_hovered()):
+            return None
+        tick = round(first + (last - first) * min(max((imgui.get_mouse_pos().x - left) / width, 0), 1))
+        if imgui.is_item_activated() or (imgui.is_item_active() and imgui.get_io().mouse_delta.x):
+            self.ticker.seek(tick)
+        return tick
+
+    def _draw_lanes(self, lanes: Lanes, tick: int) -> None:
+        whose, count = self._lanes
+        count = max(count if whose == self.ticker.selected else _LEAST_LANES, len(lanes.behaviours))
+        self._lanes = (self.ticker.selected, count)
+        corner, canvas, lane = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), em(_LANE)
+        (first, last), height, gutter = self.window, lane * (count + 1), em(_GUTTER)
+        imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + gutter)
+        at, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 1)
+        pointed = self._scrub("lanes", width, height, first, last)
+        row = -1 if pointed is None else int((imgui.get_mouse_pos().y - at.y) // lane)
+        scale, tips = width / (last - first), list[str]()
+
+        def x_of(when: int) -> float:
+            return at.x + min(max(when - first, 0) * scale, width)
+
+        with font(PLAIN, 0.87):
+            more = f"\n+{lanes.left_out} unseen" * bool(lanes.left_out)
+            canvas.add_text(corner, ink(DIM), f"behaviours\n{duration(last - first)}{more}")
+            canvas.add_text(corner + ImVec2(0, lane * count + 1), ink(DIM), "events")
+            canvas.add_rect_filled(at, at + ImVec2(width, height), ink(_TRACK), 3)
+            for number, spans in enumerate(lanes.behaviours):
+                for span in spans:
+                    _draw_span(span, x_of(span.start), x_of(span.end), at.y + number * lane, lane)
+                    if number == row and pointed is not None and span.start - 1 <= pointed <= span.end + 1:
+                        lasted = duration(span.end - span.start)
+                        tips.append(f"{span.name}: from tick {span.start:,} for {lasted}, {span.ending}")
+        middle = at.y + lane * (count + 0.5)
+        for moment, tone in (
+            *((m, GOLD) for m in lanes.changes),
+            *((m, _EVENTS.get(m.name, WHITE)) for m in lanes.events),
+        ):
+            if first <= moment.tick <= last:
+                canvas.add_ngon_filled(
+                    ImVec2(x_of(moment.tick), middle), lane * 0.33, ink(tone), 3 if tone == GOLD else 4
+                )
+                if row == count and pointed is not None and abs(moment.tick - pointed) * scale < lane / 2:
+                    tips.append(_told(moment, tone == GOLD))
+        canvas.add_line(ImVec2(x_of(tick), at.y), ImVec2(x_of(tick), at.y + height), ink(WHITE), 2)
+        imgui.spacing()
+        if pointed is not None:
+            imgui.set_tooltip("\n".join(tips[:8]) or f"tick {pointed:,}. Click goes there, and the wheel zooms")
+            if wheel := imgui.get_io().mouse_wheel:
+                span = round(min(max((last - first) * 0.75**wheel, _LEAST_SPAN), _MOST_SPAN))
+                first = max(round(tick - span * (tick - first) / (last - first)), 0)
+                self.window = (first, first + span)
+
+
+def _draw_span(span: Span, left: float, right: float, top: float, lane: float) -> None:
+    canvas, tone = imgui.get_window_draw_list(), SERIES[zlib.crc32(span.name.encode()) % len(SERIES)]
+    right = max(right - 1, left + 1.5)
+    canvas.add_rect_filled(ImVec2(left, top + 1), ImVec2(right, top + lane - 1), ink(faded(tone, 0.85)))
+    if right - left > em(2) and right - left > imgui.calc_text_size(span.name).x + em(0.5):
+        canvas.add_text(ImVec2(int(left + em(0.3)), int(top + (lane - em()) / 2)), ink(_DARK), span.name)
+
+
+def _told(moment: Moment, is_users: bool) -> str:
+    return f"tick {moment.tick:,}: {'you gave ' * is_users}{moment.name}{f' ({moment.text})' * bool(moment.text)}"

@@ -1,0 +1,79 @@
+"""The bar along the top: the scene, the drawers, the time of day and the files."""
+
+import functools
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ...app.scene import built_in_scenes
+from ...components import DAY, Weather
+from ..controls import Controls
+from ..frame import Frame
+from ..wording import clipped, clock
+from .widgets import NO_SCROLLING, Room, button, choice, em, keep_right, panel
+
+_DRAWERS = (
+    ("mobs", icons.ICON_FA_PAW, "Spawn a mob (M)"),
+    ("blocks", icons.ICON_FA_CUBE, "Place and break blocks (B)"),
+    ("items", icons.ICON_FA_SUITCASE, "Give an item (I)"),
+    ("overlays", icons.ICON_FA_LAYER_GROUP, "Draw what mobs plan and sense (O)"),
+    ("profiler", icons.ICON_FA_CHART_AREA, "Time each system (F3)"),
+    ("controls", icons.ICON_FA_KEYBOARD, "List the keys (F2)"),
+)
+_WEATHERS = [weather.name.lower() for weather in Weather]
+_WORDY, _ROOMY = 80, 50  # ems: the least widths at which buttons have words, and the sky has controls
+_SUNRISE = DAY // 4  # ticks after midnight
+
+
+def draw(room: Room, controls: Controls, frame: Frame) -> float:
+    """Returns its height."""
+    ticker, keeper, width = controls.ticker, controls.keeper, room.width / em()
+
+    def label(icon: str, words: str) -> str:
+        return f"{icon}  {words}" if width >= _WORDY else f"{icon}##{words}"
+
+    with panel("toolbar", room, 0, 0, width, NO_SCROLLING) as size:
+        if scene := choice(f"{clipped(ticker.sim.name, 40)}##scene", _scenes(), 8, "Switch scene"):
+            keeper.switch(scene)
+        imgui.same_line(0, em())
+        if button(label(icons.ICON_FA_GAMEPAD, "Play"), "Take over a player (P)", controls.pilot.entity is not None):
+            controls.toggle_playing()
+        for name, icon, tip in _DRAWERS:
+            imgui.same_line()
+            if button(label(icon, name.title()), tip, controls.drawer == name):
+                controls.toggle_drawer(name)
+        if width >= _ROOMY:
+            imgui.same_line(0, em())
+            _sky(controls, frame)
+        files = (
+            (label(icons.ICON_FA_VIDEO, "Record"), "Write the timeline to a recording (R)", controls.keys["r"]),
+            (label(icons.ICON_FA_FLOPPY_DISK, "Save"), "Save the world (F5)", keeper.save),
+            (label(icons.ICON_FA_FOLDER_OPEN, "Load"), "Load this scene's latest save (F9)", keeper.load),
+        )
+        keep_right(sum(imgui.calc_text_size(words, True).x + em(1.35) for words, *_ in files) - em(0.4))
+        for words, tip, action in files:
+            if button(words, tip):
+                action()
+            imgui.same_line()
+    return size[1]
+
+
+def _sky(controls: Controls, frame: Frame) -> None:
+    ticker, sim = controls.ticker, controls.sim
+    imgui.set_next_item_width(em(9))
+    icon = icons.ICON_FA_SUN if frame.time % DAY < DAY / 2 else icons.ICON_FA_MOON
+    after_midnight, words = int(frame.time + _SUNRISE) % DAY, f"{icon}  {clock(frame.time)}"
+    imgui.push_style_color(imgui.Col_.slider_grab.value, imgui.ImVec4(1, 0.8, 0.25, 0.45))
+    moved, time = imgui.slider_int("##time", after_midnight, 0, DAY - 1, words, imgui.SliderFlags_.no_input.value)
+    imgui.pop_style_color()
+    imgui.set_item_tooltip("The time of day (T skips three hours)")
+    if moved:
+        ticker.act(lambda: sim.set_time((time - _SUNRISE) % DAY))
+    imgui.same_line()
+    if weather := choice(f"{frame.weather.name.lower()}##weather", _WEATHERS, 5.8, "The weather"):
+        ticker.act(lambda: sim.set_weather(weather))
+
+
+@functools.cache
+def _scenes() -> list[str]:
+    return list(built_in_scenes())
