@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from ..components import TIMES, Navigator
 from ..ecs.records import components
 from ..mobs import Library
 from ..mobs import schema as keys
@@ -59,6 +60,8 @@ class _Generator(GenerateJsonSchema):
                 key["description"] = note
             for held in filter(None, (_OPEN_KEYS.get(base.__name__, {}).get(name) for base in cls.__mro__)):
                 key["items" if key["type"] == "array" else "additionalProperties"] = {"$holds": held}
+            if name == "time":
+                made["properties"][name] = {"anyOf": [{"type": "number"}, {"enum": [*TIMES]}]}
             if name in ("components", "evaluator"):
                 made["properties"][name] = {"$holds": name}
         return made
@@ -84,6 +87,8 @@ class JsonSchema:
         self.defs["components"] = {"type": "object", "properties": names, "additionalProperties": False}
         for name, table in {"block": BlockTable, "item": ItemTable, "scene": SceneTable, "mob": keys.MobTable}.items():
             self.define(name, table)
+        for key in keys_of(Navigator):
+            self.defs["Navigator"]["properties"][key.name] |= {"enum": key.choices} if key.choices else {}
         self.defs["mob"]["properties"]["model"] = {"anyOf": [{"type": "string"}, _ref("model")]}
 
     def document(self, *sorts: str) -> Json:

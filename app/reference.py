@@ -2,10 +2,11 @@
 
 import dataclasses
 import functools
-import inspect
 import json
+import linecache
 import math
 import re
+import sys
 from enum import IntEnum
 from typing import Any, NamedTuple, get_args
 
@@ -38,13 +39,14 @@ class Key(NamedTuple):
 @functools.cache
 def notes_of(cls: type) -> dict[str, str]:
     """The comments that stand beside a class's fields, and beside those that it inherits."""
-    notes: dict[str, str] = {}
-    for base in reversed(cls.__mro__):
-        try:
-            notes |= dict(_NOTED.findall(inspect.getsource(base)))
-        except (OSError, TypeError):
-            continue  # It was not made from a file.
-    return notes
+    bodies = (_class_bodies(base.__module__).get(base.__name__, "") for base in reversed(cls.__mro__))
+    return {name: note for body in bodies for name, note in _NOTED.findall(body)}
+
+
+@functools.cache
+def _class_bodies(module: str) -> dict[str, str]:
+    source = "".join(linecache.getlines(getattr(sys.modules.get(module), "__file__", None) or ""))
+    return dict(re.findall(r"^class (\w+).*\n((?:(?: .*)?\n)+)", source, re.MULTILINE))
 
 
 def summary(doc: str | None) -> str:

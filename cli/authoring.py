@@ -58,8 +58,8 @@ def schema(
 ) -> None:
     """Print JSON Schema, with which an editor can complete and check TOML files."""
     from ..app.json_schema import JsonSchema
-    from ..lab.events import EVENTS
     from ..lab.scenario import ScenarioTable
+    from ..lab.script import EVENTS
     from ..mobs import Library
     from ..render.models import Model
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ..components import Age, Tasks
 from ..components.brain import Claims
+from ..components.digging import DIGGING
 from ..components.mind import FLAGS
 from ..ecs import Callback, InputError, layout_of, unknown
 from ..ecs.documents import Problems, normal_name
@@ -57,7 +58,7 @@ class Fitter:
     ) -> tuple[Any, Callback]:
         """The checked keys of a table, or None, and the call that they make."""
         for cls in part.view.__layout__.components[1:]:
-            if cls in (Age, Claims):
+            if cls in (Age, Claims, *DIGGING):
                 self.give(cls)
             elif cls not in self.prefab and Tasks in self.prefab:
                 advice = f"add components.{cls.__name__} = {{}}"

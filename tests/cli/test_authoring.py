@@ -24,7 +24,7 @@ def command(*arguments):
 def test_a_starter_passes_the_check_and_runs(mobkit, sort):
     assert mobkit("new", sort, "First")[0] == 0
     assert mobkit("check", "first.toml") == (0, f"first.toml: ok ({sort})\n", "")
-    assert mobkit(*(["lab", "--jobs", 1] if sort == "scenario" else ["run", "--ticks", 50]), "first.toml")[0] == 0
+    assert mobkit(*(["lab", "--workers", 1] if sort == "scenario" else ["run", "--ticks", 50]), "first.toml")[0] == 0
 
 
 def test_the_starter_mob_attacks_the_player_in_its_paddock_and_runs_when_hurt(mobkit):
@@ -34,7 +34,7 @@ def test_the_starter_mob_attacks_the_player_in_its_paddock_and_runs_when_hurt(mo
     sim.step(100)
     assert sim.holds(sim.entity("player"), "ticks_since_hurt <= 20")
     sim.hurt(goblin, 16)
-    sim.step(100)
+    sim.step(40)
     assert sim.holds(goblin, "target.distance > 5 and -10 < position.x < 11 and -10 < position.z < 11")
 
 

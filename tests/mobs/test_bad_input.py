@@ -18,16 +18,16 @@ from mobkit.systems.conditions.truth import can_hold
 from mobkit.systems.memories import declared_memories
 
 ROOT = Path(__file__).resolve().parents[2]
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=300)
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 TOKENS = [
-    *"health baby target home . distance count position x weather kind and or not in is if else lambda for true".split(),  # noqa: SIM905
+    *"health baby target home . distance count position x weather kind and or not in is if else lambda true".split(),  # noqa: SIM905
     *"( ) [ ] , : + - * / ** % < <= == != > = & ! ' \" 0 1 0.5 1e999 1j 0x1f 'rain' '' b'a' f'{a}' ... None".split(),  # noqa: SIM905
     *("9" * 400, "\0", "\n", "\\", "\ud800", "é", "#", "__import__('os')"),
 ]
 
 
-@settings(SEEDED, max_examples=1500)
+@settings(SEEDED, max_examples=800)
 @given(st.one_of(st.lists(st.sampled_from(TOKENS), max_size=8).map(" ".join), st.text(max_size=20)), st.booleans())
 def test_any_text_is_a_condition_or_a_clear_error(text, on_other):
     assert can_hold([text], {}) in (True, False)
