@@ -1,6 +1,7 @@
 """`mobkit lab`."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .options import Json, Mobs, Plugins, Seed, plain, print_json, print_rows
+from .sweeping import INTERRUPTED, Scheduler, Send, Workers, sweeping
 
 if TYPE_CHECKING:
     from ..lab import Report, Result, Sweep
 
 RESULTS = Path("lab-results")
+LEAD_IN = 600  # ticks before its first failure at which the viewer opens a case
 
 
 def lab(
@@ -21,20 +24,30 @@ def lab(
     case: Annotated[str | None, typer.Option(help="Run only this case or scenario. It may have wildcards.")] = None,
     as_json: Json = False,
     junit: Annotated[Path | None, typer.Option(dir_okay=False, help="Write JUnit XML.")] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(file_okay=False, help=f"For the report and traces. By default {RESULTS}, if a case fails."),
-    ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Processes. By default, one for each core.")] = None,
+    out: Annotated[Path, typer.Option(file_okay=False, help="For the report, traces and recordings.")] = RESULTS,
+    view: Annotated[bool, typer.Option("--view", help="Run one case, and open it in the viewer.")] = False,
+    screenshot: Annotated[Path | None, typer.Option(help="With --view: a PNG of where it fails or ends.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    send: Send = None,
     seed: Seed = None,
     plugins: Plugins = None,
     mobs: Mobs = None,
 ) -> None:
     """Run scenarios in four rotations and over their seeds."""
-    from ..lab import Sweep, junit_xml
+    from ..lab import Executor, Sweep, junit_xml
 
+    Executor(workers, scheduler, send or ())  # Refuse bad ones before the wait.
     with redirect_stdout(sys.stderr):  # A plugin may print.
-        report = _run(Sweep(*targets, seed=seed, case=case, plugins=plugins or (), mobs=mobs), workers)
+        sweep = Sweep(*targets, seed=seed, case=case, plugins=plugins or (), mobs=mobs)
+        sweep.compile()  # It may show a bar of its own.
+    if view or screenshot:
+        return _view(sweep, screenshot)
+    try:
+        with sweeping(len(sweep.cases)) as advance:
+            report, stopped = sweep.run(workers, advance, scheduler, send or ()), False
+    except KeyboardInterrupt:
+        report, stopped = sweep.report(), True
     if as_json:
         print_json(report.as_json())
     else:
@@ -43,41 +56,62 @@ def lab(
         with _writing(junit):
             junit.parent.mkdir(parents=True, exist_ok=True)
             junit.write_bytes(junit_xml(report))
-    if out or report.failed:
-        with _writing(out or RESULTS):
-            report.write(out or RESULTS)
-        print(f"The report and any traces are in {plain(out or RESULTS)}", file=sys.stderr)
-    if not report.cases:
+    with _writing(out, matters=out != RESULTS or report.failed > 0):
+        report.write(out)
+        print(f"The report is {plain(out / 'report.html')}", file=sys.stderr)
+    if not report.results:
         print("There are no cases to run, which is a failure.", file=sys.stderr)
-    raise typer.Exit(0 if report.ok else 1)
+    raise typer.Exit(INTERRUPTED if stopped else 0 if report.ok else 1)
 
 
-def _run(sweep: "Sweep", workers: int | None) -> "Report":
-    sweep.compile()  # It may show a bar of its own.
-    with typer.progressbar(
-        length=len(sweep.cases), file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()
-    ) as bar:
-        return sweep.run(workers, lambda _: bar.update(1))
+def _view(sweep: "Sweep", screenshot: Path | None) -> None:
+    from .. import render
+    from ..ecs import InputError
+    from ..lab.cases import relive
+
+    if len(sweep.cases) != 1:
+        example = "".join(f", as in --case {case.name}" for case in sweep.cases[:1])
+        raise InputError(f"the viewer shows one case, and there are {len(sweep.cases)}: choose it{example}")
+    trial = sweep.cases[0].start()
+    relive(trial)
+    print(plain("\n".join(map(str, trial.failures)) or f"It ran to tick {trial.sim.tick}, and no check failed."))
+    end = trial.failures[0].tick if trial.failures else trial.sim.tick
+    trial.sim.history.seek(max(end - LEAD_IN, 0) if trial.failures or screenshot else 0)
+    try:
+        written = render.view(trial.sim, ticks=end - trial.sim.tick if screenshot else None, screenshot=screenshot)
+    except render.NoOpenGLError as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(1) from None
+    if written:
+        print("Wrote", plain(written))
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path, matters: bool = True) -> Iterator[None]:
     from ..ecs import InputError
 
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: cannot write there: {error.strerror}") from None
+        if matters:
+            raise InputError(f"{path}: cannot write there: {error.strerror}") from None
+        print(f"There is no report, since {path} cannot be written: {error.strerror}", file=sys.stderr)
 
 
 def _print_report(report: "Report") -> None:
-    scenarios: dict[str, list[Result]] = {}
+    print_rows((name, _tally(results)) for name, results in report.by_scenario().items())
     for result in report.results:
-        scenarios.setdefault(result.scenario, []).append(result)
-    tallies = ((name, sum(result.passed for result in results), len(results)) for name, results in scenarios.items())
-    print_rows((name, f"{passed}/{cases}" + "  FAILED" * (passed < cases)) for name, passed, cases in tallies)
-    for result in report.results:
-        if not result.passed:
+        if result.failed and result.outcome != "aborted":
             lines = [*result.reasons, *[f"rerun: {result.rerun}"] * bool(result.rerun)]
             print(plain("\n  ".join([f"\n{result.outcome.upper()} {result.case}", *lines])))
-    print(f"\n{report.cases} cases: {report.passed} passed, {report.failed} failed, in {report.seconds:.1f} s")
+    observed = f", and {report.observed} ungraded runs" * bool(report.observed)
+    print(
+        f"\n{report.cases} cases: {report.passed} passed, {report.failed} failed{observed}, in {report.seconds:.1f} s"
+    )
+
+
+def _tally(results: list["Result"]) -> str:
+    outcomes = Counter(result.outcome for result in results)
+    passed, observed = outcomes.pop("passed", 0), outcomes.pop("observed", 0)
+    score = f"{observed} OBSERVED" if observed else f"{passed}/{len(results)}"
+    return "  ".join([score, *map(str.upper, outcomes)])

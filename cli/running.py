@@ -1,27 +1,105 @@
-"""`mobkit run`."""
+"""`mobkit run`: one run with its timings, or many runs counted into a table."""
 
 import sys
-from typing import Annotated
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import Json, Mobs, Plugins, SceneName, Seed, Threads, print_json, print_rows, start
+from .options import Json, Mobs, Plugins, SceneName, Seed, Threads, load_plugins, plain, print_json, print_rows, start
+from .sweeping import INTERRUPTED, Scheduler, Send, Workers, sweeping
+
+if TYPE_CHECKING:
+    from ..app import Simulation
+    from ..lab import Executor, Experiment
+    from ..lab.experiments import Table
+
+
+def _table_option(*names: str, **keys: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="A table of many runs", **keys)
 
 
 def run(
     scene: SceneName = "village",
-    ticks: Annotated[int, typer.Option(min=0, help="How many to time.")] = 200,
+    ticks: Annotated[int, typer.Option(min=0, help="How many to run.")] = 200,
     warmup: Annotated[int, typer.Option(min=0, help="Ticks that run first, untimed.")] = 0,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a recording of the run.")] = None,
+    seeds: Annotated[str | None, _table_option(metavar="1..200", help="A run for each. Also 1,7,42.")] = None,
+    settings: Annotated[
+        list[str] | None, _table_option("--set", metavar="KEY=A,B", help="A run for each value of a scene's key.")
+    ] = None,
+    every: Annotated[int | None, _table_option(min=1, help="Ticks between rows. By default, one at the end.")] = None,
+    count: Annotated[list[str] | None, _table_option(metavar="BLOCK", help="Count this block too.")] = None,
+    csv: Annotated[Path | None, _table_option(help="Write the table here, in place of printing it.")] = None,
+    overwrite: Annotated[bool, _table_option("--overwrite", help="Replace that file.")] = False,
+    resume: Annotated[bool, _table_option("--resume", help="Do the runs that it lacks.")] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    send: Send = None,
     as_json: Json = False,
     seed: Seed = None,
     threads: Threads = None,
     plugins: Plugins = None,
     mobs: Mobs = None,
 ) -> None:
-    """Run a scene with no window, and report on it."""
+    """Run a scene with no window, and report on it. With --seeds, --every or --csv, give a table of its mobs."""
+    from ..app import Simulation, load_scene
+    from ..ecs import InputError
+
+    tabulates = any(option is not None for option in (seeds, every, count, csv, scheduler))
+    if (overwrite or resume) and not csv:
+        raise InputError("--overwrite and --resume go with --csv FILE")
+    if not (tabulates or settings):
+        return _run_once(start(scene, seed, threads, plugins, mobs), ticks, warmup, record, as_json)
+    from ..lab import Executor, Experiment
+    from ..lab.experiments import parse_seeds, parse_settings, vary
+
+    values = parse_settings(settings or ())
+    if not tabulates and all(len(choices) == 1 for choices in values.values()):
+        systems = load_plugins(plugins)
+        varied = vary(load_scene(scene, mobs), {key: value for key, [value] in values.items()}, mobs)
+        sim = Simulation(varied, seed, threads or 1)
+        for system in systems:
+            sim.add_system(system)
+        return _run_once(sim, ticks, warmup, record, as_json)
+    if warmup or record:
+        raise InputError("--warmup and --record are for a single run, and not for a table")
+    if seeds is not None and seed is not None:
+        raise InputError("give --seed or --seeds, not both")
+    executor = Executor(workers, scheduler, send or ())
+    numbers = parse_seeds(seeds) if seeds is not None else None if seed is None else [seed]
+    with redirect_stdout(sys.stderr):  # A plugin may print.
+        experiment = Experiment(scene, ticks, numbers, values, every, count or (), plugins or (), mobs, threads or 1)
+        experiment.compile()
+    _tabulate(experiment, experiment.table(csv, overwrite, resume), executor, as_json)
+
+
+def _tabulate(experiment: "Experiment", table: "Table", executor: "Executor", as_json: bool) -> None:
+    stopped = False
+    try:
+        with sweeping(len(experiment.runs) - len(table.finished)) as advance:
+            experiment.run(table, executor, advance)
+    except KeyboardInterrupt:
+        stopped = True
+    if as_json:
+        print_json([dict(zip(table.header, row, strict=True)) for row in table.rows()])
+    elif not table.path:
+        sys.stdout.writelines(table.lines())
+    notes = [f"The run {', '.join(label)} failed:\n{error.strip()}" for label, error in [*table.errors.items()][:1]]
+    notes.append(
+        f"{len(table.finished)} of {len(experiment.runs)} runs"
+        + (f" are in {table.path}" if table.path else " finished")
+        + f", and {len(table.errors)} failed" * bool(table.errors)
+        + ". With --resume, the same command does the rest" * bool(table.path and (stopped or table.errors))
+    )
+    print(plain("\n".join(notes) + "."), file=sys.stderr)
+    raise typer.Exit(INTERRUPTED if stopped else int(bool(table.errors)))
+
+
+def _run_once(sim: "Simulation", ticks: int, warmup: int, record: Path | None, as_json: bool) -> None:
     from ..app import measure
 
-    sim = start(scene, seed, threads, plugins, mobs)
     with typer.progressbar(length=warmup + ticks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         report = measure(sim, ticks, warmup, lambda: bar.update(1))
     if as_json:

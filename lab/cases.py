@@ -1,27 +1,44 @@
 """A case is plain data that any process can run."""
 
 import functools
+import os
 import shlex
 import traceback
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from ..app import load_plugin
 from .results import Result
-from .scenario import Scenario, load_scenarios
+from .scenario import Scenario
+from .suites import built_in_suites, load_file
 from .trial import Trial
+from .wilderness import Outing, Pursuit
+from .workers import Locate
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The files that a user gave."""
+
+    path: Path  # a scenario or a scene
+    plugins: tuple[Path, ...] = ()
+    mobs: Path | None = None
+
+    def located(self, locate: Locate) -> "Inputs":
+        return Inputs(locate(self.path), tuple(map(locate, self.plugins)), self.mobs and locate(self.mobs))
 
 
 @dataclass(frozen=True)
 class Case:
     scenario: str
-    path: Path
+    variant: str
     rotation: int
     seed: int
-    plugins: tuple[Path, ...] = ()
-    mobs: Path | None = None
+    inputs: Inputs
+    in_wilderness: bool = False
 
     @property
     def name(self) -> str:
@@ -29,32 +46,62 @@ class Case:
 
     @property
     def command(self) -> str:
-        """What runs it alone."""
-        words = ["mobkit", "lab", self.path, "--case", self.name, "--seed", self.seed]
-        words += [word for plugin in self.plugins for word in ("--plugin", plugin)]
-        return shlex.join(map(str, words + ["--mobs", self.mobs] * bool(self.mobs)))
+        """What runs it alone, from any folder."""
+        inputs = self.inputs.located(lambda path: Path(os.path.abspath(path)))
+        suite = next((name for name, path in built_in_suites().items() if inputs.path.is_relative_to(path)), None)
+        words = ["mobkit", "lab", suite or inputs.path, "--case", self.name, "--seed", self.seed]
+        words += [f"--plugin={plugin}" for plugin in inputs.plugins] + [f"--mobs={inputs.mobs}"] * bool(inputs.mobs)
+        return shlex.join(map(str, words))
 
-    def blank_result(self) -> Result:
+    def blank_result(self, error: str = "") -> Result:
         """An error, until it is shown to be anything else."""
-        return Result(self.name, self.scenario, self.rotation, self.seed, rerun=self.command)
+        outcome = "harness_error" if self.in_wilderness else "error"
+        return Result(self.name, self.scenario, self.rotation, self.seed, outcome, error=error, rerun=self.command)
+
+    def start(self) -> Trial | Pursuit:
+        """Set it up in this process."""
+        systems = plugin_systems(self.inputs.plugins)
+        return start(_scenarios(self.inputs.path, self.inputs.mobs)[self.variant], self.rotation, self.seed, systems)
 
 
-def run_case(case: Case) -> Result:
-    result, trial, start = case.blank_result(), None, perf_counter()
+def start(scenario: Scenario | Outing, rotation: int, seed: int, systems: list[Any]) -> Trial | Pursuit:
+    if isinstance(scenario, Outing):
+        return Pursuit(scenario, seed, systems)
+    return Trial(scenario, rotation, seed, systems)
+
+
+def run_case(case: Case, locate: Locate = Path) -> Result:
+    result, trial, began = case.blank_result(), None, perf_counter()
+    case = replace(case, inputs=case.inputs.located(locate))
     try:
-        systems = plugin_systems(case.plugins)
-        trial = Trial(_scenarios(case.path, case.mobs)[case.scenario], case.rotation, case.seed, systems)
-        result.failures = trial.finish()
+        trial = case.start()
+        trial.finish()
         result.state_hash = trial.sim.state_hash()
-        result.outcome = "failed" if result.failures else "passed"
     except Exception:
         result.error = traceback.format_exc()
     if trial:
-        result.ticks = trial.sim.tick
-        if not result.passed:
-            result.trace = trial.trace.report([entity for failure in result.failures for entity in failure.entities])
-    result.seconds = perf_counter() - start
+        _describe(trial, result)
+    result.seconds = perf_counter() - began
     return result
+
+
+def _describe(trial: Trial | Pursuit, result: Result) -> None:
+    result.ticks = trial.sim.tick
+    if not result.error:
+        result.outcome = trial.outcome if isinstance(trial, Pursuit) else "failed" if trial.failures else "passed"
+    if isinstance(trial, Pursuit):
+        trial.report(result)
+    elif result.failed:
+        result.failures = trial.failures
+        result.trace = trial.trace.report([entity for failure in trial.failures for entity in failure.entities])
+        result.plot = trial.trace.plot(result.trace)
+
+
+def relive(trial: Trial | Pursuit) -> None:
+    """Run a case that has just been set up to its end, or to where it raises, and keep all of its history."""
+    trial.sim.keep_history(None)
+    with suppress(Exception):
+        trial.finish()
 
 
 @functools.cache
@@ -64,5 +111,5 @@ def plugin_systems(plugins: tuple[Path, ...]) -> list[Any]:
 
 
 @functools.lru_cache(maxsize=4)
-def _scenarios(path: Path, mobs: Path | None) -> dict[str, Scenario]:
-    return {scenario.name: scenario for scenario in load_scenarios(path, mobs)}
+def _scenarios(path: Path, mobs: Path | None) -> dict[str, Scenario | Outing]:
+    return {scenario.variant: scenario for scenario in load_file(path, mobs)}

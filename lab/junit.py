@@ -22,20 +22,27 @@ def junit_xml(report: Report) -> bytes:
 
 
 def _totals(name: str, results: list[Result]) -> dict[str, str]:
-    outcomes = [result.outcome for result in results]
+    tags = list(map(_tag, results))
     return {
         "name": _text(name),
         "tests": str(len(results)),
-        "failures": str(outcomes.count("failed")),
-        "errors": str(outcomes.count("error")),
+        "failures": str(tags.count("failure")),
+        "errors": str(tags.count("error")),
+        "skipped": str(tags.count("skipped")),
         "time": f"{sum(result.seconds for result in results):.3f}",
     }
 
 
+def _tag(result: Result) -> str:
+    """A run that says nothing of the mob under test is an error."""
+    return {"passed": "", "failed": "failure", "observed": "skipped"}.get(result.outcome, "error")
+
+
 def _testcase(result: Result) -> Element:
     case = Element("testcase", classname=_text(result.scenario), name=_text(result.case), time=f"{result.seconds:.3f}")
-    if not result.passed:
-        tag = "failure" if result.outcome == "failed" else "error"
+    if (tag := _tag(result)) == "skipped":
+        SubElement(case, tag, message="it was observed, and is not graded")
+    elif tag:
         details = "\n".join(filter(None, [*map(str, result.failures), result.error, result.rerun]))
         SubElement(case, tag, message=_text(result.reasons[0])).text = _text(details)
     return case

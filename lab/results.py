@@ -5,7 +5,15 @@ import re
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
+
+from .page import render_page
+from .plots import Plot
+
+# The last four are the wilderness's, where an error is a "harness_error".
+Outcome: TypeAlias = Literal[
+    "passed", "failed", "error", "aborted", "target_failed", "scenario_incomplete", "observed", "harness_error"
+]
 
 
 @dataclass(frozen=True)
@@ -30,18 +38,31 @@ class Result:
     scenario: str
     rotation: int | None = None
     seed: int | None = None
-    outcome: Literal["passed", "failed", "error"] = "error"
+    outcome: Outcome = "error"
     ticks: int = 0  # that were run
     seconds: float = 0.0
     state_hash: str = ""
     failures: list[Failure] = field(default_factory=list)
     error: str = ""
     rerun: str = ""  # a command
+    details: dict[str, Any] = field(default_factory=dict)  # of a run in the wilderness
     trace: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    plot: Plot | None = field(default=None, repr=False)
+    recording: dict[str, bytes] = field(default_factory=dict, repr=False)  # the files of a bundle, in writing order
 
     @property
     def passed(self) -> bool:
         return self.outcome == "passed"
+
+    @property
+    def failed(self) -> bool:
+        """Anything but a pass, unless the run is not graded and was seen to its end."""
+        return self.outcome not in ("passed", "observed")
+
+    @property
+    def view(self) -> str:
+        """The command that runs it again in the viewer."""
+        return self.rerun and f"{self.rerun} --view"
 
     @property
     def reasons(self) -> list[str]:
@@ -49,13 +70,24 @@ class Result:
         return [*map(str, self.failures), *self.error.strip().splitlines()[-1:]]
 
     @property
-    def trace_file(self) -> str | None:
-        """Where its trace goes. The checksum keeps apart names that differ only in what a file name cannot hold."""
+    def stem(self) -> str:
+        """For its files. The checksum keeps apart names that differ only in what a file name cannot hold."""
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", self.case).strip("-")[-120:]
-        return f"traces/{stem}.{zlib.crc32(ascii(self.case).encode()):08x}.json" if self.trace else None
+        return f"{stem}.{zlib.crc32(ascii(self.case).encode()):08x}"
+
+    @property
+    def trace_file(self) -> str | None:
+        return f"traces/{self.stem}.json" if self.trace else None
+
+    @property
+    def recording_folder(self) -> str | None:
+        """A bundle is never written over, so one with other contents has another name."""
+        return f"recordings/{self.stem}.{zlib.crc32(b''.join(self.recording.values())):08x}" if self.recording else None
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"failures": list(map(asdict, self.failures)), "trace": self.trace_file}
+        files = {"trace": self.trace_file, "recording": self.recording_folder}
+        fields = vars(self) | {"failures": list(map(asdict, self.failures)), "view": self.view} | files
+        return {name: value for name, value in fields.items() if name != "plot"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +99,8 @@ class Report:
 
     @property
     def cases(self) -> int:
-        return len(self.results)
+        """Those that count: all but the runs that were only observed."""
+        return self.passed + self.failed
 
     @property
     def passed(self) -> int:
@@ -75,29 +108,47 @@ class Report:
 
     @property
     def failed(self) -> int:
-        """All that did not pass, errors included."""
-        return self.cases - self.passed
+        """Errors included."""
+        return sum(result.failed for result in self.results)
+
+    @property
+    def observed(self) -> int:
+        return len(self.results) - self.cases
 
     @property
     def errors(self) -> int:
-        return sum(result.outcome == "error" for result in self.results)
+        return sum(result.outcome in ("error", "harness_error") for result in self.results)
 
     @property
     def ok(self) -> bool:
-        return self.cases > 0 and not self.failed
+        return bool(self.results) and not self.failed
+
+    def by_scenario(self) -> dict[str, list[Result]]:
+        scenarios: dict[str, list[Result]] = {}
+        for result in self.results:
+            scenarios.setdefault(result.scenario, []).append(result)
+        return scenarios
 
     def as_json(self) -> dict[str, Any]:
-        totals = {name: getattr(self, name) for name in ("ok", "cases", "passed", "failed", "errors", "seconds")}
-        return totals | {"results": [result.as_json() for result in self.results]}
+        names = ("ok", "cases", "passed", "failed", "errors", "observed", "seconds")
+        return {name: getattr(self, name) for name in names} | {"results": [r.as_json() for r in self.results]}
 
     def write(self, folder: str | Path) -> None:
-        """Write `report.json`, and a trace for each case that has one."""
-        _write_json(Path(folder, "report.json"), self.as_json(), indent=2)
+        """Write `report.html` and `report.json`, and the trace and the recording of each case that has them."""
         for result in self.results:
             if result.trace_file:
-                _write_json(Path(folder, result.trace_file), result.as_json() | {"trace": result.trace}, indent=None)
+                _write(Path(folder, result.trace_file), _json(result.as_json() | {"trace": result.trace}))
+            if bundle := result.recording_folder:
+                for name, content in result.recording.items():
+                    _write(Path(folder, bundle, name), content)
+        _write(Path(folder, "report.json"), _json(self.as_json(), indent=2))
+        _write(Path(folder, "report.html"), render_page(self, Path(folder)).encode())
 
 
-def _write_json(path: Path, value: Any, indent: int | None) -> None:
+def _json(value: Any, indent: int | None = None) -> bytes:
+    return f"{json.dumps(value, indent=indent)}\n".encode()
+
+
+def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value, indent=indent) + "\n")
+    path.write_bytes(content)

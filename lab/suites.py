@@ -1,12 +1,14 @@
 """Finds scenarios. A suite is a folder of them, and its `suite.toml` lists those that must be there."""
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..ecs import unknown
 from ..ecs.documents import DATA, Problems, Schema, normal_name, read_toml, validated
 from .scenario import OWN_KEYS, Scenario, load_scenarios
+from .wilderness import Outing, is_outing, load_outing
 
 MANIFEST = "suite.toml"
 
@@ -18,10 +20,11 @@ class SuiteTable(Schema):
 
 @dataclass
 class Collection:
-    scenarios: list[Scenario] = field(default_factory=list)
+    scenarios: list[Scenario | Outing] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # required, and not found
 
 
+@functools.cache
 def built_in_suites() -> dict[str, Path]:
     return {path.parent.name: path.parent for path in sorted((DATA / "scenarios").glob(f"*/{MANIFEST}"))}
 
@@ -29,14 +32,14 @@ def built_in_suites() -> dict[str, Path]:
 def collect(targets: Iterable[str | Path], mobs: str | Path | None = None) -> Collection:
     """The scenarios of some built-in suites, folders and files. All that is wrong with them is raised at once."""
     files = {file.resolve(): file for target in targets for file in _files(_locate(target))}
-    scenarios: dict[str, Scenario] = {}
+    scenarios: dict[str, Scenario | Outing] = {}
     problems, required = Problems(""), list[str]()
     for resolved, file in files.items():
         with problems.at(""):
             if file.name == MANIFEST:
                 required += [f"{resolved.parent.name}/{name}" for name in _read_manifest(file).required]
                 continue
-            for scenario in load_scenarios(file, mobs):
+            for scenario in load_file(file, mobs):
                 if (other := scenarios.setdefault(scenario.name, scenario)) is not scenario:
                     problems.add("", f"{file} and {other.path} are both called {scenario.name}; rename one")
     problems.raise_any()
@@ -44,13 +47,17 @@ def collect(targets: Iterable[str | Path], mobs: str | Path | None = None) -> Co
     return Collection(list(scenarios.values()), [name for name in dict.fromkeys(required) if name not in found])
 
 
+def load_file(path: Path, mobs: str | Path | None = None) -> Sequence[Scenario | Outing]:
+    return [load_outing(path, mobs)] if is_outing(path) else load_scenarios(path, mobs)
+
+
 def check_file(path: Path, mobs: Path | None = None) -> str | None:
     """Check a file if it is the lab's, and say what sort it is."""
     if path.name == MANIFEST:
         _read_manifest(path)
         return "suite"
-    if read_toml(path).keys() & OWN_KEYS:
-        load_scenarios(path, mobs)
+    if read_toml(path).keys() & OWN_KEYS or is_outing(path):
+        load_file(path, mobs)
         return "scenario"
     return None
 

@@ -1,23 +1,23 @@
 """Every scenario, in every rotation and with every seed."""
 
-import traceback
-from collections.abc import Callable, Iterable
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from fnmatch import fnmatchcase
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from ..ecs import InputError, KernelError, unknown
-from .cases import Case, plugin_systems, run_case
+from .cases import Case, Inputs, plugin_systems, run_case, start
+from .executor import Executor
+from .luggage import files_read
 from .results import Report, Result
+from .scenario import Scenario
 from .suites import collect
-from .trial import Trial
 from .turning import ROTATIONS
-from .workers import cores, run_jobs
+from .wilderness import Outing
 
 MAX_CASES = 100_000
-MAX_WORKERS = 256
 
 
 class Sweep:
@@ -34,50 +34,81 @@ class Sweep:
         plugins: Iterable[str | Path] = (),
         mobs: str | Path | None = None,
     ) -> None:
-        files, folder = tuple(map(Path, plugins)), Path(mobs) if mobs else None
-        self._systems = plugin_systems(files)
+        self._plugins, folder = tuple(map(Path, plugins)), Path(mobs) if mobs else None
+        self._systems = plugin_systems(self._plugins)
         found = collect(targets, folder)
         self.missing, self._scenarios = found.missing, {scenario.name: scenario for scenario in found.scenarios}
         seeds = {scenario.name: scenario.seeds if seed is None else [seed] for scenario in found.scenarios}
-        if (count := len(ROTATIONS) * sum(map(len, seeds.values()))) > MAX_CASES:
+        if (count := sum(len(_rotations(each)) * len(seeds[each.name]) for each in found.scenarios)) > MAX_CASES:
             raise InputError(f"there are {count:,} cases, and one run can have {MAX_CASES:,}")
         cases = [
-            Case(scenario.name, scenario.path, rotation, number, files, folder)
-            for scenario in found.scenarios
-            for number in seeds[scenario.name]
-            for rotation in ROTATIONS
+            Case(each.name, each.variant, rotation, number, inputs, isinstance(each, Outing))
+            for each in found.scenarios
+            for inputs in [Inputs(each.path, self._plugins, folder)]
+            for number in seeds[each.name]
+            for rotation in _rotations(each)
         ]
         self.cases = cases if case is None else _chosen(cases, case)
         self._uncompiled = {case.scenario: case for case in self.cases}
+        self._results: dict[Case, Result] = {}
+        self._began = perf_counter()
 
     def compile(self) -> None:
         """Fill the disk cache, so that workers do not each compile the same kernels."""
         while self._uncompiled:
             _, case = self._uncompiled.popitem()
             try:
-                Trial(self._scenarios[case.scenario], 0, case.seed, self._systems).rehearse()
+                start(self._scenarios[case.scenario], 0, case.seed, self._systems).rehearse()
             except KernelError:
                 raise
             except Exception:
                 continue  # If a real run raises too, that is its case's error.
 
-    def run(self, workers: int | None = None, on_result: Callable[[Result], object] | None = None) -> Report:
-        """Run every case, by default on all cores."""
-        if workers is not None and not 1 <= workers <= MAX_WORKERS:
-            raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
-        start, results = perf_counter(), dict[Case, Result]()
+    def run(
+        self,
+        workers: int | None = None,
+        on_result: Callable[[Result], object] | None = None,
+        scheduler: str | None = None,
+        send: Sequence[str | Path] = (),
+    ) -> Report:
+        """Run every case: on local processes, by default one for each core, or on a Dask cluster."""
+        executor = Executor(workers, scheduler, send)
+        self._began, self._results = perf_counter(), {}
         self.compile()
-        for case, answer in run_jobs(run_case, self.cases, workers or cores()):
-            results[case] = answer if isinstance(answer, Result) else _lost(case, answer)
-            if on_result:
-                on_result(results[case])
+        # The longest go first, so that no core is left with one of them at the end.
+        cases = sorted(self.cases, key=lambda case: -self._scenarios[case.scenario].ticks)
+        with closing(executor.run(run_case, cases, self._files())) as answers:
+            for case, answer in answers:
+                self._results[case] = answer if isinstance(answer, Result) else case.blank_result(answer.text)
+                if on_result:
+                    on_result(self._results[case])
+        return self.report()
+
+    def report(self) -> Report:
+        """The latest run. If it was interrupted, the cases that had not ended are "aborted"."""
+        results = [self._results.get(case) or _aborted(case) for case in self.cases]
         missing = [Result(name, name, error="its suite requires it, and it is missing") for name in self.missing]
-        return Report([results[case] for case in self.cases] + missing, perf_counter() - start)
+        return Report(results + missing, perf_counter() - self._began)
+
+    def _files(self) -> Iterator[Path]:
+        scenarios = [self._scenarios[name] for name in {case.scenario for case in self.cases}]
+        yield from (path for each in scenarios for path in (each.path, *getattr(each, "bases", ())))
+        yield from files_read([each.scene for each in scenarios], self._plugins)
 
 
-def run(*targets: str | Path, workers: int | None = None, **choices: Any) -> Report:
+def run(
+    *targets: str | Path,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    send: Sequence[str | Path] = (),
+    **choices: Any,
+) -> Report:
     """Run built-in suites, folders and files. The other keywords are those of `Sweep`."""
-    return Sweep(*targets, **choices).run(workers)
+    return Sweep(*targets, **choices).run(workers, scheduler=scheduler, send=send)
+
+
+def _rotations(scenario: Scenario | Outing) -> Sequence[int]:
+    return (0,) if isinstance(scenario, Outing) else ROTATIONS
 
 
 def _chosen(cases: list[Case], pattern: str) -> list[Case]:
@@ -87,8 +118,7 @@ def _chosen(cases: list[Case], pattern: str) -> list[Case]:
     raise unknown("case", pattern, [case.name for case in cases[:2000]])
 
 
-def _lost(case: Case, error: BaseException) -> Result:
-    result = case.blank_result()
-    died = isinstance(error, BrokenProcessPool)
-    result.error = "the process that ran it died" if died else "".join(traceback.format_exception(error))
+def _aborted(case: Case) -> Result:
+    result = case.blank_result("the run was stopped before this case ended")
+    result.outcome = "aborted"
     return result

@@ -1,19 +1,23 @@
 """What entities did, tick by tick, up to a failure."""
 
+import itertools
 from collections import deque
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Goals, Kind, Name, Route, Status, Verdict
+from ..app.placing import Roster
+from ..components import BlockChanged, Goals, Kind, Name, Route, Status, Verdict
 from ..components.brain import Agenda
 from ..mobs.explanation import Candidate
+from .plots import Plot, Trail, draw
 from .stage import Stage
 
 MAX_TICKS = 2400
 MAX_SAMPLES = 2_000_000  # entities times ticks
 MAX_ENTITIES = 8  # in one report
+MAX_EDITS = 1_000
 
 
 class _Frame(NamedTuple):
@@ -42,11 +46,15 @@ class Trace:
         self._samples = 0
         self._labels: dict[int, dict[str, Any]] = {}
         self._candidates: dict[str, list[Candidate]] = {}  # by type
+        self._edits: deque[BlockChanged] = deque(maxlen=MAX_EDITS)
+        stage.sim.on(BlockChanged, self._edits.append)
 
     def record(self, watched: set[int]) -> None:
+        """Note where they are, and those with names too: a hunter's trail says little without its target's."""
         stage, world = self.stage, self.stage.world
+        watched = watched.union(itertools.islice(world.resource(Roster).ids.values(), MAX_ENTITIES))
         entities = [entity for entity in watched if entity in world]
-        for entity in watched.difference(self._labels).intersection(entities):
+        for entity in sorted(watched.difference(self._labels).intersection(entities)):
             self._introduce(entity)
         rows = stage.rows(entities)
         status, goals = world.column(Route)["status"][rows], world.column(Goals)["running"][rows]
@@ -69,6 +77,17 @@ class Trace:
         """The trails of the entities concerned, then of the others that checks are about, as far as room allows."""
         chosen = [entity for entity in dict.fromkeys([*concerned, *self._labels]) if entity in self._labels]
         return [self._labels[entity] | {"ticks": self._trail(entity)} for entity in chosen[:MAX_ENTITIES]]
+
+    def plot(self, report: list[dict[str, Any]]) -> Plot | None:
+        """The trails of a report over the terrain as it is now."""
+        terrain, trails = self.stage.sim.terrain, []
+        for each in report:
+            label = f"{each['name']} ({each['type']})" if each["name"] else f"{each['type']} {each['id']}"
+            trails.append(Trail(label, np.array([[tick["tick"], *tick["position"]] for tick in each["ticks"]])))
+        solid = terrain.palette.blocks["box_count"] > 0  # pyright: ignore
+        broken = [(edit.x, edit.y, edit.z) for edit in self._edits if solid[edit.before] > solid[edit.after]]
+        placed = [(edit.x, edit.y, edit.z) for edit in self._edits if solid[edit.before] < solid[edit.after]]
+        return draw(terrain, self.stage.turn, trails, broken, placed)
 
     def _trail(self, entity: int) -> list[dict[str, Any]]:
         candidates = self._candidates[self._labels[entity]["type"]]

@@ -1,56 +1,116 @@
-"""Runs jobs on local processes. It knows nothing of scenarios."""
+"""Processes that run jobs, one at a time each, so that one that dies takes only its own job with it."""
 
 import multiprocessing
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+import threading
+import traceback
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
+
+Locate: TypeAlias = Callable[[Path], Path]  # from a path as the user gave it to where that file is on this machine
+
+
+@dataclass(frozen=True)
+class Mishap:
+    """In place of an answer: the job raised, or whatever ran it died."""
+
+    text: str
+
+
+class Worker:
+    """A process, which is started when there is a job for it, and started afresh if it has died."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder  # to work in
+        self.pipe: Any = None
+        self._process: Any = None
+
+    def give(self, function: Callable[..., object], *arguments: object) -> None:
+        if not (self._process and self._process.is_alive()):
+            self.close()
+            context = multiprocessing.get_context("spawn")  # A fork would copy the locks that other threads hold.
+            self.pipe, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, self.folder), daemon=True)
+            process.start()
+            theirs.close()
+            self._process = process
+        try:
+            self.pipe.send((function, arguments))
+        except OSError:
+            self._process.kill()  # `answer` reports it.
+
+    def answer(self) -> Any:
+        """Wait for the job in hand."""
+        try:
+            return self.pipe.recv()
+        except (EOFError, OSError):
+            self.close()
+            return Mishap("the process that ran it died")
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            process.join()
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def run_jobs(
-    function: Callable[[Job], Answer], jobs: Sequence[Job], workers: int
-) -> Iterator[tuple[Job, Answer | BaseException]]:
-    """Yield each job once, as it ends, with its answer or with what went wrong. None is tried twice.
+def run_here(
+    function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], count: int
+) -> Generator[tuple[Job, Answer | Mishap], None, None]:
+    waiting, workers = list(reversed(jobs)), [Worker() for _ in range(min(count, len(jobs)))]
+    running: dict[Any, tuple[Worker, Job]] = {}
 
-    Each worker is a pool of one. A shared pool would fail every job in hand when any of its processes died.
-    """
-    waiting = list(reversed(jobs))
-    pools = [_new_pool() for _ in range(min(workers, len(jobs)))]
-    running: dict[Future[Answer], tuple[Job, int]] = {}
-
-    def hand_out(worker: int) -> None:
+    def hand_out(worker: Worker) -> None:
         job = waiting.pop()
-        try:
-            future = pools[worker].submit(function, job)
-        except BrokenProcessPool:
-            pools[worker].shutdown()
-            pools[worker] = _new_pool()
-            future = pools[worker].submit(function, job)
-        running[future] = (job, worker)
+        worker.give(function, job, Path)
+        running[worker.pipe] = (worker, job)
 
     try:
-        for worker in range(len(pools)):
+        for worker in workers:
             hand_out(worker)
         while running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                job, worker = running.pop(future)
+            for pipe in wait(running):
+                worker, job = running.pop(pipe)
+                answer = worker.answer()
                 if waiting:
                     hand_out(worker)
-                yield job, future.exception() or future.result()
+                yield job, answer
     finally:
-        for pool in pools:
-            pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.close()
 
 
-def _new_pool() -> ProcessPoolExecutor:
-    # A fork would copy the locks that the parent's threads hold. Whatever a job prints goes to stderr.
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.dup2, (2, 1))
+def _serve(pipe: Any, folder: Path | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, and then ends this process.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.dup2(2, 1)  # Whatever a job prints goes to stderr.
+    os.chdir(folder or ".")
+    while True:
+        try:
+            function, arguments = pipe.recv()
+        except EOFError:
+            return
+        try:
+            answer = function(*arguments)
+        except Exception:
+            answer = Mishap(traceback.format_exc())
+        sys.stdout.flush()
+        pipe.send(answer)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -27,7 +27,7 @@ class Nature(Resource):
         """Returns the systems that carry them out."""
         systems = []
         if grass_regrowth:
-            self.grass_regrowth = grass_regrowth
+            self.grass_regrowth = max(grass_regrowth, PERIOD)
             self.dirt, self.grass = terrain.palette.numbers(["dirt", "grass_block"])
             systems.append(regrow_grass)
         if snow_depth > 1:

@@ -27,14 +27,14 @@ def mishap(world: World) -> None:
 """
 
 
-def test_a_scenario_runs_in_four_rotations_for_each_seed_and_leaves_no_files(write, mobkit):
+def test_a_scenario_runs_in_four_rotations_for_each_seed_and_leaves_only_its_report(write, mobkit):
     code, out, _ = mobkit("lab", write(f"seeds = 2\n{PASSES}"), "--json")
     report = json.loads(out)
     assert (code, report["cases"], report["passed"], report["failed"]) == (0, 8, 8, 0)
     assert [(r["seed"], r["rotation"]) for r in report["results"]] == [
         (s, r) for s in (0, 1) for r in (0, 90, 180, 270)
     ]
-    assert not Path("lab-results").exists()
+    assert sorted(path.name for path in Path("lab-results").iterdir()) == ["report.html", "report.json"]
 
 
 def test_a_failure_keeps_its_trace_and_its_command_runs_it_again(write, mobkit):

@@ -1,0 +1,150 @@
+"""One run in the wilderness, in this process."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ...app import Simulation
+from ...components import Controls
+from ..plots import Trail, draw
+from ..results import Failure, Outcome, Result
+from ..turning import Turn
+from .actors import Actor
+from .grading import Examiner
+from .guide import Guide
+from .itinerary import Itinerary
+from .land import prepare
+from .scenario import MINUTE, TARGET_HEALTH, Outing
+from .sites import Point, Stop
+
+WALK, RUN = 0.42, 0.75  # of a villager's speed; it panics at the second
+RALLY_LEVEL, RALLY_TICKS = 5, 80  # of speed, after the first hit on a leg: enough to outrun a slowing blow
+ROAMING_LEG = 200  # ticks
+SAMPLE_TICKS = 4
+
+
+class Pursuit:
+    """A hunter and its target on one seed's land, which is restored and fingerprinted first."""
+
+    def __init__(self, outing: Outing, seed: int | None = None, systems: Iterable[Any] = ()) -> None:
+        self.outing, self.course = outing, outing.course
+        self.sim = sim = Simulation(outing.scene, outing.seeds[0] if seed is None else seed)
+        self.land = prepare(sim.seed)
+        self.land.restore(sim.terrain)
+        for system in systems:
+            sim.add_system(system)
+        self.itinerary = Itinerary(sim, self.land, self.course)
+        self._stops = self.itinerary.stops()
+        self.hunter = Actor(sim, sim.spawn(self.course.hunter, self._footing(next(self._stops)), name="hunter"))
+        self.target = Actor(sim, sim.spawn("quarry", self._footing(next(self._stops)), name="target"))
+        self.examiner = Examiner(sim, self.course, self.hunter, self.target, self.itinerary.chasms)
+        self.guide = Guide(sim, self.target, "quarry")
+        self.target_failure: Failure | None = None
+        self.movement = [(0, *self.hunter.feet, *self.target.feet)]
+        self._rallied = False  # on this leg
+
+    @property
+    def is_over(self) -> bool:
+        return self.sim.tick >= self.outing.ticks or self.examiner.hunter_is_lost or bool(self.target_failure)
+
+    def step(self) -> None:
+        sim = self.sim
+        sim.step()
+        self.hunter.look()
+        self.target.look()
+        self.examiner.look()
+        if trouble := self._trouble() or self._lead_target():
+            place = ", ".join(f"{value:.1f}" for value in self.target.feet)
+            self.target_failure = Failure("the target", f"at {place}", sim.tick, trouble, [self.target.entity])
+        if sim.tick % SAMPLE_TICKS == 0 or self.is_over:
+            self.movement.append((sim.tick, *self.hunter.feet, *self.target.feet))
+
+    def finish(self) -> Outcome:
+        """Run to the end."""
+        while not self.is_over:
+            self.step()
+        return self.outcome
+
+    def rehearse(self) -> None:
+        """Compile what a run would need. The pursuit is of no use afterwards."""
+        self.step()
+
+    def _trouble(self) -> str:
+        if self.target.health <= 0:
+            return "it died"
+        return "it left the region" * (not self.sim.terrain.has_cell(*map(math.floor, self.target.feet)))
+
+    def _lead_target(self) -> str:
+        """Says what has gone wrong, if anything has."""
+        if self.examiner.hit_at == self.sim.tick and not self._rallied:
+            self._rallied = True
+            self.examiner.heal_target(TARGET_HEALTH)
+            self.sim.give_effect(self.target.entity, "speed", RALLY_LEVEL, RALLY_TICKS)
+        elif self.examiner.hit_at == self.sim.tick and self.course.target == "guided":
+            self.guide.hurry(RUN)  # At a walk, a hunter in its way would beat it backward for ever.
+        if self.course.target == "roaming" or self.target.read(Controls)["driven"]:
+            self._rallied &= self.sim.tick % ROAMING_LEG > 0
+            return ""
+        self.itinerary.stage(self.hunter, self.target, self.examiner)
+        if self.guide.follow():
+            stop, self._rallied = next(self._stops), False
+            self.guide.send(self._footing(stop), 1.0 if self.course.target == "player" else RUN if stop.runs else WALK)
+        return self.guide.failure
+
+    def _footing(self, stop: Stop) -> Point:
+        """On whatever snow lies there."""
+        return stop.x + 0.5, stop.y + self.sim.terrain.block_at(stop.x, stop.y, stop.z).top, stop.z + 0.5
+
+    # The verdict
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.is_over:
+            return "aborted"
+        if self.course.target != "guided":
+            return "observed"
+        if self.examiner.failures:
+            return "failed"  # What the target does later does not excuse it.
+        return "target_failed" if self.target_failure else "scenario_incomplete" if self._missed() else "passed"
+
+    @property
+    def failures(self) -> list[Failure]:
+        """Why it is not a pass, in order of time."""
+        ended = [self.target_failure] if self.target_failure else []
+        missed = self._missed() if self.sim.tick >= self.outing.ticks else []
+        return [*self.examiner.failures, *ended, *missed] if self.course.target == "guided" else []
+
+    def _missed(self) -> list[Failure]:
+        missed = [event for event in self.itinerary.required if event not in self.itinerary.events]
+        return [Failure("required", "", self.sim.tick, f"time ran out before {event}", []) for event in missed]
+
+    def report(self, result: Result) -> None:
+        """Fill in a result, all but its outcome."""
+        examiner, result.failures = self.examiner, self.failures
+        cut_short = [*examiner.failures[-1:] * examiner.hunter_is_lost, *filter(None, [self.target_failure])]
+        result.details = {
+            "fingerprint": self.land.fingerprint,
+            "minutes": [asdict(minute) | {"travel": round(minute.travel, 2)} for minute in examiner.minutes],
+            "events": self.itinerary.events,
+            "broken": examiner.broken,
+            "placed": examiner.placed,
+            "detours": self.guide.detours,
+            "warnings": [*examiner.warnings, *self.guide.warnings, *map(str, cut_short * (not result.failures))],
+        }
+        # The minute before the first failure, or else the first five.
+        last = result.failures[0].tick if result.failures else 5 * MINUTE
+        first = last - MINUTE if result.failures else 0
+        samples = np.array([sample for sample in self.movement if first <= sample[0] <= last])
+        trails = [Trail(self.course.hunter, samples[:, :4]), Trail("target", samples[:, [0, 4, 5, 6]])]
+        edits = [(cell, placed) for tick, cell, placed in examiner.edits if first <= tick <= last]
+        marks = ([cell for cell, placed in edits if placed == wanted] for wanted in (False, True))
+        result.plot = draw(self.sim.terrain, Turn(0), trails, *marks)
+
+    def attachments(self) -> dict[str, bytes]:
+        """For a recording."""
+        header = "\t".join(["tick", *(f"{who}_{axis}" for who in ("hunter", "target") for axis in "xyz")])
+        lines = ("\t".join(f"{value:g}" for value in sample) for sample in self.movement)
+        return {"movement.tsv": "\n".join([header, *lines, ""]).encode()}
