@@ -56,6 +56,8 @@ def check_file(path: Path, mobs: Path | None = None) -> str | None:
     if path.name == MANIFEST:
         _read_manifest(path)
         return "suite"
+    if path.name.startswith("_") and read_toml(path).keys() & OWN_KEYS:
+        return "base"  # It is checked with each scenario that extends it.
     if read_toml(path).keys() & OWN_KEYS or is_outing(path):
         load_file(path, mobs)
         return "scenario"
@@ -83,6 +85,6 @@ def _files(path: Path) -> Iterator[Path]:
         return
     for entry in sorted(path.glob("[!.]*")):
         if not entry.is_dir():
-            yield from [entry] * (entry.suffix.lower() == ".toml")
+            yield from [entry] * (entry.suffix.lower() == ".toml" and not entry.name.startswith("_"))
         elif not entry.is_symlink() and (entry.name != "mobs" or (entry / MANIFEST).exists()):
             yield from _files(entry)

@@ -1,15 +1,14 @@
 """One run of one scenario, in this process."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from ..app import Simulation
 from .checks import Judge
-from .events import Event
 from .just import enrol, note_before, note_changes
 from .results import Failure
 from .scenario import Scenario
+from .script import Script
 from .stage import Stage, evaluate_rows
 from .trace import Trace
 from .turning import Turn
@@ -32,19 +31,18 @@ class Trial:
         self.trace = Trace(self.stage)
         self.failures: list[Failure] = []
         self._judges = [Judge(check, scenario.cast, self.stage) for check in scenario.checks]
-        self._events: dict[int, list[Event]] = defaultdict(list)
-        for event in scenario.events:
-            self._events[event.tick].append(event)
+        self._script = Script(scenario.events, scenario.cast, self.stage)
+        self._satisfied = False
         self._admit()
         self._record()
 
     @property
     def is_over(self) -> bool:
-        return bool(self.failures) or self.sim.tick >= self.scenario.ticks
+        return bool(self.failures) or self._satisfied or self.sim.tick >= self.scenario.ticks
 
     def step(self) -> None:
         """Let this tick's events happen, run it, and judge what comes of it."""
-        for event in self._events.get(self.sim.tick, ()):
+        for event in self._script.due():
             event.happen(self.stage)
             self._admit()
         self.sim.step()
@@ -53,6 +51,9 @@ class Trial:
         verdicts = [judge.look() for judge in self._judges]
         if self.sim.tick == self.scenario.ticks:
             verdicts = [verdict or judge.conclude() for verdict, judge in zip(verdicts, self._judges, strict=True)]
+            verdicts.append(self._script.conclude())
+        elif self.scenario.ends_early and self._script.is_done:
+            self._satisfied = all(judge.is_satisfied for judge in self._judges)
         self.failures += filter(None, verdicts)
 
     def finish(self) -> list[Failure]:
