@@ -7,7 +7,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import Json, Mobs, Plugins, SceneName, Seed, Threads, load_plugins, plain, print_json, print_rows, start
+from .options import (
+    Json,
+    Mobs,
+    Plugins,
+    SceneName,
+    Seed,
+    Threads,
+    default_threads,
+    load_plugins,
+    plain,
+    print_json,
+    print_rows,
+    start,
+)
 from .sweeping import INTERRUPTED, Scheduler, Send, Workers, sweeping
 
 if TYPE_CHECKING:
@@ -59,7 +72,7 @@ def run(
     if not tabulates and all(len(choices) == 1 for choices in values.values()):
         systems = load_plugins(plugins)
         varied = vary(load_scene(scene, mobs), {key: value for key, [value] in values.items()}, mobs)
-        sim = Simulation(varied, seed, threads or 1)
+        sim = Simulation(varied, seed, threads or default_threads())
         for system in systems:
             sim.add_system(system)
         return _run_once(sim, ticks, warmup, record, as_json)
@@ -99,9 +112,18 @@ def _tabulate(experiment: "Experiment", table: "Table", executor: "Executor", as
 
 def _run_once(sim: "Simulation", ticks: int, warmup: int, record: Path | None, as_json: bool) -> None:
     from ..app import measure
+    from ..app.recording import check_destination
+    from ..ecs.archive import naming
 
+    if record:
+        with naming(record):
+            check_destination(record)
+        sim.keep_history(None)
     with typer.progressbar(length=warmup + ticks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         report = measure(sim, ticks, warmup, lambda: bar.update(1))
+    if record:
+        sim.record(record)
+        print(f"The recording is in {plain(record)}", file=sys.stderr)
     if as_json:
         return print_json(report)
     busiest = sorted(report["systems"].items(), key=lambda item: -item[1])[:8]

@@ -3,14 +3,15 @@
 import functools
 import os
 import shlex
+import tempfile
 import traceback
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from ..app import load_plugin
+from ..app.plugins import installed_plugins, load_plugin
+from ..app.recording import SUMMARY
 from .results import Result
 from .scenario import Scenario
 from .suites import built_in_suites, load_file
@@ -82,6 +83,11 @@ def run_case(case: Case, locate: Locate = Path) -> Result:
     if trial:
         _describe(trial, result)
     result.seconds = perf_counter() - began
+    if trial and result.failed:
+        try:
+            result.recording = _record(case, result)
+        except Exception as error:
+            result.recording_error = "".join(traceback.format_exception_only(error)).strip()
     return result
 
 
@@ -97,16 +103,35 @@ def _describe(trial: Trial | Pursuit, result: Result) -> None:
         result.plot = trial.trace.plot(result.trace)
 
 
-def relive(trial: Trial | Pursuit) -> None:
-    """Run a case that has just been set up to its end, or to where it raises, and keep all of its history."""
-    trial.sim.keep_history(None)
-    with suppress(Exception):
+def _record(case: Case, result: Result) -> dict[str, bytes]:
+    """Keeping a history slows every tick, so only a case that has failed is run again with one."""
+    trial = case.start()
+    relive(trial)
+    if result.state_hash and trial.sim.state_hash() != result.state_hash:
+        raise RuntimeError("a second run ended in another state: does a plugin keep state outside the world?")
+    notes = {"case": result.case, "outcome": result.outcome, "reasons": result.reasons} | result.details
+    attachments = trial.attachments() if isinstance(trial, Pursuit) else {}
+    with tempfile.TemporaryDirectory() as folder:
+        trial.sim.record(folder, notes=notes, attachments=attachments)
+        files = sorted(Path(folder).iterdir(), key=lambda file: file.name == SUMMARY)  # It vouches for the rest.
+        return {file.name: file.read_bytes() for file in files}
+
+
+def relive(trial: Trial | Pursuit) -> Exception | None:
+    """Run a case that has just been set up to its end, and keep all of its history. Returns what it raised."""
+    history = trial.sim.keep_history(None)
+    try:
         trial.finish()
+    except Exception as error:
+        history.seek(min(trial.sim.tick, history.last))
+        return error
+    return None
 
 
 @functools.cache
 def plugin_systems(plugins: tuple[Path, ...]) -> list[Any]:
     """A process loads its plugins once."""
+    installed_plugins()
     return [system for path in plugins for system in load_plugin(path)]
 
 

@@ -49,6 +49,7 @@ class Result:
     trace: list[dict[str, Any]] = field(default_factory=list, repr=False)
     plot: Plot | None = field(default=None, repr=False)
     recording: dict[str, bytes] = field(default_factory=dict, repr=False)  # the files of a bundle, in writing order
+    recording_error: str = ""  # why a failure has none
 
     @property
     def passed(self) -> bool:

@@ -92,7 +92,7 @@ class Sweep:
 
     def _files(self) -> Iterator[Path]:
         scenarios = [self._scenarios[name] for name in {case.scenario for case in self.cases}]
-        yield from (path for each in scenarios for path in (each.path, *getattr(each, "bases", ())))
+        yield from (path for each in scenarios for path in each.files)
         yield from files_read([each.scene for each in scenarios], self._plugins)
 
 

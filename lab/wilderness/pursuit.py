@@ -84,7 +84,7 @@ class Pursuit:
             self.examiner.heal_target(TARGET_HEALTH)
             self.sim.give_effect(self.target.entity, "speed", RALLY_LEVEL, RALLY_TICKS)
         elif self.examiner.hit_at == self.sim.tick and self.course.target == "guided":
-            self.guide.hurry(RUN)  # At a walk, a hunter in its way would beat it backward for ever.
+            self.guide.hurry(RUN)
         if self.course.target == "roaming" or self.target.read(Controls)["driven"]:
             self._rallied &= self.sim.tick % ROAMING_LEG > 0
             return ""

@@ -20,9 +20,15 @@ MINUTE = 1200  # ticks
 MAX_MINUTES = 600
 TARGET_HEALTH = 100
 
-# A villager that is told where to go has no mind of its own. One that roams has.
+# A villager that is told where to go has no mind of its own, and leans into blows. Under full knockback a hunter that
+# stands in its way beats it backward, once a second and for ever, and no route with a dead end could be walked.
 _TARGETS: dict[str, Table] = {
-    "guided": {"extends": "villager", "brain": {"when": "false"}, "goals": [{"do": "float"}]},
+    "guided": {
+        "extends": "villager",
+        "brain": {"when": "false"},
+        "goals": [{"do": "float"}],
+        "attributes": {"knockback_resistance": 0.6},
+    },
     "roaming": {"extends": "villager"},
     "player": {"extends": "player"},
 }
@@ -57,6 +63,10 @@ class Outing:
     seeds: list[int]
     course: Course
     variant: str = ""
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path]
 
     @property
     def ticks(self) -> int:
