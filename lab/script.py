@@ -1,0 +1,102 @@
+"""Reading a scenario's events, and having each happen when it is due."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import Any
+
+from ..ecs import unknown
+from ..ecs.documents import Problems, normal_name
+from . import events, landscaping
+from .events import Event
+from .expressions import Expression
+from .results import Failure
+from .stage import Cast, Stage
+
+EVENTS: dict[str, type[Event]] = {
+    "walk_to": events.WalkTo,
+    "stop": events.Stop,
+    "drive": events.Drive,
+    "set": events.Set,
+    "hurt": events.Hurt,
+    "effect": events.Effect,
+    "attack": events.Attack,
+    "use": events.Use,
+    "mount": events.Mount,
+    "sleep": events.Sleep,
+    "explode": events.Explode,
+    "remove": events.Remove,
+    "spawn": events.Spawn,
+    "fill": events.FillBlocks,
+    "scatter": landscaping.Scatter,
+    "maze": landscaping.Maze,
+    "set_time": events.SetTime,
+    "set_weather": events.SetWeather,
+}
+
+
+def read_event(table: dict[str, Any], problems: Problems, key: str) -> Event | None:
+    """The event that a table describes, or None if it does not fit."""
+    name = normal_name(str(table.get("do", "")))
+    if name not in EVENTS:
+        problems.add(f"{key}.do", unknown("event", name, EVENTS))
+        return None
+    return problems.validate(EVENTS[name], table, key)
+
+
+def check_timing(event: Event, cast: Cast, problems: Problems, key: str) -> None:
+    """Add to `problems` whatever is wrong with the keys that say when an event happens."""
+    if event.last is not None and not event.period:
+        problems.add(f"{key}.last", "it ends a repetition, so give a `period` too")
+    if event.when and event.period:
+        problems.add(key, "give `when` or `period`, and not both")
+    if bool(event.when) != bool(_watched(event)) and (event.when or event.watch):
+        problems.add(key, "`when` is a condition on the entity that `watch` names; give both")
+    elif event.when:
+        with problems.at(f"{key}.watch"):
+            cast.require(_watched(event))
+        with problems.at(f"{key}.when"):
+            Expression(event.when, cast)
+
+
+def _watched(event: Event) -> str:
+    return event.watch or getattr(event, "entity", "")
+
+
+class Script:
+    """The events of one run that are still to happen."""
+
+    def __init__(self, listed: list[Event], cast: Cast, stage: Stage) -> None:
+        self.stage = stage
+        self._timed: dict[int, list[tuple[int, Event]]] = defaultdict(list)  # each with its place in the file
+        for place, event in enumerate(listed):
+            if not event.when:
+                self._timed[event.tick].append((place, event))
+        self._last = max((event.last or event.tick for event in listed if not event.when), default=-1)
+        self._waiting = deque((event, Expression(event.when, cast)) for event in listed if event.when)
+
+    @property
+    def is_done(self) -> bool:
+        """An event that repeats without end does not count."""
+        return not self._waiting and self.stage.sim.tick > self._last
+
+    def due(self) -> Iterator[Event]:
+        """The events of this tick. Each must happen before the next is asked for."""
+        tick = self.stage.sim.tick
+        for place, event in sorted(self._timed.pop(tick, ()), key=lambda entry: entry[0]):
+            if event.period and (event.last is None or tick + event.period <= event.last):
+                self._timed[tick + event.period].append((place, event))
+            yield event
+        while self._waiting and tick >= self._waiting[0][0].tick:
+            event, condition = self._waiting[0]
+            if not any(condition.holds(self.stage, self.stage.named(_watched(event)))):
+                break
+            self._waiting.popleft()
+            yield event
+
+    def conclude(self) -> Failure | None:
+        """An event whose condition never held fails the case."""
+        if not self._waiting:
+            return None
+        event = self._waiting[0][0]
+        label, watched = f"{_watched(event)}: {event.do} when {event.when}", self.stage.named(_watched(event))
+        return Failure(label, "", self.stage.sim.tick, "the event never happened", watched)
