@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
+import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from ..components import TIMES
@@ -16,15 +17,16 @@ from ..mobs import Library, check_type
 from ..mobs.schema import Table
 from ..mobs.spawner import MAX_ENTITIES
 from ..systems.linker import Linker
-from ..terrain import MAX_COORDINATE, Terrain, TerrainPlan
+from ..terrain import MAX_COORDINATE, Catalogue, Terrain, TerrainPlan
 from ..terrain.editing import checked_cell
-from ..terrain.importers import SUFFIXES, is_build
+from ..terrain.importers import SUFFIXES, is_build, is_world
 from ..terrain.plan import Triple
 from .plugins import installed_plugins
 from .spawning import check_place, spawn_fields
 
 MAX_REGIONS = 63  # a bit each
 MAX_SPAWNERS = 1024
+_SURFACE_DEPTH, _FURTHEST_CAMERA = 48, 110  # blocks
 
 
 def _vector(limit: float) -> Any:
@@ -175,8 +177,9 @@ def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Pat
         library.add_folder(folder)
     for mob, definition in table.mobs.items():
         library.add(mob, definition, source, f"mobs.{mob}")
-    plan = table.terrain = _read_terrain(table.terrain, source)
-    problems, terrain = Problems(source), Terrain(plan.corner, plan.size, plan.catalogue())
+    plan = table.terrain = _read_terrain(table.terrain, source, library.blocks)
+    table.camera = table.camera or _framing(plan, library.blocks)
+    problems, terrain = Problems(source), Terrain(plan.corner, plan.size, plan.catalogue(library.blocks))
     for mob in table.mobs:
         with problems.at(f"mobs.{mob}"):
             check_type(library, mob)
@@ -198,14 +201,25 @@ def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Pat
     return Scene(name, source, table, library)
 
 
-def _read_terrain(plan: TerrainPlan, source: str) -> TerrainPlan:
+def _read_terrain(plan: TerrainPlan, source: str, blocks: Catalogue) -> TerrainPlan:
     problems = Problems("" if is_build(Path(source)) else source)
     with problems.at("terrain.file" if problems.source else ""):
-        plan = plan.read(Path(source).parent)
+        plan = plan.read(Path(source).parent, blocks)
     problems.raise_any()
     for note in plan.build.notes if plan.build else ():
         _tell_once(f"{Path(plan.file).name}: {note}")
     return plan
+
+
+def _framing(plan: TerrainPlan, blocks: Catalogue) -> Camera | None:
+    """A camera that sees all of a build, or the surface of a region."""
+    if not plan.build:
+        return None
+    low, high = np.add(plan.build.occupied(plan.catalogue(blocks)), plan.build.origin)
+    if is_world(Path(plan.file)):
+        low[1] = max(low[1], high[1] - _SURFACE_DEPTH)
+    middle, distance = (low + high) / 2, np.clip(np.linalg.norm(high - low), 8, _FURTHEST_CAMERA)
+    return Camera(at=(middle + distance * np.array([0.5, 0.5, 0.85])).tolist(), look_at=middle.tolist())
 
 
 @functools.cache

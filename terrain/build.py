@@ -24,17 +24,20 @@ class Build:
         self.assumed: dict[str, dict[str, Any]] = {}  # a table for each kind of block that we do not know
         self.notes: list[str] = []  # what its user should be told
 
-    def empty_layers(self, catalogue: Catalogue) -> int:
-        """How many layers of air lie under it."""
-        air = self._tagged("air", catalogue)
-        return next((y for y in range(self.blocks.shape[1]) if not np.isin(self.blocks[:, y], air).all()), 0)
+    def occupied(self, catalogue: Catalogue) -> tuple[list[int], list[int]]:
+        """The first cell of the array that is not air on each axis, and the one past the last."""
+        is_solid = np.ones(max(self.names) + 1, bool)
+        is_solid[self._tagged("air", catalogue)] = False
+        solid = is_solid[self.blocks]
+        spans = [solid.any(axis=others) for others in ((1, 2), (0, 2), (0, 1))]
+        return [int(span.argmax()) for span in spans], [len(span) - int(span[::-1].argmax()) for span in spans]
 
     def ground_level(self, catalogue: Catalogue) -> int:
         """How many of its layers belong underground: as many as reach the top of the soil along most of its edge."""
         sides = [self.blocks[0].T, self.blocks[-1].T, self.blocks[:, :, 0], self.blocks[:, :, -1]]
         soil = np.isin(np.concatenate(sides), self._tagged("soil", catalogue))
         surface = np.sort((soil * np.arange(1, soil.shape[1] + 1)).max(axis=1))
-        return max(int(surface[len(surface) // 2]), self.empty_layers(catalogue))
+        return max(int(surface[len(surface) // 2]), self.occupied(catalogue)[0][1])
 
     def _tagged(self, tag: str, catalogue: Catalogue) -> list[int]:
         return [number for number, name in self.names.items() if tag in catalogue.parse_state(name or "air").type.tags]

@@ -103,6 +103,6 @@ def lay_out(terrain: Terrain, plan: TerrainPlan) -> None:
             if top >= terrain.y0:
                 place(terrain, terrain.origin, (terrain.x1 - 1, top, terrain.z1 - 1), block)
     # Empty layers at the bottom of a build would leave it over a pit.
-    empty = build.empty_layers(terrain.palette.catalogue) if plan.pad else 0
+    empty = build.occupied(terrain.palette.catalogue)[0][1] if plan.pad else 0
     x, y, z = build.origin
     place_array(terrain, (x, y + empty, z), build.blocks[:, empty:], build.names)
