@@ -1,6 +1,7 @@
 """The examples in the README and the manual run as they are written."""
 
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -18,7 +19,7 @@ def examples(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/scenes.md", "docs/physics.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/scenes.md", "docs/physics.md", "docs/mobs.md"])
 def test_a_toml_example_is_a_scene_whose_mobs_can_be_spawned(page):
     for text in examples(page, "toml"):
         sim = Simulation.from_toml(text)
@@ -33,6 +34,48 @@ def test_a_python_example_runs(page, output, tmp_path):
     for text in examples(page, "python"):
         (tmp_path / "example.py").write_text(text)
         assert subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path, text=True).startswith(output)
+
+
+def steps(page):
+    """Each block of a page: the file that the line before it ends by naming, if any; its language; and its text."""
+    return re.findall(
+        r"(?:`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def typed(line, folder):
+    """What a line of shell prints. The viewer takes a picture, in place of opening a window."""
+    program, *arguments = shlex.split(line, comments=True)
+    if arguments[0] == "view" and not {"--screenshot", "--video"} & {*arguments}:
+        arguments += ["--ticks", "2", "--screenshot", "view.png"]
+    command = {"mobkit": [sys.executable, "-m", "mobkit"], "python": [sys.executable]}[program] + arguments
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == int((re.findall(r"# exits with (\d)", line) or [0])[0]), (
+        f"{line}\n{done.stdout}{done.stderr}"
+    )
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", ["tutorial-mobs.md"])
+def test_a_tutorial_can_be_followed_in_an_empty_folder(page, tmp_path):
+    """`sh` is typed, `text` is part of what that printed, with "..." for the rest of a line, and all else is saved."""
+    printed = ""
+    for name, language, text in steps(ROOT / "docs" / page):
+        if language == "sh":
+            printed = "".join(typed(line, tmp_path) for line in text.splitlines())
+        elif language == "text":
+            assert all(line.removesuffix("...") in printed for line in text.splitlines()), printed
+        else:
+            assert name, f"nothing says where this goes:\n{text}"
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(text)
+    assert printed
+
+
+def test_the_examples_for_authors_have_no_silent_failures(tmp_path):
+    for number, text in enumerate(examples("docs/mobs.md", "toml")):
+        (tmp_path / f"{number}.toml").write_text(text)
+    assert typed("mobkit check .", tmp_path).count("ok (scene)") == number + 1
 
 
 def test_every_link_leads_somewhere():
