@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ..terrain import Texture, block_type, parse_state
+from ..mobs.additions import Sketch
+from ..terrain import Catalogue, Texture, block_type, parse_state
 from .blocks import block_quads
 from .models import DRAWN_FACES, Axis, Bend, Cuboid, Joint, Model, item_drawing, model_named
 from .patterns import SIDE, rgb
 from .pictures import Pictures
 from .quads import UNIT_UV, Quads, box_quads, joined, placed, sheet, upright
+from .skins import Skin
 
 VERTEX = np.dtype(
     [
@@ -33,10 +35,11 @@ _STILL = Joint()
 class Look(NamedTuple):
     """All that decides an entity's mesh. Entities that look alike are drawn in one call."""
 
-    model: str
+    model: str | Sketch
     items: tuple[tuple[str, str], ...] = ()  # each slot that is filled, and its item or block state
     pose: str = ""
     sitting: bool = False
+    blocks: Catalogue | None = None  # if its world has kinds of its own
 
 
 class Figures:
@@ -48,17 +51,20 @@ class Figures:
     def full(self, look: Look) -> NDArray[Any]:
         model, items = model_named(look.model), dict(look.items)
         parts: list[tuple[Quads, str]] = []
-        for cuboid in model.boxes.values():
+        skin = Skin(model, look.model.skin) if isinstance(look.model, Sketch) and look.model.skin else None
+        for name, cuboid in model.boxes.items():
             if cuboid.worn in items:
                 cuboid = cuboid.model_copy(update={"colour": self.colour_of(items[cuboid.worn])})
             elif cuboid.worn:
                 continue
-            parts.append((self._cuboid(cuboid, model, mirrored=False), cuboid.joint))
-            if cuboid.twin:
-                parts.append((self._cuboid(cuboid, model, mirrored=True), cuboid.twin))
+            for mirrored, joint in ((False, cuboid.joint), (True, cuboid.twin)):
+                if joint:
+                    parts.append((self._cuboid(cuboid, model, mirrored), joint))
+                    if skin:
+                        skin.dress(parts[-1][0], name, mirrored, self.pictures)
         for name, slot in model.slots.items():
             if name in items:
-                quads, is_block = self._item(items[name], is_state=name == "block")
+                quads, is_block = self._item(items[name], name == "block", look.blocks)
                 size = slot.block_size if is_block and slot.block_size else slot.size
                 parts.append((placed(quads, np.divide(slot.at, 16), slot.turn, size / 16), slot.joint))
         meshes = [_vertices(quads, model.joint(joint), look) for quads, joint in parts]
@@ -107,11 +113,11 @@ class Figures:
             return placed(quads, middle, np.multiply(cuboid.turn, (1, -1, -1) if mirrored else 1).tolist())
         return quads
 
-    def _item(self, name: str, is_state: bool) -> tuple[Quads, bool]:
+    def _item(self, name: str, is_state: bool, blocks: Catalogue | None) -> tuple[Quads, bool]:
         """An item in the unit cube, and whether it is shown as a block."""
-        if not is_state and (rows := item_drawing(name)):
+        if not is_state and (rows := item_drawing(name, name in blocks if blocks else None)):
             return self._extruded(rows, rgb(self.colour_of(name))), False
-        state = parse_state(name)
+        state = blocks.parse_state(name) if blocks else parse_state(name)
         return block_quads(state, self.pictures), bool(state.boxes)
 
     def _extruded(self, rows: list[str], colour: NDArray[Any]) -> Quads:

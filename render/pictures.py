@@ -36,6 +36,9 @@ class Pictures:
 
         return self._number((*rows, *inks.items(), ground.pattern, ground.colour, ground.accent), draw)
 
+    def of_pixels(self, pixels: Pixels) -> int:
+        return self._number(pixels.tobytes(), lambda: pixels)
+
     def as_bgra(self) -> NDArray[np.uint8]:
         with self._lock:
             layers = np.array(self.layers)
