@@ -26,7 +26,7 @@ def measure(name, sim, seconds, window):
         viewer.controls.shows_panels = True
         viewer.picture()
         opening = time.perf_counter() - start
-        viewer.ticker.start()
+        viewer.start()
         own, whole, start, first_tick = [], [], time.perf_counter(), sim.tick
         while time.perf_counter() - start < seconds:
             before = time.thread_time()
