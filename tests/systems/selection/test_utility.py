@@ -109,7 +109,9 @@ def test_a_step_that_cannot_be_interrupted_is_a_lock(scene):
     sim = scene("""
         [mobs.moody.utility.actions]
         fret = { do = "wait", base = "1 - health" }
-        nap = { do = "sequence", base = 0.5, tasks = [{ do = "wait", ticks = 30, interruptible = false }, { do = "wait" }] }
+        nap.do = "sequence"
+        nap.base = 0.5
+        nap.tasks = [{ do = "wait", ticks = 30, interruptible = false }, { do = "wait" }]
     """)
     mob = sim.spawn("moody", at=(0.5, 0, 0.5))
     sim.step()

@@ -7,12 +7,28 @@ JUDGE = """
 [mobs.judge]
 attributes = { health = 1000, follow_range = 96, knockback_resistance = 1 }
 targets = [{ do = "commit" }]
-sensors = [
-    "wounds",
-    { use = "belief", memory = "archer", supported_when = "shot_by_target", contradicted_when = "struck_by_target", range = 12 },
-    { use = "change", memory = "healed", value = "target.health", last = "last_health" },
-    { use = "belief", memory = "hides", supported_when = "healed > 0 and target.roofed", contradicted_when = "healed > 0" },
-]
+
+[[mobs.judge.sensors]]
+use = "wounds"
+
+[[mobs.judge.sensors]]
+use = "belief"
+memory = "archer"
+supported_when = "shot_by_target"
+contradicted_when = "struck_by_target"
+range = 12
+
+[[mobs.judge.sensors]]
+use = "change"
+memory = "healed"
+value = "target.health"
+last = "last_health"
+
+[[mobs.judge.sensors]]
+use = "belief"
+memory = "hides"
+supported_when = "healed > 0 and target.roofed"
+contradicted_when = "healed > 0"
 """
 
 
