@@ -14,7 +14,6 @@ from ..systems.behaviour import Behaviour, behaviours
 from ..systems.bestiary import Drop, Goal, Species
 from ..systems.linker import Linker
 from ..systems.memories import Holds
-from ..systems.rules import item_symbol
 from ..systems.selection.scorecards import Scoring
 from .brains import TaskNote, link_brain, link_group
 from .library import Definition
@@ -174,5 +173,5 @@ def _link_belongings(table: MobTable, species: Species, fitter: Callable[[str], 
     species.picks_up_all, species.experience = "*" in table.picks_up, table.experience
     species.first_drop, species.drops = len(linker.drops), len(table.drops)
     for index, drop in enumerate(table.drops):
-        item = fitter("drops").link(f"drops[{index}].item", item_symbol, drop.item)
+        item = fitter("drops").link(f"drops[{index}].item", linker.types.items.symbol, drop.item)
         linker.drops.append(Drop(item, min(drop.count), max(drop.count), drop.chance))
