@@ -36,10 +36,10 @@ class Aim(NamedTuple):
         return x + 0.5 + across, float(self.point[1]) if on_top else self.beside.y, z + 0.5 + along
 
 
-def aim_at_blocks(terrain: Terrain, ray: Ray, firm: bool = True) -> Aim | None:
+def aim_at_blocks(terrain: Terrain, ray: Ray, firm: bool = True, furthest: float = _FURTHEST) -> Aim | None:
     """The first block on a ray that bodies collide with or, without `firm`, that is drawn. It passes fluids."""
     start, way = np.add(ray.start, terrain.origin), np.where(np.array(ray.way) == 0, 1e-12, ray.way)
-    for cell in _cells(terrain, start, way):
+    for cell in _cells(terrain, start, way, furthest):
         if (number := terrain.state_at(*cell)) == AIR:
             continue
         state = terrain.palette.states[number]
@@ -54,12 +54,12 @@ def aim_at_blocks(terrain: Terrain, ray: Ray, firm: bool = True) -> Aim | None:
     return None
 
 
-def _cells(terrain: Terrain, start: NDArray[Any], way: NDArray[Any]) -> Iterator[Cell]:
+def _cells(terrain: Terrain, start: NDArray[Any], way: NDArray[Any], furthest: float) -> Iterator[Cell]:
     """The cells of the terrain that a ray crosses, in order. It may start outside."""
     low = np.array(terrain.origin)
     planes = (np.array([low, low + terrain.size]) - start) / way
     enter = max(planes.min(0).max(), 0)
-    leave = min(planes.max(0).min(), enter + _FURTHEST)
+    leave = min(planes.max(0).min(), enter + furthest)
     if enter >= leave:
         return
     ends = np.sort([start + way * enter, start + way * leave], axis=0)

@@ -26,6 +26,7 @@ DIGITS = "1234567890"
 DRAWERS = {"m": "mobs", "b": "blocks", "i": "items", "o": "overlays", "f3": "profiler", "f2": "controls"}
 _MOVES = {"d": (1, 0, 0), "a": (-1, 0, 0), "e": (0, 1, 0), "q": (0, -1, 0), "w": (0, 0, 1), "s": (0, 0, -1)}
 _TURNS = {"arrow_left": (-1, 0), "arrow_right": (1, 0), "arrow_up": (0, -0.6), "arrow_down": (0, 0.6)}
+_NEVER_TYPED = ("escape", "f1", "f2", "f3", "f5", "f9")
 _DEGREES_A_PIXEL, _DEGREES_A_SECOND = 0.25, 130
 _CLICK_SLACK = 4  # pixels; a press that moves further is a drag
 _FLYING_SPEED = 14  # blocks a second
@@ -36,7 +37,7 @@ class Controls:
 
     def __init__(self, ticker: Ticker, camera: Camera, keeper: Keeper) -> None:
         self.ticker, self.sim, self.camera, self.keeper = ticker, ticker.sim, camera, keeper
-        self.pilot, self.follower = Pilot(ticker, camera), Follower(camera)
+        self.pilot, self.follower = Pilot(ticker, camera), Follower(ticker, camera)
         self.following = False
         self.shows_panels = True
         self.drawer = "controls"  # the panel on the left. While it is a palette, clicks use it
@@ -134,7 +135,7 @@ class Controls:
         for button, down in given.buttons:
             if not down:
                 self._release(button)
-            elif not (over_panel if button.startswith(("mouse", "wheel")) else typing):
+            elif not (over_panel if button.startswith(("mouse", "wheel")) else typing and button not in _NEVER_TYPED):
                 self._press(button)
         self._carry()
         self._move(seconds)

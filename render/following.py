@@ -2,18 +2,24 @@
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 
+from .aiming import Aim, Ray, aim_at_blocks
 from .camera import FIELD_OF_VIEW, Camera
 from .stances import Stances
+from .ticker import Ticker
 
 _WIDE_VIEW = 70.0  # degrees, as in the game
+_MARGIN = 0.4  # blocks between the camera and a wall
 _EYE_LEVEL = 0.88  # of its height
 
 
 class Follower:
-    def __init__(self, camera: Camera) -> None:
-        self.camera = camera
+    def __init__(self, ticker: Ticker, camera: Camera) -> None:
+        self.ticker, self.camera = ticker, camera
+        self._wall: Future[Aim | None] | None = None
+        self._boom = (0.0, 0.0)  # the distance that the user wants, and the one that walls allow
         self.through_eyes = False
         self._pitch_outside: float | None = None  # while the camera is in the head
 
@@ -25,6 +31,8 @@ class Follower:
             self.leave_head()
             middle = feet + (0, height * (1 if steers else 0.5), 0)
             camera.focus = middle + (camera.focus - middle) * math.exp(-seconds * (20 if steers else 8))
+            if steers:
+                self._keep_out_of_walls()
             return
         self._pitch_outside = self._pitch_outside or max(camera.pitch, 15)
         camera.field_of_view, camera.eye = _WIDE_VIEW, feet + (0, height * _EYE_LEVEL, 0)
@@ -32,6 +40,22 @@ class Follower:
             ease, (head_yaw, pitch) = 1 - math.exp(-seconds * 15), fields["tilt"][2:].tolist()
             camera.yaw += math.remainder(float(fields["place"][3]) + head_yaw - camera.yaw, 360) * ease
             camera.pitch += (min(max(pitch, -89), 89) - camera.pitch) * ease
+
+    def _keep_out_of_walls(self) -> None:
+        """Behind a player, the camera comes in as far as it must to see it."""
+        camera, (wanted, allowed) = self.camera, self._boom
+        wanted = (
+            wanted * camera.distance / allowed if 0.5 < camera.distance / (allowed or math.inf) < 2 else camera.distance
+        )
+        allowed, focus = camera.distance, camera.focus
+        if self._wall is None or self._wall.done():
+            wall = self._wall and self._wall.result()
+            room = min(max(wall.distance - _MARGIN, _MARGIN), wanted) if wall else wanted
+            allowed = min(room, allowed + (room - allowed) * 0.25)
+            ray, terrain = Ray(tuple(focus), tuple(-camera.axes[2])), self.ticker.sim.terrain
+            self._wall = self.ticker.read(lambda: aim_at_blocks(terrain, ray, furthest=wanted))
+        self._boom, camera.distance = (wanted, allowed), allowed
+        camera.focus = focus
 
     def leave_head(self) -> None:
         if self._pitch_outside:

@@ -147,7 +147,7 @@ def _set_style(zoom: float) -> None:
     colours = {
         "text": WHITE,
         "text_disabled": GREY,
-        "window_bg": (0.055, 0.065, 0.09, 0.88),
+        "window_bg": (0.055, 0.065, 0.09, 0.92),
         "popup_bg": (0.09, 0.1, 0.14, 0.98),
         "separator": (1, 1, 1, 0.1),
         "scrollbar_bg": (0, 0, 0, 0),

@@ -4,13 +4,13 @@ import glob
 import itertools
 import re
 import threading
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..app import Simulation
+from ..app import Simulation, built_in_scenes
 from ..ecs import InputError
 from .models import check_looks
+from .outlook import Outlook
 from .ticker import Ticker
 
 SAVE_SUFFIX = ".mobkit"
@@ -20,12 +20,15 @@ _SETTLING = 60  # milliseconds in which an editor finishes writing
 class Keeper:
     """All of it runs between ticks, and says what it did."""
 
-    def __init__(self, ticker: Ticker, opener: Callable[[str], Simulation] | None) -> None:
+    def __init__(self, ticker: Ticker, outlook: Outlook) -> None:
         self.ticker, self.sim = ticker, ticker.sim
+        self.scenes = {name: name for name in built_in_scenes()}  # what to open for each
+        if outlook.home and outlook.home not in self.scenes:
+            self.scenes = {Path(outlook.home).name: outlook.home} | self.scenes
         self.successor: Simulation | None = None  # which is to take this one's place in the window
         self.keeps_camera = False
         self.mistake = ""  # in the definitions, as they are on disk
-        self._opener = opener or self._open
+        self._opener = outlook.opener or self._open
         self._closing = threading.Event()
         self._watcher: threading.Thread | None = None
 
@@ -51,7 +54,7 @@ class Keeper:
         self.ticker.act(load, shows=False)
 
     def switch(self, scene: str) -> None:
-        self.ticker.act(lambda: self._succeed(scene, keeps_camera=False), shows=False)
+        self.ticker.act(lambda: self._succeed(self.scenes[scene], keeps_camera=False), shows=False)
 
     def record(self, outlook: dict[str, Any]) -> None:
         def record() -> None:
@@ -73,8 +76,8 @@ class Keeper:
 
     def reload(self) -> None:
         try:
-            changed = self.sim.reload()
-            check_looks(self.sim.library)
+            check_looks(library := self.sim.library.reread())
+            changed = self.sim.reload(library)
         except InputError as error:
             self.mistake = str(error)
         else:

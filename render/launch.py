@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import panda3d.core as core
 from PIL import Image
 
 from ..app import Simulation
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 VIDEO_TICKS = 100
 VIDEO_WIDTH = 720  # pixels, at most
 MOST_VIDEO_FRAMES = 300  # a longer run becomes a time-lapse
+SIZE = (1280, 720)
 MAX_SIZE = 8192
 ZOOMS = (0.5, 4.0)
 _WATCHED_TICKS = 30  # before a screenshot: enough for legs to be in stride and blasts in the air
@@ -39,13 +41,14 @@ def view(
     ticks: int | None = None,
     screenshot: Path | None = None,
     video: Path | None = None,
-    size: tuple[int, int] = (1280, 720),
+    size: tuple[int, int] | None = None,
     select: int | str | None = None,
     overlays: Sequence[str] = (),
     panels: bool = False,
     zoom: float | None = None,
     ways: Sequence[tuple[str, Any]] = (),
     opener: Callable[[str], Simulation] | None = None,
+    home: str = "",
 ) -> Path | None:
     """Watch a simulation, in a window unless a file is named. Returns the file that was written, if any.
 
@@ -54,9 +57,9 @@ def view(
 
     `select` is an entity, by its id, its name or its type. `overlays` are switched on beside the route. `panels`
     puts the panels in a picture too, and `zoom` sizes them. `ways` are routes to draw, each a label and its points.
-    `opener` starts the scene or the save that the user switches to.
+    `opener` starts the scene or the save that the user switches to, and `home` is a further one to offer.
     """
-    if not all(0 < side <= MAX_SIZE for side in size):
+    if size and not all(0 < side <= MAX_SIZE for side in size):
         raise InputError(f"a picture is 1 to {MAX_SIZE} pixels each way, not {size[0]} by {size[1]}")
     if ticks is not None and ticks < 0:
         raise InputError(f"ticks must be 0 or more, not {ticks}")
@@ -64,7 +67,7 @@ def view(
         raise InputError(f"zoom must be from {ZOOMS[0]:g} to {ZOOMS[1]:g}, not {zoom}")
     check_looks(sim.library)
     shown = [*AT_FIRST, *_overlays_named(overlays)]
-    outlook = Outlook(None, _entity_named(sim, select), shown, panels, zoom, ways, opener).as_recorded(sim)
+    outlook = Outlook(None, _entity_named(sim, select), shown, panels, zoom, ways, opener, home).as_recorded(sim)
     if not (screenshot or video):
         if has_screen():
             return _watch(sim, ticks, size, outlook)
@@ -74,22 +77,32 @@ def view(
     if screenshot:
         _check_path(screenshot, [".png", ".jpg", ".jpeg", ".webp"])
     if video:
-        _film(sim, VIDEO_TICKS if ticks is None else ticks, size, video, outlook)
+        _film(sim, VIDEO_TICKS if ticks is None else ticks, size or SIZE, video, outlook)
     if screenshot:
-        _photograph(sim, 0 if video else ticks or 0, size, screenshot, outlook)
+        _photograph(sim, 0 if video else ticks or 0, size or SIZE, screenshot, outlook)
     return video or screenshot
 
 
-def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int], outlook: Outlook) -> None:
+def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, outlook: Outlook) -> None:
     """A window outlasts the scenes that it shows."""
-    with Display(size, f"mobkit: {sim.name}") as display:
+    with Display(size or SIZE, f"mobkit: {sim.name}") as display:
+        if size is None and (zoom := outlook.zoom or display.zoom) > 1:
+            _enlarge(display, zoom)
         viewer = _show(sim, display, ticks, outlook)
         while successor := viewer.keeper.successor:
-            outlook = Outlook(overlays=sorted(viewer.controls.overlays), zoom=outlook.zoom, opener=outlook.opener)
+            outlook = replace(outlook, camera=None, selected=None, ways=(), overlays=sorted(viewer.controls.overlays))
             if viewer.keeper.keeps_camera:
                 outlook = replace(outlook, camera=viewer.controls.viewpoint(), selected=viewer.ticker.selected)
             display.retitle(f"mobkit: {successor.name}")
             viewer = _show(successor, display, ticks, outlook)
+
+
+def _enlarge(display: Display, zoom: float) -> None:
+    """Make a window look its usual size on a dense screen, as far as the screen has room."""
+    pipe = display.output.pipe
+    zoom = min(zoom, pipe.get_display_width() * 0.92 / SIZE[0], pipe.get_display_height() * 0.88 / SIZE[1])
+    if zoom > 1:
+        display.output.request_properties(core.WindowProperties.size(*(round(side * zoom) for side in SIZE)))
 
 
 def _show(sim: Simulation, display: Display, ticks: int | None, outlook: Outlook) -> "Viewer":

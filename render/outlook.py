@@ -26,6 +26,7 @@ class Outlook:
     zoom: float | None = None  # of the panels, in place of the screen's own
     ways: Sequence[tuple[str, Any]] = ()  # routes to show, each with a label
     opener: Callable[[str], Simulation] | None = None  # starts another scene, or a save
+    home: str = ""  # what `opener` takes to start the user's own scene again
 
     def as_recorded(self, sim: Simulation) -> "Outlook":
         """With the camera, the selection and the overlays of a recording, if the simulation is one."""

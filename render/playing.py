@@ -60,19 +60,23 @@ class Pilot:
         self.ticker.act(lambda: self._begin(self._find_player(focus, ray) if mob is None else mob))
 
     def let_go(self) -> None:
+        """In a rewound world that gives no order, which would drop the future."""
         mob, self.entity = self.entity, None
-        if mob is not None:
+        if mob is not None and not self.ticker.is_rewound:
             self.ticker.act(lambda: mob in self.sim.world and self.sim.stop(mob))
 
     def tap(self, key: str) -> None:
-        self._taps[key] = self.ticker.frame.tick + 1
+        self._taps[key] = self.ticker.frame.tick
 
     def steer(self, held: Collection[str]) -> None:
         ticker, mob = self.ticker, self.entity
-        self._taps = {key: until for key, until in self._taps.items() if 0 <= until - ticker.frame.tick <= 1}
+        self._taps = {
+            key: tick for key, tick in self._taps.items() if 0 <= ticker.frame.tick - tick <= ticker.is_running
+        }
         keys = KEYS & {*held, *self._taps}
-        if ticker.paused and not keys:
-            self._sent = None  # Looking round changes nothing, and a rewound world keeps its future.
+        lifts_keys = self._sent and self._sent[0] and not ticker.is_rewound
+        if (ticker.paused or ticker.is_rewound) and not (keys or lifts_keys):
+            self._sent = None  # Looking round changes nothing, and a rewound world plays on until a key is pressed.
         elif mob is not None and self._sent != (wish := (keys, round(self.camera.yaw, 1))):
             self._sent = wish
             ticker.act(lambda: self._drive(mob, *wish), shows=False)

@@ -11,6 +11,7 @@ from ..app import Simulation
 from ..app.digging import report_digging
 from ..components import FOREVER, Attributes, Goals, Health, Kind, Memory, Position, Route, Verdict
 from ..components.brain import Agenda, MoreMemory
+from ..components.utility import Utility
 from ..ecs import mix, symbol_name
 from ..ecs.jit.fingerprint import is_ours
 from ..mobs import Explanation
@@ -85,7 +86,8 @@ def doing(sim: Simulation, mob: int) -> list[str]:
     if mind.tasks and world.has(mob, Agenda):
         busy = set(np.flatnonzero(np.asarray(world.get(mob, Agenda).verdicts) == Verdict.RUNNING).tolist())
         names += [note.name for note in mind.tasks if note.number in busy and note.entry.gate is Gate.NONE]
-    return list(dict.fromkeys(names))
+    action = str(world.get(mob, Utility).action) if world.has(mob, Utility) else ""
+    return list(dict.fromkeys([action, *names] if action else names))
 
 
 class _Reporter:

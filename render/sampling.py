@@ -17,6 +17,8 @@ from .playing import Vitals, vitals_of
 from .reports import Report, report
 from .ticker import Ticker
 
+_LANE_TICKS = 5
+
 
 class Wishes(NamedTuple):
     """What is to be sampled."""
@@ -48,6 +50,7 @@ class Sampler:
         self._job: Future[Sample] | None = None
         self._kept: dict[str, Any] = {}
         self._fault = ""
+        self._lanes: tuple[int | None, int, Lanes | None] = (None, 0, None)  # whose, and of which tick
 
     def update(self, wishes: Wishes) -> Sample:
         """The latest sample. While the world has its own thread, that may be a frame old."""
@@ -83,7 +86,14 @@ class Sampler:
         if entity is not None and wishes.toggled is not None:
             sample.report = report(sim, entity, wishes.toggled)
         if wishes.window:
-            sample.lanes = lanes_of(sim, wishes.chosen, *wishes.window)
+            sample.lanes = self._lanes_of(wishes.chosen, *wishes.window)
         if wishes.player is not None:
             sample.vitals = vitals_of(sim, wishes.player)
         return sample
+
+    def _lanes_of(self, entity: int | None, first: int, last: int) -> Lanes | None:
+        """They take a search of the history, so while the world runs they stand for a few ticks."""
+        ticker, (whose, tick, _) = self.ticker, self._lanes
+        if whose != entity or ticker.paused or not (ticker.is_running and 0 <= ticker.sim.tick - tick < _LANE_TICKS):
+            self._lanes = (entity, ticker.sim.tick, lanes_of(ticker.sim, entity, first, last + _LANE_TICKS))
+        return self._lanes[2]

@@ -52,19 +52,20 @@ class Ticker:
         self._earlier: Frame | None = None
         self._shown = (self.frame, 0.0)
         self._due = 0.0
+        self._users_history = sim.history
         self._timings: deque[float] = deque(maxlen=15)
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._switch_interval = sys.getswitchinterval()
 
-        def copy_out(world: World) -> None:
+        def viewer(world: World) -> None:
             if not sim.replaying:
                 self._earlier = self.frame
                 self._publish(time.perf_counter())
                 if profile := self.profile:
                     profile.note(sim.tick, sim.schedule.seconds())
 
-        self._system = System(copy_out, Phase.RENDER)
+        self._system = System(viewer, Phase.RENDER)
         sim.add_system(self._system)
 
     def start(self) -> None:
@@ -81,11 +82,16 @@ class Ticker:
             self._thread = None
             sys.setswitchinterval(self._switch_interval)
         self.sim.remove_system(self._system)
+        self.sim.history = self._users_history
 
     @property
     def is_running(self) -> bool:
         """Whether the world has a thread of its own, paused or not."""
         return self._thread is not None
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.seeking is not None or (self.span is not None and self.frame.tick < self.span[1])
 
     @property
     def finished(self) -> bool:
@@ -201,7 +207,7 @@ class Ticker:
         except ReplayError as error:
             self._go_live(error)
             self._go_to(sim.tick)
-        except Exception:
+        except (Exception, SystemExit):
             if history and history.is_torn:  # Half a tick is no state to look at, or to go on from.
                 self._go_to(min(sim.tick, history.last))
             raise
@@ -218,7 +224,7 @@ class Ticker:
             self.busy_since = time.monotonic()
             try:
                 job()
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 self.paused, self.traceback = True, users_traceback(error)
                 self.error = "".join(traceback.format_exception_only(error)).strip()
                 traceback.print_exc()

@@ -5,8 +5,8 @@ from typing import TypeAlias
 Tone: TypeAlias = tuple[float, float, float, float]
 
 WHITE: Tone = (0.94, 0.95, 0.97, 1.0)
-GREY: Tone = (0.64, 0.68, 0.75, 1.0)
-DIM: Tone = (0.47, 0.51, 0.58, 1.0)
+GREY: Tone = (0.7, 0.74, 0.8, 1.0)
+DIM: Tone = (0.52, 0.56, 0.63, 1.0)
 GREEN: Tone = (0.42, 0.9, 0.5, 1.0)
 GOLD: Tone = (1.0, 0.8, 0.25, 1.0)
 ORANGE: Tone = (1.0, 0.56, 0.2, 1.0)

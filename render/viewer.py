@@ -52,7 +52,7 @@ class Viewer:
         self.ticker = Ticker(sim)
         self.camera = _first_camera(sim, outlook)
         self.camera.size = display.size
-        self.keeper = Keeper(self.ticker, outlook.opener)
+        self.keeper = Keeper(self.ticker, outlook)
         self.controls = Controls(self.ticker, self.camera, self.keeper)
         self.controls.shows_panels = display.is_window or outlook.panels
         self.controls.overlays, self.ticker.selected = set(outlook.overlays), outlook.selected

@@ -97,8 +97,8 @@ def targets(scope: Scope) -> Marks:
             drifts = np.linspace(group.drifts[index], scope.drift(target), 5)
             points = np.linspace(start, end, 5)
             # It thins toward the target, as an arrow does.
-            for part, width in enumerate((5, 3.8, 2.6, 1.4)):
-                marks.lines(points[part], points[part + 1], RED, width, drifts[part : part + 2])
+            for part, width in enumerate((4, 3, 2, 1.2)):
+                marks.lines(points[part], points[part + 1], faded(RED, 0.85), width, drifts[part : part + 2])
     return marks
 
 

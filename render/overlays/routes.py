@@ -1,15 +1,17 @@
 """Where the chosen mob is going, and where its search looked."""
 
+import math
+
 import numpy as np
 
 from ...components import Move, Navigator, Route, Status, Waypoints
 from ...ecs import kernel
 from ...systems.navigation.frontier import NO_NODE
 from ...systems.navigation.planning import search_between
-from ...systems.navigation.search import Search
+from ...systems.navigation.search import SIDESTEP_COST, Search
 from ...systems.navigation.wayfarer import Wayfarer
 from ...systems.physics.moving import JUMP_BOOST
-from ..tones import BLUE, CYAN, GOLD, GREEN, GREY, ORANGE, RED, faded
+from ..tones import CYAN, GOLD, ORANGE, PURPLE, RED, WHITE, faded
 from .digging import add_steps, searched_by_digger
 from .marks import STILL, Marks, ramp
 from .scope import Scope
@@ -54,10 +56,10 @@ def searched(scope: Scope) -> Marks:
         return scope.only_note("Not sampled: choose a mob.")
     if marks := searched_by_digger(scope, mob):
         return marks
-    path = scope.sim.world.get(mob, Waypoints)
-    if not scope.sim.world.get(mob, Route).count:
+    path, state = scope.sim.world.get(mob, Waypoints), scope.sim.world.get(mob, Route)
+    if not state.count:
         return scope.only_note("Not sampled: it has no route just now.")
-    key = (mob, path.searched_at, path.goal_x, path.goal_z, scope.sim.terrain.revision)
+    key = (mob, path.searched_at, path.goal_x, path.goal_z, path.goal_y, int(scope.sim.terrain.reshaped.sum()))
     return scope.cached("searched", key, lambda: _search_again(scope, mob))
 
 
@@ -70,21 +72,23 @@ def _search_again(scope: Scope, mob: int) -> Marks:
     before = np.asarray(frontier.nodes)[np.where(nodes["parent"] == NO_NODE, 0, nodes["parent"])]
     places, starts = (np.column_stack([some[axis] for axis in "xyz"]) for some in (nodes, before))
     penalties = nodes["cost"] - before["cost"] - np.linalg.norm(places - starts, axis=1)
-    costly = penalties > 0.05
-    tones = np.where(nodes["visited"][:, None], faded(marks.key("visited", GREEN), 0.55), faded(BLUE, 0.55))
-    tones[costly] = ramp(penalties[costly] / 16, *(faded(tone, 0.8) for tone in (GOLD, ORANGE, RED)))
-    marks.legend |= {"queued": BLUE, "with a penalty": ORANGE}
-    marks.squares(places, np.where(nodes["visited"], 0.72, 0.45), tones)
-    marks.lines(starts + _LIFT / 2, places + _LIFT / 2, faded(GREY, 0.8), 1)
-    for index in np.flatnonzero(costly)[:_MOST_PENALTIES]:
-        marks.label(places[index], f"+{penalties[index]:.2g}", ORANGE)
+    # Sidesteps lie thickly between the nodes of the lattice, and their small cost is no penalty.
+    costly, on_lattice = penalties > SIDESTEP_COST + 0.01, (places[:, ::2] * 2 % 1 == 0).all(1)
+    tones = np.where(nodes["visited"][:, None], faded(CYAN, 0.6), faded(PURPLE, 0.7))
+    tones[costly] = ramp(penalties[costly] / 16, *(faded(tone, 0.85) for tone in (GOLD, ORANGE, RED)))
+    marks.legend |= {"visited": CYAN, "queued": PURPLE, "with a penalty": ORANGE}
+    marks.squares(places, np.where(on_lattice, np.where(nodes["visited"], 0.7, 0.5), 0.12), tones)
+    marks.lines(starts[on_lattice] + _LIFT / 2, places[on_lattice] + _LIFT / 2, faded(WHITE, 0.55), 1)
+    written = np.flatnonzero(costly & on_lattice)
+    for index in written[:: math.ceil(len(written) / _MOST_PENALTIES) or 1]:
+        marks.label(places[index], f"+{penalties[index]:.3g}", GOLD)
     marks.note(f"{len(nodes):,} nodes, from a rerun of its search of tick {path.searched_at:,} on the present blocks.")
     if path.found_at != path.searched_at:
         marks.note("It joined another mob's route, and so searched less than this.")
     if frontier.count >= MOST_NODES:
         marks.note(f"Nodes beyond the first {MOST_NODES:,} were not sampled.")
-    if np.count_nonzero(costly) > _MOST_PENALTIES:
-        marks.note(f"The first {_MOST_PENALTIES} penalties are written out.")
+    if len(written) > _MOST_PENALTIES:
+        marks.note(f"Some of its {len(written):,} penalties are written out.")
     return marks
 
 

@@ -9,7 +9,7 @@ from ...components import Attributes, BoundingBox, Goals, Kind
 from ...systems.life.melee import REACH
 from ...terrain import MISS, Vec, cast_ray
 from ..sensing import ranges_of
-from ..tones import BLUE, GOLD, GREEN, LIME, ORANGE, PINK, PURPLE, RED, faded
+from ..tones import BLUE, CYAN, GOLD, GREEN, LIME, ORANGE, PINK, PURPLE, RED, WHITE, faded
 from .marks import STILL, Marks
 from .scope import Scope
 
@@ -23,9 +23,9 @@ def ranges(scope: Scope) -> Marks:
     feet, drift, box = scope.feet(mob), scope.drift(mob), world.get(mob, BoundingBox)
     kind = scope.sim.spawner.type_of(str(world.get(mob, Kind).name))
     radii = ranges_of(kind, world.get(mob, Attributes).follow_range)
-    for (radius, users), tone in zip(radii.items(), itertools.cycle((GOLD, PURPLE, BLUE, PINK, LIME))):
+    for (radius, users), tone in zip(radii.items(), itertools.cycle((GOLD, PURPLE, CYAN, PINK, LIME, BLUE, WHITE))):
         marks.ring(feet + (0, 0.1, 0), radius, marks.key(f"{radius:g}: {', '.join(users)}", tone), 2.5, drift)
-        for angle in np.arange(4) * math.pi / 2 + math.pi / 4:
+        for angle in (math.pi / 4, math.pi * 5 / 4):
             marks.label(feet + (radius * math.cos(angle), 0.1, radius * math.sin(angle)), f"{radius:g}", tone, drift)
     half = np.array([1, 0, 1]) * (box.width / 2 + REACH)
     marks.boxes(feet - half, feet + half + (0, box.height, 0), marks.key("melee reach", ORANGE), 1.5, drift)

@@ -1,27 +1,21 @@
 """The played mob's health, hands, armour and game mode."""
 
+import functools
+import re
+
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
 from ..controls import Controls
 from ..gui import PLAIN
+from ..models import item_drawing
 from ..playing import ARMOURS, MODES, Vitals
-from ..tones import DIM, GREY, RED, WHITE
+from ..tones import DIM, GREY, RED, WHITE, Tone
 from .widgets import LIT, NO_SCROLLING, Room, bar, choice, em, font, ink, keep_right, panel, text, tone_of_item
 
-_ICONS = {
-    "": icons.ICON_FA_HAND,
-    "sword": icons.ICON_FA_KHANDA,
-    "wheat": icons.ICON_FA_WHEAT_AWN,
-    "bone": icons.ICON_FA_BONE,
-    "ingot": icons.ICON_FA_COINS,
-    "carrot": icons.ICON_FA_CARROT,
-    "seeds": icons.ICON_FA_SEEDLING,
-    "bucket": icons.ICON_FA_BUCKET,
-    "apple": icons.ICON_FA_APPLE_WHOLE,
-    "shield": icons.ICON_FA_SHIELD,
-}
+_WOOD = (0.52, 0.39, 0.18, 1.0)
+_BLOCK = ("++++++",) + ("+####-",) * 4 + ("------",)
 _WIDTH = 29  # ems
 
 
@@ -54,10 +48,30 @@ def _slot(controls: Controls, slot: int, item: str, side: float, is_held: bool) 
     imgui.set_item_tooltip(item.replace("_", " ") or "bare hands")
     backing = (*LIT[:3], 0.6) if is_held else (1, 1, 1, 0.17 if imgui.is_item_hovered() else 0.075)
     canvas.add_rect_filled(at, at + ImVec2(side, side), ink(backing), em(0.3))
-    tone = tone_of_item(controls.sim, item) if item else WHITE
-    icon = _ICONS.get(item.rpartition("_")[2], icons.ICON_FA_CUBE)
-    with font(PLAIN, 1.5):
-        canvas.add_text(at + (ImVec2(side, side) - imgui.calc_text_size(icon)) * 0.5, ink(tone), icon)
+    if item:
+        rows = item_drawing(item, item in controls.sim.library.blocks) or _BLOCK
+        pixel = max(int(side * 0.72 / max(len(rows), len(rows[0]), 8)), 1)
+        left, top = (
+            int(start + (side - pixel * count) / 2) for start, count in ((at.x, len(rows[0])), (at.y, len(rows)))
+        )
+        for low, high, colour in _sprite(tuple(rows), tone_of_item(controls.sim, item), left, top, pixel):
+            canvas.add_rect_filled(low, high, colour)
+    else:
+        with font(PLAIN, 1.4):
+            hand = icons.ICON_FA_HAND
+            canvas.add_text(at + (ImVec2(side, side) - imgui.calc_text_size(hand)) * 0.5, ink(WHITE), hand)
     with font(PLAIN, 0.8):
         canvas.add_text(at + ImVec2(em(0.25), em(0.1)), ink(WHITE if is_held else DIM), str(slot + 1))
     return pressed
+
+
+@functools.lru_cache(maxsize=32)
+def _sprite(rows: tuple[str, ...], tone: Tone, left: int, top: int, pixel: int) -> list[tuple[ImVec2, ImVec2, int]]:
+    """A rectangle for each run of one ink in an item's outline."""
+    lighter, darker = (tuple(min(part * share, 1) for part in tone[:3]) + (1.0,) for share in (1.25, 0.7))
+    inks = {"#": tone, "+": lighter, "-": darker, "w": _WOOD}
+    return [
+        (ImVec2(left + run.start() * pixel, y), ImVec2(left + run.end() * pixel, y + pixel), ink(inks[run[1]]))
+        for y, row in zip(range(top, top + len(rows) * pixel, pixel), rows, strict=True)
+        for run in re.finditer(r"([#+w-])\1*", row)
+    ]

@@ -15,14 +15,14 @@ from .widgets import em, heading, ink, swatch, text
 _COLOURED = 7  # systems; the rest are drawn as one
 _REFRESH = 0.1  # seconds
 _COLUMNS = 50
-_LEAST_LISTED = 0.0005  # milliseconds
+_LISTED = 12
 
 
 class Profiler:
     def __init__(self, ticker: Ticker) -> None:
         self.ticker = ticker
         self.timings = Timings([], np.zeros((0, 0)))
-        self._read_at = 0.0
+        self._read_at, self._lists_all = 0.0, False
         self._colours: dict[str, int] = {}  # a system keeps its colour while it is among the dearest
 
     def draw(self) -> None:
@@ -69,7 +69,7 @@ class Profiler:
 
     def _table(self, names: list[str], spent: np.ndarray) -> None:
         means, worst = spent.mean(1).tolist(), spent.max(1).tolist()
-        listed = [index for index, mean in enumerate(means) if mean >= _LEAST_LISTED]
+        listed = range(len(names))[: None if self._lists_all else _LISTED]
         imgui.begin_group()
         text("system", DIM)
         for index in listed:
@@ -84,4 +84,5 @@ class Profiler:
                 text(f"{values[index]:.3f}", GREY)
             imgui.end_group()
         if len(listed) < len(names):
-            text(f"{len(names) - len(listed)} others took next to nothing.", DIM)
+            text(f"{len(names) - len(listed)} others took {sum(means[len(listed) :]):.3f} ms between them.", DIM)
+        _, self._lists_all = imgui.checkbox("List every system", self._lists_all)

@@ -122,7 +122,13 @@ class Timeline:
             canvas.add_rect_filled(at, at + ImVec2(width, height), ink(_TRACK), 3)
             for number, spans in enumerate(lanes.behaviours):
                 for span in spans:
-                    _draw_span(span, x_of(span.start), x_of(span.end), at.y + number * lane, lane)
+                    _draw_span(
+                        span,
+                        x_of(span.start),
+                        x_of(max(span.end, tick * (span.ending == "running"))),
+                        at.y + number * lane,
+                        lane,
+                    )
                     if number == row and pointed is not None and span.start - 1 <= pointed <= span.end + 1:
                         lasted = duration(span.end - span.start)
                         tips.append(f"{span.name}: from tick {span.start:,} for {lasted}, {span.ending}")

@@ -1,11 +1,8 @@
 """The bar along the top: the scene, the drawers, the time of day and the files."""
 
-import functools
-
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ...app.scene import built_in_scenes
 from ...components import DAY, Weather
 from ..controls import Controls
 from ..frame import Frame
@@ -33,7 +30,9 @@ def draw(room: Room, controls: Controls, frame: Frame) -> float:
         return f"{icon}  {words}" if width >= _WORDY else f"{icon}##{words}"
 
     with panel("toolbar", room, 0, 0, width, NO_SCROLLING) as size:
-        if scene := choice(f"{clipped(ticker.sim.name, 40)}##scene", _scenes(), 8, "Switch scene"):
+        if scene := choice(
+            f"{clipped(ticker.sim.name, 40)}##scene", list(keeper.scenes), 8, "Switch scene, or start this one again"
+        ):
             keeper.switch(scene)
         imgui.same_line(0, em())
         if button(label(icons.ICON_FA_GAMEPAD, "Play"), "Take over a player (P)", controls.pilot.entity is not None):
@@ -72,8 +71,3 @@ def _sky(controls: Controls, frame: Frame) -> None:
     imgui.same_line()
     if weather := choice(f"{frame.weather.name.lower()}##weather", _WEATHERS, 5.8, "The weather"):
         ticker.act(lambda: sim.set_weather(weather))
-
-
-@functools.cache
-def _scenes() -> list[str]:
-    return list(built_in_scenes())
