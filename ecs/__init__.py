@@ -6,6 +6,7 @@ from .fields import Float32, Int8, Int16, Int32, Symbol, fixed
 from .jit.annotations import Array, Array2, Array3, Column
 from .jit.compiler import KernelError
 from .jit.kernel import Kernel, kernel
+from .proxy import DeadEntityError
 from .queues import Events, Requests
 from .random import mix, unit
 from .records import component, event, layout_of, record, request
@@ -14,7 +15,7 @@ from .snapshot import Snapshot
 from .structs import Cache, Resource, Scratch, Struct
 from .symbols import symbol, symbol_name
 from .system import Phase, Rows, System, system
-from .world import DeadEntityError, World
+from .world import World
 
 __all__ = [
     "NOBODY",

@@ -24,7 +24,7 @@ _ADVICE = {
     r"No conversion from (.*) to (.*) for '\$": r"it returns \1, and is annotated to return \2",
     r"Cannot unify (.*) and (.*) for '(\w+)": r"\3 is \1 on one path and \2 on another; a variable has one type",
     r"Invalid use of getiter with parameters \((\w+)\)": r"a \1 cannot be looped over; take Rows, and index by row",
-    r"Invalid use of (\w+) with parameters.*\nNo type info": r"it cannot make a \1; set the fields of one, or emit() it",
+    r"Invalid use of (\w+) with parameters.*\nNo type info": r"it cannot make a \1; set fields, or use emit()",
     r">>> (get|set)item\((.*?), (float\d+)": r"an index must be an int, and this is a \3",
     r">>> (\w+\(.*\))": r"compiled code has no \1",
     r"No definition for lowering Column": "a field is set one row at a time: loop over the rows",

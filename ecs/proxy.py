@@ -1,43 +1,49 @@
 """One entity's component, as Python sees it."""
 
-from typing import TYPE_CHECKING, Any
+import functools
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
 
 from .errors import unknown
+from .fields import Field, Named
 from .records import RecordLayout
+from .storage import Storage
 
-if TYPE_CHECKING:
-    from .world import World
+
+class DeadEntityError(KeyError):
+    """An id that is not in the world."""
+
+    def __str__(self) -> str:
+        return f"there is no entity {self.args[0]!r}: it was removed, or never existed"
 
 
 class Proxy:
     """Reads and writes the stored record. It follows the entity when rows move, and checks what is written."""
 
-    __slots__ = ("_entity", "_layout", "_world")
-    _world: "World"
-    _entity: int
-    _layout: RecordLayout
+    __slots__ = ("_owner",)
+    _owner: tuple[Storage, int]
+    _layout: ClassVar[RecordLayout]
 
-    def __init__(self, world: "World", entity: int, layout: RecordLayout) -> None:
-        for name, value in (("_world", world), ("_entity", entity), ("_layout", layout)):
-            object.__setattr__(self, name, value)
-        self._record()
+    def __init__(self, storage: Storage, entity: int) -> None:
+        object.__setattr__(self, "_owner", (storage, entity))
+        self._place()
 
-    def _record(self) -> Any:
-        row, table = self._world.row(self._entity), self._world.storage.table(self._layout)
-        if not table.present[row]:
-            raise KeyError(f"entity {self._entity} has no {self._layout.cls.__name__}")
-        return table.records[row]
-
-    def _field(self, name: str) -> Any:
-        if name not in self._layout.fields:
-            raise AttributeError(str(unknown(f"field of {self._layout.cls.__name__}", name, self._layout.fields)))
-        return self._layout.fields[name]
+    def _place(self) -> tuple[NDArray[Any], int]:
+        storage, entity = self._owner
+        row, table = storage.row_of.get(entity), storage.tables.get(self._layout.slot)
+        if row is None:
+            raise DeadEntityError(entity)
+        if table is None or not table.present[row]:
+            raise KeyError(f"entity {entity} has no {self._layout.cls.__name__}")
+        return table.records, row
 
     def __getattr__(self, name: str) -> Any:
-        return self._field(name).decode(self._record()[name])
+        raise AttributeError(str(unknown(f"field of {self._layout.cls.__name__}", name, self._layout.fields)))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self._record()[name] = self._field(name).encode(value)
+        field, (records, row) = self._layout.fields.get(name) or self.__getattr__(name), self._place()
+        records[name][row] = field.encode(value)
 
     def __iter__(self) -> Any:
         return (getattr(self, name) for name in self._layout.fields)
@@ -46,4 +52,22 @@ class Proxy:
         return list(self._layout.fields)
 
     def __repr__(self) -> str:
-        return repr(self._layout.unpack(self._record()))
+        records, row = self._place()
+        return repr(self._layout.unpack(records[row]))
+
+
+@functools.cache
+def proxy_class(layout: RecordLayout) -> type[Proxy]:
+    """One with a property for each field, which Python finds several times faster than it calls `__getattr__`."""
+    readers = {name: _reader(field) for name, field in layout.fields.items()}
+    return type(layout.cls.__name__, (Proxy,), {"__slots__": (), "_layout": layout, **readers})
+
+
+def _reader(field: Field) -> property:
+    name, is_plain = field.name, field.is_scalar and not field.is_enum and Named not in field.marks
+
+    def read(proxy: Proxy) -> Any:
+        records, row = proxy._place()
+        return records[name].item(row) if is_plain else field.decode(records[row][name])
+
+    return property(read)

@@ -13,7 +13,6 @@ import esper
 from .errors import InputError, unknown
 from .jit.reports import locate
 from .plain import refuse_in_hook
-from .queues import Requests
 from .runner import Runner
 from .system import Phase, System
 from .world import World
@@ -38,6 +37,7 @@ class Schedule:
         self._added: dict[System, Runner] = {}
         self._order: dict[Phase, list[Runner]] | None = None
         self._heirs: dict[str, System] = {}  # by the name of the system that each has replaced
+        self._gone: set[str] = set()  # the names of those that were here, and are not
         self._taken: set[type] = set()  # the requests that any system has ever taken here,
         self._untaken: list[type] = []  # and those of them that none does now
         helpers = len(world.lanes) - 1
@@ -51,7 +51,7 @@ class Schedule:
         """Add a system. A plain esper processor runs as one in the LIFE phase."""
         system = self._as_system(system)
         if system not in self._added:
-            if system.replaces:
+            if system.replaces and system.replaces not in self._gone:
                 return self.replace(system.replaces, system)
             self.arrange([*self._added, system])
         return system
@@ -76,9 +76,11 @@ class Schedule:
     def arrange(self, systems: Iterable[System]) -> None:
         """Have exactly these systems, as if they had been added in this order."""
         refuse_in_hook()
+        names = self._gone | {system.name for system in self._added}
         self._added = {s: self._added.get(s) or Runner(s, self.world, self._pool) for s in systems}
+        self._gone = names - {system.name for system in self._added}
         self._heirs |= {system.replaces: system for system in self._added if system.replaces}
-        taken = {cls for system in self._added for sort, cls in system.needs if sort is Requests}
+        taken = {kind for system in self._added for kind in system.takes}
         self._taken |= taken
         self._order, self._untaken = None, list(self._taken - taken)
 
@@ -123,9 +125,10 @@ class Schedule:
                 start = end
 
     def run(self, system: System) -> None:
-        """Run one system now, outside its turn, or what has replaced it. Nothing happens if it has been removed."""
+        """Run one system now, outside its turn, or the one that does its job. Nothing happens if it has been removed."""
         refuse_in_hook()
-        if found := self._successor(system):
+        takers = (other for other in self._added if other.takes & system.takes)
+        if found := self._successor(system) or next(takers, None):
             with self.world.esper:
                 self.world.sync()
                 self._added[found].run()
@@ -146,6 +149,10 @@ class Schedule:
                 return system
         heir = self._heirs.get(_name_of(wanted))
         return heir if heir in self._added else None
+
+    def _is_absent(self, neighbour: System | str) -> bool:
+        """A name that no system has ever had is a mistake, and not an absence."""
+        return (isinstance(neighbour, System) or neighbour in self._gone) and not self._successor(neighbour)
 
     def _find(self, wanted: System | esper.Processor | str) -> System:
         if system := self._successor(wanted):
@@ -173,7 +180,7 @@ class Schedule:
         for system in self._added:
             pairs = [(other, system) for other in system.after] + [(system, other) for other in system.before]
             for pair in pairs:
-                if any(isinstance(member, System) and not self._successor(member) for member in pair):
+                if any(self._is_absent(member) for member in pair):
                     continue
                 first, second = map(self._find, pair)
                 if first.phase > second.phase:

@@ -103,6 +103,11 @@ class System:
         views = [cls.__layout__.components for sort, cls in self.needs if sort is Entity]
         return [cls for sort, cls in self.needs if sort is Column] + [cls for view in views for cls in view]
 
+    @functools.cached_property
+    def takes(self) -> set[type]:
+        """The kinds of request that it answers."""
+        return {cls for sort, cls in self.needs if sort is Requests}
+
     def rows(self, world: World) -> NDArray[np.int32]:
         return world.rows(*self.components, without=self.without)
 

@@ -12,7 +12,7 @@ from .entity import NO_ROW, Clock, Entity, Removal, Removed, Spawned, index_rows
 from .esper_world import EsperWorld
 from .lane import Lane
 from .plain import refuse_in_hook
-from .proxy import Proxy
+from .proxy import DeadEntityError, proxy_class
 from .queues import Queue
 from .records import layout_of
 from .storage import Storage
@@ -21,13 +21,6 @@ from .structs import Resource, Scratch
 T = TypeVar("T")
 R = TypeVar("R", bound=Resource)
 View = TypeVar("View", bound=Entity)
-
-
-class DeadEntityError(KeyError):
-    """An id that is not in the world."""
-
-    def __str__(self) -> str:
-        return f"there is no entity {self.args[0]!r}: it was removed, or never existed"
 
 
 class World:
@@ -141,7 +134,7 @@ class World:
     def get(self, entity: int, component: type[T]) -> T:
         """An entity's component. Writing to its fields changes the world."""
         if hasattr(component, "__layout__"):
-            return cast(T, Proxy(self, entity, layout_of(component)))
+            return cast(T, proxy_class(layout_of(component))(self.storage, entity))
         if entity not in self:
             raise DeadEntityError(entity)
         return self.esper.entities[entity][component]
