@@ -12,8 +12,7 @@ from ..ecs import InputError
 from ..ecs.documents import Name, Normalised, Problems, Schema
 from ..systems.conditions.parser import parse
 from ..systems.life.effects import effect_symbol
-from ..systems.rules import cause_symbol, item_symbol
-from ..terrain import parse_state
+from ..systems.rules import cause_symbol
 from .stage import Cast, Stage, Subject
 
 Yaw = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -159,7 +158,7 @@ class Use(Encounter):
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
         super().check(cast, problems, key)
         with problems.at(f"{key}.item"):
-            item_symbol(self.item or "")
+            cast.library.items.symbol(self.item or "")
         with problems.at(f"{key}.until"):
             parse(self.until or "true", cast.memories)
 
@@ -169,7 +168,7 @@ class Use(Encounter):
             if self.until and stage.sim.holds(target, self.until):
                 return
             if self.item is not None:
-                stage.world.get(entity, c.Equipment).main_hand = item_symbol(self.item)
+                stage.world.get(entity, c.Equipment).main_hand = stage.sim.library.items.symbol(self.item)
             stage.sim.use(entity, target)
 
 
@@ -210,11 +209,13 @@ class FillBlocks(Event, Fill):
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
         check_corners(self, cast.bounds, problems, key)
         with problems.at(f"{key}.block"):
-            parse_state(self.block)
+            cast.library.blocks.parse_state(self.block)
 
     def happen(self, stage: Stage) -> None:
         turn = stage.turn
-        stage.sim.fill(turn.cell(self.start), turn.cell(self.end or self.start), turn.block(self.block))
+        stage.sim.fill(
+            turn.cell(self.start), turn.cell(self.end or self.start), turn.block(self.block, stage.sim.library.blocks)
+        )
 
 
 class SetTime(Event):

@@ -9,8 +9,8 @@ import numpy as np
 from ..app import Simulation
 from ..components import Position, Rotation, Velocity
 from ..ecs import InputError, World
-from ..terrain import Cell, State, Terrain, mend, parse_state, paste
-from ..terrain.catalogue import JOINTS, split_state
+from ..terrain import Cell, State, Terrain, mend, paste
+from ..terrain.catalogue import BUILT_IN, JOINTS, Catalogue, split_state
 from ..terrain.geometry import SIDES
 from ..terrain.sections import SIDE
 
@@ -62,9 +62,9 @@ class Turn:
             changes[self._word(name)] = next(v for v in allowed[name] if sorted(v.split("_")) == sorted(words))
         return state.with_properties(**changes)
 
-    def block(self, text: str) -> str:
+    def block(self, text: str, catalogue: Catalogue = BUILT_IN) -> str:
         """The same for a state string. What it leaves to be worked out, a door's half or a fence's arms, stays so."""
-        state = parse_state(text)
+        state = catalogue.parse_state(text)
         properties = self.state(state).properties
         if state.joins_up:
             properties = {name: value for name, value in properties.items() if name not in JOINTS}
