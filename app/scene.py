@@ -1,32 +1,31 @@
 """The keys of a scene's TOML, and finding and checking one."""
 
 import functools
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
-import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from ..components import TIMES
 from ..components.body import MAX_SPEED
 from ..ecs import InputError, unknown
-from ..ecs.documents import DATA, Name, Normalised, Problems, Schema, normal_name, read_toml, validated
+from ..ecs.documents import DATA, Name, Normalised, Problems, Schema, normal_name, read_toml
 from ..mobs import Library, check_type
 from ..mobs.schema import Table
 from ..mobs.spawner import MAX_ENTITIES
 from ..systems.linker import Linker
-from ..terrain import MAX_COORDINATE, Catalogue, Terrain, TerrainPlan
+from ..terrain import MAX_COORDINATE, Terrain, TerrainPlan
 from ..terrain.editing import checked_cell
-from ..terrain.importers import SUFFIXES, is_build, is_world
+from ..terrain.importers import SUFFIXES, is_build
 from ..terrain.plan import Triple
+from .builds import framing, read_terrain
+from .paddock import is_mob_file, library_around, paddock_tables
 from .plugins import installed_plugins
 from .spawning import check_place, spawn_fields
 
 MAX_REGIONS = 63  # a bit each
 MAX_SPAWNERS = 1024
-_SURFACE_DEPTH, _FURTHEST_CAMERA = 48, 110  # blocks
 
 
 def _vector(limit: float) -> Any:
@@ -131,6 +130,10 @@ class SceneTable(Schema):
     terrain: TerrainPlan = TerrainPlan()
     fill: list[Fill] = []
     mobs: dict[str, Table] = {}
+    blocks: dict[str, Table] = {}  # new kinds; and likewise the next three
+    items: dict[str, Table] = {}
+    sensors: dict[str, Table] = {}
+    models: dict[str, Table] = {}
     spawn: list[Placement] = []
     spawner: Annotated[list[SpawnerTable], Field(max_length=MAX_SPAWNERS)] = []
     region: Annotated[list[Region], Field(max_length=MAX_REGIONS)] = []
@@ -153,7 +156,7 @@ def built_in_scenes() -> dict[str, Path]:
 def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[str, Any] | None = None) -> Scene:
     """A built-in scene by name, a scene's file, or a build. A file also sees the mobs in a `mobs` folder beside it.
 
-    `build` has keys of `[terrain]`, such as `pad`, for a build.
+    A mob's own file gives a paddock. `build` has keys of `[terrain]`, such as `pad`, for a build.
     """
     path, built_in = Path(scene), built_in_scenes()
     if isinstance(scene, str) and normal_name(scene) in built_in and not path.is_file():
@@ -166,20 +169,31 @@ def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[st
         return make_scene({"terrain": {"file": str(path.absolute()), **(build or {})}}, path.stem, str(path), folders)
     if build:
         raise InputError(f"{path}: a pad or a box goes with a build ({', '.join(SUFFIXES)}); in a scene, use [terrain]")
-    return make_scene(read_toml(path), path.stem, str(path), folders)
+    if is_mob_file(tables := read_toml(path)):
+        installed_plugins()
+        library = library_around(path, mobs)
+        return make_scene(paddock_tables(library, path.stem), path.stem, str(path), [], library)
+    return make_scene(tables, path.stem, str(path), folders)
 
 
-def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Path]) -> Scene:
+def make_scene(
+    tables: dict[str, Any], name: str, source: str, folders: list[Path], library: Library | None = None
+) -> Scene:
     """Check a scene's tables all the way through, and report everything that is wrong with them."""
     installed_plugins()  # It may name what they declare.
-    table, library = validated(SceneTable, tables, source), Library()
-    for folder in folders:
-        library.add_folder(folder)
-    for mob, definition in table.mobs.items():
-        library.add(mob, definition, source, f"mobs.{mob}")
-    plan = table.terrain = _read_terrain(table.terrain, source, library.blocks)
-    table.camera = table.camera or _framing(plan, library.blocks)
-    problems, terrain = Problems(source), Terrain(plan.corner, plan.size, plan.catalogue(library.blocks))
+    problems = Problems(source)
+    if not (table := problems.salvage(SceneTable, tables)) or problems.concern("terrain"):
+        raise problems.error()
+    if library is None:
+        library = Library()
+        for folder in folders:
+            library.add_folder(folder)
+        library.add_tables(tables, source)
+    library.check_additions(problems)
+    plan = table.terrain = read_terrain(table.terrain, source, library.blocks)
+    if not table.camera and (camera := framing(plan, library.blocks)):
+        table.camera = Camera(**camera)
+    terrain = Terrain(plan.corner, plan.size, plan.catalogue(library.blocks))
     for mob in table.mobs:
         with problems.at(f"mobs.{mob}"):
             check_type(library, mob)
@@ -199,32 +213,6 @@ def make_scene(tables: dict[str, Any], name: str, source: str, folders: list[Pat
         problems.add("spawn", f"a world can hold {MAX_ENTITIES:,} entities")
     problems.raise_any()
     return Scene(name, source, table, library)
-
-
-def _read_terrain(plan: TerrainPlan, source: str, blocks: Catalogue) -> TerrainPlan:
-    problems = Problems("" if is_build(Path(source)) else source)
-    with problems.at("terrain.file" if problems.source else ""):
-        plan = plan.read(Path(source).parent, blocks)
-    problems.raise_any()
-    for note in plan.build.notes if plan.build else ():
-        _tell_once(f"{Path(plan.file).name}: {note}")
-    return plan
-
-
-def _framing(plan: TerrainPlan, blocks: Catalogue) -> Camera | None:
-    """A camera that sees all of a build, or the surface of a region."""
-    if not plan.build:
-        return None
-    low, high = np.add(plan.build.occupied(plan.catalogue(blocks)), plan.build.origin)
-    if is_world(Path(plan.file)):
-        low[1] = max(low[1], high[1] - _SURFACE_DEPTH)
-    middle, distance = (low + high) / 2, np.clip(np.linalg.norm(high - low), 8, _FURTHEST_CAMERA)
-    return Camera(at=(middle + distance * np.array([0.5, 0.5, 0.85])).tolist(), look_at=middle.tolist())
-
-
-@functools.cache
-def _tell_once(note: str) -> None:
-    logging.getLogger("mobkit").warning("".join(c if c.isprintable() else ascii(c)[1:-1] for c in note))
 
 
 def _check_regions(table: SceneTable, library: Library, terrain: Terrain, problems: Problems) -> None:
