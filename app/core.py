@@ -32,6 +32,7 @@ from .placing import Roster, kinds_in, place
 from .plugins import installed_plugins
 from .scene import Scene
 from .sleeping import sleep_system
+from .spawners import scene_systems
 from .spawning import settle
 from .warmup import compile_all
 
@@ -79,6 +80,8 @@ class Core:
             self.schedule.add(system)
         for system in self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth):
             self.schedule.add(system)
+        for system in scene_systems(self.spawner, table):
+            self.schedule.add(system)
         self.standard_systems = self.systems
         for system in installed_plugins():
             self.schedule.add(system)
@@ -96,7 +99,7 @@ class Core:
 
     def _populate(self, also_compile: Iterable[Any]) -> None:
         table = self.scene.table
-        self.spawner.install(kinds_in(table.spawn), publish=False)
+        self.spawner.install([*kinds_in(table.spawn), *(entry.mob for entry in table.spawner)], publish=False)
         scatters = any(placement.at is None for placement in table.spawn)
         compile_all([*also_compile, editing.mend_box, set_time, *[settle] * scatters, *self.kernels_in_use()])
         self.spawner.publish()

@@ -18,6 +18,8 @@ from ..terrain import editing
 from . import acting
 from .core import Core
 from .paths import Path, RouteReport, find_paths, report_route
+from .reach import OUTSIDE, Reach, reach
+from .regions import RegionCount, region_counts
 from .spawning import point
 
 
@@ -41,6 +43,21 @@ class Questions(Core):
 
     def route(self, entity: int) -> RouteReport:
         return report_route(self.world, entity)
+
+    def reach(
+        self,
+        mob: str,
+        goal: Sequence[float],
+        start: Sequence[float] | str = OUTSIDE,
+        baby: bool = False,
+        max_drop: float | None = None,
+    ) -> Reach:
+        """Whether a type of mob can get to a place at all, and by which ways. Every place is tried."""
+        return reach(self, mob, goal, start, baby, max_drop)
+
+    def regions(self) -> dict[str, RegionCount]:
+        """How many mobs are in each of the scene's regions, and how many have entered it."""
+        return region_counts(self.world)
 
     def find_path(
         self,

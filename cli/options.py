@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..app import Simulation
 
 SceneName = Annotated[
-    str, typer.Argument(metavar="[SCENE]", help="A built-in scene, a scene's TOML file, a save or a recording.")
+    str, typer.Argument(metavar="[SCENE]", help="A built-in scene, or a scene's file, a build, a save or a recording.")
 ]
 Seed = Annotated[int | None, typer.Option(min=-(2**63), max=2**63 - 1, help="In place of the scene's own.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="By default, one for each core, up to 8.")]
@@ -37,13 +37,14 @@ def start(
     plugins: list[Path] | None,
     mobs: Path | None,
     also_compile: Iterable[Any] = (),
+    build: dict[str, Any] | None = None,
 ) -> "Simulation":
     from ..app import Simulation, load_scene
 
     systems, threads = load_plugins(plugins), threads or default_threads()
     if sim := _resume(Path(scene), seed, threads, systems, mobs, also_compile):
         return sim
-    sim = Simulation(load_scene(scene, mobs), seed, threads, also_compile)
+    sim = Simulation(load_scene(scene, mobs, build), seed, threads, also_compile)
     for system in systems:
         sim.add_system(system)
     return sim
