@@ -23,7 +23,7 @@ from ..systems.life.explosions import explode
 from ..systems.life.melee import hurt_by, strike
 from ..systems.physics.boxes import reach_parts
 from ..systems.physics.riding import Dismount, let_off
-from ..systems.rules import cause_symbol, item_symbol
+from ..systems.rules import cause_symbol
 from ..systems.sensing.grid import sort_neighbours
 from ..systems.sky import is_day, set_time
 from ..terrain import MAX_COORDINATE, Cell, Vec, editing
@@ -133,7 +133,7 @@ class Orders(Core):
     def equip(self, entity: int, slot: str, item: str) -> None:
         """Have a mob hold or wear an item. No name empties the slot."""
         self._view(Mob, entity)
-        self.set(entity, "Equipment", **{normal_name(slot): item_symbol(normal_name(item))})
+        self.set(entity, "Equipment", **{normal_name(slot): self.library.items.symbol(normal_name(item))})
 
     @logged
     def set_game_mode(self, player: int, mode: str) -> None:

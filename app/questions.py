@@ -10,10 +10,11 @@ from ..ecs import (
     symbol_name,
 )
 from ..mobs import Explanation, check_type, explain
+from ..mobs.additions import Sketch
 from ..mobs.beliefs import Belief, beliefs
 from ..systems import Body, Mob
 from ..systems.conditions.machine import evaluate
-from ..systems.rules import ItemType, item_type
+from ..systems.rules import ItemType
 from ..terrain import editing
 from . import acting
 from .core import Core
@@ -93,9 +94,9 @@ class Questions(Core):
     def holds(self, entity: int, condition: str) -> bool:
         return abs(self.evaluate(entity, condition)) > 0
 
-    def model_of(self, mob: str) -> str:
-        """The name of the model that draws a type."""
+    def model_of(self, mob: str) -> str | Sketch:
+        """What draws a type: the name of a built-in model, or the user's own model or skin."""
         return self.library.definition(mob).model
 
     def item(self, name: str) -> ItemType:
-        return item_type(name)
+        return self.library.items.type(name)

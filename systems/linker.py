@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ..ecs import Callback, InputError, Kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems
-from ..terrain import Palette, block_type
+from ..terrain import Palette
 from .bestiary import (
     EMPTY_LIST,
     NO_CONDITION,
@@ -29,7 +29,7 @@ from .conditions.fact import facts
 from .conditions.parser import Step, parse
 from .memories import Holds, declared_memories
 from .parameters import Part, link_of
-from .rules import item_symbol
+from .rules import ItemCatalogue
 from .sensing.sites import site_kinds
 
 ANY_MOB = 0  # the set of kinds that an empty list means
@@ -50,6 +50,8 @@ class Types(Protocol):
 
     @property
     def kind_names(self) -> Collection[str]: ...
+    @property
+    def items(self) -> ItemCatalogue: ...
     def spawnable(self, name: str) -> Spawnable: ...
 
 
@@ -140,10 +142,10 @@ class Linker:
         return len(self._spawnables) - 1
 
     def items(self, names: list[str]) -> int:
-        return self.number_list([item_symbol(name) for name in names if name])
+        return self.number_list([self.types.items.symbol(name) for name in names if name])
 
     def blocks(self, names: list[str]) -> int:
-        return self.number_list([symbol(name) for name in names if block_type(name)])
+        return self.number_list([symbol(name) for name in names if self.palette.catalogue.block_type(name)])
 
     def block_state(self, text: str) -> int:
         return self.palette.number(text)
