@@ -7,7 +7,7 @@ listed is to keep the mob out.
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..components import Mode
 from ..ecs import Array, Array2, kernel
 from ..systems.navigation.frontier import NO_NODE
 from ..systems.navigation.traveller import Traveller
-from ..terrain import Cell, Terrain, Vec
+from ..terrain import Cell, State, Terrain, Vec
 from ..terrain.geometry import SIDE_X, SIDE_Z, body_box, cell_of, cells_of
 from .flood import Flood
 from .paths import Point
@@ -70,9 +70,27 @@ class Entrances:
 
     def ways_to(self, goals: NDArray[Any]) -> list[Way]:
         """The shortest first. `goals` has the numbers of the places that count as being there."""
-        flood, moves = self.flood, self.flood.moves
+        moves = self.flood.moves
         drops = self.places[moves["start"], 1] - self.places[moves["end"], 1] > DEEPEST_STEP
-        crosses = (self.sorts[moves["end"]] != OPEN) | (drops & (flood.traveller.mode < Mode.SWIM))
+        falls = drops & (self.flood.traveller.mode < Mode.SWIM)
+        outermost = self._ways_across((self.sorts[moves["end"]] != OPEN) | falls, goals)
+        if outermost[0].kind == "open" or not all(map(self._enters_a_yard, outermost)):
+            return outermost
+        # One garden gate should not hide that the house has two doors.
+        in_door = np.zeros(len(self.places), bool)
+        for place in np.flatnonzero(self.sorts == DOOR):
+            in_door[place] = "door" in self._state(self.cells[place].tolist()).type.tags
+        return max(outermost, self._ways_across(in_door[moves["end"]], goals), key=len)
+
+    def _enters_a_yard(self, way: Way) -> bool:
+        """Whether it is under open sky at some point after its threshold."""
+        cells = [cell_of(Vec(*node)) for node in way.nodes]
+        entry = min(range(len(cells)), key=lambda index: math.dist(cells[index], way.at))
+        return any(y + 1 >= self.terrain.sky_height(x, z) for x, y, z in cells[entry + 1 :])
+
+    def _ways_across(self, crosses: NDArray[np.bool_], goals: NDArray[Any]) -> list[Way]:
+        """The ways in, if these moves are the ones that cross a threshold."""
+        flood, moves = self.flood, self.flood.moves
         there, before = flood.cheapest(moves[~crosses], np.flatnonzero(flood.nodes["cost"] == 0))
         outside = np.isfinite(there)
         if outside[goals].any():
@@ -100,8 +118,11 @@ class Entrances:
         length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
         return Way(kind, at, cells or [at], list(map(self._door, doors)), length, list(map(tuple, points.tolist())))
 
+    def _state(self, cell: Sequence[int]) -> State:
+        return self.terrain.palette.states[self.terrain.state_at(*cell)]
+
     def _door(self, cell: Cell) -> Door:
-        state = self.terrain.palette.states[self.terrain.state_at(*cell)]
+        state = self._state(cell)
         needed = {"open": {"opens"}, "break": {"opens", "door"}}.get(self.door_action)
         works = needed and needed <= set(state.type.tags) and state.properties.get("open") != "true"
         return Door(state.name, cell, self.door_action if works else "pass")

@@ -198,7 +198,10 @@ def _arrivals(flood: Flood, terrain: Terrain, places: NDArray[Any], goal: Vec) -
 def _misfit(traveller: Traveller, terrain: Terrain, goal: Vec) -> str:
     """Why nothing of this size could stand at the goal, so that a slip in its numbers is not taken for safety."""
     if not is_free(terrain, body_box(goal, 2 * traveller.half, traveller.height)):
-        return f"it would not fit at the goal, whose cell holds {terrain.block(cell_of(goal)).partition('[')[0]}"
+        held = terrain.palette.states[terrain.state_at(*cell_of(goal))]
+        return (
+            f"it would not fit at the goal, {f'which is in {held.name}' if held.boxes else 'for the blocks round it'}"
+        )
     floor, _ = settle(traveller, terrain, goal)
     if traveller.mode < c.Mode.SWIM and goal.y - floor >= 0.99:
         return f"the goal is in mid-air; the floor under it is at y = {floor:g}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .. import components as c
 from ..components.regions import Spawnling
-from ..ecs import Phase, System, World
+from ..ecs import Array2, Phase, System, World, kernel
 from ..ecs.documents import Problems
 from ..mobs import EntityType, Spawner
 from ..terrain import Terrain
@@ -18,7 +18,6 @@ from .scene import SceneTable, SpawnerTable
 from .spawning import settle, spawn_fields
 
 TRIES = 32  # places for each mob that is due
-_LEVELS = 8  # how many heights those places are let down from
 
 
 def scene_systems(spawner: Spawner, table: SceneTable) -> list[System]:
@@ -75,11 +74,36 @@ def _floors(
     low, high = np.min(corners, axis=0), np.max(corners, axis=0) + 1
     body = kind.prefab[c.BoundingBox][0]
     swims = c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
-    places = random.integers(low, high, (_LEVELS, tries // _LEVELS, 3)) + np.array([0.5, 0, 0.5])
-    for level in places:
-        settle(terrain, level, body["width"], body["height"], low[1], int(level[0, 1]) + 1, swims)
-    places = random.permutation(places.reshape(-1, 3))
+    places = random.uniform(low, high, (tries, 3))
+    places[:, ::2], places[:, 1] = np.floor(places[:, ::2]) + 0.5, random.random(tries)
+    _pick_floors(terrain, places, np.zeros((1, 3)), body["width"], body["height"], low[1], high[1], swims)
     return places[~np.isnan(places[:, 1])]
+
+
+@kernel
+def _pick_floors(
+    terrain: Terrain,
+    places: Array2[np.float64],
+    trial: Array2[np.float64],
+    width: float,
+    height: float,
+    low: int,
+    high: int,
+    swims: bool,
+) -> None:
+    """Put each place on one of the floors of its column, or set its y to NaN. It comes with a random y from 0 to 1."""
+    for index in range(len(places)):
+        trial[0, 0], luck, trial[0, 2] = places[index, 0], places[index, 1], places[index, 2]
+        places[index, 1], floors = math.nan, 0
+        for y in range(low, high):
+            settle(terrain, trial, width, height, y, y + 1, swims)
+            if trial[0, 1] == y:
+                # The nth floor takes over one time in n, and what is left of the luck serves for the next.
+                floors += 1
+                if luck * floors < 1:
+                    places[index, 1], luck = y, luck * floors
+                else:
+                    luck = (luck * floors - 1) / (floors - 1)
 
 
 def _despawn(world: World, number: int, distance: float) -> None:
