@@ -136,6 +136,7 @@ class Ticker:
 
     def select(self, entity: int | None) -> None:
         self.selected = entity
+        self.act(lambda: None)
 
     def toggle_pause(self) -> None:
         self.error, self.paused = "", not self.paused

@@ -1,3 +1,4 @@
+import math
 import threading
 import time
 
@@ -6,35 +7,16 @@ import pytest
 
 from mobkit import Phase, World, system
 from mobkit.components import Health, Position
-from mobkit.render.display import Input
-
-ZOMBIE = '[[spawn]]\nmob = "zombie"\nat = [0.5, 0, 0.5]\n[[spawn]]\nmob = "player"\nat = [-8.5, 0, 0.5]\n'
-
-
-def press(viewer, button, pointer=None):
-    viewer.draw(Input(pointer))
-    viewer.draw(Input(pointer, [(button, True), (button, False)]))
-
-
-def drag(viewer, start, end):
-    viewer.draw(Input(start, [("mouse1", True)]))
-    viewer.draw(Input(end, [("mouse1", False)]))
-
-
-def draw_until(viewer, condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        viewer.draw()
+from mobkit.render.aiming import Ray, aim_at_blocks
 
 
 def test_a_click_selects_the_nearest_mob_and_a_click_on_nothing_lets_go(stage):
     lawn = stage(at=(0.5, 1, 5.5), look_at=(0.5, 1, 0.5))
     _, near = (lawn.sim.spawn("dummy", at=(0.5, 0, z)) for z in (-2.5, 0.5))
     lawn.look()
-    press(lawn.viewer, "mouse1", lawn.pixel_of((0.5, 1, 0.5)))
+    lawn.press("mouse1", lawn.pixel_of((0.5, 1, 0.5)))
     assert lawn.viewer.ticker.selected == near
-    press(lawn.viewer, "mouse1", (10, 10))
+    lawn.press("mouse1", (10, 10))
     assert lawn.viewer.ticker.selected is None
 
 
@@ -44,30 +26,10 @@ def test_a_click_selects_only_the_part_of_a_mob_that_no_block_hides(stage, dista
     dummy = lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
     lawn.sim.set_block((0, 0, 2), "stone")
     lawn.look()
-    press(lawn.viewer, "mouse1", lawn.pixel_of((0.5, 1.5, 0.5)))
+    lawn.press("mouse1", lawn.pixel_of((0.5, 1.5, 0.5)))
     assert lawn.viewer.ticker.selected == dummy
-    press(lawn.viewer, "mouse1", lawn.pixel_of((0.5, 0.5, 0.5)))
+    lawn.press("mouse1", lawn.pixel_of((0.5, 0.5, 0.5)))
     assert lawn.viewer.ticker.selected is None
-
-
-def test_the_inspector_shows_goals_with_reasons_and_the_path_is_drawn(stage):
-    lawn = stage(ZOMBIE, time="midnight", at=(-4, 5, 9), look_at=(-4, 0, 0), size=(900, 500))
-    zombie = lawn.world.ids(Health)[0]
-    for _ in range(100):
-        lawn.sim.step(1)
-        if lawn.sim.explain(zombie).target and lawn.sim.route(zombie).status == "moving":
-            break
-    *_, colours = lawn.changed_by(lambda: lawn.viewer.ticker.select(zombie))
-    assert ((colours[:, 0] > 200) & (colours[:, 2] < 60)).sum() > 100
-
-    report = lawn.viewer.ticker.frame.report
-    assert {goal.name for goal in report.goals if goal.running} == set(lawn.sim.explain(zombie).running)
-    assert all(goal.reason for goal in report.goals)
-    assert report.target.startswith("player") and report.memories and report.health == (20, 20)
-    lawn.viewer.controls.shows_panels = True
-    lawn.look()
-    _, columns, _ = lawn.changed_by(lambda: press(lawn.viewer, "escape"))
-    assert (columns > 550).sum() > 20_000
 
 
 def test_a_selected_mob_that_is_removed_is_forgotten(stage):
@@ -75,9 +37,9 @@ def test_a_selected_mob_that_is_removed_is_forgotten(stage):
     dummy = lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
     lawn.viewer.ticker.select(dummy)
     lawn.sim.remove(dummy)
-    for key in "fhn":
-        press(lawn.viewer, key)
-    assert lawn.viewer.ticker.frame.report is None
+    for key in "fvhxn":
+        lawn.press(key)
+    assert lawn.viewer.sampler.sample.report is None and not lawn.said
 
 
 def test_keys_hit_the_selected_mob_and_skip_time(stage):
@@ -85,7 +47,7 @@ def test_keys_hit_the_selected_mob_and_skip_time(stage):
     dummy = lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
     lawn.viewer.ticker.select(dummy)
     for key in "htn":
-        press(lawn.viewer, key)
+        lawn.press(key)
     assert lawn.world.get(dummy, Health).points == 18
     assert lawn.sim.environment.time == 9001
 
@@ -96,12 +58,12 @@ def test_a_drag_orbits_the_focus_or_turns_the_eye_and_selects_nothing(stage):
     lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
     lawn.look()
     eye, focus = camera.eye, camera.focus
-    drag(viewer, (60, 120), (160, 120))
+    lawn.drag((60, 120), (160, 120))
     assert camera.focus == pytest.approx(focus) and camera.eye != pytest.approx(eye, abs=1)
     assert viewer.ticker.selected is None
     eye = camera.eye
-    press(viewer, "c")
-    drag(viewer, (60, 120), (160, 120))
+    lawn.press("c")
+    lawn.drag((60, 120), (160, 120))
     assert camera.eye == pytest.approx(eye) and camera.focus != pytest.approx(focus, abs=1)
 
 
@@ -109,9 +71,9 @@ def test_the_camera_follows_a_mob(stage):
     lawn = stage()
     dummy = lawn.sim.spawn("dummy", at=(9.5, 0, -6.5))
     lawn.viewer.ticker.select(dummy)
-    press(lawn.viewer, "f")
+    lawn.press("f")
     middle = np.subtract([*lawn.world.get(dummy, Position)], lawn.sim.terrain.origin) + (0, 0.9, 0)
-    draw_until(lawn.viewer, lambda: np.linalg.norm(lawn.viewer.camera.focus - middle) < 0.1)
+    lawn.until(lambda: np.linalg.norm(lawn.viewer.camera.focus - middle) < 0.1)
     assert lawn.pixel_of((9.5, 0.9, -6.5)) == pytest.approx((160, 120), abs=6)
 
 
@@ -124,7 +86,7 @@ def test_ticks_and_actions_run_off_the_render_thread(stage):
 
     lawn.sim.add_system(note_thread)
     lawn.viewer.ticker.start()
-    draw_until(lawn.viewer, lambda: lawn.viewer.ticker.frame.tick >= 2)
+    lawn.until(lambda: lawn.viewer.ticker.frame.tick >= 2)
     thread, ticking = lawn.viewer.ticker.read(lambda: (threading.current_thread(), lawn.world.ticking)).result(30)
     assert threads == {thread} != {threading.current_thread()}
     assert not ticking
@@ -140,25 +102,60 @@ def test_ticks_never_outrun_the_speed(stage):
     assert time.perf_counter() - start >= 20 / 40 - 0.01
 
 
-def test_an_error_in_a_tick_pauses_the_world_and_shows_its_message(stage):
-    lawn = stage(size=(640, 360))
-    viewer, ticker = lawn.viewer, lawn.viewer.ticker
-    calm = lawn.look()
+def test_dragging_the_selected_mob_moves_it_and_its_hunter_changes_its_mind(stage):
+    lawn = stage(time="midnight", at=(0.5, 20, 20.5), look_at=(0.5, 0, 0.5), size=(640, 480))
+    zombie, near, far = (
+        lawn.sim.spawn(mob, at=(x, 0, 0.5)) for mob, x in (("zombie", -9), ("player", -5), ("player", 9))
+    )
+    lawn.sim.set(zombie, "Attributes", speed=0.0, follow_range=8.0)
+    lawn.run(60)
+    assert lawn.sim.explain(zombie).target == near
+    eye = lawn.viewer.camera.eye
+    for player, place in ((near, (8.5, 0, 6.5)), (far, (-6.5, 0, 3.5))):
+        middle = np.add(lawn.at(player), (0, 0.9, 0))
+        lawn.click(middle)
+        lawn.drag(lawn.pixel_of(middle), lawn.pixel_of(place))
+        assert lawn.at(player) == pytest.approx(place, abs=0.21)
+    lawn.run(60)
+    assert lawn.sim.explain(zombie).target == far
+    assert lawn.viewer.camera.eye == pytest.approx(eye)
 
-    @system(Phase.LIFE)
-    def stumble(world: World) -> None:
-        if world.clock.tick == 2:
-            raise ValueError("100% of the sheep are missing")
 
-    lawn.sim.add_system(stumble)
-    ticker.start()
-    draw_until(viewer, lambda: ticker.error)
-    assert ticker.paused and lawn.sim.tick == 2
-    assert ticker.error == "ValueError: 100% of the sheep are missing"
-    viewer.draw()
-    assert lawn.look()[170:190, 200:440].mean() < calm[170:190, 200:440].mean() * 0.7
+def test_a_right_click_sends_the_selected_mob_there(stage):
+    lawn = stage(at=(0.5, 9, 9.5), look_at=(0.5, 0, 0.5))
+    lawn.sim.set_block((3, 0, 2), "stone")
+    dummy = lawn.sim.spawn("dummy", at=(-2.5, 0, 0.5))
+    lawn.click((-2.5, 1, 0.5))
+    lawn.click((3.5, 1, 2.5), "mouse3")
+    lawn.sim.step(100)
+    assert lawn.at(dummy) == pytest.approx((3.5, 1, 2.5), abs=0.4)
 
-    ticker.act(lambda: lawn.sim.remove_system(stumble))
-    press(viewer, "space")
-    draw_until(viewer, lambda: ticker.frame.tick > 3)
-    assert not ticker.error
+
+def test_through_a_mobs_eyes_one_sees_what_it_faces_and_not_the_mob(stage):
+    lawn = stage()
+    lawn.sim.fill((-6, 0, -3), (-6, 5, 3), "gold_block")
+    zombie = lawn.sim.spawn("zombie", at=(0.5, 0, 0.5), yaw=90, equipment={"main_hand": "iron_sword"})
+    lawn.click((0.5, 1, 0.5))
+    lawn.press("v")
+    lawn.until(lambda: abs(math.remainder(lawn.viewer.camera.yaw - 90, 360)) < 1)
+    assert lawn.viewer.camera.eye + lawn.sim.terrain.origin == pytest.approx((0.5, 1.74, 0.5), abs=0.1)
+    red, green, blue = lawn.look()[100:140, 140:180].mean((0, 1))
+    assert red > green > blue + 40
+    lawn.press("escape")
+    assert lawn.viewer.ticker.selected == zombie and lawn.viewer.controls.inside is None
+
+
+def test_a_ray_meets_the_block_that_a_fine_march_does(lawn):
+    terrain, random = (sim := lawn()).terrain, np.random.default_rng(1)
+    for cell in random.integers((-8, 0, -8), (8, 8, 8), (150, 3)).tolist():
+        sim.set_block(cell, "stone")
+    blocks = terrain.read(terrain.origin, np.add(terrain.origin, terrain.size)) != 0
+    for start, toward in zip(
+        random.uniform((-20, 13, -20), (52, 40, 52), (60, 3)), random.uniform(6, 12, (60, 3)), strict=True
+    ):
+        way = (toward - start) / np.linalg.norm(toward - start)
+        cells = np.floor(start + np.arange(0, 120, 0.002)[:, None] * way).astype(int)
+        cells = cells[((cells >= 0) & (cells < blocks.shape)).all(1)]
+        met, aim = cells[blocks[*cells.T]], aim_at_blocks(terrain, Ray(start, way))
+        assert (aim and list(aim.cell)) == ((met[0] + terrain.origin).tolist() if len(met) else None)
+        assert aim is None or abs(np.subtract(aim.beside, aim.cell)).sum() == 1

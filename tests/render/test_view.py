@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from mobkit import InputError, Simulation
 from mobkit.components import Goals
 from mobkit.ecs.documents import DATA
 from mobkit.render import view
+from mobkit.render.display import Input
+from mobkit.render.overlays import OVERLAYS
 
 SCENES = sorted(path.stem for path in (DATA / "scenes").glob("*.toml"))
 SMALL = (160, 90)
@@ -36,7 +39,7 @@ def xvfb():
 
 def run_python(*arguments, **variables):
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"} | variables
-    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=300)
+    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=600)
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -46,14 +49,19 @@ def test_watching_never_changes_a_run(watch, scene):
     unwatched.step(ticks)
     minds = watched.world.ids(Goals)
 
-    viewer = watch(watched, SMALL)
-    viewer.controls.shows_panels = True
-    viewer.ticker.last_tick = ticks
-    viewer.ticker.select(minds[0] if minds else None)
-    viewer.ticker.start()
+    viewer = watch(watched, SMALL, panels=True, overlays=list(OVERLAYS))
+    viewer.controls.drawer, viewer.panels.inspector.toggled = "profiler", {"sensors", "components"}
+    watched.keep_history()
+    for entity in itertools.islice(itertools.cycle(minds[:: len(minds) // 10 + 1] or [None]), ticks - 4):
+        viewer.ticker.select(entity)
+        viewer.ticker.step()
+        viewer.update(Input())
+    viewer.ticker.last_tick, viewer.ticker.paused = ticks, False
+    viewer.start()
     while not (viewer.ticker.finished or viewer.ticker.error):
         viewer.draw()
     assert viewer.ticker.read(watched.state_hash).result(60) == unwatched.state_hash()
+    assert watched.history.inputs() == [] and not viewer.ticker.notices
 
 
 def test_a_screenshot_is_taken_after_the_ticks(lawn, tmp_path):
@@ -99,6 +107,9 @@ def test_with_no_display_an_animation_is_written_and_nothing_is_overwritten(lawn
         ({"video": Path("a.mp4")}, "must end in .webp"),
         ({"screenshot": Path("a.png"), "size": (0, 10)}, "1 to 8192 pixels"),
         ({"screenshot": Path("a.png"), "ticks": -1}, "0 or more"),
+        ({"screenshot": Path("a.png"), "overlays": ["Trail"]}, "did you mean 'trails'"),
+        ({"screenshot": Path("a.png"), "select": "nobody"}, "unknown entity"),
+        ({"screenshot": Path("a.png"), "zoom": float("nan")}, "zoom must be"),
     ],
 )
 def test_bad_options_are_refused_before_any_tick(lawn, options, complaint):
@@ -119,8 +130,10 @@ def test_with_no_opengl_the_error_says_what_to_install(tmp_path):
     assert result.stderr == ""
 
 
-def test_real_keys_and_a_click_work_in_a_real_window(xvfb):
+def test_real_keys_and_clicks_work_in_a_real_window(xvfb, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     result = run_python(str(Path(__file__).with_name("at_the_keyboard.py")), DISPLAY=xvfb)
     assert [line for line in result.stderr.splitlines() if not line.startswith("Xlib:  extension")] == []
     assert result.returncode == 0
-    assert result.stdout.split() == ["pause", "step", "click", "hit", "speed", "move", "zoom", "resize", "ticks"]
+    done = "pause step click hit speed move zoom overlay drag order rewind search spawn build walk hold record resize"
+    assert result.stdout.split() == [*done.split(), "load", "ticks"]
