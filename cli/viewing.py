@@ -3,11 +3,15 @@
 import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .builds import CutBox, Pad, build_keys
 from .options import Mobs, Plugins, SceneName, Seed, Threads, plain, start
+
+if TYPE_CHECKING:
+    from ..app import Simulation
 
 _OVERLAYS = "Switch one on: searched, reach, ranges, sight, boxes, trails, labels, targets, or all."
 
@@ -17,11 +21,13 @@ def view(
     ticks: Annotated[int | None, typer.Option(min=0, help="Stop after this many.")] = None,
     screenshot: Annotated[Path | None, typer.Option(help="Write a PNG, with no window.")] = None,
     video: Annotated[Path | None, typer.Option(help="Write an animated WebP, with no window.")] = None,
-    size: Annotated[str, typer.Option(metavar="WxH", help="Of the window or the picture, in pixels.")] = "1280x720",
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="In pixels. By default, 1280x720.")] = None,
     select: Annotated[str | None, typer.Option(help="An entity to inspect: its name, its type or its id.")] = None,
     overlays: Annotated[list[str] | None, typer.Option("--overlay", help=_OVERLAYS)] = None,
     panels: Annotated[bool, typer.Option("--panels", help="Put the panels in a picture too.")] = False,
     zoom: Annotated[float | None, typer.Option(help="Scale the panels. By default, as the screen asks.")] = None,
+    pad: Pad = None,
+    box: CutBox = None,
     seed: Seed = None,
     threads: Threads = None,
     plugins: Plugins = None,
@@ -29,23 +35,26 @@ def view(
 ) -> None:
     """Open a scene, a mob's file, a build, a save or a recording in the 3D viewer."""
     from .. import render
-    from ..ecs import InputError
 
-    if not (sides := re.fullmatch(r"(\d{1,9})\s*[xX,]\s*(\d{1,9})", size.strip())):
-        raise InputError(f"--size is a width and a height, such as 1280x720, not {size[:40]!r}")
-    sim = start(scene, seed, threads, plugins, mobs, render.KERNELS)
+    def opener(name: str) -> "Simulation":
+        if name == scene:
+            return start(name, seed, threads, plugins, mobs, render.KERNELS, build_keys(name, pad, box))
+        return start(name, None, threads, plugins, mobs, render.KERNELS)
+
+    pixels, sim = _pixels(size) if size else None, opener(scene)
     try:
         written = render.view(
             sim,
             ticks=ticks,
             screenshot=screenshot,
             video=video,
-            size=(int(sides[1]), int(sides[2])),
+            size=pixels,
             select=select,
             overlays=overlays or (),
             panels=panels,
             zoom=zoom,
-            opener=lambda other: start(other, None, threads, plugins, mobs),
+            opener=opener,
+            home=scene,
         )
     except render.NoOpenGLError as error:
         print(error, file=sys.stderr)
@@ -53,3 +62,9 @@ def view(
     if written:
         lead = "Wrote" if screenshot or video else "There is no display, so an animation was written to"
         print(lead, plain(written))
+
+
+def _pixels(size: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"(\d{1,9})\s*[xX,]\s*(\d{1,9})", size.strip())):
+        raise typer.BadParameter(f"give a width and a height, as in 1280x720, not {size[:40]!r}", param_hint="--size")
+    return int(sides[1]), int(sides[2])
