@@ -44,7 +44,7 @@ class History:
     def __init__(self, sim: "Core", ticks: int | None, megabytes: float) -> None:
         self.sim, self.ticks, self.limit = sim, ticks, megabytes * 2**20
         self.pool = Pool()
-        self._busy = False
+        self._busy, self._unweighed = False, 0
         self.restart()
 
     def restart(self) -> None:
@@ -179,7 +179,9 @@ class History:
 
     def _keep(self, forced: bool) -> None:
         self.keyframes[self._tick] = self.keyframe(len(self.logged.get(self._tick, ())), forced)
-        if not forced or self._tick % 10 == 0:
+        self._unweighed += 1
+        if not forced or self._unweighed > len(self.keyframes) // 32:  # Weighing goes over them all.
+            self._unweighed = 0
             self._make_room()
 
     def _make_room(self) -> None:

@@ -103,7 +103,7 @@ def _unpack(archive: Archive, reference: dict[str, Any], dtype: Any) -> Any:
 
 
 def check_files(folder: Path) -> list[str]:
-    """A line for each file that is missing, changed or not part of the recording."""
+    """A line for each file that is missing or changed."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder; a recording is one")
     try:

@@ -22,6 +22,7 @@ _BLOCKS = {
     f"{_SECTIONS}/pages": [""],
     "component/Footing": ["feet", "floor", "ground"],
     "component/FallingBlock": ["state"],
+    "component/Digging": ["block"],
     "queue/BlockEdit": ["state"],
     "queue/Spawn": ["state"],
     "queue/BlockChanged": ["before", "after"],

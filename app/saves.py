@@ -10,6 +10,7 @@ import numpy as np
 from ..ecs import InputError, Snapshot, System, layout_of, snapshot, symbol
 from ..ecs.archive import MAGIC, Archive, naming, reading
 from ..ecs.chunks import Pool
+from ..ecs.documents import FileProblems
 from ..ecs.jit.fingerprint import is_ours
 from ..ecs.stored import Frozen, read_state, write_state
 from ..ecs.symbols import known_names
@@ -107,7 +108,10 @@ def load(
     with reading(path):
         wanted = definitions.read_systems(document["systems"], sim, given + installed)
         sim.expect_systems([*wanted, *(system for system in given if system not in wanted)])
-        sim.restore(state)
+        try:
+            sim.restore(state)
+        except FileProblems as error:
+            raise InputError(f"{error}\nIf a plugin declares what it needs, load that with --plugin") from None
         _catch_up(sim, document["types"], document["state"]["arrays"])
         check_world(sim.spawner)
     compile_all([*also_compile, *sim.kernels_in_use()])

@@ -5,54 +5,52 @@ from typing import Any
 import numpy as np
 
 from .. import components as c
-from ..components.brain import LIST_LENGTH, MORE_MEMORIES, Agenda, Brain, Claims, Group, Lists, MoreMemory
+from ..components.brain import LIST_LENGTH, MORE_MEMORIES, Agenda, Brain, Claims, Lists, MoreMemory
+from ..components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Digging, Ice, Replanning
 from ..components.mind import MAX_MEMORIES
 from ..components.navigation import MAX_OPEN_DOORS, MAX_WAYPOINTS
-from ..components.utility import Ratings, Utility
+from ..components.utility import Utility
 from ..ecs import InputError, Resource, Snapshot, World, layout_of
 from ..ecs.formats import check_range, leaves
 from ..ecs.jit.fingerprint import is_ours
-from ..ecs.snapshot import blank_of, saved_resources
+from ..ecs.snapshot import blank_of, saved_resources, state_of
 from ..mobs import EntityType, Spawner
+from ..mobs.refitting import MIND
 from ..systems.bestiary import Bestiary
+from ..systems.digging.pool import NodePool
 from ..systems.memories import cell_offsets
 from ..systems.navigation.wayfarer import SearchBudget
 from ..systems.selection.mustering import RollCall
 from ..systems.selection.tickets import TicketRequest
 from ..systems.sensing.grid import MAX_SPECIES
 from ..terrain import MAX_COORDINATE, Terrain
-from ..terrain.sections import _MOST_SHARED, PRIVATE, SIDE
-from ..terrain.voxels import check_extent
+from ..terrain.sections import _MOST_SHARED, PRIVATE, SIDE, Sections
 
 _FAR = 4 * MAX_COORDINATE
-# They index the tables of their type, so a mob has them only if its type does.
-_MINDS = (c.Goals, c.Tasks, Agenda, Brain, Group, Utility, Ratings)
 
 
 def check_terrain(snapshot: Snapshot) -> None:
     """This comes before the restore, which makes room for as much terrain as it is told of."""
-    values = {
-        key.removeprefix("resource/Terrain/"): value for key, value in (snapshot.values | snapshot.arrays).items()
-    }
-    origin = [values[f"{axis}0"] for axis in "xyz"]
-    x, y, z = (values[f"{axis}1"] - values[f"{axis}0"] for axis in "xyz")
-    check_extent(origin, (x, y, z))
-    across, up, along = (-(-length // SIDE) for length in (x, y, z))
-    shapes: dict[str, tuple[int, ...]] = {"sky": (x, z)} | dict.fromkeys(
-        ("edited", "reshaped", "relit"), (across, along)
-    )
-    for grid in ("states", "light"):
-        used = values[f"{grid}/used"]
-        shapes |= {f"{grid}/index": (across, along, up), f"{grid}/pages": (used, SIDE**3), f"{grid}/uniform": (used,)}
-    for name, shape in shapes.items():
-        if values[name].shape != shape:
+    values, arrays, key = snapshot.values, snapshot.arrays, "resource/Terrain"
+    origin, end = ([values[f"{key}/{axis}{side}"] for axis in "xyz"] for side in "01")
+    size = [stop - start for start, stop in zip(origin, end, strict=True)]
+    blank = blank_of(Terrain)
+    for path, fresh in state_of(Terrain(origin, size)).arrays.items():
+        if blank and arrays[path] is blank.arrays[path]:  # It is newer than the save.
+            arrays[path] = fresh
+        grid, _, name = path.rpartition("/")
+        length = values[f"{grid}/used"] if name in Sections.filled else len(fresh)
+        if arrays[path].shape != (length, *fresh.shape[1:]):
             raise InputError(f"damaged: the terrain's {name} does not fit its size")
     for grid in ("states", "light"):
-        _check_sections(values[f"{grid}/index"], values[f"{grid}/uniform"])
-    check_range(values["sky"], 0, y, "the height of the sky")
-    check_range(values["light/pages"], 0, 255, "a light")
-    check_range(values["light/uniform"], PRIVATE, 255, "a light")
-    check_range(len(snapshot.values["resource/Bestiary/names"]), 0, MAX_SPECIES, "the number of types")
+        _check_sections(arrays[f"{key}/{grid}/index"], arrays[f"{key}/{grid}/uniform"])
+    check_range(arrays[f"{key}/sky"], 0, size[1], "the height of the sky")
+    check_range(arrays[f"{key}/light/pages"], 0, 255, "a light")
+    check_range(arrays[f"{key}/light/uniform"], PRIVATE, 255, "a light")
+    edits = arrays[f"{key}/journal"]
+    check_range(edits[edits.any(axis=1)], np.tile(origin, 2) - SIDE, np.tile(end, 2) + SIDE, "the place of an edit")
+    check_range(values[f"{key}/revision"], 0, 2**40, "the terrain's revision")
+    check_range(len(values["resource/Bestiary/names"]), 0, MAX_SPECIES, "the number of types")
 
 
 def _check_sections(index: Any, uniform: Any) -> None:
@@ -71,6 +69,7 @@ def check_world(spawner: Spawner) -> None:
     _check_types(world, list(spawner.types.values()))
     _check_memories(world)
     _check_routes(world)
+    _check_diggers(world)
     _check_requests(world)
 
 
@@ -106,7 +105,7 @@ def _check_types(world: World, types: list[EntityType]) -> None:
     if (kinds["name"] != np.array([kind.prefab[c.Kind]["name"][0] for kind in types])[kinds["species"]]).any():
         raise InputError("damaged: an entity's type is not the one that it names")
     species = world.column(c.Kind)["species"]
-    for cls in _MINDS:
+    for cls in MIND:
         allowed = np.array([cls in kind.prefab for kind in types], bool)
         if len(world.rows(cls, c.Kind)) < len(world.rows(cls)) or not allowed[species[world.rows(cls)]].all():
             raise InputError(f"damaged: an entity has {cls.__name__}, and its type does not")
@@ -152,6 +151,25 @@ def _check_routes(world: World) -> None:
         _check_numbers(_held(world, cls), cls, 1e30 if cls is c.Navigator else _FAR)
     for cls in (c.Contact, c.Gaze, c.Health):
         _check_numbers(_held(world, cls), cls, 1e300)
+
+
+def _check_diggers(world: World) -> None:
+    digging, ice, searches = (_held(world, cls) for cls in (Digging, Ice, Replanning))
+    for field in ("protects", "last_resort"):
+        check_range(digging[field], 0, len(world.resource(Bestiary).lists) - 1, f"Digging.{field}")
+    check_range(ice["scaffold"], np.maximum(ice["count"] - MAX_TACTICAL, 0), MAX_SCAFFOLD, "Ice.scaffold")
+    check_range(searches["radius"], 0, _FAR, "Replanning.radius")
+    if len(searches) or NodePool in world.lanes[0].resources:
+        pool = world.resource(NodePool)
+        nodes = pool.nodes[: pool.count]
+        free = np.flatnonzero(nodes["owner"] == 0)[1:]
+        # The free nodes make one chain, and the others are counted, so the pool cannot overflow.
+        if sorted([pool.free, *nodes["older"][free].tolist()]) != [0, *free] or pool.live != len(nodes) - len(free) - 1:
+            raise InputError("damaged: the nodes of its searches do not add up")
+        for field in ("top", "newest"):
+            owners = nodes["owner"][np.minimum(searches[field], pool.count - 1)]
+            strays = (searches[field] >= pool.count) | (owners != world.storage.ids[world.rows(Replanning)])
+            check_range(searches[field][strays], 0, 0, f"Replanning.{field}")
 
 
 def _check_requests(world: World) -> None:

@@ -174,7 +174,9 @@ def not_loaded(what: str, name: str) -> InputError:
 
 
 def _find_class(name: str, home: str) -> type:
-    found = [cls for cls in dict.fromkeys(subclasses(object)) if cls.__name__ == name]
+    at_home = getattr(sys.modules.get(home.partition(":")[0]), "__dict__", {}).get(name)
+    is_there = isinstance(at_home, type) and home_of(at_home) == home
+    found = [at_home] if is_there else [cls for cls in dict.fromkeys(subclasses(object)) if cls.__name__ == name]
     if not (usable := [cls for cls in found if _is_data(cls) or _is_named_tuple(cls) or issubclass(cls, Enum)]):
         raise not_loaded("class", name)
     return newest(usable, home)

@@ -154,8 +154,12 @@ def blank_of(cls: Any) -> Snapshot | None:
         resource = cls()
     except TypeError:
         return None
+    return state_of(resource)
+
+
+def state_of(resource: Resource) -> Snapshot:
     snapshot = Snapshot()
-    _take_struct(snapshot, snapshot._keep("resource", cls.__layout__), resource)
+    _take_struct(snapshot, snapshot._keep("resource", resource.__layout__), resource)
     return snapshot
 
 

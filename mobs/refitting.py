@@ -15,7 +15,7 @@ from ..systems.selection.goals import _switch_off
 from .spawner import EntityType
 
 # These are numbered by the definition, and mean nothing under another.
-_MIND = (c.Goals, c.Tasks, Agenda, Brain, Group, Utility, Ratings)
+MIND = (c.Goals, c.Tasks, Agenda, Brain, Group, Utility, Ratings)
 # A definition only says how these start.
 _ITS_OWN = (c.Kind, c.Position, c.Velocity, c.Rotation, c.Memory, MoreMemory, Lists, Claims)
 # An entity can come by these in its life, so it keeps them whatever its type has.
@@ -48,7 +48,7 @@ def _stand_down(mobs: Column[Thinker], rows: Array[np.int32], tasks: int) -> Non
 
 def reset_minds(world: World, rows: NDArray[Any], kind: EntityType) -> None:
     """Have mobs choose afresh. They keep their memories."""
-    for cls in _MIND:
+    for cls in MIND:
         if cls in kind.prefab:
             world.storage.write(layout_of(cls), rows, kind.prefab[cls])
         else:
