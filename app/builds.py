@@ -31,7 +31,7 @@ def framing(plan: TerrainPlan, blocks: Catalogue) -> dict[str, list[float]] | No
     low, high = np.add(plan.build.occupied(plan.catalogue(blocks)), plan.build.origin)
     if is_world(Path(plan.file)):
         low[1] = max(low[1], high[1] - _SURFACE_DEPTH)
-    middle, distance = (low + high) / 2, np.clip(np.linalg.norm(high - low), 8, _FURTHEST_CAMERA)
+    middle, distance = (low + high) / 2, np.clip(1.12 * np.linalg.norm(high - low), 8, _FURTHEST_CAMERA)
     return {"at": (middle + distance * np.array([0.5, 0.5, 0.85])).tolist(), "look_at": middle.tolist()}
 
 

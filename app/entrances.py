@@ -83,10 +83,10 @@ class Entrances:
         return max(outermost, self._ways_across(in_door[moves["end"]], goals), key=len)
 
     def _enters_a_yard(self, way: Way) -> bool:
-        """Whether it is under open sky at some point after its threshold."""
+        """Whether it is under open sky at its threshold, or at some point after it."""
         cells = [cell_of(Vec(*node)) for node in way.nodes]
         entry = min(range(len(cells)), key=lambda index: math.dist(cells[index], way.at))
-        return any(y + 1 >= self.terrain.sky_height(x, z) for x, y, z in cells[entry + 1 :])
+        return any(y + 1 >= self.terrain.sky_height(x, z) for x, y, z in cells[entry:])
 
     def _ways_across(self, crosses: NDArray[np.bool_], goals: NDArray[Any]) -> list[Way]:
         """The ways in, if these moves are the ones that cross a threshold."""

@@ -1,6 +1,7 @@
 """`mobkit reach`."""
 
 import dataclasses
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,7 @@ def reach(
         float | None, typer.Option(min=0, help="How far it will fall, in place of its own limit.")
     ] = None,
     pad: Pad = None,
+    ground: Annotated[int | None, typer.Option(help="The y of feet on that ground.")] = None,
     box: CutBox = None,
     view: Annotated[bool, typer.Option("--view", help="Show the ways in, in the viewer.")] = False,
     screenshot: Annotated[Path | None, typer.Option(help="Write a PNG of them, with no window.")] = None,
@@ -47,7 +49,12 @@ def reach(
     level = normal_name(difficulty or "hard")
     if level.upper() not in Difficulty.__members__:
         raise unknown("difficulty", level, map(str.lower, Difficulty.__members__))
-    sim = start(scene, seed, 1, plugins, mobs, build=build_keys(scene, pad, box, WALKING_ROOM))
+    keys = build_keys(scene, pad, box, WALKING_ROOM) | ({} if ground is None else {"ground": ground})
+    sim = start(scene, seed, 1, plugins, mobs, build=keys)
+    if keys.get("pad") and ground is None:
+        print(
+            f"Outside is grass with feet at y = {sim.scene.table.terrain.ground}; --ground moves it.", file=sys.stderr
+        )
     if difficulty or is_build(Path(scene)):
         sim.environment.difficulty = Difficulty[level.upper()]
     answer = find_ways(sim, mob, *ends, baby, max_drop)
@@ -59,5 +66,10 @@ def reach(
     if view or screenshot:
         from .. import render
 
-        render.view(sim, screenshot=screenshot, ways=[(str(way), way.nodes) for way in answer.ways])
+        try:
+            written = render.view(sim, screenshot=screenshot, ways=[(str(way), way.nodes) for way in answer.ways])
+        except render.NoOpenGLError as error:
+            print(error, file=sys.stderr)
+        else:
+            print(f"Wrote {plain(written)}\n" if written else "", end="", file=sys.stderr)
     raise typer.Exit(0 if answer.reached else 1)

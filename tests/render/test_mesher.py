@@ -98,4 +98,14 @@ def test_a_rail_climbs_to_the_side_that_it_names():
 def test_every_block_can_be_drawn():
     pictures = Pictures()
     unseen = {name for name in block_names() if not len(block_quads(parse_state(name), pictures))}
-    assert unseen == {"air", "cave_air", "void_air", "barrier", "water", "lava", "bubble_column"}
+    assert unseen == {
+        "air",
+        "cave_air",
+        "void_air",
+        "structure_void",
+        "barrier",
+        "light",
+        "water",
+        "lava",
+        "bubble_column",
+    }
