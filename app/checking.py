@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..ecs import unknown
-from ..ecs.documents import Problems, normal_name, read_toml, toml_files
+from ..ecs.documents import DATA, Problems, normal_name, read_toml, toml_files
 from ..mobs import Library, check_type
 from ..mobs.additions import built_in_models
-from ..mobs.lint import lint
+from ..mobs.lint import clashes, lint
 from ..mobs.sampling import sample_wins
 from ..mobs.sources import SORTS, Source
 from .paddock import add_neighbours, is_mob_file, is_scene_file, library_around
@@ -17,6 +17,12 @@ from .scene import load_scene
 
 # Given a file and a folder of mobs, it checks the file and says what sort it is, or gives None if it cannot tell.
 Checker: TypeAlias = Callable[[Path, Path | None], str | None]
+
+
+def _is_foreign(path: Path) -> bool:
+    """Whether a file that turns up in a folder is of no sort that users write here."""
+    catalogues = (DATA, DATA / "blocks", DATA / "models" / "shared")
+    return path.name in ("pyproject.toml", "Cargo.toml") or path.resolve().parent in catalogues
 
 
 @dataclass
@@ -38,7 +44,7 @@ class Inspection:
             files = [path for path in files if not any(part.startswith(".") for part in path.relative_to(given).parts)]
             if not files:
                 self.problems.add("", f"{given}: there are no TOML files in it")
-            for path in (path for path in files if path == given or path.name != "pyproject.toml"):
+            for path in (path for path in files if path == given or not _is_foreign(path)):
                 before, sort, self.notes = len(self.problems.lines), "", []
                 with self.problems.at(""):
                     sort = self._check(path)
@@ -50,8 +56,9 @@ class Inspection:
         tables, folder = read_toml(path), path.resolve().parent.name
         if folder in SORTS[1:] and not (is_scene_file(tables) or (folder != "models" and is_mob_file(tables))):
             library = Library()
+            home = path.parent.parent if path.parent.name == folder else path.resolve().parents[1]
             add_neighbours(
-                library, path.parent.parent if path.parent.name == folder else path.resolve().parents[1], path
+                library, home, path, ("blocks", "items", "mobs") if folder in ("blocks", "items") else [folder]
             )
             library.add_file(path, folder)  # pyright: ignore[reportArgumentType]
             library.check_additions()
@@ -96,6 +103,7 @@ class Inspection:
 
     def _review(self, library: Library, names: list[str], only: Path | None = None) -> None:
         """Check some types for what is wrong, and for what would fail silently. Of a folder, `only` is in question."""
+        self.problems.lines += clashes(library, names)
         for name in dict.fromkeys(names):
             with self.problems.at(""):
                 check_type(library, name)

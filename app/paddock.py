@@ -1,5 +1,6 @@
 """A mob's own file as a scene: it stands in a fenced field, with a player."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..ecs import InputError
 from ..ecs.documents import read_toml
 from ..mobs import Library, check_type
 from ..mobs.schema import MobTable, Table
+from ..mobs.sources import SORTS
 
 FENCE = 10  # how far it stands from the middle
 _SCENE_KEYS = {
@@ -53,11 +55,11 @@ def library_around(path: Path, mobs: str | Path | None = None) -> Library:
     return library
 
 
-def add_neighbours(library: Library, folder: Path, path: Path) -> None:
+def add_neighbours(library: Library, folder: Path, path: Path, sorts: Collection[str] = SORTS) -> None:
     """Add what else is in a folder, which may hold anything. A file that cannot be read has its own turn."""
     for other, sort in library.files_in(folder):
         try:
-            if other.resolve() != path.resolve() and not is_scene_file(read_toml(other)):
+            if sort in sorts and other.resolve() != path.resolve() and not is_scene_file(read_toml(other)):
                 library.add_file(other, sort)
         except InputError:
             continue

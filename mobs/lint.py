@@ -28,6 +28,20 @@ _ERASES = {("forget", "memories"), ("go_to_block", "forgets"), ("release", "memo
 _CHOOSES = {"take_target", "give_up"}  # beside the behaviours with the flag "target"
 
 
+def clashes(library: Library, names: Sequence[str]) -> list[str]:
+    """In one world a memory has one type, so mobs that disagree about it could not be spawned together."""
+    problems, first = Problems(""), dict[str, tuple[str, str]]()
+    for definition in map(library.definition, names):
+        for memory, holds in definition.table.memories.items():
+            other, held = first.setdefault(memory, (definition.name, holds))
+            if held != holds:
+                message = (
+                    f"this holds a {holds} here, and a {held} for {other}; rename one, or they cannot share a world"
+                )
+                problems.within(definition.lineage[0].problems()).add(f"memories.{memory}", message)
+    return problems.lines
+
+
 def lint(library: Library, name: str, systems: Sequence[Any] = ()) -> list[str]:
     """The silent failures of a type, as lines. `systems` are the user's, which may write memories."""
     definition, problems = library.definition(name), Problems("")

@@ -130,6 +130,11 @@ def test_a_plugins_system_may_be_what_writes_a_memory(check):
     assert check(text) and check(text, "--plugin", "alarm.py") == []
 
 
+def test_mobs_that_disagree_about_a_memory_are_told_so(check):
+    [line] = check('mobs.a.counters.mood = {}\nmobs.b.memories.mood = "flag"')
+    assert "mobs.b.memories.mood: this holds a flag here, and a number for a" in line
+
+
 def test_a_circle_through_several_files_is_shown_whole(check):
     Path("b.toml").write_text('extends = "c"')
     Path("c.toml").write_text('extends = "a"')
