@@ -1,6 +1,7 @@
 """`mobkit lab`."""
 
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -67,18 +68,21 @@ def lab(
 def _view(sweep: "Sweep", screenshot: Path | None) -> None:
     from .. import render
     from ..ecs import InputError
-    from ..lab.cases import relive
+    from ..lab.cases import relive, spotlight
 
     if len(sweep.cases) != 1:
         example = "".join(f", as in --case {case.name}" for case in sweep.cases[:1])
         raise InputError(f"the viewer shows one case, and there are {len(sweep.cases)}: choose it{example}")
     trial = sweep.cases[0].start()
-    relive(trial)
-    print(plain("\n".join(map(str, trial.failures)) or f"It ran to tick {trial.sim.tick}, and no check failed."))
-    end = trial.failures[0].tick if trial.failures else trial.sim.tick
-    trial.sim.history.seek(max(end - LEAD_IN, 0) if trial.failures or screenshot else 0)
+    sim, error = trial.sim, relive(trial)
+    reasons = [*map(str, trial.failures), *(traceback.format_exception(error) if error else ())]
+    print(plain("\n".join(reasons) or f"It ran to tick {sim.tick}, and no check failed."))
+    end = trial.failures[0].tick if trial.failures else sim.tick
+    opening = max(end - LEAD_IN, 0) if reasons or screenshot else 0
+    subject = spotlight(trial, opening, end)
     try:
-        written = render.view(trial.sim, ticks=end - trial.sim.tick if screenshot else None, screenshot=screenshot)
+        ticks = end - opening if screenshot else None
+        written = render.view(sim, ticks=ticks, screenshot=screenshot, select=subject, overlays=["trails"])
     except render.NoOpenGLError as error:
         print(error, file=sys.stderr)
         raise typer.Exit(1) from None

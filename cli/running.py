@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from .builds import CutBox, Pad, build_keys
 from .options import (
     Json,
     Mobs,
@@ -47,6 +48,8 @@ def run(
     csv: Annotated[Path | None, _table_option(help="Write the table here, in place of printing it.")] = None,
     overwrite: Annotated[bool, _table_option("--overwrite", help="Replace that file.")] = False,
     resume: Annotated[bool, _table_option("--resume", help="Do the runs that it lacks.")] = False,
+    pad: Pad = None,
+    box: CutBox = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     send: Send = None,
@@ -57,14 +60,21 @@ def run(
     mobs: Mobs = None,
 ) -> None:
     """Run a scene with no window, and report on it. With --seeds, --every or --csv, give a table of its mobs."""
-    from ..app import Simulation, load_scene
+    from ..app import Simulation, built_in_scenes, load_scene
     from ..ecs import InputError
 
     tabulates = any(option is not None for option in (seeds, every, count, csv, scheduler))
     if (overwrite or resume) and not csv:
         raise InputError("--overwrite and --resume go with --csv FILE")
     if not (tabulates or settings):
-        return _run_once(start(scene, seed, threads, plugins, mobs), ticks, warmup, record, as_json)
+        sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, box))
+        return _run_once(sim, ticks, warmup, record, as_json)
+    if (
+        pad is not None
+        or box
+        or (Path(scene).suffix.lower() != ".toml" and Path(scene).exists() and scene not in built_in_scenes())
+    ):
+        raise InputError(f"{scene}: a table or --set needs a scene's TOML, which can name a build in [terrain]")
     from ..lab import Executor, Experiment
     from ..lab.experiments import parse_seeds, parse_settings, vary
 

@@ -37,7 +37,7 @@ class Census:
             if removed := self._before[kind] + self._births[kind] - sum(deaths.values()) - living[kind]:
                 row[f"removed.{kind}"] = removed
         for name, region in self.sim.regions().items():
-            for measure in ("inside", "entered"):
+            for measure in ("inside", "entered", "entries"):
                 row[f"region.{name}.{measure}"] = getattr(region, measure)
                 row |= {f"region.{name}.{measure}.{k}": n for k, n in getattr(region, f"{measure}_by_kind").items()}
         found = self.sim.terrain.count_blocks() if self.blocks else {}

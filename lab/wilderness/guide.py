@@ -24,7 +24,8 @@ class Guide:
         self.sim, self.walker, self.kind = sim, walker, kind
         self.failure = ""
         self.warnings: list[str] = []
-        self.detours = 0
+        self.legs = self.detours = 0  # The way to a side point is a leg, and so is the way on from it.
+        self._harried = False
         self._anchor, self._moved_at, self._colliding = walker.feet, sim.tick, 0
         self._tried: set[Point] = set()
         self._attempts, self._detour_ends = 0, 0
@@ -36,6 +37,8 @@ class Guide:
         self._head_for(waypoint)
 
     def hurry(self, pace: float) -> None:
+        """It is being hit again and again. If that keeps it from getting nearer, it looks for a way round too."""
+        self._harried = True
         if pace > self._pace:
             self._pace = pace
             self._order()
@@ -51,8 +54,9 @@ class Guide:
         if self._goal != self.waypoint:
             if _is_at(feet, self._goal) or tick >= self._detour_ends:
                 self._head_for(self.waypoint)
-        elif tick - self._improved_at >= PATIENCE and (tick - self._moved_at >= STILL or self._colliding >= COLLIDING):
-            self._take_detour()
+        elif tick - self._improved_at >= PATIENCE:
+            if tick - self._moved_at >= STILL or self._colliding >= COLLIDING or self._harried:
+                self._take_detour()
         if tick - self._ordered_at >= _REORDER_TICKS and self.walker.read(Route)["status"] != Status.MOVING:
             self._order()
         return False
@@ -69,6 +73,7 @@ class Guide:
 
     def _head_for(self, goal: Point) -> None:
         self._goal, self._nearest, self._improved_at = goal, math.inf, self.sim.tick
+        self.legs, self._harried = self.legs + 1, False
         self._order()
 
     def _order(self) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ...app import Simulation
-from ...components import Controls
 from ..plots import Trail, draw
 from ..results import Failure, Outcome, Result
 from ..turning import Turn
@@ -22,7 +21,7 @@ from .sites import Point, Stop
 
 WALK, RUN = 0.42, 0.75  # of a villager's speed; it panics at the second
 RALLY_LEVEL, RALLY_TICKS = 5, 80  # of speed, after the first hit on a leg: enough to outrun a slowing blow
-ROAMING_LEG = 200  # ticks
+LONGEST_LEG = 200  # ticks, after which another begins
 SAMPLE_TICKS = 4
 
 
@@ -44,7 +43,7 @@ class Pursuit:
         self.guide = Guide(sim, self.target, "quarry")
         self.target_failure: Failure | None = None
         self.movement = [(0, *self.hunter.feet, *self.target.feet)]
-        self._rallied = False  # on this leg
+        self._rallied = (-1, 0)  # on which leg, and at which tick
 
     @property
     def is_over(self) -> bool:
@@ -79,20 +78,25 @@ class Pursuit:
 
     def _lead_target(self) -> str:
         """Says what has gone wrong, if anything has."""
-        if self.examiner.hit_at == self.sim.tick and not self._rallied:
-            self._rallied = True
-            self.examiner.heal_target(TARGET_HEALTH)
-            self.sim.give_effect(self.target.entity, "speed", RALLY_LEVEL, RALLY_TICKS)
-        elif self.examiner.hit_at == self.sim.tick and self.course.target == "guided":
-            self.guide.hurry(RUN)
-        if self.course.target == "roaming" or self.target.read(Controls)["driven"]:
-            self._rallied &= self.sim.tick % ROAMING_LEG > 0
+        if self.examiner.hit_at == self.sim.tick:
+            self._take_hit()
+        if self.course.target == "roaming":
             return ""
         self.itinerary.stage(self.hunter, self.target, self.examiner)
         if self.guide.follow():
-            stop, self._rallied = next(self._stops), False
+            stop = next(self._stops)
             self.guide.send(self._footing(stop), 1.0 if self.course.target == "player" else RUN if stop.runs else WALK)
         return self.guide.failure
+
+    def _take_hit(self) -> None:
+        """The first on a leg heals the target and speeds it up. Any more make it run."""
+        sim, (leg, tick) = self.sim, self._rallied
+        if leg != self.guide.legs or sim.tick - tick >= LONGEST_LEG:
+            self._rallied = (self.guide.legs, sim.tick)
+            self.examiner.heal_target(TARGET_HEALTH)
+            sim.give_effect(self.target.entity, "speed", RALLY_LEVEL, RALLY_TICKS)
+        elif self.course.target != "roaming":
+            self.guide.hurry(RUN)
 
     def _footing(self, stop: Stop) -> Point:
         """On whatever snow lies there."""

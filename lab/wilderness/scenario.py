@@ -25,7 +25,7 @@ TARGET_HEALTH = 100
 _TARGETS: dict[str, Table] = {
     "guided": {
         "extends": "villager",
-        "brain": {"when": "false"},
+        "brain": {"when": "false", "core": []},
         "goals": [{"do": "float"}],
         "attributes": {"knockback_resistance": 0.6},
     },
