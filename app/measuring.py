@@ -35,6 +35,10 @@ def measure(
         "ticks": ticks,
         "state_hash": sim.state_hash(),
         "population": sim.population(),
+        "regions": {
+            name: {"inside": count.inside, "entered": count.entered, "entries": count.entries} | vars(count)
+            for name, count in sim.regions().items()
+        },
         "tick_ms": {"median": median, "p99": p99, "max": worst},
         "systems": {
             name: 1000 * (total - before.get(name, 0)) * per_tick for name, total in sim.schedule.seconds().items()

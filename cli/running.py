@@ -142,6 +142,10 @@ def _run_once(sim: "Simulation", ticks: int, warmup: int, record: Path | None, a
             ("ticks", report["ticks"]),
             ("state hash", report["state_hash"]),
             ("population", ", ".join(f"{count} {name}" for name, count in report["population"].items())),
+            *(
+                (f"region {name}", "{inside} inside, {entered} entered, {entries} entries".format(**counts))
+                for name, counts in report["regions"].items()
+            ),
             ("moving", f"{report['moving_share']:.0%} of mobs, with {report['paths_per_tick']:.1f} searches a tick"),
             ("tick", "{median:.3f} ms median, {p99:.3f} ms p99".format(**report["tick_ms"])),
             *((f"  {name}", f"{milliseconds:.3f} ms") for name, milliseconds in busiest),
