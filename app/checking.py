@@ -12,6 +12,7 @@ from ..mobs.additions import built_in_models
 from ..mobs.lint import clashes, lint
 from ..mobs.sampling import sample_wins
 from ..mobs.sources import SORTS, Source
+from ..terrain.importers import is_build
 from .paddock import add_neighbours, is_mob_file, is_scene_file, library_around
 from .scene import load_scene
 
@@ -53,6 +54,9 @@ class Inspection:
         self.problems.raise_any()
 
     def _check(self, path: Path) -> str:
+        if is_build(path):
+            load_scene(path, self.mobs)
+            return "build"
         tables, folder = read_toml(path), path.resolve().parent.name
         if folder in SORTS[1:] and not (is_scene_file(tables) or (folder != "models" and is_mob_file(tables))):
             library = Library()
@@ -75,7 +79,9 @@ class Inspection:
         if sort == "":
             with self.problems.at(""):
                 load_scene(path, self.mobs)
-        if "variants" not in tables:
+        if not (
+            tables.keys() & {"variants", "extends"} or sort in ("base", "suite")
+        ):  # Those are only part of a scene.
             library = Library()
             for home in [path.parent / "mobs"] * (path.parent / "mobs").is_dir() + [self.mobs] * bool(self.mobs):
                 library.add_folder(home)

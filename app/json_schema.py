@@ -36,6 +36,9 @@ _OPEN_KEYS = {
     "SequenceKeys": {"tasks": "step"},
 }
 
+# What may be written in place of the form that a model stores.
+_SHORT_FORMS = {"time": {"enum": [*TIMES]}, "seeds": {"type": "integer"}, "passengers": {"type": "string"}}
+
 
 def _ref(name: str) -> Json:
     return {"$ref": f"#/$defs/{name}"}
@@ -60,8 +63,9 @@ class _Generator(GenerateJsonSchema):
                 key["description"] = note
             for held in filter(None, (_OPEN_KEYS.get(base.__name__, {}).get(name) for base in cls.__mro__)):
                 key["items" if key["type"] == "array" else "additionalProperties"] = {"$holds": held}
-            if name == "time":
-                made["properties"][name] = {"anyOf": [{"type": "number"}, {"enum": [*TIMES]}]}
+            if name in _SHORT_FORMS:
+                holder, place = (key, "items") if name == "passengers" else (made["properties"], name)
+                holder[place] = {"anyOf": [holder[place], _SHORT_FORMS[name]]}
             if name in ("components", "evaluator"):
                 made["properties"][name] = {"$holds": name}
         return made

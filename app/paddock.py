@@ -26,6 +26,8 @@ _SCENE_KEYS = {
     "check",
     "models",
     "spawner",
+    "event",
+    "wilderness",
     "region",
 }
 _MOB_KEYS = MobTable.model_fields.keys() - {"about", "blocks", "items", "sensors"}

@@ -60,6 +60,7 @@ def schema(
     from ..app.json_schema import JsonSchema
     from ..lab.scenario import ScenarioTable
     from ..lab.script import EVENTS
+    from ..lab.wilderness.scenario import OutingTable
     from ..mobs import Library
     from ..render.models import Model
 
@@ -73,5 +74,9 @@ def schema(
     for table in ("model", "Cuboid", "Slot", "Motes", "Unwrap", "Patch"):
         made.defs[table].pop("required", None)  # They may be inherited.
     made.choice("event", "do", {name: made.define(f"event.{name}", event) for name, event in EVENTS.items()})
-    made.define("scenario", ScenarioTable)["properties"]["variants"] = {"additionalProperties": {"type": "object"}}
+    scenario, outing = made.define("scenario", ScenarioTable), made.define("outing", OutingTable)
+    scenario["properties"] = outing["properties"] | scenario["properties"]
+    scenario["properties"]["variants"] = {"additionalProperties": {"type": "object"}}
+    scenario["properties"]["extends"] = {"type": "string", "description": "another file, whose keys it starts from"}
+    del scenario["required"]  # They too may be inherited.
     print_json(made.document(*(("mob", "scene", "scenario") if sort == "any" else (str(sort),))))
