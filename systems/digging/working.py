@@ -120,7 +120,7 @@ def _pillar(mob: Excavator, start: Stance, cell: Cell) -> None:
         jumps = mob.clock.tick >= digging.ready_at and _is_centred(mob, start) and is_vacant(mob, cell)
         mob.controls.jump, digging.job = jumps, Job.BUILDING if jumps else Job.NONE
     elif mob.position.y + mob.velocity.y >= cell.y + 1 and is_vacant(mob, cell):
-        _place(mob, cell, SCAFFOLD_TICKS - 3)  # The next jump takes the other three.
+        _place(mob, cell, SCAFFOLD_TICKS - 2)  # The next jump takes the other two.
 
 
 @kernel

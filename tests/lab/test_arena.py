@@ -1,0 +1,76 @@
+"""The arena's layouts earn their names: each is failed by a mob that lacks what it is about."""
+
+import math
+import os
+
+import pytest
+
+from mobkit import lab
+from mobkit.components import Contact, Position
+from mobkit.components.digging import Digger
+from mobkit.ecs.documents import DATA, read_toml
+from mobkit.terrain.geometry import yaw_of
+
+ARENA = DATA / "scenarios" / "arena"
+NAMES = sorted(path.stem for path in ARENA.glob("[!_]*.toml") if path.stem != "suite")
+STRIDE = 1 if int(os.environ.get("MOBKIT_COURSES", 0)) > 400 else 12  # `make sweep` runs them all
+
+# Here the way is straight, or there is none, or no Architect.
+NO_OBSTACLE = {"clear_corridor", "closing_passage", "corridor_shuttle", "vanishing_wall", "own_floor", "water_lock_up"}
+NO_OBSTACLE |= {"sealed_pocket", "sealed_target_bedrock", "snow_layer_step"}
+NEEDS = [
+    *[(name, "breach") for name in ("wall", "low_ceiling", "unreachable_target", "sealed_target_stone")],
+    *[(name, "scaffold") for name in ("scaffold_ascent", "scaffold_damage", "scaffold_interruption")],
+    *[("dig_up_required", ability) for ability in ("breach", "scaffold")],
+    *[("mixed_escape", ability) for ability in ("breach", "scaffold", "bridge")],
+    ("scaffold_gap", "bridge"),
+    ("dig_down_required", "dig_down"),
+]
+
+
+def trial_of(name, rotation=0):
+    [scenario] = lab.load_scenarios(ARENA / f"{name}.toml")
+    return lab.Trial(scenario, rotation, scenario.seeds[0])
+
+
+def walk_straight(trial):
+    """Its mind still picks a target and hits it, but its legs only go straight there, and jump at walls."""
+    sim, architect = trial.sim, trial.sim.entity("architect")
+    while not trial.is_over:
+        if (target := sim.evaluate(architect, "target.identity.id")) > 0:
+            here, there = sim.world.get(architect, Position), sim.world.get(int(target), Position)
+            x, z = there.x - here.x, there.z - here.z
+            blocked = sim.world.get(architect, Contact).blocked
+            sim.drive(architect, forward=0.25 * (math.hypot(x, z) > 1), yaw=yaw_of.py_func(x, z), jump=blocked)
+        else:
+            sim.drive(architect, forward=0)
+        trial.step()
+    return trial.failures
+
+
+def test_the_suite_requires_every_scenario_and_has_500_cases():
+    assert set(NAMES) <= set(read_toml(ARENA / "suite.toml")["required"])
+    assert sum(4 * len(lab.load_scenarios(ARENA / f"{name}.toml")[0].seeds) for name in NAMES) >= 500
+
+
+@pytest.mark.parametrize("name", ["wall", "scaffold_gap", "pit_tunnel", "field_mixed"])
+def test_the_architect_passes(name):
+    assert not trial_of(name, 90).finish()
+
+
+def test_walking_straight_passes_where_nothing_is_in_the_way():
+    assert not walk_straight(trial_of("clear_corridor"))
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in NO_OBSTACLE][::STRIDE])
+def test_walking_straight_fails(name):
+    assert walk_straight(trial_of(name))
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(("name", "ability"), NEEDS[::STRIDE])
+def test_it_fails_without_the_ability(name, ability):
+    trial = trial_of(name)
+    setattr(trial.sim.world.get(trial.sim.entity("architect"), Digger), ability, False)
+    assert trial.finish()
