@@ -8,16 +8,15 @@ from typing import Any, TypeVar, cast, dataclass_transform, overload
 import numpy as np
 
 from ..components import Task
-from ..components.messages import BehaviourStarted, BehaviourStopped
 from ..components.mind import FLAGS
 from ..ecs import Entity, kernel, symbol, unknown
 from ..ecs.plain import Gate, passed
+from .announcing import CAN_START, FINISH, INTERRUPT, START, TICK, announce
 from .hooks import Hooked, PlainCall, answer, register
 from .parameters import snake_case
 
 T = TypeVar("T")
 
-CAN_START, START, TICK, FINISH, INTERRUPT = range(5)
 _HOOKS = ("can_start", "start", "tick", "stop")
 
 behaviours: dict[str, "Behaviour"] = {}
@@ -88,16 +87,6 @@ def _refuse_misspelt_hooks(cls: type, hooks: dict[str, Any]) -> None:
     for name in methods:
         if not hooks or difflib.get_close_matches(name, missing, cutoff=0.8):
             raise unknown(f"hook of {cls.__name__}:", name, missing)
-
-
-@kernel
-def announce(mob: Entity, name: int, hook: int) -> None:
-    if hook == START:
-        started = mob.emit(BehaviourStarted)
-        started.entity, started.behaviour = mob.id, name
-    else:
-        stopped = mob.emit(BehaviourStopped)
-        stopped.entity, stopped.behaviour, stopped.interrupted = mob.id, name, hook == INTERRUPT
 
 
 @overload
