@@ -25,6 +25,7 @@ from ..components import (
     Rotation,
 )
 from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol_name
+from ..mobs.additions import Sketch
 from ..systems.external import TELEPORT
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT
@@ -181,10 +182,11 @@ def _look(sim: Simulation, traits: dict[str, int]) -> Look:
     if 0 < block < len(sim.terrain.palette.states):
         items.append(("block", str(sim.terrain.palette.states[block])))
     action = "" if sitting and symbol_name(pose) == "sit" else symbol_name(pose)  # a rider sits only once
-    return Look(_model_of(sim, symbol_name(kind)), tuple(items), action, bool(sitting))
+    blocks = sim.terrain.palette.catalogue if sim.terrain.palette.catalogue.extra else None
+    return Look(_model_of(sim, symbol_name(kind)), tuple(items), action, bool(sitting), blocks)
 
 
-def _model_of(sim: Simulation, kind: str) -> str:
+def _model_of(sim: Simulation, kind: str) -> str | Sketch:
     try:
         return sim.model_of(kind)
     except InputError:
