@@ -92,5 +92,5 @@ def _paint(blocks: NDArray[Any], states: list[State], points: NDArray[Any]) -> N
     # Light comes from the north-west. What lies deep below the trails, or stands in their way, is darker.
     padded, rise = np.pad(top, ((1, 0), (1, 0)), "edge"), top + 1 - level[:, 0]
     slope = np.clip(top - padded[:-1, 1:], -2, 2) + np.clip(top - padded[1:, :-1], -2, 2)
-    light = (0.92 + 0.045 * slope) * np.interp(rise, [-8, -1.5, 1.2, 2, 8], [0.4, 1, 1, 0.72, 0.6])
+    light = (0.92 + 0.045 * slope) * np.interp(rise, [-8, -1.5, 1.2, 2, 8], [0.45, 1, 1, 0.8, 0.75])
     return np.where(top[..., None] < 0, _VOID, np.clip(colours * light[..., None], 0, 255)).astype(np.uint8)

@@ -1,5 +1,6 @@
 """Processes that run jobs, one at a time each, so that one that dies takes only its own job with it."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -52,8 +53,12 @@ class Worker:
         try:
             return self.pipe.recv()
         except (EOFError, OSError):
+            if process := self._process:
+                process.join(1)
             self.close()
-            return Mishap("the process that ran it died")
+            code = process.exitcode if process else -signal.SIGTERM
+            how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+            return Mishap(f"the process that ran it died ({how})")
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -96,6 +101,7 @@ def _serve(pipe: Any, folder: Path | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, and then ends this process.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # Whatever a job prints goes to stderr.
+    faulthandler.enable()
     os.chdir(folder or ".")
     while True:
         try:

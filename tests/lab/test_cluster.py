@@ -110,7 +110,7 @@ def test_a_dead_dask_worker_or_process_is_an_error_of_its_own_case_alone(write, 
     assert [result.outcome for result in report.results] == ["passed", "error", "passed", "error", "passed"]
     assert [r.error for r in report.results[1::2]] == [
         "the Dask worker that ran it died",
-        "the process that ran it died",
+        "the process that ran it died (Killed)",
     ]
 
 
