@@ -63,7 +63,7 @@ class _Generator(GenerateJsonSchema):
                 key["description"] = note
             for held in filter(None, (_OPEN_KEYS.get(base.__name__, {}).get(name) for base in cls.__mro__)):
                 key["items" if key["type"] == "array" else "additionalProperties"] = {"$holds": held}
-            if name in _SHORT_FORMS:
+            if name in _SHORT_FORMS and key.get("type") in ("array", "number"):
                 holder, place = (key, "items") if name == "passengers" else (made["properties"], name)
                 holder[place] = {"anyOf": [holder[place], _SHORT_FORMS[name]]}
             if name in ("components", "evaluator"):
