@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib.util
 import sys
 import traceback
 from collections.abc import Iterable
@@ -28,21 +29,43 @@ def load_plugin(path: str | Path) -> list[System | esper.Processor]:
     path = Path(path)
     if path.suffix.lower() != ".py" or not path.is_file():
         raise InputError(f"{path}: no such Python file")
-    module = ModuleType(f"mobkit_plugin_{path.stem}".replace(".", "_"))
-    module.__file__, sys.modules[module.__name__] = str(path.resolve()), module
-    # Its own helpers lie beside it. They come last, so that they can hide no library.
-    if str(path.resolve().parent) not in sys.path:
-        sys.path.append(str(path.resolve().parent))
     try:
-        source = path.read_bytes()
-        exec(compile(source, module.__file__, "exec"), vars(module))
-        systems = _systems_in(module)
+        return _systems_in(_module_of(path.resolve()))
     except KernelError:
         raise
     except Exception as error:
         raise _failed(str(path), error) from error
-    loaded[path.resolve()] = hashlib.sha256(source).hexdigest()
-    return systems
+
+
+def _module_of(path: Path) -> ModuleType:
+    """One that `import` would give too, so that plugins which import each other share their classes."""
+    # Its own helpers lie beside it. They come last, so that they can hide no library.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    name = path.stem if _is_imported_as(path) else f"mobkit_plugin_{path.stem}".replace(".", "_")
+    source, module = path.read_bytes(), sys.modules.get(name)
+    digest = hashlib.sha256(source).hexdigest()
+    if not (module and _is_from(module.__file__, path) and loaded.get(path, digest) == digest):
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        try:
+            exec(compile(source, module.__file__, "exec"), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    loaded[path] = digest
+    return module
+
+
+def _is_imported_as(path: Path) -> bool:
+    if path.stem in sys.modules:
+        return _is_from(getattr(sys.modules[path.stem], "__file__", None), path)
+    spec = importlib.util.find_spec(path.stem) if path.stem.isidentifier() else None
+    return spec is not None and _is_from(spec.origin, path)
+
+
+def _is_from(file: str | None, path: Path) -> bool:
+    return file is not None and Path(file).resolve() == path
 
 
 def installed_plugins() -> list[System | esper.Processor]:
@@ -75,7 +98,8 @@ def _systems_in(found: Any) -> list[System | esper.Processor]:
         if isinstance(member, esper.Processor) or (isinstance(member, System) and not is_ours(member.function)):
             systems.append(member)
         elif _is_processor(member) and not any(isinstance(instance, member) for instance in instances):
-            systems.append(member())
+            if not isinstance(found, ModuleType) or member.__module__ == found.__name__:
+                systems.append(member())
     return systems
 
 

@@ -125,7 +125,7 @@ class Schedule:
                 start = end
 
     def run(self, system: System) -> None:
-        """Run one system now, outside its turn, or the one that does its job. Nothing happens if it has been removed."""
+        """Run one system now, outside its turn, or the one that does its job. If none does, nothing happens."""
         refuse_in_hook()
         takers = (other for other in self._added if other.takes & system.takes)
         if found := self._successor(system) or next(takers, None):

@@ -1,5 +1,7 @@
 """Follows the entities that the user's game moves. Every system that moves or turns a body leaves them out."""
 
+import math
+
 from ..components.external import External, Shoved
 from ..ecs import Column, InputError, Phase, Rows, system
 from ..terrain import MAX_COORDINATE, Box
@@ -26,9 +28,11 @@ def track_externals(rows: Rows, bodies: Column[Body], externals: Column[External
         last.tracked, last.x, last.y, last.z = True, x, y, z
         contact.moving = velocity.x**2 + velocity.z**2 > 1e-6
         if not is_surveyed(body):
-            box = body.bounds
-            contact.on_ground = not is_free(body.terrain, Box(box.x0, y - SOLE, box.z0, box.x1, y + SOLE, box.z1))
+            box, inside = body.bounds, body.terrain.has_column(math.floor(x), math.floor(z))
+            soles = Box(box.x0, y - SOLE, box.z0, box.x1, y + SOLE, box.z1)
+            contact.on_ground = inside and not is_free(body.terrain, soles)
             survey(body)
+            contact.buried = False  # Walls are its game's business, and so is the land beyond our terrain.
 
 
 @system(Phase.LIFE)

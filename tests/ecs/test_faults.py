@@ -1,0 +1,150 @@
+import random
+
+import numba
+import numpy as np
+import pytest
+
+from mobkit import (
+    Array,
+    Column,
+    Entity,
+    KernelError,
+    Mob,
+    Phase,
+    Rows,
+    Vec,
+    World,
+    component,
+    fixed,
+    kernel,
+    symbol,
+    system,
+)
+from mobkit.components import Health
+
+Numbers = Array[np.int64]
+
+
+@component
+class Pockets:
+    coins: Array[np.int32] = fixed(2)
+
+
+@numba.njit
+def foreign(values, index):
+    return values[index]
+
+
+def by_array(values: Numbers, index: int) -> int:
+    return values[np.array([0, index])].sum()
+
+
+def write_by_array(values: Numbers, index: int) -> int:
+    np.zeros((2, 2))[np.array([0, 1]), index] = 1
+    return 0
+
+
+def by_mask(values: Numbers, index: int) -> int:
+    return values[np.ones(index + 1) > 0].sum()
+
+
+def by_flat(values: Numbers, index: int) -> int:
+    return values.flat[index]
+
+
+def through_numba(values: Numbers, index: int) -> int:
+    return foreign(values, index)
+
+
+@pytest.mark.parametrize("function", [by_array, write_by_array, by_mask, by_flat, through_numba])
+def test_every_way_of_indexing_is_checked_and_names_its_line(function):
+    compiled = kernel(function)
+    compiled([4, 5], 1)
+    with pytest.raises(IndexError) as error:
+        compiled([4, 5], 2)
+    assert f"line {function.__code__.co_firstlineno + 1}, in {function.__name__}" in error.value.__notes__[0]
+
+
+def test_an_array_inside_a_component_is_checked_through_helpers():
+    @kernel
+    def inner(entity: Entity, pocket: int) -> None:
+        entity.get(Pockets).coins[pocket] = 3
+
+    @kernel
+    def outer(entity: Entity, pocket: int) -> None:
+        inner(entity, pocket)
+
+    world = World()
+    entity, neighbour = world.create(Pockets()), world.create(Pockets())
+    with pytest.raises(IndexError) as error:
+        outer(world.view(Entity, entity), 2)
+    assert error.value.__notes__[0].index("inner(entity") < error.value.__notes__[0].index("coins[pocket] = 3")
+    assert not world.get(neighbour, Pockets).coins.any()
+
+
+def undecorated(x):
+    return x
+
+
+def misspelt_field(health: Column[Health]) -> None:
+    health[0].ponts = 1
+
+
+def misspelt_method(mob: Mob) -> None:
+    mob.walkto(mob.feet)
+
+
+def plain_helper(x: int) -> None:
+    undecorated(x)
+
+
+def name_as_text(x: int) -> bool:
+    return x == "zombie"
+
+
+def name_in_a_field(health: Column[Health]) -> None:
+    health[0].hurt_ticks = "zombie"
+
+
+def whole_numbers(mob: Mob) -> None:
+    mob.walk_to(Vec(1, 2.0, 3))
+
+
+def formatted(x: float) -> None:
+    print(f"{x:.2f}")
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (misspelt_field, "Health has no 'ponts'; did you mean 'points'?"),
+        (misspelt_method, "did you mean 'walk_to'?"),
+        (plain_helper, "put @kernel above it"),
+        (name_as_text, 'symbol("name")'),
+        (name_in_a_field, 'symbol("name")'),
+        (whole_numbers, "three floats"),
+        (formatted, "f-strings"),
+    ],
+)
+def test_a_mistake_is_reported_in_two_lines_with_its_place_and_its_cause(function, cause):
+    with pytest.raises(KernelError) as error:
+        _ = kernel(function).compiled
+    first, source = str(error.value).splitlines()
+    assert f"test_faults.py, line {function.__code__.co_firstlineno + 1}:" in first and cause in first
+    assert source.strip()
+
+
+def test_a_name_is_a_constant_in_a_kernel():
+    @kernel
+    def number() -> int:
+        return symbol("gooseberry")
+
+    assert number() == symbol("gooseberry")
+
+
+def test_a_shared_random_generator_is_warned_of():
+    with pytest.warns(RuntimeWarning, match="will not replay"):
+
+        @system(Phase.LIFE)
+        def gamble(rows: Rows, health: Column[Health]) -> None:
+            health[0].points = random.random()
