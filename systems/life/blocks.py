@@ -4,10 +4,10 @@ import numpy as np
 
 from ...components import BlockChanged, BlockEdit, BlockUpdate
 from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
-from ...terrain import LAVA, Cell
+from ...terrain import LAVA, Block, Cell
 from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit
-from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z
-from ...terrain.light import QUEUE_LENGTH, REACH, looks_the_same_to_light
+from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z
+from ...terrain.light import FULL_LIGHT, QUEUE_LENGTH, REACH, looks_the_same_to_light
 from ..body import Body
 
 FALL_DELAY, WATER_DELAY, LAVA_DELAY = 2, 5, 30  # ticks from a change beside a block to its answer
@@ -52,13 +52,21 @@ def put_block(world: Builder, cell: Cell, state: int) -> None:
         note_edit(terrain, cell, beyond)
     else:
         mend_shapes(terrain, cell, beyond)
-    if not looks_the_same_to_light(before, after):
+    if not (looks_the_same_to_light(before, after) or _only_carpets(before, after, terrain.block_at(x, y - 1, z))):
         _darken(world, cell)
     wake_block(world, x, y, z)
     for face in range(6):
         wake_block(world, x + FACE_X[face], y + FACE_Y[face], z + FACE_Z[face])
     news = world.emit(BlockChanged)
     news.x, news.y, news.z, news.before, news.after = x, y, z, old, state
+
+
+@kernel
+def _only_carpets(before: Block, after: Block, below: Block) -> bool:
+    """Snow on the ground shades a face through which no light passed anyway."""
+    dark = below.opacity == FULL_LIGHT and below.light == 0
+    same = before.opacity == after.opacity and before.light == after.light
+    return dark and same and before.shaded_faces ^ after.shaded_faces == 1 << DOWN
 
 
 @kernel
