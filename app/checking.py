@@ -83,7 +83,7 @@ class Inspection:
             tables.keys() & {"variants", "extends"} or sort in ("base", "suite")
         ):  # Those are only part of a scene.
             library = Library()
-            for home in [path.parent / "mobs"] * (path.parent / "mobs").is_dir() + [self.mobs] * bool(self.mobs):
+            for home in filter(None, ((path.parent / "mobs").is_dir() and path.parent / "mobs", self.mobs)):
                 library.add_folder(home)
             library.add_tables(tables, str(path))
             library.check_additions()

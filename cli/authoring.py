@@ -30,9 +30,9 @@ def new(
     """Write a small working file to start from. It never overwrites one."""
     from ..app.starters import starter_path, starter_text, write_new
 
-    path = starter_path(sort.value, name)
-    write_new(path, _skin_template(of) if sort.value == "skin" else starter_text(sort.value, path).encode())
-    print(plain(f"Wrote {path}. Next: {_NEXT[sort.value].format(path)}"))
+    path = starter_path(str(sort), name)
+    write_new(path, _skin_template(of) if str(sort) == "skin" else starter_text(str(sort), path).encode())
+    print(plain(f"Wrote {path}. Next: {_NEXT[str(sort)].format(path)}"))
 
 
 def _skin_template(mob: str) -> bytes:

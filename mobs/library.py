@@ -161,7 +161,7 @@ class Library(Shelf):
         for index, entry in enumerate(checked.sensors):
             if (name := normal_name(str(entry.get("use")))) in self.named["sensors"]:
                 checked.sensors[index] = self.sensors[name] | {key: entry[key] for key in entry if key != "use"}
-        checked.memories = implied_memories(checked) | checked.memories | dict.fromkeys(checked.counters, "number")
+        checked.memories = implied_memories(checked)
         wearer, skin = next((s for s in lineage if "skin" in s.table), source), b""
         with problems.within(wearer.problems()).at("skin"):
             if isinstance(wearer.skin, InputError):

@@ -95,7 +95,7 @@ def conditions_in(table: MobTable, uses: list[Use]) -> Iterator[tuple[str, str, 
 
 
 def implied_memories(table: MobTable) -> dict[str, Any]:
-    """The types of the memories that a mob declares by writing them, so that an earlier line can read them too."""
+    """The types of a mob's memories. Writing one declares it, so that an earlier line can read it too."""
     uses = list(uses_in(table, table.sensors))
     found = [(name, link.arguments[0].value) for use in uses for _, link, name in use.linked("new_memory")]
     for use in uses:
@@ -105,4 +105,5 @@ def implied_memories(table: MobTable) -> dict[str, Any]:
         found += [(name, "flag") for name in names_in(entry.get("sets"))]
     taken = declared_memories().keys() | facts.keys()
     named = [(normal_name(name), holds) for name, holds in reversed(found) if isinstance(name, str)]
-    return {name: holds for name, holds in named if name.isidentifier() and name not in taken}
+    written = {name: holds for name, holds in named if name.isidentifier() and name not in taken}
+    return written | table.memories | dict.fromkeys(table.counters, "number")

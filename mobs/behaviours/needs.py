@@ -79,7 +79,7 @@ class Suffer:
     """Takes damage. With a counter that rises, this is how a mob dies of old age."""
 
     points: Points = 1.0
-    cause: CauseName = CauseName["OLD_AGE"]  # pyright: ignore[reportInvalidTypeForm]
+    cause: CauseName = CauseName.OLD_AGE  # pyright: ignore
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.hurt(self.points, CAUSE_SYMBOLS[self.cause])
