@@ -154,6 +154,7 @@ class Digging:
     last_resort: Int32 = 0
     errand: Errand = Errand.NONE
     asked_at: int = 0
+    refusals: Int8 = 0  # how many of its latest questions found no walk
     plans: bool = False  # walking will not do, so it wants a search
     walk_length: Float32 = 0.0  # of its latest ordinary route; 0 if that fell short
     walk_limit: Float32 = 0.0  # a walk this long is known to be its best way

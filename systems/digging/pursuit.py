@@ -40,6 +40,7 @@ def pursue(rows: Rows, mobs: Column[Excavator]) -> None:
         paused = review_attempt(mob)
         if paused:
             forget_lost_ice(mob)
+            digging.refusals = 0
         if mob.health.points <= 0 and mob.ice.count:
             melt_all(mob)
         free = not (mob.controls.driven or mob.route.ordered or mob.contact.carried)
@@ -65,7 +66,7 @@ def start_over(mob: Excavator) -> None:
     digging, search = mob.digging, mob.replanning
     digging.fruitless, digging.slips, digging.walk_limit, mob.mining.bans, mob.mining.repeats = 0, 0, 0.0, 0, 0
     digging.plans, search.walled_off, search.finding, search.haste = False, False, Finding.NONE, 1
-    digging.phase, mob.itinerary.count, mob.itinerary.next = Approach.IDLE, 0, 0
+    digging.phase, digging.refusals, mob.itinerary.count, mob.itinerary.next = Approach.IDLE, 0, 0, 0
 
 
 @kernel
@@ -114,6 +115,12 @@ def _ask(mob: Excavator, target: Body) -> None:
 
 
 @kernel
+def _interval(mob: Excavator) -> int:
+    """A search that fails is the dearest kind, so each refusal makes it wait longer before it asks again."""
+    return NEAR_TICKS << min(mob.digging.refusals + 1, 4)
+
+
+@kernel
 def _judge_walk(mob: Excavator, target: Body) -> None:
     digging, route, digger, gap = mob.digging, mob.route, mob.digger, mob.distance_to(target.feet)
     walk, place = 0.001, mob.feet
@@ -122,6 +129,7 @@ def _judge_walk(mob: Excavator, target: Body) -> None:
     walk += distance(place, target.feet) * route.unfinished
     reaches = route.ending == Ending.REACHED and digging.slips == 0
     digging.errand, digging.walk_length = Errand.CHASE, walk * reaches
+    digging.refusals = 0 if reaches else min(digging.refusals + 1, 100)
     able = digger.breach or digger.dig_down or digger.scaffold or digger.bridge
     if reaches and (walk <= max(digger.open_walk, DETOUR * gap, digging.walk_limit) or not able):
         _walk(mob)
@@ -163,7 +171,7 @@ def _chase(mob: Excavator, target: Body) -> None:
         digging.phase = Approach.NO_ROUTE if search.walled_off else Approach.WALKING
         if is_settled(mob) and (not mob.itinerary.anchored or search.haste == 1):
             drop_anchor(mob)
-    wait = FAR_TICKS if digging.plans else NEAR_TICKS + int(gap / 4)
+    wait = _interval(mob) if digging.plans else NEAR_TICKS + int(gap / 4)
     strayed = distance(target.feet, mob.goal) > max(1.0, gap / 8) or mob.route.status != Status.MOVING
     if digging.errand != Errand.QUESTION and strayed and mob.clock.tick >= digging.asked_at + wait and is_settled(mob):
         _ask(mob, target)
@@ -174,14 +182,13 @@ def _think_twice(mob: Excavator, target: Body) -> None:
     """Look for an open walk: while it mines, before the last swing, and when its itinerary has no work left."""
     digging, itinerary, here, there = mob.digging, mob.itinerary, mob.feet, target.feet
     near = length(there.x - here.x, 0.0, there.z - here.z) <= NEAR_ACROSS and abs(there.y - here.y) <= NEAR_UP
-    due = mob.clock.tick >= digging.asked_at + (NEAR_TICKS if near else FAR_TICKS)
+    since = mob.clock.tick - digging.asked_at
     if digging.job == Job.MINING:
-        due |= near and mob.mining.ticks == mob.mining.needed - 1
+        due = since >= (NEAR_TICKS if near else FAR_TICKS) or (near and mob.mining.ticks == mob.mining.needed - 1)
     else:
+        due = digging.job == Job.NONE and digging.slips == 0 and itinerary.count > 0 and since >= _interval(mob)
         for index in range(itinerary.next, itinerary.count):
             due &= itinerary.stops[index].passage == Passage.WALK
-        due &= digging.job == Job.NONE and digging.slips == 0 and not (mob.replanning.walled_off and mob.walking)
-        due &= not mob.walking or mob.clock.tick >= digging.asked_at + FAR_TICKS
     if due and digging.errand != Errand.QUESTION and is_settled(mob) and distance(here, there) <= mob.digger.open_walk:
         _ask(mob, target)
 
