@@ -1,6 +1,7 @@
 """Reads TOML files and checks them against schemas. Every complaint names the file, the key and the fix."""
 
 import copy
+import difflib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -207,8 +208,7 @@ def _remove(table: Any, location: tuple[Any, ...]) -> None:
 def _explain(schema: type[BaseModel], problem: Any) -> str:
     kind, given = problem["type"], problem["input"]
     if kind == "extra_forbidden":
-        fields = _schema_at(schema, problem["loc"][:-1]).model_fields
-        return str(unknown("key", problem["loc"][-1], [field.alias or name for name, field in fields.items()]))
+        return _stray_key(schema, problem["loc"])
     if kind == "literal_error":
         return str(unknown("value", str(given), re.findall(r"'([^']*)'", problem["ctx"]["expected"])))
     if kind == "value_error":
@@ -219,6 +219,22 @@ def _explain(schema: type[BaseModel], problem: Any) -> str:
         return "this key is required"
     wanted = "should be a table" if kind in ("model_type", "dict_type") else problem["msg"].removeprefix("Input ")
     return f"{wanted.replace(' after validation', '')}; found {repr(given)[:60]}"
+
+
+def _stray_key(schema: type[BaseModel], location: tuple[Any, ...]) -> str:
+    """A key is as often in the wrong table as misspelt."""
+    key, fields = str(location[-1])[:100], _schema_at(schema, location[:-1]).model_fields
+    names = [field.alias or name for name, field in fields.items()]
+    homes = [name for name, field in fields.items() if key in getattr(field.annotation, "model_fields", ())]
+    if nearest := difflib.get_close_matches(key.lower(), names, 1, 0.8 if homes else 0.65):
+        advice = f"did you mean {nearest[0]!r}?"
+    elif homes:
+        advice = f"did you mean {f'{homes[0]}.{key}'!r}?"
+    elif key in schema.model_fields:
+        advice = "it belongs further out, so move it above the [header] that it follows"
+    else:
+        advice = f"choose from: {', '.join(sorted(names))}"
+    return f"unknown key {key!r}; {advice}"
 
 
 def _schema_at(annotation: Any, location: tuple[Any, ...]) -> Any:

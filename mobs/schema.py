@@ -125,6 +125,11 @@ class DropTable(Schema):
     chance: Annotated[float, Field(ge=0, le=1)] = 1.0
 
 
+Drop: TypeAlias = Annotated[
+    DropTable, BeforeValidator(lambda d: {"item": d} if isinstance(d, str) else d, str | DropTable)
+]
+
+
 class MobTable(KinKeys):
     """One type of entity. With `components.Motion`, or with `fixed`, it is a thing and not a mob."""
 
@@ -138,9 +143,9 @@ class MobTable(KinKeys):
     attributes: AttributesTable = None  # pyright: ignore[reportInvalidTypeForm]
     navigation: NavigationTable = None  # pyright: ignore[reportInvalidTypeForm]
     equipment: EquipmentTable = None  # pyright: ignore[reportInvalidTypeForm]
-    immune: Annotated[list[Name], Field(max_length=MAX_IMMUNITIES)] = []
+    immune: Annotated[Names, Field(max_length=MAX_IMMUNITIES)] = []
     picks_up: Names = []  # items, or "*" for all
-    drops: Annotated[list[DropTable], Field(max_length=256)] = []
+    drops: Annotated[list[Drop], Field(max_length=256)] = []
     experience: Count = 0  # dropped when a player kills it
     sensors: Annotated[
         list[Annotated[Table, BeforeValidator(lambda s: {"use": s} if isinstance(s, str) else s, str | Table)]],

@@ -108,6 +108,7 @@ def test_a_silent_failure_is_found(check, text, expected):
         HUNTS + 'goals = [{ do = "stroll", when = "target.distance < 4" }]',
         HUNTS + 'goals = [{ do = "sequence", tasks = [{ do = "wait", ticks = 5 }, { do = "shoot" }] }]',
         'extends = "zombie"\ngoals = []',
+        'immune = "fire"\ndrops = ["bone"]',
         'memories.x = "flag"\ntold = ["x"]\ngoals = [{ do = "stroll", when = "x" }]',
         'goals = [{ do = "stroll", when = "mustered or is_pregnant" }]',
         'goals = [{ do = "wait", flags = ["move"], when = "day" }, { do = "stroll", priority = 2 }]',
@@ -128,6 +129,19 @@ def test_a_plugins_system_may_be_what_writes_a_memory(check):
     )
     text = 'memories.bell = "flag"\ngoals = [{ do = "stroll", when = "bell" }]'
     assert check(text) and check(text, "--plugin", "alarm.py") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("tags = []\nhealth = 30", "did you mean 'attributes.health'?"),
+        ("[counters.n]\nstart = 1\ngoals = []", "move it above the [header]"),
+        ('goals = [{ do = "heal", amount = 3 }]', "choose from: cooldown, do, flags, interruptible, points,"),
+    ],
+)
+def test_a_key_in_the_wrong_place_is_shown_the_right_one(check, text, advice):
+    [line] = check(text)
+    assert advice in line
 
 
 def test_mobs_that_disagree_about_a_memory_are_told_so(check):
