@@ -12,6 +12,7 @@ import panda3d.core as core
 from PIL import Image
 
 from ..app import Simulation
+from ..app.placing import Roster
 from ..components import TICKS_PER_SECOND, Kind, Name
 from ..ecs import InputError, symbol_name, unknown
 from ..ecs.documents import normal_name
@@ -67,6 +68,9 @@ def view(
         raise InputError(f"zoom must be from {ZOOMS[0]:g} to {ZOOMS[1]:g}, not {zoom}")
     check_looks(sim.library)
     shown = [*AT_FIRST, *_overlays_named(overlays)]
+    namesake = sim.world.resource(Roster).ids.get(sim.name, 0)  # the mob of a paddock
+    if select is None and namesake in sim.world and (panels or not (screenshot or video)):
+        select = namesake
     outlook = Outlook(None, _entity_named(sim, select), shown, panels, zoom, ways, opener, home).as_recorded(sim)
     if not (screenshot or video):
         if has_screen():

@@ -23,7 +23,7 @@ ARMS_LENGTH = 5.0  # blocks, from the middle of the body
 _PIECES = {"head": "helmet", "chest": "chestplate", "legs": "leggings", "feet": "boots"}
 _SNEAKING_PACE = 0.3
 _NEAR_PLAYER = 64  # blocks from the camera's focus
-_DISTANCE, _PITCH = 7.0, 25.0  # of the camera behind a player
+_DISTANCE, _PITCH = 9.0, 25.0  # of the camera behind a player
 
 
 class Vitals(NamedTuple):

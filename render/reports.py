@@ -20,7 +20,7 @@ from ..systems.bestiary import Gate
 from ..systems.memories import Holds
 from .sensing import senses_of
 from .tones import BLUE, CYAN, DIM, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, WHITE, Tone, tone_of_outcome
-from .wording import clipped, duration, fields_of, in_words, title_of
+from .wording import clipped, counted, duration, fields_of, in_words, title_of
 
 _STATES = {
     "running": GREEN,
@@ -108,12 +108,12 @@ class _Reporter:
             yield Row("target", title_of(self.sim, mind.target) if mind.target else "none", GREY, link=mind.target)
             if board := mind.utility:
                 yield self._section("scores", board.action or "", self._scores)
+            if digging := report_digging(world, entity):
+                yield self._section("break candidates", digging.phase.replace("_", " "), self._breaks)
             for policy in dict.fromkeys(candidate.policy for candidate in mind.candidates):
                 summary = mind.activity or "" if policy == "brain" else ""
                 yield self._section(policy, summary, functools.partial(self._policy, policy), policy != "utility")
             yield self._section("route", self.sim.route(entity).status.replace("_", " "), self._route)
-            if digging := report_digging(world, entity):
-                yield self._section("break candidates", digging.phase.replace("_", " "), self._breaks)
             yield self._section("memories", str(len(mind.memories)), self._memories)
             if mind.beliefs:
                 yield self._section("beliefs", str(len(mind.beliefs)), self._beliefs)
@@ -138,7 +138,7 @@ class _Reporter:
             yield Row(score.action, f"{score.weighed:.2f}  {score.reason}", tone, bar=max(score.weighed, 0) / full)
             if score.state == "running":
                 yield Row("", "\n".join([f"base {score.base}", *score.factors]))
-        when = "never" if board.scored_at is None else f"{self.sim.tick - board.scored_at} ticks ago"
+        when = "never" if board.scored_at is None else f"{counted(self.sim.tick - board.scored_at, 'tick')} ago"
         yield Row("scored", f"{when}; held by: {board.lock}" if board.lock else when, DIM)
 
     def _policy(self, policy: str) -> Iterator[Row | Section]:
@@ -161,11 +161,11 @@ class _Reporter:
         goal = "  ".join(f"{axis:.1f}" for axis in report.goal)
         yield Row("ordered to" if route.ordered else "goal", goal, tone)
         ending = "waiting its turn" if route.wanted else route.ending.name.lower().replace("_", " ")
-        yield Row("search", f"{ending}; {route.searched:,} nodes" if route.searched else ending, GREY)
+        yield Row("search", f"{ending}; {counted(route.searched, 'node')}" if route.searched else ending, GREY)
         if report.nodes:
             points = np.array([[*self.world.get(self.entity, Position)], *report.nodes])
             length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()
-            yield Row("ahead", f"{length:.1f} blocks, {len(report.nodes)} waypoints", GREY)
+            yield Row("ahead", f"{length:.1f} blocks, {counted(len(report.nodes), 'waypoint')}", GREY)
         if route.stalled > 5:
             yield Row("stalled", f"{route.stalled} ticks, {route.retries} retries", ORANGE)
 
@@ -213,7 +213,7 @@ class _Reporter:
             radius = max((radius or world.get(entity, Attributes).follow_range for radius in sense.ranges), default=0)
             found = [memory for memory in sense.writes if memory in self.mind.memories]
             lines = [
-                f"{radius:g} blocks; " * bool(radius) + f"every {sense.scan_rate} ticks, next in {wait}",
+                f"{radius:g} blocks; " * bool(radius) + f"every {counted(sense.scan_rate, 'tick')}, next in {wait}",
                 *[f"only when {sense.when}"] * bool(sense.when),
                 *[f"has written {', '.join(found)}" if found else "has found nothing"] * bool(sense.writes),
             ]

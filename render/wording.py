@@ -36,6 +36,10 @@ def duration(ticks: float) -> str:
     return f"{seconds:.1f} s" if seconds < 60 else f"{int(seconds // 60)}:{int(seconds % 60):02} min"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def clock(time: float) -> str:
     """A time of day on a clock face."""
     minutes = int((time / DAY * 24 + 6) % 24 * 60)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...app.reach import reach_map
 from ...components import Goals, Navigator
-from ..tones import BLUE, CYAN, GOLD, GREEN, PURPLE, SERIES, faded
+from ..tones import BLUE, GOLD, ORANGE, PINK, PURPLE, SERIES, faded
 from .marks import Marks, ramp
 from .scope import Scope
 
@@ -34,12 +34,12 @@ def _map(scope: Scope, mob: int) -> Marks:
     marks, found = scope.marks(), reach_map(scope.sim, mob, max_places=MOST_PLACES)
     furthest = float(found.distances.max(initial=1))
     tones = ramp(
-        np.sqrt(found.distances / furthest), *(faded(tone, 0.62) for tone in (GOLD, GREEN, CYAN, BLUE, PURPLE))
+        np.sqrt(found.distances / furthest), *(faded(tone, 0.72) for tone in (GOLD, ORANGE, PINK, PURPLE, BLUE))
     )
     # Beside fences and the like there are several places to a cell.
     _, firsts = np.unique(np.floor(found.places * (1, 2, 1) + 1e-6), axis=0, return_index=True)
     marks.squares(found.places[firsts], 0.86, tones[firsts])
-    marks.legend |= {"near": GOLD, f"{furthest / 4:.0f} blocks": CYAN, f"{furthest:.0f} blocks": PURPLE}
+    marks.legend |= {"near": GOLD, f"{furthest / 4:.0f} blocks": PINK, f"{furthest:.0f} blocks": BLUE}
     if found.complete:
         marks.note(f"All {len(firsts):,} places that it could get to at tick {scope.frame.tick:,}.")
     else:

@@ -16,6 +16,7 @@ from .widgets import GAP, Room, em, panel
 
 _DRAWER_WIDTHS = {"profiler": 27, "controls": 21.5}  # ems
 _DRAWER_WIDTH = 18
+_LEAST_MIDDLE = 20  # ems between the side panels; with less, notices lie over them
 _MOST_SHARE = 0.49  # of the screen's width, for a side panel
 
 
@@ -46,7 +47,7 @@ class Panels:
                 hotbar.draw(room._replace(left=room.left + left, right=room.right - right), controls, sample.vitals)
             room = room._replace(left=room.left + left, right=room.right - right)
         switches.legend(room, sample, only_ways=controls.shows_panels and controls.drawer == "overlays")
-        notices.draw(room, controls)
+        notices.draw(room if room.width > em(_LEAST_MIDDLE) else room._replace(left=gap, right=width - gap), controls)
         if ticker.error:
             notices.error(Room(gap, gap, width - gap, height - gap), ticker)
 

@@ -20,7 +20,7 @@ _WIDTH = 44  # ems
 def draw(room: Room, controls: Controls) -> None:
     ticker, now = controls.ticker, time.monotonic()
     if mistake := controls.keeper.mistake:
-        with panel("mistake", room, 0.5, 0, _WIDTH) as size:
+        with panel("mistake", room, 0.5, 0, _WIDTH, on_top=True) as size:
             heading("A file has a mistake, so the last good definitions are still running", GOLD)
             with font(FIXED):
                 wrapped(clipped(mistake, _LONGEST), WHITE)
@@ -33,13 +33,13 @@ def draw(room: Room, controls: Controls) -> None:
     if (since := ticker.busy_since) and now - since > _PATIENCE + 2 * ticker.tick_seconds:
         lines.append(("Working. What is used for the first time has to be compiled.", GREY))
     if lines:
-        with panel("notices", room, 0.5, 0, flags=NO_INPUT):
+        with panel("notices", room, 0.5, 0, flags=NO_INPUT, on_top=True):
             for words, tone in lines:
                 wrapped(clipped(words, _LONGEST), tone, min(em(_WIDTH), room.width - em()))
 
 
 def error(room: Room, ticker: Ticker) -> None:
-    with panel("error", room, 0.5, 0.5, 60):
+    with panel("error", room, 0.5, 0.5, 60, on_top=True):
         heading("An error has paused the world", RED)
         with font(FIXED):
             wrapped(clipped(ticker.traceback[-_LONGEST:], _LONGEST), WHITE)

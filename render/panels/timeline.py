@@ -16,7 +16,7 @@ from ..wording import duration
 from .widgets import NO_SCROLLING, Room, button, choice, em, font, ink, panel, text
 
 _SPEEDS = {f"{speed:g}x": speed for speed in SPEEDS}
-_SPAN, _LEAST_SPAN, _MOST_SPAN = 600, 40, 6000  # ticks that the lanes show
+_SPAN, _LEAST_SPAN, _MOST_SPAN = 400, 40, 6000  # ticks that the lanes show
 _ROOMY = 62  # ems: the least width at which all the figures show
 _LANE, _LEAST_LANES, _GUTTER = 1.15, 2, 5.2  # ems, a count, ems
 _EVENTS = {"Hurt": RED, "Died": RED, "Arrived": GREEN, "Spawned": GREEN}

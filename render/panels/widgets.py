@@ -60,13 +60,17 @@ def tone_of_item(sim: Simulation, item: str) -> Tone:
 
 
 @contextmanager
-def panel(name: str, room: Room, across: float, down: float, width: float = 0, flags: int = 0) -> Iterator[list[float]]:
+def panel(
+    name: str, room: Room, across: float, down: float, width: float = 0, flags: int = 0, on_top: bool = False
+) -> Iterator[list[float]]:
     """A window that keeps to a place in a room, from 0 to 1 each way. The list gets its size as it ends."""
     place = ImVec2(room.left + room.width * across, room.top + room.height * down)
     imgui.set_next_window_pos(place, 0, ImVec2(across, down))
     pixels, size = min(em(width), room.width), list[float]()
     imgui.set_next_window_size_constraints(ImVec2(pixels, 0), ImVec2(pixels or room.width, room.height))
-    imgui.begin(name, None, int(_FIXED) | flags)
+    if on_top:
+        imgui.set_next_window_bg_alpha(1)
+    imgui.begin(name, None, int(_FIXED) | flags | (0 if on_top else _FLAGS.no_bring_to_front_on_focus.value))
     yield size
     size += (imgui.get_window_width(), imgui.get_window_height())
     imgui.end()

@@ -67,7 +67,7 @@ def test_the_inspector_gives_a_reason_for_every_goal_and_the_time_left_of_a_memo
     for candidate in lawn.sim.explain(hunter).candidates:
         assert f"{candidate.name}\n{candidate.reason}" in said
     assert said.count("100% ##odd? (brooder #") == 1 and "target\nprey (player #" in said
-    assert "its condition is false: health < 0.5" in said and "moving" in said and "waypoints" in said
+    assert "its condition is false: health < 0.5" in said and "moving" in said and "waypoint" in said
     left = float(said.partition("grudge\nyes  ·  ")[2].partition(" s left")[0])
     lawn.sim.step(20)
     assert 8 <= left < 8.3 and f"{left - 1:.1f} s left" in lawn.read()

@@ -112,7 +112,7 @@ def test_the_camera_comes_in_front_of_a_wall_and_goes_back(play):
     lawn.sim.fill((-3, 0, 3), (3, 6, 3), "stone")
     lawn.until(lambda: (camera.eye + lawn.sim.terrain.origin)[2] < 3)
     lawn.sim.fill((-3, 0, 3), (3, 6, 3), "air")
-    lawn.until(lambda: camera.distance > 6.9)
+    lawn.until(lambda: camera.distance > 8.9)
 
 
 def test_a_mob_is_found_in_the_palette_and_spawned_where_one_clicks(desk):

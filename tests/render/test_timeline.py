@@ -94,7 +94,7 @@ def test_the_lanes_show_behaviours_and_events_and_a_click_goes_there(desk):
     assert (91, "Hurt") in [event[:2] for event in lanes.events] and [change[:2] for change in lanes.changes] == [
         (90, "hurt")
     ]
-    lawn.use("lanes", 0.1)
+    lawn.use("lanes", 0.15)
     assert lawn.sim.tick == pytest.approx(60, abs=1)
 
 
