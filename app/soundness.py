@@ -151,6 +151,8 @@ def _check_routes(world: World) -> None:
         _check_numbers(_held(world, cls), cls, 1e30 if cls is c.Navigator else _FAR)
     for cls in (c.Contact, c.Gaze, c.Health):
         _check_numbers(_held(world, cls), cls, 1e300)
+    for field in ("sticky_across", "sticky_up"):  # They scale a move, all of whose cells are visited.
+        check_range(world.column(c.Contact)[field], -100, 100, f"Contact.{field}")
 
 
 def _check_diggers(world: World) -> None:

@@ -64,6 +64,7 @@ def test_any_cut_or_changed_bytes_are_refused(good, path):
         ("component/Position", "x", np.nan),
         ("component/Velocity", "y", 1e200),
         ("component/BoundingBox", "width", 1e9),
+        ("component/Contact", "sticky_across", 1e30),
         ("component/Footing", "floor", -1),
         ("component/FallingBlock", "state", 60_000),
         ("component/Memory", "count", 25),
