@@ -23,6 +23,7 @@ REPATH_TICKS = 20
 NOTICED = 60.0  # degrees either side of where a head points
 LEAN_DIRECTIONS = 8
 LEAN_TICKS = 30  # the longest that it spends on getting a view
+SHORT = 0.4  # how far from its goal a walk may end
 STILL = 0.025  # blocks a tick
 
 
@@ -109,9 +110,10 @@ class Peek:
 def _step_out(mob: Mob, sight: Vec, farthest: float, pace: float) -> None:
     for reach in (farthest / 2, farthest):
         for turn in range(LEAN_DIRECTIONS):
-            angle = turn * math.tau / LEAN_DIRECTIONS
-            place = walk_straight(mob, reach * math.cos(angle), reach * math.sin(angle))
-            if is_clear(mob.terrain, Vec(place.x, place.y + mob.box.eye_height, place.z), sight):
+            x, z = math.cos(turn * math.tau / LEAN_DIRECTIONS), math.sin(turn * math.tau / LEAN_DIRECTIONS)
+            place = walk_straight(mob, reach * x, reach * z)
+            eyes = Vec(place.x - SHORT * x, place.y + mob.box.eye_height, place.z - SHORT * z)
+            if mob.distance_to(place) > SHORT and is_clear(mob.terrain, eyes, sight):
                 mob.walk_to(place, pace)
                 return
 

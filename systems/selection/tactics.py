@@ -2,7 +2,7 @@
 
 import math
 
-from ...components import BlockChanged
+from ...components import BlockChanged, External
 from ...components.tactics import Footwork, Vigil
 from ...ecs import Column, Events, Phase, Rows, kernel, system
 from ...terrain import Vec
@@ -35,7 +35,7 @@ def step(mob: Fencer, x: float, z: float, facing: Vec, pace: float) -> None:
     wish.facing = yaw_of(facing.x - mob.position.x, facing.z - mob.position.z)
 
 
-@system(Phase.NAVIGATE, after=follow_routes, threads=True)
+@system(Phase.NAVIGATE, after=follow_routes, threads=True, without=External)
 def take_steps(rows: Rows, mobs: Column[Fencer]) -> None:
     """Turn footwork into held keys."""
     for row in rows:
