@@ -76,7 +76,7 @@ def reach(
     """Try every place that a type of mob can get to from a point, or from all round the edge of the terrain."""
     kind, terrain, goal = _type_of(sim, mob), sim.terrain, check_place(sim.terrain, goal)
     name, flood, notes = kind.definition.name, Flood(), list[str]()
-    figure = [kind.prefab[cls].copy() for cls in _FIGURE]
+    figure: list[Any] = [kind.prefab[cls].copy() for cls in _FIGURE]
     for measure in ("width", "height") if baby else ():
         figure[0][measure] *= kind.kin.baby_scale
     _become(flood.traveller, *figure)
@@ -111,7 +111,8 @@ def reach_map(sim: "Core", entity: int, max_range: float = math.inf, max_places:
     """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
     sim._view(Mob, entity)
     world, flood, rows = sim.world, Flood(), [sim.world.row(entity)]
-    _become(flood.traveller, *(world.column(cls)[rows] for cls in _FIGURE))
+    figure: list[Any] = [world.column(cls)[rows] for cls in _FIGURE]
+    _become(flood.traveller, *figure)
     start = np.array([point(world.column(c.Position)[rows[0]].tolist())])
     complete = flood.run(sim.terrain, start, max_range, min(max_places, MAX_PLACES))
     within = flood.nodes["cost"] <= max_range

@@ -45,7 +45,7 @@ Motion: TypeAlias = _vector(MAX_SPEED)  # pyright: ignore[reportInvalidTypeForm]
 
 class Fill(Schema):
     start: Triple = Field(alias="from")
-    end: Triple | None = Field(None, alias="to")  # included; by default, the same cell
+    end: Triple | None = Field(default=None, alias="to")  # included; by default, the same cell
     block: str
 
 
@@ -55,8 +55,8 @@ class Placement(Schema):
     mob: Name
     name: Annotated[str, Field(max_length=256)] = ""
     at: Point | None = None  # without it, they are scattered over the surface,
-    start: Triple | None = Field(None, alias="from")  # or over the floor of this box
-    end: Triple | None = Field(None, alias="to")
+    start: Triple | None = Field(default=None, alias="from")  # or over the floor of this box
+    end: Triple | None = Field(default=None, alias="to")
     count: Annotated[int, Field(ge=0, le=MAX_ENTITIES)] = 1
     velocity: Motion | None = None
     yaw: Annotated[float, Field(ge=-1e6, le=1e6)] | None = None
@@ -86,8 +86,8 @@ class SpawnerTable(Schema):
 
     mob: Name
     region: str = ""  # the name of one; without it, `from` and `to`, or else the whole terrain
-    start: Triple | None = Field(None, alias="from")
-    end: Triple | None = Field(None, alias="to")
+    start: Triple | None = Field(default=None, alias="from")
+    end: Triple | None = Field(default=None, alias="to")
     rate: Annotated[float, Field(ge=0, le=10_000)] = 1.0  # mobs a second, at most
     cap: Annotated[int, Field(ge=0, le=MAX_ENTITIES)] = 20  # of its own mobs at once
     when: str = ""  # a condition, asked of the mob as if it stood in the place

@@ -29,7 +29,7 @@ class Build:
         is_solid = np.ones(max(self.names) + 1, bool)
         is_solid[self._tagged("air", catalogue)] = False
         solid = is_solid[self.blocks]
-        spans = [solid.any(axis=others) for others in ((1, 2), (0, 2), (0, 1))]
+        spans = [np.asarray(solid.any(axis=others)) for others in ((1, 2), (0, 2), (0, 1))]
         return [int(span.argmax()) for span in spans], [len(span) - int(span[::-1].argmax()) for span in spans]
 
     def ground_level(self, catalogue: Catalogue) -> int:

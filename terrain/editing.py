@@ -49,7 +49,7 @@ def place_array(
     """
     values, named = checked_blocks(blocks, names)
     first = checked_cell(terrain, low)
-    high = Cell(*(edge + 1 for edge in checked_cell(terrain, np.add(first, values.shape) - 1)))
+    high = Cell(*(edge + 1 for edge in checked_cell(terrain, (np.add(first, values.shape) - 1).tolist())))
     placed = {number: name for number, name in named.items() if name is not None}
     numbers = np.full(max(named) + 1, _KEPT, np.int32)
     numbers[list(placed)] = terrain.palette.numbers(placed.values())

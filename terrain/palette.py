@@ -140,7 +140,7 @@ class Palette(Struct):
     def _reset(self, names: list[str]) -> None:
         self.names, self.states = [], list[State]()
         self._numbers: dict[str, int] = {}
-        self._boxes: list[Box] = []
+        self.boxes = np.zeros((0, 6))
         self._records = bytearray()
         parsed = [(self.catalogue.parse_state(name.removesuffix("*")), name.endswith("*")) for name in names]
         self._add([State(s.name, s.properties, s.type, s.family, joins_up) for s, joins_up in parsed])
@@ -164,17 +164,18 @@ class Palette(Struct):
             self._numbers.setdefault(_key(state), len(self.names))  # Several joints of a rail are one state.
             self.names.append(_key(state))
             self.states.append(state)
+        boxes: list[Box] = []
         for state in states:
-            block = _describe(state, len(self._boxes))
+            block = _describe(state, len(self.boxes) + len(boxes))
             block.first_joint = self._numbers[_key(_relatives(state)[0])] if state.joins_up else 0
             if state.type.fluid and "level" in state.properties:
                 block.first_level = self._numbers[_key(state.with_properties(level="0"))]
             if "open" in state.properties:
                 block.toggled = self._numbers[_key(state.with_properties(open=str(not block.is_open).lower()))]
-            self._boxes += state.boxes
+            boxes += state.boxes
             self._records += layout_of(Block).pack(block).tobytes()
         self.blocks = np.frombuffer(self._records.copy(), layout_of(Block).dtype)  # pyright: ignore
-        self.boxes = np.array(self._boxes)
+        self.boxes = np.concatenate([self.boxes, np.reshape(boxes, (-1, 6))])
         self.path_types = sum(1 << path for path in set(self.blocks["path"].tolist()))
 
 

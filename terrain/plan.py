@@ -27,8 +27,8 @@ class TerrainPlan(Schema):
     origin: Triple | None = None  # the lowest corner; by default x = z = 0 is in the middle, a quarter of the way up
     clearing: Annotated[float, Field(ge=0)] = 0  # the radius of level, open ground round x = z = 0
     file: str = ""  # a build, in place of `kind` and `size`
-    start: Triple | None = Field(None, alias="from")  # the box to cut out of it, ends included
-    end: Triple | None = Field(None, alias="to")
+    start: Triple | None = Field(default=None, alias="from")  # the box to cut out of it, ends included
+    end: Triple | None = Field(default=None, alias="to")
     pad: Annotated[int, Field(ge=0, le=MAX_PAD)] = 0  # how far grass reaches beyond the build
     ground: int | None = None  # the y of feet on that grass; by default, level with the build's own soil
     _build: Build | None = PrivateAttr(None)

@@ -57,7 +57,7 @@ def _cells(values: NDArray[Any], key: str, size: list[int]) -> NDArray[Any]:
     return from_layers(values, size)
 
 
-def _join_halves(codes: NDArray[np.uint32]) -> None:
+def _join_halves(codes: NDArray[Any]) -> None:
     """The lower half of a door or a tall plant says what it is, and the upper only where its hinge is."""
     below, above = codes[:, :-1], codes[:, 1:]
     pairs = np.isin(below >> _DATA_BITS, block_file("legacy")["two_high"]) & ((below ^ above) & ~np.uint32(7) == _UPPER)

@@ -4,6 +4,7 @@ nbtlib believes any length that a file declares, and reads zeros past its end. S
 first. It holds them to the limits, and drops what we have no use for, which is most of the tags in a chunk.
 """
 
+import gc
 import io
 import zlib
 from collections.abc import Mapping
@@ -66,7 +67,13 @@ class Reader:
         self._tags_left -= tags
         if self._tags_left < 0:
             raise InputError(f"it has more than the limit of {MAX_TAGS:,} tags")
-        return nbtlib.File.parse(io.BytesIO(data[kept.view(bool)].tobytes()))
+        was_collecting = gc.isenabled()
+        gc.disable()  # Tags form no cycles, and looking for some takes a third of the time.
+        try:
+            return nbtlib.File.parse(io.BytesIO(data[kept.view(bool)].tobytes()))
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def _unpack(self, content: bytes) -> bytes:
         stream = zlib.decompressobj(32 + zlib.MAX_WBITS)  # with either header

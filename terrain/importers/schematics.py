@@ -10,7 +10,7 @@ from .grid import MAX_VOLUME, Bounds, Grid, Names, checked_volume, from_layers, 
 from .nbt import COMPOUND, LIST, array, member, state_strings
 
 _LISTS = ("Entities", "BlockEntities", "TileEntities", "PendingBlockTicks", "PendingFluidTicks", "entities")
-UNWANTED = dict.fromkeys(_LISTS, LIST) | {"nbt": COMPOUND}
+UNWANTED = dict[str, int].fromkeys(_LISTS, LIST) | {"nbt": COMPOUND}
 _LONGEST_VARINT = 3  # bytes: enough for any palette within the limit
 
 
