@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .. import components as c
 from ..components.body import MAX_SPEED
@@ -33,6 +33,9 @@ from .inputs import logged
 from .placing import dose, place
 from .scene import Placement, time_of_day
 from .spawning import check_place, point
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
 
 
 class Orders(Core):
@@ -151,7 +154,7 @@ class Orders(Core):
         """
         self._view(Mob, user)
         self._view(Body, target)
-        return acting.use(self, user, target, name)
+        return acting.use(cast("Simulation", self), user, target, name)
 
     @logged
     def sleep(self, player: int) -> bool:
@@ -206,7 +209,7 @@ class Orders(Core):
     @logged
     def place_block(self, cell: Sequence[int], block: str) -> bool:
         """Place a block as a player would: only where no other stands, and not inside an entity. Says if it did."""
-        free = acting.can_place(self, editing.checked_cell(self.terrain, cell), block)
+        free = acting.can_place(cast("Simulation", self), editing.checked_cell(self.terrain, cell), block)
         if free:
             self.set_block(cell, block)
         return free

@@ -115,8 +115,8 @@ def check_declared(records: NDArray[Any], layout: RecordLayout) -> None:
             check_range(values, min(field.base), max(field.base), field.label)
         elif field.base is float and _is_bounded(field):
             # Systems do not clamp, and may overshoot what a user can write: a baby is half the least size.
-            span = field.high - field.low
-            check_range(values, field.low - span if field.low < 0 else 0, field.high + span, field.label)
+            low, high = np.array([field.low, field.high], float).tolist()
+            check_range(values, 2 * low - high if low < 0 else 0, 2 * high - low, field.label)
         elif _is_bounded(field):
             check_range(values, field.low, field.high, field.label)
 

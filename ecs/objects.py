@@ -33,7 +33,7 @@ class Encoder:
         self._seen: dict[int, tuple[int, Any]] = {}  # Each is held, so that its id cannot pass to another.
 
     def encode(self, value: Any, where: str = "", depth: int = 0) -> Any:
-        cls = type(value)
+        cls: Any = type(value)
         if cls in _SIMPLE:
             return value
         if depth > MAX_DEPTH:
@@ -47,7 +47,7 @@ class Encoder:
             return {"enum": self._name(cls, where), "name": names}
         if cls is bytes:
             return {"bytes": base64.b64encode(value).decode()}
-        if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+        if issubclass(cls, np.generic) and value.dtype.kind in "biuf":
             return {"number": value.dtype.str, "value": value.item()}
         if cls is tuple:
             return {"tuple": each(value)}
@@ -103,7 +103,8 @@ class Decoder:
 
         if isinstance(data, list):
             return self._filled([], lambda made: made.extend(each(data)))
-        sort, content = next(iter(data.items()), ("", None))
+        sort = next(iter(data), "")
+        content: Any = data[sort]
         match sort:
             case "same":
                 return self._seen[content]
@@ -174,9 +175,11 @@ def not_loaded(what: str, name: str) -> InputError:
 
 
 def _find_class(name: str, home: str) -> type:
-    at_home = getattr(sys.modules.get(home.partition(":")[0]), "__dict__", {}).get(name)
+    at_home: Any = getattr(sys.modules.get(home.partition(":")[0]), "__dict__", {}).get(name)
     is_there = isinstance(at_home, type) and home_of(at_home) == home
-    found = [at_home] if is_there else [cls for cls in dict.fromkeys(subclasses(object)) if cls.__name__ == name]
+    found: list[Any] = (
+        [at_home] if is_there else [cls for cls in dict.fromkeys(subclasses(object)) if cls.__name__ == name]
+    )
     if not (usable := [cls for cls in found if _is_data(cls) or _is_named_tuple(cls) or issubclass(cls, Enum)]):
         raise not_loaded("class", name)
     return newest(usable, home)

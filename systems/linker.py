@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -48,9 +49,9 @@ class Call:
 class Types(Protocol):
     """What the linker must know of the types of entity."""
 
-    @property
-    def kind_names(self) -> Collection[str]: ...
-    @property
+    @cached_property
+    def kind_names(self) -> set[str]: ...
+    @cached_property
     def items(self) -> ItemCatalogue: ...
     def spawnable(self, name: str) -> Spawnable: ...
 
