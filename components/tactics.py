@@ -25,3 +25,4 @@ class Vigil:
     edits_left: Int32 = 0  # in the present run of them, before what it saw is stale
     edits: Int32 = 0  # that make a run
     edited_at: int = 0  # the tick
+    revision: int = 0  # of the terrain, when it last looked

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,8 +118,9 @@ def _field_input(step: Step) -> Input:
     if declared.base is bool:
         return Input(chance=0.5)
     usual = max(2.0 * abs(float(layout.blank[name][0])), 1.0)
-    high = declared.high if declared.high > 2**7 or step.operation != op.INTEGER else math.inf
-    return Input(None, declared.low, high, usual, step.operation == op.INTEGER)
+    low, high = cast(tuple[float, float], (declared.low, declared.high))
+    is_unbounded_byte = step.operation == op.INTEGER and high == np.iinfo(np.int8).max
+    return Input(None, low, math.inf if is_unbounded_byte else high, usual, step.operation == op.INTEGER)
 
 
 def _memory_of(step: Step) -> int:
@@ -152,7 +153,7 @@ def evaluate_all(steps: list[Step], samples: Mapping[Key, Values]) -> Values:
             with np.errstate(all="ignore"):
                 stack[-2:] = [_OPERATORS[step.operation](*stack[-2:]).astype(float)]
         elif step.operation == op.NOT:
-            stack[-1] = 1.0 - is_true(stack[-1])
+            stack[-1] = np.where(is_true(stack[-1]), 0.0, 1.0)
         elif step.operation != op.END:
             jumps.append((step, stack.pop()))
     return stack[-1]

@@ -2,11 +2,12 @@
 
 import math
 
-from ...components import BlockChanged, External
+from ...components import External
 from ...components.tactics import Footwork, Vigil
-from ...ecs import Column, Events, Phase, Rows, kernel, system
-from ...terrain import Vec
-from ...terrain.geometry import distance, turned, yaw_of
+from ...ecs import Column, Phase, Rows, kernel, system
+from ...terrain import Cell, Vec
+from ...terrain.geometry import clamp, distance, turned, yaw_of
+from ...terrain.voxels import JOURNAL
 from ..memories import Holds, memory
 from ..mob import Mob
 from ..navigation.following import follow_routes
@@ -49,16 +50,23 @@ def take_steps(rows: Rows, mobs: Column[Fencer]) -> None:
 
 
 @system(Phase.SENSE, threads=True)
-def notice_building(rows: Rows, mobs: Column[Observer], changes: Events[BlockChanged]) -> None:
+def notice_building(rows: Rows, mobs: Column[Observer]) -> None:
     """A run of edits near the spot that a mob has observed makes that observation stale."""
-    for row in rows if len(changes) else rows[:0]:
+    for row in rows:
         mob = mobs[row]
-        vigil = mob.vigil
-        for change in changes:
-            cell = Vec(change.x + 0.5, change.y + 0.5, change.z + 0.5)
-            if distance(cell, Vec(vigil.x, vigil.y, vigil.z)) < vigil.range and mob.remembers(OBSERVED):
+        vigil, latest = mob.vigil, mob.terrain.revision
+        for revision in range(max(vigil.revision, latest - JOURNAL) + 1, latest + 1):
+            if mob.remembers(OBSERVED) and _is_near(vigil, mob.terrain.edit_of(revision)):
                 if mob.clock.tick - vigil.edited_at > RUN_TICKS:
                     vigil.edits_left = vigil.edits
                 vigil.edits_left, vigil.edited_at = max(vigil.edits_left - 1, 0), mob.clock.tick
                 if vigil.edits_left == 0:
                     mob.remember(STALE)
+        vigil.revision = latest
+
+
+@kernel
+def _is_near(vigil: Vigil, edit: tuple[Cell, Cell]) -> bool:
+    low, high = edit
+    nearest = Vec(clamp(vigil.x, low.x, high.x), clamp(vigil.y, low.y, high.y), clamp(vigil.z, low.z, high.z))
+    return distance(nearest, Vec(vigil.x, vigil.y, vigil.z)) < vigil.range
