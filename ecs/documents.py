@@ -3,6 +3,7 @@
 import copy
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,7 +26,9 @@ S = TypeVar("S", bound=BaseModel)
 
 def normal_name(name: Any) -> Any:
     """A name without the ways in which people's spellings differ: case, spaces, the game's prefix."""
-    return re.sub(r"\s+", "_", name.strip().lower().removeprefix("minecraft:")) if isinstance(name, str) else name
+    if not isinstance(name, str):
+        return name
+    return re.sub(r"\s+", "_", unicodedata.normalize("NFKC", name).strip().lower().removeprefix("minecraft:"))
 
 
 Normalised = BeforeValidator(normal_name)
@@ -60,12 +63,18 @@ def read_toml(path: Path) -> dict[str, Any]:
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """The tables of a text, with 1.0 and 1 made the same."""
     try:
-        tables = tomli.loads(text)
+        tables = tomli.loads(text := re.sub("\r\n?", "\n", text))
     except RecursionError:
         raise _too_deep(source) from None
     except ValueError as error:
-        raise InputError(f"{source}: not valid TOML: {error}") from None
+        raise InputError(f"{source}: not valid TOML: {error}{_quoted_line(text, error)}") from None
     return tidied(tables, source)
+
+
+def _quoted_line(text: str, error: ValueError) -> str:
+    """The line at fault, in ASCII, so that a bent quote or a no-break space shows for what it is."""
+    place = re.search(r"at line (\d+)", str(error))
+    return f": {text.split(chr(10))[int(place[1]) - 1][:120]!a}" if place else ""
 
 
 def toml_files(folder: Path, pattern: str = "[!.]*") -> list[Path]:

@@ -136,12 +136,13 @@ def test_nonsense_anywhere_in_a_mob_is_a_clear_error_or_harmless(path, place, no
         ("".join(f'mobs.m{n}.extends = "m{n + 1}"\n' for n in range(99)) + "mobs.m99 = {}", "64 ancestors"),
         ("".join(f'[[spawn]]\nmob = "m{n}"\n' for n in range(20_000)), "and more"),
         ("mobs.a.goals = [" + '{ do = "wait" },' * 20_000 + "]", "at most 32"),
+        ("seed =\u00a03", r"line 1.*'seed =\\xa03'"),
         ('mobs.a.goals = [{ do = "stro', "not valid TOML"),
     ],
     ids=lambda value: value[:20],
 )
 def test_an_oversized_or_broken_file_is_refused_quickly_with_the_cause(tmp_path, text, cause):
-    (tmp_path / "a.toml").write_text(text)
+    (tmp_path / "a.toml").write_bytes(text.encode())
     start = time.process_time()
     with pytest.raises(InputError, match=cause):
         load_scene(tmp_path / "a.toml")
@@ -162,6 +163,7 @@ goals = [
     "vary",
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r").replace("wheat", "\uff57heat"),
         lambda text: text.replace("20", "20.0").replace("start = 1", "start = [1.0, 1]").replace('"3"', "3"),
         lambda text: text.replace('["player"]', '"minecraft:Player"').replace('["wheat"]', '" Wheat "'),
         lambda text: text.replace("avoid", "AVOID").replace("day and", "Day AND").replace("'a'", "\u2018A\u2019"),

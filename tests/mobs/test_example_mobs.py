@@ -107,3 +107,14 @@ def test_lynxes_starve_without_hares_and_hares_without_grass(example):
         sim.spawn_many(kind, 3)
         sim.until(lambda: not sim.population(), 1800)
     assert [(death.kind, death.cause) for death in deaths] == [("hare", "starve")] * 3 + [("lynx", "starve")] * 3
+
+
+@pytest.mark.parametrize("name", ["shepherd", "heist", "crypt", "moor"])
+def test_an_example_goes_on_from_a_save_as_if_it_had_not_been_saved(example, name, tmp_path):
+    sim = example(name, 4)
+    sim.step(130)
+    sim.save(tmp_path / "a.mobkit")
+    loaded = type(sim).load(tmp_path / "a.mobkit")
+    sim.step(200)
+    loaded.step(200)
+    assert loaded.state_hash() == sim.state_hash() and loaded.model_of("thief") == sim.model_of("thief")
