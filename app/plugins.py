@@ -90,16 +90,17 @@ def _installed() -> list[Any]:
 
 def _systems_in(found: Any) -> list[System | esper.Processor]:
     """Those of a module, of a list, or the one given. A class of processor that has no instance is given one."""
-    members = [*vars(found).values()] if isinstance(found, ModuleType) else found
+    members: Any = [*vars(found).values()] if isinstance(found, ModuleType) else found
     members = [*members] if isinstance(members, Iterable) else [members]
     instances = [member for member in members if isinstance(member, esper.Processor)]
     systems: list[System | esper.Processor] = []
     for member in members:
-        if isinstance(member, esper.Processor) or (isinstance(member, System) and not is_ours(member.function)):
-            systems.append(member)
-        elif _is_processor(member) and not any(isinstance(instance, member) for instance in instances):
-            if not isinstance(found, ModuleType) or member.__module__ == found.__name__:
+        if _is_processor(member):
+            is_own = not isinstance(found, ModuleType) or member.__module__ == found.__name__
+            if is_own and not any(isinstance(instance, member) for instance in instances):
                 systems.append(member())
+        elif isinstance(member, esper.Processor) or (isinstance(member, System) and not is_ours(member.function)):
+            systems.append(member)
     return systems
 
 

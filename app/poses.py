@@ -47,7 +47,7 @@ class Places(NamedTuple):
 
 def take_places(world: World) -> Places:
     rows = world.rows(Kind, Position)
-    return Places(_taken(world.storage.ids, rows), _numbers(world, Position, rows), _numbers(world, Rotation, rows))
+    return Places(world.storage.ids[rows], _numbers(world, Position, rows), _numbers(world, Rotation, rows))
 
 
 def take_poses(world: World, earlier: Places | None, blend: float) -> Poses:
@@ -57,7 +57,7 @@ def take_poses(world: World, earlier: Places | None, blend: float) -> Poses:
         found, known = matched(ids, earlier.ids)
         moved = position - earlier.position.take(found, 0)
         known &= (np.einsum("ij,ij->i", moved, moved) <= TELEPORT**2) & ~_holds(world, External, rows)
-        back = (known * (1 - blend))[:, None]
+        back = np.repeat(known * (1 - blend), 3).reshape(-1, 3)
         position -= moved * back
         angles -= wrapped(angles - earlier.angles.take(found, 0)) * back.astype(np.float32)
     angles[:, 1] -= angles[:, 0]
@@ -85,11 +85,13 @@ def wrapped(degrees: NDArray[Any]) -> NDArray[Any]:
 
 def shown_actions(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
     """The symbol of what each is seen doing: what a behaviour shows, or else swimming or flying, or 0."""
-    pose, contact = world.column(Pose).take(rows), world.column(Contact).take(rows)
+    pose, contact = (_records(world, cls, rows) for cls in (Pose, Contact))
     adrift = ~contact["on_ground"] & ~contact["carried"] & (_field(world, Health, "points", rows) > 0)
     flies = contact["moving"] & (_field(world, Navigator, "mode", rows) == Mode.FLY)
     shown = pose["action"] * (world.clock.tick <= pose["started"] + pose["ticks"])
-    return np.select([shown != 0, adrift & (contact["water_depth"] > 0), adrift & flies], [shown, _SWIM, _FLY])
+    idle = np.flatnonzero(adrift & (shown == 0))
+    shown[idle] = np.where(contact["water_depth"][idle] > 0, _SWIM, _FLY * flies[idle])
+    return shown
 
 
 def just_hurt(world: World, rows: NDArray[np.int32]) -> NDArray[np.bool_]:
@@ -112,18 +114,19 @@ def _actions(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
 
 
 def _holds(world: World, component: type, rows: NDArray[np.int32]) -> NDArray[np.bool_]:
-    return _taken(world.storage.table(layout_of(component)).present[: len(world)], rows)
+    return world.storage.table(layout_of(component)).present.take(rows)
 
 
 def _field(world: World, component: type, name: str, rows: NDArray[np.int32]) -> NDArray[Any]:
-    return _taken(world.column(component)[name], rows)
+    return world.column(component)[name][rows]
+
+
+def _records(world: World, component: type, rows: NDArray[np.int32]) -> NDArray[Any]:
+    layout = layout_of(component)
+    return world.column(component).view(layout.raw).take(rows).view(layout.dtype)
 
 
 def _numbers(world: World, component: type, rows: NDArray[np.int32]) -> NDArray[Any]:
     """A component of three like fields, as a plain array."""
     column = world.column(component)
-    return _taken(column.view(column.dtype[0]).reshape(-1, 3), rows)
-
-
-def _taken(values: NDArray[Any], rows: NDArray[np.int32]) -> NDArray[Any]:
-    return values.copy() if len(rows) == len(values) else values[rows]
+    return column.view(column.dtype[0]).reshape(-1, 3).take(rows, 0)

@@ -70,7 +70,7 @@ class Gate:
 
 def _record_at(address: int, cls: type) -> Any:
     dtype = layout_of(cls).dtype
-    return np.frombuffer((ctypes.c_char * dtype.itemsize).from_address(address), dtype)[0]
+    return np.frombuffer(memoryview((ctypes.c_char * dtype.itemsize).from_address(address)), dtype)[0]
 
 
 class _KeptError(Exception):

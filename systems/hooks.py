@@ -5,7 +5,7 @@ import dataclasses
 import dis
 import functools
 import linecache
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NoReturn, TypeVar, get_args, get_type_hints
 
 from ..ecs import Callback, Entity, Kernel, KernelError, Symbol, bind, kernel, record, symbol
@@ -45,7 +45,7 @@ def ask_python(settings: PlainCall, mob: Entity) -> float:
 class Hooked(Part):
     """A part that is not `compiled` shares one kernel with all of its sort, which calls back into Python."""
 
-    parameters: ClassVar[dict[str, tuple[str, ...]]]  # of each hook
+    parameters: ClassVar[Mapping[str, tuple[str, ...]]]  # of each hook
     stand_in: ClassVar[Any] = ask_python
     gate: ClassVar[Gate] = Gate(answer)
 

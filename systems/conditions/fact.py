@@ -47,7 +47,7 @@ def fact(function: Any = None, /, *, compiled: bool = True) -> Any:
     It must change nothing. If it is compiled, other kernels can call it too.
     """
 
-    def declare(function: Function) -> Any:
+    def declare(function: Callable[..., Any]) -> Any:
         declared = register(facts, Fact(function, compiled))
         return declared.hooks["value"] if compiled else function
 
