@@ -50,7 +50,9 @@ def aim_at_blocks(terrain: Terrain, ray: Ray, firm: bool = True, furthest: float
             distance, axis = min(meetings)
             beside = list(cell)
             beside[axis] -= int(np.sign(way[axis]))
-            return Aim(cell, Cell(*beside), start + way * distance, distance)
+            point = start + way * distance
+            point[axis] = round(point[axis] * 256) / 256  # exactly on the face, so that no foot is a hair inside it
+            return Aim(cell, Cell(*beside), point, distance)
     return None
 
 

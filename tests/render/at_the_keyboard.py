@@ -47,7 +47,7 @@ def point_at(place):
 
 
 def expect(name, condition):
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + 90
     while not condition():
         assert time.monotonic() < deadline, name
         viewer.draw()
@@ -63,7 +63,7 @@ with Display((640, 480), TITLE) as display, Viewer(sim, display) as viewer:
     viewer.start()
     expect("", lambda: ticker.frame.tick > 2)
     window = xdotool("search", "--name", TITLE)
-    xdotool("mousemove", "--window", window, 320, 240, "windowfocus", window, "key", "space")
+    xdotool("mousemove", "--window", window, 320, 240, "windowfocus", window, "key", "F2", "space")
     expect("pause", lambda: ticker.paused)
     paused_at = ticker.read(lambda: sim.tick).result()
     xdotool("key", "n")
@@ -78,12 +78,14 @@ with Display((640, 480), TITLE) as display, Viewer(sim, display) as viewer:
     xdotool("keydown", "d")
     expect("move", lambda: camera.eye[0] > start[0] + 0.5)
     distance = camera.distance
-    xdotool("keyup", "d", "mousemove", "--window", window, 500, 400, "click", 4)
-    expect("zoom", lambda: camera.distance < distance)
-    xdotool("key", "F2", "7")
-    expect("overlay", lambda: "boxes" in viewer.sampler.sample.marks)
-    xdotool("key", "F1")
+    xdotool("keyup", "d", "key", "F1")
     expect("", lambda: not viewer.controls.shows_panels)
+    camera.eye = start
+    point_at((0.5, 0, 0.5))
+    xdotool("click", 4)
+    expect("zoom", lambda: camera.distance < distance)
+    xdotool("key", "7")
+    expect("overlay", lambda: "boxes" in viewer.sampler.sample.marks)
     point_at(np.add(place_of(dummy), (0, 0.9, 0)))
     xdotool("mousedown", 1)
     expect("", lambda: viewer.controls.carried == dummy)

@@ -158,4 +158,5 @@ def test_a_ray_meets_the_block_that_a_fine_march_does(lawn):
         cells = cells[((cells >= 0) & (cells < blocks.shape)).all(1)]
         met, aim = cells[blocks[*cells.T]], aim_at_blocks(terrain, Ray(start, way))
         assert (aim and list(aim.cell)) == ((met[0] + terrain.origin).tolist() if len(met) else None)
+        assert aim is None or (aim.point % 1 == 0).any()
         assert aim is None or abs(np.subtract(aim.beside, aim.cell)).sum() == 1
