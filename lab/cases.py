@@ -1,7 +1,6 @@
 """A case is plain data that any process can run."""
 
 import functools
-import os
 import shlex
 import tempfile
 import traceback
@@ -54,8 +53,8 @@ class Case:
 
     @property
     def command(self) -> str:
-        """What runs it alone, from any folder."""
-        inputs = self.inputs.located(lambda path: Path(os.path.abspath(path)))
+        """What runs it alone."""
+        inputs = self.inputs
         suite = next((name for name, path in built_in_suites().items() if inputs.path.is_relative_to(path)), None)
         words = ["mobkit", "lab", suite or inputs.path, "--case", self.name, "--seed", self.seed]
         words += [f"--plugin={plugin}" for plugin in inputs.plugins] + [f"--mobs={inputs.mobs}"] * bool(inputs.mobs)

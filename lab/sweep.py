@@ -1,5 +1,6 @@
 """Every scenario, in every rotation and with every seed."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from fnmatch import fnmatchcase
@@ -34,7 +35,7 @@ class Sweep:
         plugins: Iterable[str | Path] = (),
         mobs: str | Path | None = None,
     ) -> None:
-        self._plugins, folder = tuple(map(Path, plugins)), Path(mobs) if mobs else None
+        self._plugins, folder = tuple(map(_whole, plugins)), _whole(mobs) if mobs else None
         self._systems = plugin_systems(self._plugins)
         found = collect(targets, folder)
         self.missing, self._scenarios = found.missing, {scenario.name: scenario for scenario in found.scenarios}
@@ -44,7 +45,7 @@ class Sweep:
         cases = [
             Case(each.name, each.variant, rotation, number, inputs, isinstance(each, Outing))
             for each in found.scenarios
-            for inputs in [Inputs(each.path, self._plugins, folder)]
+            for inputs in [Inputs(_whole(each.path), self._plugins, folder)]
             for number in seeds[each.name]
             for rotation in _rotations(each)
         ]
@@ -80,6 +81,7 @@ class Sweep:
         with closing(executor.run(run_case, cases, self._files())) as answers:
             for case, answer in answers:
                 self._results[case] = answer if isinstance(answer, Result) else case.blank_result(answer.text)
+                self._results[case].rerun = case.command  # A worker's built-in suites may lie elsewhere.
                 if on_result:
                     on_result(self._results[case])
         return self.report()
@@ -105,6 +107,11 @@ def run(
 ) -> Report:
     """Run built-in suites, folders and files. The other keywords are those of `Sweep`."""
     return Sweep(*targets, **choices).run(workers, scheduler=scheduler, send=send)
+
+
+def _whole(path: str | Path) -> Path:
+    """So that a case, and the command that reruns it, mean the same in any working folder."""
+    return Path(os.path.abspath(path))
 
 
 def _rotations(scenario: Scenario | Outing) -> Sequence[int]:
