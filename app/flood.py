@@ -70,7 +70,7 @@ class Flood(Struct):
         )
         self.links = _grown(self.links, self.linked + more)
 
-    def cheapest(self, moves: NDArray[Any], sources: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    def cheapest(self, moves: Any, sources: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Over only some of the moves: the cost of each place from the nearest source, and the place before it."""
         count, frontier = self.frontier.count, self.frontier
         moves = moves[np.argsort(moves["start"], kind="stable")]

@@ -15,7 +15,7 @@ from .nbt import BYTE_ARRAY, COMPOUND, LIST, Reader, array, member, read_file, s
 
 SECTOR = 4096
 CHUNKS = 32  # along a region's side
-_UNWANTED = dict[str, int](
+_UNWANTED: dict[Any, int] = (
     dict.fromkeys(("entities", "block_entities", "block_ticks", "fluid_ticks", "PostProcessing", "Lights"), LIST)
     | dict.fromkeys(("biomes", "Heightmaps", "structures", "CarvingMasks", "blending_data"), COMPOUND)
     | dict.fromkeys(("SkyLight", "BlockLight"), BYTE_ARRAY)
