@@ -19,6 +19,7 @@ for command in (*_RUNNING, catalogue.check, catalogue.list_, authoring.new, auth
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
     try:
         app(prog_name="mobkit")
     except Exception as error:
