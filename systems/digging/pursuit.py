@@ -6,20 +6,19 @@ from ...components import Ending, Mode, Status
 from ...components.digging import Approach, Errand, Finding, Job, Passage, Result
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
-from ...terrain.geometry import distance, grown, length
+from ...terrain.geometry import distance, length
 from ..body import Body
-from ..navigation.spans import HAIR
 from ..sensing.targeting import can_see
 from .building import forget_lost_ice, melt_all
 from .candidates import prefer_open_passage
 from .excavator import ABANDONED, Excavator
-from .mining import LEAST_TICKS, end_attempt, mine, mined_cell, review_attempt
+from .mining import end_attempt, mine, mined_cell, review_attempt
 from .passages import STEP, estimate
 from .planning import aim_of, plan_digging
-from .stances import FLOOR, Stance, cell_under, footing_near, is_blocked
+from .stances import cell_under, footing_near
 from .travelling import drop_anchor, halt, is_settled, slip, tear_up, travel
+from .unsticking import digs_out, unstick
 from .wading import is_adrift, wade
-from .working import unstick
 
 DETOUR = 1.5  # a walk within this many times the straight way is taken without a plan
 LEEWAY = 8.0  # blocks by which a walk that it has chosen may grow
@@ -87,9 +86,7 @@ def _pursue(mob: Excavator, target: Body, paused: bool) -> None:
         _aim(mob, target)
     if digging.job == Job.MINING and mob.mining.unplanned:
         mine(mob, mined_cell(mob), mob.mining.intent)
-    elif (
-        mob.digger.breach and not paused and is_blocked(mob, grown(mob.bounds, -HAIR, -HAIR, -HAIR)) and _digs_out(mob)
-    ):
+    elif not paused and digs_out(mob):
         halt(mob)
     elif is_adrift(mob):
         _rest(mob)
@@ -238,17 +235,4 @@ def _watch_progress(mob: Excavator, target: Body) -> None:
         elif route.status == Status.STUCK or mob.contact.blocked:
             digging.slips = 1
     elif digging.stalled % UNSTICK_TICKS == 0 and mob.digger.breach:
-        unstick(mob, _own_stance(mob), mob.waypoint(route.next) if route.next < route.count else mob.feet)
-
-
-@kernel
-def _digs_out(mob: Excavator) -> bool:
-    """Start on a block that the body is inside, such as fallen sand. Says whether there is one that it may break."""
-    if mob.clock.tick >= mob.mining.chosen_at + LEAST_TICKS:
-        unstick(mob, _own_stance(mob), mob.feet)
-    return mob.mining.unplanned
-
-
-@kernel
-def _own_stance(mob: Excavator) -> Stance:
-    return Stance(cell_under(mob, mob.feet), mob.feet, FLOOR, False)
+        unstick(mob, mob.waypoint(route.next) if route.next < route.count else mob.feet)

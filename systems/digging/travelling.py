@@ -17,6 +17,7 @@ from .working import hiding_wall, hold, work
 
 LEG = 8  # the most cells in one stretch
 HANDOVER = 2.0  # it takes up the next stretch this far from the end of one, and so keeps its speed
+JOSTLE = 1.2  # how far from its place it can be pushed, and go on mining
 SLIPS = 3  # failed stretches before it avoids the cell
 
 
@@ -95,7 +96,7 @@ def travel(mob: Excavator, target: Body) -> None:
         if _is_at(mob, start) or (near and mob.digging.slips == 0):
             start = _extend(mob, start)
         _reach(mob, start)
-    elif _reach(mob, start):
+    elif (mob.digging.job == Job.MINING and mob.distance_to(start.feet) < JOSTLE) or _reach(mob, start):
         work(mob, target, start, end, passage)
 
 
@@ -159,4 +160,4 @@ def _run_out(mob: Excavator, target: Body) -> None:
         if hidden and wall != Cell(mob.anchor.x, mob.anchor.y - 1, mob.anchor.z) and not search.walled_off:
             begin_choice(mob)
             propose(mob, wall, Intent.CONTACT_BREACH, True)
-            mob.mining.unplanned = choose(mob)
+            mob.mining.unplanned = choose(mob) and mob.digging.job == Job.MINING

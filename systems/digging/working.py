@@ -3,17 +3,17 @@
 import math
 
 from ...components import Move
-from ...components.digging import Intent, Job, Passage, Result
+from ...components.digging import Digging, Intent, Job, Passage, Result
 from ...ecs import kernel
-from ...terrain import Cell, Vec
-from ...terrain.geometry import length
+from ...terrain import Cell
+from ...terrain.geometry import length, overlap
 from ...terrain.rays import MISS, cast_ray
 from ..body import Body
 from ..navigation.steering import release_keys, steer
 from .building import can_place, is_vacant, owns, place_scaffold
 from .candidates import begin_choice, choose, propose
 from .excavator import Excavator
-from .mining import end_attempt, face, mine, mined_cell
+from .mining import blacklist, end_attempt, face, mine, mined_cell
 from .passages import blocks_pillar, cells_along, is_in_the_way, way_between
 from .stances import HELD, NOTHING, Stance, body_at, intrudes
 
@@ -41,13 +41,27 @@ def work(mob: Excavator, target: Body, start: Stance, end: Stance, passage: int)
     hold(mob, start)
     if passage == Passage.DIG_DOWN and end.support == NOTHING:
         _lay_floor(mob, floor)
-    elif upright and mob.digging.job != Job.BUILDING and not _is_centred(mob, start):
+    elif upright and mob.digging.job == Job.NONE and _must_yield(mob, start):
+        blacklist(mob, end.cell)
+    elif upright and mob.digging.job == Job.NONE and not _is_centred(mob, start):
         return
     elif _clear(mob, target, start, end, passage):
         if passage == Passage.SCAFFOLD_UP:
             _pillar(mob, start, floor)
         elif end.support == NOTHING:
             _lay_floor(mob, floor)
+
+
+@kernel
+def _must_yield(mob: Excavator, stance: Stance) -> bool:
+    """Two cannot work in one column. The older digger keeps it."""
+    space = body_at(mob, stance.feet)
+    for strip in range(*mob.grid.strips(space)):
+        for index in range(*mob.grid.span(strip, space)):
+            other = mob.at(mob.grid.bodies[index].row)
+            if other.id < mob.id and other.has(Digging) and other.alive and overlap(other.bounds, space):
+                return True
+    return False
 
 
 @kernel
@@ -139,28 +153,3 @@ def _place(mob: Excavator, cell: Cell, ticks: int) -> None:
     if place_scaffold(mob, cell, mob.digging.block):
         mob.digging.stalled = 0
     mob.digging.job, mob.digging.ready_at = Job.NONE, mob.clock.tick + ticks
-
-
-@kernel
-def unstick(mob: Excavator, start: Stance, toward: Vec) -> None:
-    """Look for a block that holds up a walk. None is ever proposed from beneath the mob or its next step."""
-    (x, y, z), feet = start.cell, start.feet
-    across_x, across_z, rise = toward.x - feet.x, toward.z - feet.z, toward.y - feet.y
-    gap = max(abs(across_x), abs(across_z), 1.0)
-    ahead = Vec(feet.x + across_x / gap, toward.y if gap == 1 else feet.y, feet.z + across_z / gap)
-    front = Cell(math.floor(ahead.x), y, math.floor(ahead.z))
-    step, head = Cell(front.x, math.floor(ahead.y), front.z), math.ceil(feet.y + mob.box.height) - 1
-    climbs, descends, way = gap == 1 and rise > 0.6, gap == 1 and rise < -0.6, way_between(mob, start, ahead)
-    begin_choice(mob)
-    for cell, intent, applies in (
-        (Cell(x, head, z), Intent.HEAD_CLEARANCE.value, head > y),
-        (Cell(x, head + 1, z), Intent.STEP_UP_CEILING.value, climbs),
-        (front, Intent.IMMEDIATE_CANDIDATE.value, step.y <= y),
-        (Cell(front.x, head, front.z), Intent.HEAD_CLEARANCE.value, head >= step.y),
-        (Cell(front.x, head + 1, front.z), Intent.STEP_DOWN_CLEARANCE.value, descends),
-        (step, Intent.IMMEDIATE_CANDIDATE.value, step.y >= y or descends),
-        (Cell(step.x, step.y + 1, step.z), Intent.HEAD_CLEARANCE.value, step.y >= y or descends),
-    ):
-        if applies:
-            propose(mob, cell, intent, is_in_the_way(mob, cell, way))
-    mob.mining.unplanned = choose(mob)

@@ -9,6 +9,7 @@ from mobkit import lab
 from mobkit.components import Contact, Position
 from mobkit.components.digging import Digger
 from mobkit.ecs.documents import DATA, read_toml
+from mobkit.systems import ATTACK_TARGET, Mob
 from mobkit.terrain.geometry import yaw_of
 
 ARENA = DATA / "scenarios" / "arena"
@@ -37,8 +38,8 @@ def walk_straight(trial):
     """Its mind still picks a target and hits it, but its legs only go straight there, and jump at walls."""
     sim, architect = trial.sim, trial.sim.entity("architect")
     while not trial.is_over:
-        if (target := sim.evaluate(architect, "target.identity.id")) > 0:
-            here, there = sim.world.get(architect, Position), sim.world.get(int(target), Position)
+        if (target := int(sim.world.view(Mob, architect).recall(ATTACK_TARGET))) in sim.world:
+            here, there = sim.world.get(architect, Position), sim.world.get(target, Position)
             x, z = there.x - here.x, there.z - here.z
             blocked = sim.world.get(architect, Contact).blocked
             sim.drive(architect, forward=0.25 * (math.hypot(x, z) > 1), yaw=yaw_of.py_func(x, z), jump=blocked)

@@ -106,6 +106,16 @@ def test_a_crowd_shares_one_budget_and_all_get_a_plan(hunt):
     assert all(chase.sim.holds(miner, "digging.phase == 'digging'") for miner in miners)
 
 
+@pytest.mark.parametrize(("fills", "end"), [([TOWER], ON_TOP), (HUT, INSIDE)])
+def test_three_that_set_out_together_do_not_hold_each_other_up(hunt, fills, end):
+    chase = hunt(*fills).start(HERE, end)
+    waiting = [chase.miner, chase.send((0.5, 0, 0.9)), chase.send((-0.1, 0, 0.5))]
+    while waiting and chase.sim.tick < 400:
+        chase.sim.step()
+        waiting = [miner for miner in waiting if not chase.sim.holds(miner, "target.distance < 2.8 and target.visible")]
+    assert not waiting
+
+
 def test_an_open_walk_needs_no_search(hunt):
     chase = hunt().start(HERE, (20.5, 0, 20.5))
     assert chase.finish()
