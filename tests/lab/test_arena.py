@@ -20,7 +20,8 @@ STRIDE = 1 if int(os.environ.get("MOBKIT_COURSES", 0)) > 400 else 12  # `make sw
 NO_OBSTACLE = {"clear_corridor", "closing_passage", "corridor_shuttle", "vanishing_wall", "own_floor", "water_lock_up"}
 NO_OBSTACLE |= {"sealed_pocket", "sealed_target_bedrock", "snow_layer_step"}
 NEEDS = [
-    *[(name, "breach") for name in ("wall", "low_ceiling", "unreachable_target", "sealed_target_stone")],
+    *[(name, "breach") for name in ("wall", "low_ceiling", "unreachable_target")],
+    ("sealed_target_stone", "breach dig_down"),  # Either gets it in: through a wall, or through the roof.
     *[(name, "scaffold") for name in ("scaffold_ascent", "scaffold_damage", "scaffold_interruption")],
     *[("dig_up_required", ability) for ability in ("breach", "scaffold")],
     *[("mixed_escape", ability) for ability in ("breach", "scaffold", "bridge")],
@@ -35,7 +36,7 @@ def trial_of(name, rotation=0):
 
 
 def walk_straight(trial):
-    """Its mind still picks a target and hits it, but its legs only go straight there, and jump at walls."""
+    """Its mind still picks the target. It goes straight there, jumps at walls, and hits from as far as it ever does."""
     sim, architect = trial.sim, trial.sim.entity("architect")
     while not trial.is_over:
         if (target := int(sim.world.view(Mob, architect).recall(ATTACK_TARGET))) in sim.world:
@@ -43,6 +44,8 @@ def walk_straight(trial):
             x, z = there.x - here.x, there.z - here.z
             blocked = sim.world.get(architect, Contact).blocked
             sim.drive(architect, forward=0.25 * (math.hypot(x, z) > 1), yaw=yaw_of.py_func(x, z), jump=blocked)
+            if sim.tick % 10 == 0 and sim.holds(architect, "target.distance < 2.8 and target.visible"):
+                sim.attack(architect, target)
         else:
             sim.drive(architect, forward=0)
         trial.step()
@@ -73,5 +76,6 @@ def test_walking_straight_fails(name):
 @pytest.mark.parametrize(("name", "ability"), NEEDS[::STRIDE])
 def test_it_fails_without_the_ability(name, ability):
     trial = trial_of(name)
-    setattr(trial.sim.world.get(trial.sim.entity("architect"), Digger), ability, False)
+    for switch in ability.split():
+        setattr(trial.sim.world.get(trial.sim.entity("architect"), Digger), switch, False)
     assert trial.finish()
