@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from mobkit import Column, InputError, Phase, Rows, Simulation, World, component, system
-from mobkit.app import built_in_scenes
+from mobkit.app import built_in_scenes, load_plugin
 from mobkit.components import Health, Name, Position
 from mobkit.ecs import Resource
 from mobkit.terrain import Vec
@@ -87,8 +87,6 @@ class Scribe(esper.Processor):
 
 
 def test_a_save_opens_in_a_new_process_with_its_plugin_and_without_its_files(tmp_path, path, elsewhere):
-    from mobkit.app import load_plugin
-
     plugin, mobs = tmp_path / "thirsty.py", tmp_path / "mobs"
     plugin.write_text(PLUGIN)
     systems = load_plugin(plugin)
@@ -98,7 +96,7 @@ def test_a_save_opens_in_a_new_process_with_its_plugin_and_without_its_files(tmp
     sim = Simulation.from_scene(tmp_path / "desert.toml")
     for one in systems:
         sim.add_system(one)
-    sim.world.add(1, sys.modules["mobkit_plugin_thirsty"].Diary({"sand", "sun", "wind"}))
+    sim.world.add(1, systems[0].function.__globals__["Diary"]({"sand", "sun", "wind"}))
     sim.step(40)
     sim.save(path)
     for file in (mobs / "camel.toml", tmp_path / "desert.toml"):
