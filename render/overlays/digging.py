@@ -22,7 +22,9 @@ def breaks(scope: Scope) -> Marks:
         marks.key({ORANGE: "chosen", PURPLE: "not evaluated", RED: "refused"}[tone], tone)
         marks.cells(cell, tone, 3 if tone == ORANGE else 1.5)
         if number < _MOST_LABELS:
-            marks.label(np.add(cell, 0.5), f"{intent}\n{outcome}".replace("_", " "), tone)
+            marks.label(
+                np.add(cell, 0.5), f"{intent}\n{outcome.removesuffix('_after_selection')}".replace("_", " "), tone
+            )
     if len(report.candidates) > _MOST_LABELS:
         marks.note(f"The first {_MOST_LABELS} have labels, and the inspector lists them all.")
     if report.mining is not None:
@@ -33,13 +35,14 @@ def breaks(scope: Scope) -> Marks:
     return marks
 
 
-def add_steps(scope: Scope, mob: int, start: object, marks: Marks) -> None:
-    """The rest of a route that is yet to be dug or built."""
+def add_steps(scope: Scope, mob: int, start: object, marks: Marks) -> bool:
+    """The rest of a route that is yet to be dug or built. Says if there is any."""
     if (report := report_digging(scope.sim.world, mob)) and report.steps:
         points = np.array([start, *(np.add(step.place, (0, 0.08, 0)) for step in report.steps)])
         tones = [marks.key(step.kind.replace("_", " "), _STEPS.get(step.kind, CYAN)) for step in report.steps]
         marks.path(points, tones, 4)
         marks.squares(points[1:], 0.3, tones)
+    return bool(report and report.steps)
 
 
 def searched_by_digger(scope: Scope, mob: int) -> Marks | None:

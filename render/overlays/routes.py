@@ -27,8 +27,8 @@ def route(scope: Scope) -> Marks:
         return marks
     report, state, feet = scope.sim.route(mob), scope.sim.world.get(mob, Route), scope.feet(mob) + _LIFT
     points = np.reshape(report.nodes, (-1, 3)) + _LIFT
-    add_steps(scope, mob, points[-1] if len(points) else feet, marks)
-    if report.goal is None or state.status == Status.ARRIVED:
+    digs = add_steps(scope, mob, points[-1] if len(points) else feet, marks)
+    if report.goal is None or state.status == Status.ARRIVED or (digs and state.status != Status.MOVING):
         return marks
     if len(points):
         marks.lines(feet, points[0], CYAN, 4, (scope.drift(mob), STILL))

@@ -18,7 +18,8 @@ _DRAWERS = (
     ("controls", icons.ICON_FA_KEYBOARD, "List the keys (F2)"),
 )
 _WEATHERS = [weather.name.lower() for weather in Weather]
-_WORDY, _ROOMY = 80, 50  # ems: the least widths at which buttons have words, and the sky has controls
+# The least widths, in ems, at which the sky has controls, the drawers have words, and the files do.
+_ROOMY, _WORDY, _WORDIEST = 50, 70, 78
 _SUNRISE = DAY // 4  # ticks after midnight
 
 
@@ -26,8 +27,8 @@ def draw(room: Room, controls: Controls, frame: Frame) -> float:
     """Returns its height."""
     ticker, keeper, width = controls.ticker, controls.keeper, room.width / em()
 
-    def label(icon: str, words: str) -> str:
-        return f"{icon}  {words}" if width >= _WORDY else f"{icon}##{words}"
+    def label(icon: str, words: str, least: float = _WORDY) -> str:
+        return f"{icon}  {words}" if width >= least else f"{icon}##{words}"
 
     with panel("toolbar", room, 0, 0, width, NO_SCROLLING) as size:
         if scene := choice(
@@ -45,9 +46,13 @@ def draw(room: Room, controls: Controls, frame: Frame) -> float:
             imgui.same_line(0, em())
             _sky(controls, frame)
         files = (
-            (label(icons.ICON_FA_VIDEO, "Record"), "Write the timeline to a recording (R)", controls.keys["r"]),
-            (label(icons.ICON_FA_FLOPPY_DISK, "Save"), "Save the world (F5)", keeper.save),
-            (label(icons.ICON_FA_FOLDER_OPEN, "Load"), "Load this scene's latest save (F9)", keeper.load),
+            (
+                label(icons.ICON_FA_VIDEO, "Record", _WORDIEST),
+                "Write the timeline to a recording (R)",
+                controls.keys["r"],
+            ),
+            (label(icons.ICON_FA_FLOPPY_DISK, "Save", _WORDIEST), "Save the world (F5)", keeper.save),
+            (label(icons.ICON_FA_FOLDER_OPEN, "Load", _WORDIEST), "Load this scene's latest save (F9)", keeper.load),
         )
         keep_right(sum(imgui.calc_text_size(words, True).x + em(1.35) for words, *_ in files) - em(0.4))
         for words, tip, action in files:
