@@ -68,6 +68,8 @@ class Inspection:
             library.check_additions()
             self._review(library, [], path)
             return folder.removesuffix("s")
+        if path.name.startswith("_") and {"extends", "mobs"} <= tables.keys():
+            return "base"  # of scenarios, with which it is checked
         sort = None
         with self.problems.at(""):
             sort = next(filter(None, (checker(path, self.mobs) for checker in self.checkers)), "")
