@@ -43,6 +43,7 @@ class Input:
     high: float = math.inf
     usual: float = 1.0  # how large it tends to be
     whole: bool = False
+    topped_up: float = 0.0  # the share of samples in which it is at its highest
     thresholds: set[float] = field(default_factory=set)  # the numbers that it is ranked against
     matches: set[float] = field(default_factory=set)  # and those that it is tested for
 
@@ -54,6 +55,7 @@ class Input:
         bottom = max(self.low, min([0.0, *(2 * mark - 1 for mark in self.thresholds if mark <= 0)]))
         edges = np.unique(np.clip([bottom, top, *self.thresholds], self.low, self.high))
         values = np.interp(random.random(count), np.linspace(0, 1, len(edges)), edges)
+        values[random.random(count) < self.topped_up] = top
         if wild:
             far = random.choice([-1, 1], count) * 10 ** random.uniform(-3, 9, count)
             values = np.select(
@@ -66,13 +68,14 @@ class Input:
 
 
 class Inputs:
-    """Gathers the inputs of conditions as they are read. Each varies independently of the others."""
+    """Gathers the inputs of conditions as they are read. Unless it is tied, each varies by itself."""
 
     def __init__(self, memories: Mapping[str, Holds], ranges: Mapping[str, tuple[float, float]], reach: float) -> None:
         """`ranges` are those of memories that are numbers, and `reach` is how far off things tend to be."""
         self.memories, self.reach = memories, reach
         self.ranges = {symbol(name): ends for name, ends in ranges.items()}
         self.all: dict[Key, Input] = {}
+        self._ties: dict[Key, list[Step]] = {}
 
     def read(self, text: str, default: str = "true") -> list[Step]:
         steps = parse(text.strip() or default, self.memories)
@@ -88,6 +91,16 @@ class Inputs:
                     known = self.all[_key(other)]
                     (known.matches if step.operation >= op.EQUAL else known.thresholds).add(constant.number)
         return steps
+
+    def tie(self, flag: str, condition: str) -> None:
+        """Say that a flag is only ever remembered while a condition holds."""
+        if (symbol(flag),) in self.all:
+            self.all[symbol(flag),].chance = 0.9
+            self._ties[symbol(flag),] = self.read(condition)
+
+    def reconciled(self, samples: Mapping[Key, Values]) -> dict[Key, Values]:
+        tied = {key: samples[key] * is_true(evaluate_all(steps, samples)) for key, steps in self._ties.items()}
+        return {**samples, **tied}
 
     def add_coin(self, name: str, chance: float) -> Key:
         self.all["coin", name] = Input(chance)
@@ -105,7 +118,9 @@ class Inputs:
             return Input(low=1.0, usual=8.0, whole=True)
         if step.fact:
             low, high = _RANGES.get(step.fact.name, (-math.inf, math.inf))
-            return Input(None, low, high, whole=step.fact.result is not float)
+            return Input(
+                None, low, high, whole=step.fact.result is not float, topped_up=0.5 * (step.fact.name == "health")
+            )
         if step.operation in (op.INTEGER, op.FLOAT32, op.FLOAT64):
             return _field_input(step)
         return Input(None, *self.ranges.get(step.offset, (-math.inf, math.inf)))

@@ -1,17 +1,20 @@
 """How often each of a utility mob's actions wins, over made-up situations. One that never does is dead."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..components import Attributes
+from ..ecs.documents import normal_name
 from ..systems.linker import Linker
+from ..systems.sensing.fighting import LEEWAY, MeleeRange
 from ..terrain import Palette
 from .brains import TaskNote
 from .inputs import Inputs, Key, Values, evaluate_all, is_true
 from .library import Library
-from .minds import Mind
+from .minds import Mind, sensors_of
 from .spawner import link_type
 from .utility import POLICY
 from .utility_keys import ActionTable
@@ -39,12 +42,17 @@ def sample_wins(library: Library, name: str) -> list[Record]:
     """A record for each action of a type, or none if it does not choose by utility. The answer is always the same."""
     if not library.definition(name).table.utility:
         return []
-    linker = Linker(Palette(), library)
+    linker = Linker(Palette(library.blocks), library)
     kind = link_type(library, name, linker, [])
     table = kind.definition.table
     inputs = Inputs(linker.memories, _memory_ranges(kind.goals), float(kind.prefab[Attributes]["follow_range"][0]))
     tasks = {note.activity: note for note in kind.goals.tasks if note.policy == POLICY and note.entry.parent < 0}
     actions = [_Action(name, action, tasks[name], inputs) for name, action in table.utility.actions.items()]
+    for entry in sensors_of(table):
+        if normal_name(entry.get("use")) == "melee_range":
+            across, up = entry.get("range", MeleeRange.range), entry.get("height", MeleeRange.height)
+            reach = math.hypot(across + LEEWAY, up + LEEWAY)
+            inputs.tie("melee_possible", f"target.visible and target.distance <= {reach}")
     return _Contest(actions, inputs, table.utility.jitter).records()
 
 
@@ -97,6 +105,7 @@ class _Contest:
         ]
 
     def _rate(self, samples: Mapping[Key, Values]) -> tuple[Values, Values]:
+        samples = self.inputs.reconciled(samples)
         rated = [(action.score(samples), action.obstacles(samples)) for action in self.actions]
         return np.array([score for score, _ in rated]), np.array([obstacles for _, obstacles in rated])
 

@@ -51,6 +51,17 @@ def test_no_action_is_dead_by_sampling():
     assert [record.action for record in sample_wins(Library(), "architect") if record.wins > 0.005] == ACTIONS
 
 
+@pytest.mark.parametrize(("factor", "dead"), [(1.3, True), (2.8, False)])
+def test_sampling_shows_that_the_untuned_trap_cannot_win_for_a_healthy_one_that_has_observed(factor, dead):
+    trap = {
+        "refuse": ["not target", "health < 0.5", "not observed", "melee_possible"],
+        "factors": [{"when": "target.indoors", "times": factor}],
+    }
+    library = Library()
+    library.add("heir", {"extends": "architect", "utility": {"actions": {"trap": trap}}}, "heir.toml")
+    assert sample_wins(library, "heir")[ACTIONS.index("trap")].dead == dead
+
+
 def test_every_action_wins_in_some_scenario():
     won = set()
     for name in ("trap", "fortify", "peek", "unbounded_retreat"):
