@@ -22,7 +22,8 @@ class Itinerary:
         self.events: dict[str, int] = {}  # the tick on which each first happened
         self.site = ""  # that the target is walking through
         self._shut: _Siege | None = None
-        self._may_shut = False
+        self._may_shut = self._may_change = False
+        self._caught_up = True  # the hunter has landed a hit since the land last changed
         self._reopening: list[Zone] = []
         self._entered: dict[str, bool] = {}  # landmarks that the hunter is in, and whether it has hit there
         self._landmarks = {
@@ -52,7 +53,8 @@ class Itinerary:
         while True:
             for index, number in enumerate([*numbers[1:], numbers[0]], 1):
                 for stop, by_trail in self._stops_at(number, first=number not in numbers[1:index]):
-                    yield from self.land.trail((last.x, last.z), (stop.x, stop.z)) if by_trail else ()
+                    for between in self.land.trail((last.x, last.z), (stop.x, stop.z)) if by_trail else ():
+                        yield between._replace(runs=stop.runs)
                     yield (last := stop)
             self._note(LAP)
 
@@ -71,28 +73,30 @@ class Itinerary:
     def _stops_in(self, name: str) -> Iterator[tuple[Stop, bool]]:
         site, (x, y, z) = SITES[name], self.land.origins[name]
         changed = bool(site.change and site.change.event in self.events)
-        hurries = name in self.course.shuts or (name in self.course.changes and not changed)
         self.site, self._may_shut = name, name in self.course.shuts
+        self._may_change = name in self.course.changes and not changed and self._caught_up
+        hurries = self._may_shut or self._may_change
         for index, stop in enumerate(site.change.walk or site.walk if site.change and changed else site.walk):
             yield Stop(x + stop.x, y + stop.y, z + stop.z, stop.runs and hurries), index == 0
             pacing = itertools.cycle(site.station.pacing if site.station else ())
             while self._shut or (self._reopening and site.station):
                 turn = next(pacing)
                 yield Stop(x + turn.x, y + turn.y, z + turn.z), False
-        self.site, self._may_shut = "", False
+        self.site, self._may_shut, self._may_change = "", False, False
 
     # Changing the land
 
     def stage(self, hunter: Actor, target: Actor, examiner: Examiner) -> None:
         """Whatever the actors' places call for, after a tick."""
         actors = (hunter, target)
+        self._caught_up |= examiner.hit_at == self.sim.tick
         if self._reopening and not any(actor.touches(self._reopening) for actor in actors):
             self._put_back(self._reopening.pop())
         if self._shut:
             self._besiege(self._shut, hunter, examiner)
         elif self.site:
             site, origin = SITES[self.site], self.land.origins[self.site]
-            if site.change and self.site in self.course.changes and site.change.event not in self.events:
+            if site.change and self._may_change:
                 self._try_change(site.change, origin, hunter, target)
             elif site.station and self._may_shut:
                 self._try_shutting(site.station, origin, hunter, target, examiner)
@@ -105,6 +109,7 @@ class Itinerary:
     def _try_change(self, change: Change, origin: Cell, hunter: Actor, target: Actor) -> None:
         placed = change.ahead.moved(*origin).holds(target.feet) and change.behind.moved(*origin).holds(hunter.feet)
         if placed and self._edit(change.fills, origin, hunter, target):
+            self._may_change = self._caught_up = False
             self._note(change.event)
 
     def _try_shutting(self, station: Station, origin: Cell, hunter: Actor, target: Actor, examiner: Examiner) -> None:
@@ -138,7 +143,7 @@ class Itinerary:
         for cell in itertools.product(*(range(low, high + 1) for low, high in zip(zone[:3], zone[3:], strict=True))):
             state = self.land.state(cell)  # pyright: ignore[reportArgumentType]
             if self.sim.terrain.block(cell) != str(state):
-                self.sim.set_block(cell, state.name if state.joins_up else str(state))
+                self.sim.set_block(cell, state.name if state.family.joins == "fence" else str(state))
 
     def _note(self, event: str) -> None:
         self.events.setdefault(event, self.sim.tick)

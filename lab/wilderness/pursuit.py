@@ -11,7 +11,7 @@ from ...app import Simulation
 from ..plots import Trail, draw
 from ..results import Failure, Outcome, Result
 from ..turning import Turn
-from .actors import Actor
+from .actors import Actor, across
 from .grading import Examiner
 from .guide import Guide
 from .itinerary import Itinerary
@@ -19,7 +19,9 @@ from .land import prepare
 from .scenario import MINUTE, TARGET_HEALTH, Outing
 from .sites import Point, Stop
 
-WALK, RUN = 0.42, 0.75  # of a villager's speed; it panics at the second
+DAWDLE, WALK, RUN = 0.3, 0.42, 0.75  # of a villager's speed; it panics at the last
+STROLL = 0.45  # of a player's, who would otherwise outwalk any hunter
+LONG_LEAD = 10.0  # blocks
 RALLY_LEVEL, RALLY_TICKS = 5, 80  # of speed, after the first hit on a leg: enough to outrun a slowing blow
 LONGEST_LEG = 200  # ticks, after which another begins
 SAMPLE_TICKS = 4
@@ -85,8 +87,16 @@ class Pursuit:
         self.itinerary.stage(self.hunter, self.target, self.examiner)
         if self.guide.follow():
             stop = next(self._stops)
-            self.guide.send(self._footing(stop), 1.0 if self.course.target == "player" else RUN if stop.runs else WALK)
+            self.guide.send(self._footing(stop), self._pace(stop))
         return self.guide.failure
+
+    def _pace(self, stop: Stop) -> float:
+        """The target is there to be caught, so it does not add to a long lead."""
+        if self.course.target == "player":
+            return STROLL
+        if across(self.hunter.feet, self.target.feet) < LONG_LEAD:
+            return RUN if stop.runs else WALK
+        return WALK if stop.runs else DAWDLE
 
     def _take_hit(self) -> None:
         """The first on a leg heals the target and speeds it up. Any more make it run."""

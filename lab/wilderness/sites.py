@@ -136,14 +136,17 @@ _ravine = Site(
 
 _tower = Site(
     *(30, 52, Zone(-7, 0, -13, 7, 0, 7)),
-    fills=[(Zone(-3, 0, -3, 3, 5, 3), "bedrock")]
-    + [(Zone(-1, 0, step - 8, 1, step, step - 8), "stone_bricks") for step in range(5)],
+    fills=[
+        (Zone(-3, 0, -3, 3, 5, 3), "bedrock"),
+        *[(Zone(-1, 0, step - 8, 1, step, step - 8), "stone_bricks") for step in range(5)],
+        *[(Zone(-1, step, step - 9, 1, step, step - 9), "stone_brick_stairs[facing=south]") for step in range(6)],
+    ],
     walk=[Stop(0, 0, -11, True), Stop(0, 6, 1, True), Stop(0, 0, -11)],
     station=Station(
         "it climbed six",
-        [(Zone(-1, 0, -8, 1, 6, -4), "air")],
+        [(Zone(-1, 0, -9, 1, 6, -4), "air")],
         inside=Zone(-3, 6, -3, 3, 8, 3),
-        way=Zone(-1, 0, -8, 1, 8, -4),
+        way=Zone(-1, 0, -9, 1, 8, -4),
         work="placed",
         pacing=_square(0, 6, 0, 1),
     ),

@@ -64,7 +64,9 @@ def test_the_page_has_a_grid_reasons_and_the_same_plot_in_every_rotation_and_tex
 
 def test_a_failures_commands_show_it_in_the_viewer_and_its_recording_verifies(chase, mobkit, monkeypatch, tmp_path):
     [result] = json.loads(mobkit("lab", chase, "--case", "*:90:*", "--json")[1])["results"]
-    commands = [text for text in Page("lab-results/report.html").texts if text.startswith(("mobkit lab ", "mobkit view "))]
+    commands = [
+        text for text in Page("lab-results/report.html").texts if text.startswith(("mobkit lab ", "mobkit view "))
+    ]
     assert commands[0] == result["view"] and len(commands) == 2
     assert mobkit("verify", Path("lab-results", result["recording"]))[0] == 0
 
