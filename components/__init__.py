@@ -3,6 +3,7 @@
 from ..ecs import Removed, Spawned
 from .beliefs import Account
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
+from .counters import Ate, Counters
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
 from .external import External, Shoved
 from .kin import Age, Allegiance, Asleep, GameMode, LastHit, Player
@@ -44,6 +45,7 @@ from .messages import (
 )
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
+from .regions import Entered, Spawnling, Visitor
 from .things import (
     Cart,
     Cloud,
@@ -70,6 +72,7 @@ __all__ = [
     "Allegiance",
     "Arrived",
     "Asleep",
+    "Ate",
     "Attributes",
     "BehaviourStarted",
     "BehaviourStopped",
@@ -86,12 +89,14 @@ __all__ = [
     "Cloud",
     "Contact",
     "Controls",
+    "Counters",
     "Damage",
     "Died",
     "Difficulty",
     "Effect",
     "Effects",
     "Ending",
+    "Entered",
     "Environment",
     "Equipment",
     "Experience",
@@ -137,6 +142,7 @@ __all__ = [
     "Shoved",
     "Spawn",
     "Spawned",
+    "Spawnling",
     "Status",
     "Sunburn",
     "Task",
@@ -145,6 +151,7 @@ __all__ = [
     "Vehicle",
     "Velocity",
     "Verdict",
+    "Visitor",
     "Waypoint",
     "Waypoints",
     "Weather",
