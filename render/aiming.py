@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..components import Position
+from ..ecs import World
 from ..terrain import AIR, Box, Cell, Terrain
 
 _FURTHEST = 400  # blocks
@@ -34,6 +36,11 @@ class Aim(NamedTuple):
         slack = max(0.5 - width / 2, 0) * on_top
         across, along = np.clip(self.point[::2] - (x + 0.5, z + 0.5), -slack, slack).tolist()
         return x + 0.5 + across, float(self.point[1]) if on_top else self.beside.y, z + 0.5 + along
+
+
+def feet_of(world: World, entity: int) -> NDArray[np.float64]:
+    position = world.get(entity, Position)
+    return np.array([position.x, position.y, position.z])
 
 
 def aim_at_blocks(terrain: Terrain, ray: Ray, firm: bool = True, furthest: float = _FURTHEST) -> Aim | None:

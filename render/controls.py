@@ -167,7 +167,7 @@ class Controls:
         match tool, button:
             case ("select", "mouse1") | (_, "mouse2"):
                 ticker.select(click.entity_in_sight(sim))
-            case ("select" | "mobs", "mouse3") if ticker.selected is not None:
+            case ("select" | "mobs", "mouse3") if ticker.selected is not None and ticker.selected in sim.world:
                 tools.send(sim, click.ray, ticker.selected)
             case "mobs", "mouse1":
                 ticker.select(tools.spawn(sim, click.ray, self.mob, self.baby, self.count))

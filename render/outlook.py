@@ -30,7 +30,7 @@ class Outlook:
 
     def as_recorded(self, sim: Simulation) -> "Outlook":
         """With the camera, the selection and the overlays of a recording, if the simulation is one."""
-        kept = dict(sim.recording.camera or {}) if sim.recording else {}
+        kept = sim.recording.camera if sim.recording and isinstance(sim.recording.camera, dict) else {}
         place = {key: kept[key] for key in ("at", "look_at") if key in kept}
         rest = validated(_Recorded, {key: kept[key] for key in _Recorded.model_fields if key in kept}, "camera")
         return replace(

@@ -10,7 +10,7 @@ from ..app import Simulation
 from ..components import Attributes, Equipment, GameMode, Goals, Health, Mode, Navigator, Player, Position, Rider
 from ..ecs import InputError
 from . import tools
-from .aiming import Ray, aim_at_blocks
+from .aiming import Ray, aim_at_blocks, feet_of
 from .camera import Camera
 from .ticker import Ticker
 from .wording import title_of
@@ -50,7 +50,7 @@ class Pilot:
     def __init__(self, ticker: Ticker, camera: Camera) -> None:
         self.ticker, self.sim, self.camera = ticker, ticker.sim, camera
         self.entity: int | None = None
-        self.hotbar, self.slot = list(HOTBAR), 0
+        self.hotbar, self.slot = list[str](HOTBAR), 0
         self._sent: Any = None
         self._taps: dict[str, int] = {}  # a key counts as held until a tick has seen it
 
@@ -135,7 +135,7 @@ class Pilot:
                 tools.place_block(sim, aim, click.ray, block)
 
     def _check_reach(self, mob: int, point: Any) -> None:
-        if math.dist(np.add([*self.sim.world.get(mob, Position)], (0, 1, 0)), point) > ARMS_LENGTH:
+        if math.dist(feet_of(self.sim.world, mob) + (0, 1, 0), point) > ARMS_LENGTH:
             raise InputError("That is out of reach.")
 
     def _find_player(self, focus: Any, ray: Ray) -> int:

@@ -18,6 +18,7 @@ from ..mobs import Explanation
 from ..mobs.explanation import Candidate
 from ..systems.bestiary import Gate
 from ..systems.memories import Holds
+from .aiming import feet_of
 from .sensing import senses_of
 from .tones import BLUE, CYAN, DIM, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, WHITE, Tone, tone_of_outcome
 from .wording import clipped, counted, duration, fields_of, in_words, title_of
@@ -101,7 +102,7 @@ class _Reporter:
     def items(self) -> Iterator[Row | Section]:
         world, entity = self.world, self.entity
         if world.has(entity, Position):
-            yield Row("at", "  ".join(f"{axis:.1f}" for axis in world.get(entity, Position)), GREY)
+            yield Row("at", "  ".join(f"{axis:.1f}" for axis in feet_of(world, entity)), GREY)
         if is_mob := world.has(entity, Goals):
             mind = self.mind
             yield Row("doing", ", ".join(doing(self.sim, entity)) or "nothing", GREY)
@@ -163,7 +164,7 @@ class _Reporter:
         ending = "waiting its turn" if route.wanted else route.ending.name.lower().replace("_", " ")
         yield Row("search", f"{ending}; {counted(route.searched, 'node')}" if route.searched else ending, GREY)
         if report.nodes:
-            points = np.array([[*self.world.get(self.entity, Position)], *report.nodes])
+            points = np.array([feet_of(self.world, self.entity), *report.nodes])
             length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()
             yield Row("ahead", f"{length:.1f} blocks, {counted(len(report.nodes), 'waypoint')}", GREY)
         if route.stalled > 5:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..app import Simulation
-from ..components import BoundingBox, Equipment, Goals, Position
+from ..components import BoundingBox, Equipment, Goals
 from ..ecs import InputError
 from ..mobs import check_type
-from .aiming import Aim, Ray, aim_at_blocks
+from .aiming import Aim, Ray, aim_at_blocks, feet_of
 from .wording import title_of
 
 _FACINGS = ("south", "west", "north", "east")  # by quarter turns of yaw
@@ -55,7 +55,7 @@ def move(sim: Simulation, ray: Ray, entity: int) -> None:
     if aim is None or not (world.has(entity, BoundingBox) and sim.terrain.has_column(*aim.beside[::2])):
         return
     place = aim.footing(world.get(entity, BoundingBox).width)
-    if place != (*world.get(entity, Position),):
+    if place != tuple(feet_of(world, entity)):
         sim.teleport(entity, place)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...app import Simulation
 from ...components import BoundingBox, Position
+from ..aiming import feet_of
 from ..frame import Frame
 from .marks import STILL, Marks
 
@@ -57,7 +58,7 @@ class Scope:
         return Group(self, _within(np.linalg.norm(offsets, axis=1), radius)[:most])
 
     def feet(self, entity: int) -> NDArray[np.float64]:
-        return np.array([*self.sim.world.get(entity, Position)])
+        return feet_of(self.sim.world, entity)
 
     def eyes(self, entity: int) -> NDArray[np.float64]:
         return self.feet(entity) + (0, self.sim.world.get(entity, BoundingBox).eye_height, 0)
@@ -93,7 +94,7 @@ class Group:
         self.drifts = stances.places(1, indices) - stances.places(0, indices)
 
     @property
-    def eyes(self) -> NDArray[np.float64]:
+    def eyes(self) -> NDArray[Any]:
         return self.feet + np.outer(self.boxes["eye_height"], (0, 1, 0))
 
     @property

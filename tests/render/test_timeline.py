@@ -1,6 +1,7 @@
 import itertools
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from mobkit import Phase, Simulation, World, system
@@ -168,3 +169,19 @@ def test_a_saved_file_changes_the_living_and_a_mistake_leaves_them_running(desk,
     lawn.until(lambda: ticker.frame.tick > tick)
     lawn.until(save(lambda: not keeper.mistake, speed=0.2, goal="stroll").__next__)
     assert speed() == 0.2 and lawn.said[-1] == "Reloaded slug"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_pressed_the_window_stays_up_and_the_history_replays(desk, seed):
+    lawn, random = desk(HUNT, time="midnight"), np.random.default_rng(seed)
+    buttons = [*{*lawn.viewer.controls.keys, *"wasdqe", "shift", "arrow_up", "wheel_up"} - {"r", "f5", "f9"}]
+    buttons = sorted(buttons) + ["mouse1", "mouse1", "mouse2", "mouse3", "n", "n"] * 5
+    held = []
+    for _ in range(250):
+        held.append(random.choice(buttons).item())
+        lifted = [(held.pop(0), False) for _ in range(random.integers(len(held) + 1))]
+        pointer = (random.uniform(450, 830), random.uniform(260, 480))
+        lawn.give(pointer)
+        lawn.give(pointer, [(button, True) for button in held[-1:] or [lifted[-1][0]]] + lifted)
+    lawn.sim.record("monkey")
+    assert lawn.sim.history.inputs() and verify(Path("monkey")) == []
