@@ -27,9 +27,9 @@ from ..systems.life.nature import Nature
 from ..systems.schedule import RARE
 from ..systems.sky import set_time
 from ..terrain import Cell, Terrain, editing, generate
-from .history import History
 from .placing import Roster, kinds_in, place
 from .plugins import installed_plugins
+from .saves.history import History
 from .scene import Scene
 from .sleeping import sleep_system
 from .spawners import scene_systems

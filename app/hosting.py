@@ -15,9 +15,9 @@ from ..ecs.fields import whole
 from ..systems import Body
 from ..terrain import MAX_COORDINATE, TerrainPlan, editing
 from ..terrain.build import Build
-from .inputs import logged
 from .orders import Orders
 from .poses import Places, Poses, take_places, take_poses
+from .saves.inputs import logged
 from .scene import make_scene
 
 Names = Sequence[str | None] | Mapping[Any, str | None]

@@ -29,8 +29,8 @@ from ..systems.sky import is_day, set_time
 from ..terrain import MAX_COORDINATE, Cell, Vec, editing
 from . import acting, logins
 from .core import Core
-from .inputs import logged
 from .placing import dose, place
+from .saves.inputs import logged
 from .scene import Placement, time_of_day
 from .spawning import check_place, point
 

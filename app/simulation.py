@@ -9,13 +9,13 @@ import esper
 from ..ecs import InputError, System
 from ..ecs.documents import parse_toml
 from ..mobs import Library
-from .history import FIVE_MINUTES, History
 from .hosting import Hosting
 from .questions import Questions
+from .saves.history import FIVE_MINUTES, History
 from .scene import load_scene, make_scene
 
 if TYPE_CHECKING:
-    from .playback import Recording
+    from .saves.playback import Recording
 
 
 class Simulation(Hosting, Questions):
@@ -48,15 +48,15 @@ class Simulation(Hosting, Questions):
         also_compile: Iterable[Any] = (),
     ) -> Self:
         """Go on from a save. It finds the systems that it had among `systems`, and among those declared."""
-        from . import saves
+        from .saves import saving
 
-        return saves.load(cls, FilePath(path), threads, systems, also_compile)
+        return saving.load(cls, FilePath(path), threads, systems, also_compile)
 
     def save(self, path: str | FilePath) -> None:
         """Write the world, with its scene and definitions, to one file. An old one stays whole until this one is."""
-        from . import saves
+        from .saves import saving
 
-        saves.save(self, FilePath(path))
+        saving.save(self, FilePath(path))
 
     def keep_history(self, ticks: int | None = FIVE_MINUTES, megabytes: float = 256) -> History:
         """Keep at least this many of the latest ticks from now on, or all, so that they can be sought and recorded."""
@@ -74,7 +74,7 @@ class Simulation(Hosting, Questions):
         attachments: Mapping[str, str | bytes] | None = None,
     ) -> None:
         """Write the history as a recording. `notes` go in its summary, and `attachments` are further files."""
-        from . import recording
+        from .saves import recording
 
         recording.record(self, FilePath(folder), camera, notes, attachments or {})
 

@@ -28,7 +28,7 @@ def new(
     of: Annotated[str, typer.Option(help="For a skin: the mob, or the mob's file, that is to wear it.")] = "player",
 ) -> None:
     """Write a small working file to start from. It never overwrites one."""
-    from ..app.starters import starter_path, starter_text, write_new
+    from ..app.authoring.starters import starter_path, starter_text, write_new
 
     path = starter_path(str(sort), name)
     write_new(path, _skin_template(of) if str(sort) == "skin" else starter_text(str(sort), path).encode())
@@ -57,7 +57,7 @@ def schema(
     mobs: Mobs = None,
 ) -> None:
     """Print JSON Schema, with which an editor can complete and check TOML files."""
-    from ..app.json_schema import JsonSchema
+    from ..app.authoring.json_schema import JsonSchema
     from ..lab.scenario import ScenarioTable
     from ..lab.script import EVENTS
     from ..lab.wilderness.scenario import OutingTable

@@ -29,7 +29,7 @@ def check(
     mobs: Mobs = None,
 ) -> None:
     """Check mobs, scenes and scenarios without running them, for mistakes and for what would fail silently."""
-    from ..app.checking import Inspection
+    from ..app.authoring.checking import Inspection
     from ..lab import check_file
 
     inspection = Inspection(mobs, [check_file], _check_looks, load_plugins(plugins))
@@ -50,7 +50,7 @@ def list_(
     mobs: Mobs = None,
 ) -> None:
     """List what files can name. `reference` is the behaviours, sensors, facts, memories and components, as Markdown."""
-    from ..app.listing import REFERENCE, describe, reference_page, remark_on, traits_of
+    from ..app.authoring.listing import REFERENCE, describe, reference_page, remark_on, traits_of
 
     load_plugins(plugins)
     if topic is Topic.REFERENCE:

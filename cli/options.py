@@ -59,8 +59,8 @@ def _resume(
 
     if path.suffix.lower() == ".toml" or (str(path) in built_in_scenes() and not path.exists()):
         return None
-    from ..app.recording import is_recording
-    from ..app.saves import is_save
+    from ..app.saves.recording import is_recording
+    from ..app.saves.saving import is_save
 
     if not (is_recording(path) or is_save(path)):
         return None
@@ -70,7 +70,7 @@ def _resume(
         sim = Simulation.load(path, threads, systems, also_compile)
     else:
         from .. import lab  # noqa: F401  A lab failure's recording needs the lab's own systems.
-        from ..app.playback import open_recording
+        from ..app.saves.playback import open_recording
 
         sim = open_recording(path, threads, systems, also_compile).sim
     if mobs:

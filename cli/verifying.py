@@ -17,7 +17,7 @@ def verify(
 ) -> None:
     """Check a recording's hashes, and replay it to the same state."""
     from .. import lab  # noqa: F401  A lab failure's recording needs the lab's own systems.
-    from ..app import playback
+    from ..app.saves import playback
 
     faults = playback.verify(recording, threads or default_threads(), load_plugins(plugins))
     summary = {} if faults else playback.read_json(recording / playback.SUMMARY)

@@ -10,7 +10,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from mobkit import Simulation
-from mobkit.app.listing import REFERENCE
+from mobkit.app.authoring.listing import REFERENCE
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mobkit import InputError, Phase, Simulation, World, system
-from mobkit.app.history import ReplayError
+from mobkit.app.saves.history import ReplayError
 from mobkit.components import Died, Health, Hurt, Position, Velocity
 
 

@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from mobkit import InputError, Simulation
-from mobkit.app import load_plugin, recording
-from mobkit.app.playback import open_recording, verify
+from mobkit.app import load_plugin
+from mobkit.app.saves import recording
+from mobkit.app.saves.playback import open_recording, verify
 from mobkit.components import Health
 
 CAMERA = {"at": [1, 2, 3]}

@@ -1,7 +1,7 @@
 import pytest
 
 from mobkit import InputError, Simulation, behaviour
-from mobkit.app.playback import verify
+from mobkit.app.saves.playback import verify
 from mobkit.components import Attributes, BehaviourStopped, BoundingBox, Health, Position, Sunburn
 
 CHASER = """

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mobkit.app.listing import describe
+from mobkit.app.authoring.listing import describe
 from mobkit.components import Controls, Equipment, Position
 
 STAND_INS = """villager iron_golem piglin piglin_brute hoglin zombified_piglin wither_skeleton pillager ravager

@@ -4,27 +4,27 @@ from typing import Any
 
 import numpy as np
 
-from .. import components as c
-from ..components.brain import LIST_LENGTH, MORE_MEMORIES, Agenda, Brain, Claims, Lists, MoreMemory
-from ..components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Digging, Ice, Replanning
-from ..components.mind import MAX_MEMORIES
-from ..components.navigation import MAX_OPEN_DOORS, MAX_WAYPOINTS
-from ..components.utility import Utility
-from ..ecs import InputError, Resource, Snapshot, World, layout_of
-from ..ecs.formats import check_range, leaves
-from ..ecs.jit.fingerprint import is_ours
-from ..ecs.snapshot import blank_of, saved_resources, state_of
-from ..mobs import EntityType, Spawner
-from ..mobs.refitting import MIND
-from ..systems.bestiary import Bestiary
-from ..systems.digging.pool import NodePool
-from ..systems.memories import cell_offsets
-from ..systems.navigation.wayfarer import SearchBudget
-from ..systems.selection.mustering import RollCall
-from ..systems.selection.tickets import TicketRequest
-from ..systems.sensing.grid import MAX_SPECIES
-from ..terrain import MAX_COORDINATE, Terrain
-from ..terrain.sections import _MOST_SHARED, PRIVATE, SIDE, Sections
+from ... import components as c
+from ...components.brain import LIST_LENGTH, MORE_MEMORIES, Agenda, Brain, Claims, Lists, MoreMemory
+from ...components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Digging, Ice, Replanning
+from ...components.mind import MAX_MEMORIES
+from ...components.navigation import MAX_OPEN_DOORS, MAX_WAYPOINTS
+from ...components.utility import Utility
+from ...ecs import InputError, Resource, Snapshot, World, layout_of
+from ...ecs.formats import check_range, leaves
+from ...ecs.jit.fingerprint import is_ours
+from ...ecs.snapshot import blank_of, saved_resources, state_of
+from ...mobs import EntityType, Spawner
+from ...mobs.refitting import MIND
+from ...systems.bestiary import Bestiary
+from ...systems.digging.pool import NodePool
+from ...systems.memories import cell_offsets
+from ...systems.navigation.wayfarer import SearchBudget
+from ...systems.selection.mustering import RollCall
+from ...systems.selection.tickets import TicketRequest
+from ...systems.sensing.grid import MAX_SPECIES
+from ...terrain import MAX_COORDINATE, Terrain
+from ...terrain.sections import _MOST_SHARED, PRIVATE, SIDE, Sections
 
 _FAR = 4 * MAX_COORDINATE
 

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import esper
 
-from ..ecs import InputError, System
-from ..ecs.documents import tidied, validated
-from ..ecs.jit.fingerprint import is_ours
-from ..ecs.objects import not_loaded, subclasses
-from ..ecs.system import declared
-from ..mobs import Library
-from ..mobs.sources import SORTS, Source
-from .scene import Scene, SceneTable
+from ...ecs import InputError, System
+from ...ecs.documents import tidied, validated
+from ...ecs.jit.fingerprint import is_ours
+from ...ecs.objects import not_loaded, subclasses
+from ...ecs.system import declared
+from ...mobs import Library
+from ...mobs.sources import SORTS, Source
+from ..scene import Scene, SceneTable
 
 if TYPE_CHECKING:
-    from .core import Core
+    from ..core import Core
 
 _CARRIED_OUT = {"terrain", "fill", "spawn", *SORTS}  # What came of these keys is in the state, or in the library.
 

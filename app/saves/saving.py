@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import esper
 import numpy as np
 
-from ..ecs import InputError, Snapshot, System, layout_of, snapshot, symbol
-from ..ecs.archive import MAGIC, Archive, naming, reading
-from ..ecs.chunks import Pool
-from ..ecs.documents import FileProblems
-from ..ecs.jit.fingerprint import is_ours
-from ..ecs.stored import Frozen, read_state, write_state
-from ..ecs.symbols import known_names
-from ..mobs import EntityType, Library
-from ..mobs.refitting import reset_minds, rows_of
-from ..mobs.spawner import MAX_ENTITIES
+from ...ecs import InputError, Snapshot, System, layout_of, snapshot, symbol
+from ...ecs.archive import MAGIC, Archive, naming, reading
+from ...ecs.chunks import Pool
+from ...ecs.documents import FileProblems
+from ...ecs.jit.fingerprint import is_ours
+from ...ecs.stored import Frozen, read_state, write_state
+from ...ecs.symbols import known_names
+from ...mobs import EntityType, Library
+from ...mobs.refitting import reset_minds, rows_of
+from ...mobs.spawner import MAX_ENTITIES
+from ..plugins import installed_plugins
+from ..warmup import compile_all
 from . import definitions
-from .plugins import installed_plugins
 from .renumbering import numbering, renumber_all
 from .soundness import check_terrain, check_world
-from .warmup import compile_all
 
 if TYPE_CHECKING:
-    from .core import Core
+    from ..core import Core
 
 SUFFIX = ".mobkit"
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components.messages import BehaviourStarted, BehaviourStopped
-from ..ecs import World, layout_of, symbol_name
-from ..ecs.fields import Named
+from ...components.messages import BehaviourStarted, BehaviourStopped
+from ...ecs import World, layout_of, symbol_name
+from ...ecs.fields import Named
 
 # The fields by which an event names the entities that it is about.
 _SUBJECTS = ("entity", "by", "first", "second", "mob", "target")

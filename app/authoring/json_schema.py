@@ -6,20 +6,20 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
-from ..components import TIMES, Navigator
-from ..ecs.records import components
-from ..mobs import Library
-from ..mobs import schema as keys
-from ..mobs.additions import BlockTable, ItemTable, named_sensors
-from ..mobs.prefab import is_settable
-from ..mobs.steps import SEQUENCE, SequenceKeys, StepKeys
-from ..mobs.survey import GATES
-from ..mobs.utility_keys import ActionTable
-from ..systems.behaviour import behaviours
-from ..systems.parameters import Part, schema_of, snake_case
-from ..systems.sensor import sensors
+from ...components import TIMES, Navigator
+from ...ecs.records import components
+from ...mobs import Library
+from ...mobs import schema as keys
+from ...mobs.additions import BlockTable, ItemTable, named_sensors
+from ...mobs.prefab import is_settable
+from ...mobs.steps import SEQUENCE, SequenceKeys, StepKeys
+from ...mobs.survey import GATES
+from ...mobs.utility_keys import ActionTable
+from ...systems.behaviour import behaviours
+from ...systems.parameters import Part, schema_of, snake_case
+from ...systems.sensor import sensors
+from ..scene import SceneTable
 from .reference import keys_of, notes_of, summary
-from .scene import SceneTable
 
 Json: TypeAlias = dict[str, Any]
 

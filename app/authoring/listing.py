@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..ecs import layout_of, symbol
-from ..ecs.documents import read_toml
-from ..ecs.records import components
-from ..mobs import Library
-from ..mobs.additions import built_in_models, named_sensors
-from ..mobs.habits import habits_of
-from ..mobs.prefab import is_settable
-from ..mobs.schema import MobTable
-from ..mobs.survey import uses_in
-from ..systems.behaviour import behaviours
-from ..systems.conditions.fact import facts
-from ..systems.memories import declared_memories
-from ..systems.parameters import Part
-from ..systems.sensor import sensors
+from ...ecs import layout_of, symbol
+from ...ecs.documents import read_toml
+from ...ecs.records import components
+from ...mobs import Library
+from ...mobs.additions import built_in_models, named_sensors
+from ...mobs.habits import habits_of
+from ...mobs.prefab import is_settable
+from ...mobs.schema import MobTable
+from ...mobs.survey import uses_in
+from ...systems.behaviour import behaviours
+from ...systems.conditions.fact import facts
+from ...systems.memories import declared_memories
+from ...systems.parameters import Part
+from ...systems.sensor import sensors
+from ..scene import built_in_scenes
 from .reference import Key, choices_of, keys_of, plain_type, summary
-from .scene import built_in_scenes
 
 Entry: TypeAlias = dict[str, Any]
 

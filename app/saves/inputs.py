@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from ..ecs import InputError, unknown
-from ..ecs.objects import Decoder, Encoder
-from ..ecs.plain import refuse_in_hook
+from ...ecs import InputError, unknown
+from ...ecs.objects import Decoder, Encoder
+from ...ecs.plain import refuse_in_hook
 
 Order = TypeVar("Order", bound=Callable[..., Any])
 

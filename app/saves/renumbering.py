@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import components as c
-from ..ecs import Snapshot
-from ..ecs.formats import check_range, renumber
-from ..systems.navigation.penalties import DEFAULT_PENALTIES
-from ..systems.sensing.sites import site_kinds
-from ..terrain import Palette, PathType, State
-from ..terrain.catalogue import Catalogue
-from ..terrain.sections import PRIVATE
+from ... import components as c
+from ...ecs import Snapshot
+from ...ecs.formats import check_range, renumber
+from ...systems.navigation.penalties import DEFAULT_PENALTIES
+from ...systems.sensing.sites import site_kinds
+from ...terrain import Palette, PathType, State
+from ...terrain.catalogue import Catalogue
+from ...terrain.sections import PRIVATE
 
 PALETTE = "resource/Terrain/palette"
 _SECTIONS = "resource/Terrain/states"

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..ecs import unknown
-from ..ecs.documents import DATA, Problems, normal_name, read_toml, toml_files
-from ..mobs import Library, check_type
-from ..mobs.additions import built_in_models
-from ..mobs.lint import clashes, lint
-from ..mobs.sampling import sample_wins
-from ..mobs.sources import SORTS, Source
-from ..terrain.importers import is_build
-from .paddock import add_neighbours, is_mob_file, is_scene_file, library_around
-from .scene import load_scene
+from ...ecs import unknown
+from ...ecs.documents import DATA, Problems, normal_name, read_toml, toml_files
+from ...mobs import Library, check_type
+from ...mobs.additions import built_in_models
+from ...mobs.lint import clashes, lint
+from ...mobs.sampling import sample_wins
+from ...mobs.sources import SORTS, Source
+from ...terrain.importers import is_build
+from ..paddock import add_neighbours, is_mob_file, is_scene_file, library_around
+from ..scene import load_scene
 
 # Given a file and a folder of mobs, it checks the file and says what sort it is, or gives None if it cannot tell.
 Checker: TypeAlias = Callable[[Path, Path | None], str | None]

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from ..ecs import InputError
-from ..ecs.documents import Problems
-from ..mobs import Library, check_type, refitting
-from ..terrain import Cell, editing
+from ...ecs import InputError
+from ...ecs.documents import Problems
+from ...mobs import Library, check_type, refitting
+from ...terrain import Cell, editing
 from .renumbering import PALETTE, renumber_blocks
 
 if TYPE_CHECKING:
-    from .core import Core
+    from ..core import Core
 
 
 def reload(sim: "Core", library: Library) -> list[str]:

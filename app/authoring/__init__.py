@@ -1,0 +1,1 @@
+"""For those who write files: `check`, `list`, `new` and `schema`."""

@@ -1,0 +1,1 @@
+"""A world beyond the present tick: saves, history, recordings, and reloading its definitions."""

@@ -1,0 +1,262 @@
+"""A simulation's past, as snapshots and the inputs between them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, cast
+
+from ...components import TICKS_PER_SECOND
+from ...ecs import InputError, System, snapshot
+from ...ecs.chunks import Pool
+from ...ecs.fields import whole
+from ...ecs.stored import Frozen
+from ...mobs import Library
+from .inputs import Input
+from .journal import Journal, Lane
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+FIVE_MINUTES = 5 * 60 * TICKS_PER_SECOND
+KEYFRAME_TICKS = 100
+# Every edit raises the terrain's revision, so a checksum need not read the blocks themselves.
+_BULK = ("resource/Terrain/states/", "resource/Terrain/light/", "resource/Terrain/sky")
+# Roughly what Python spends on each, in bytes.
+_PER_TICK, _PER_ARRAY, _PER_OBJECT = 120, 400, 500
+
+
+class ReplayError(InputError):
+    """Running the same ticks again gave another state."""
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    state: Frozen
+    library: Library
+    systems: tuple[System, ...]
+    inputs: int  # how many of its tick's inputs it holds already
+    forced: bool  # it holds a change that no input does, so there is no way round it
+
+
+class History:
+    """The state at a tick is as the next tick found it: with all that was done to it in between."""
+
+    def __init__(self, sim: "Core", ticks: int | None, megabytes: float) -> None:
+        self.sim, self.ticks, self.limit = sim, ticks, megabytes * 2**20
+        self.pool = Pool()
+        self._busy, self._unweighed = False, 0
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget everything, and begin again from the present state."""
+        self.last = self._tick = self.sim.tick
+        self.keyframes: dict[int, Keyframe] = {}
+        self.logged: dict[int, list[Input]] = {}
+        self.checksums: dict[int, int] = {}  # of the state as each tick ended
+        self.journal = Journal()
+        self._torn = False  # a tick raised an error half way
+        self._settle()
+        self._keep(forced=True)
+
+    @property
+    def first(self) -> int:
+        return min(self.keyframes)
+
+    @property
+    def rewound(self) -> bool:
+        """Whether there is a future. Steps follow it, until something is changed."""
+        return self._tick < self.last
+
+    @property
+    def is_torn(self) -> bool:
+        """Whether a tick has raised an error half way. A seek mends that."""
+        return self._torn
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether an order now would be part of a tick, or of another order."""
+        return self._busy or self.sim.world.ticking
+
+    @property
+    def megabytes(self) -> float:
+        states = [keyframe.state for keyframe in self.keyframes.values()]
+        size = sum(_PER_ARRAY * len(s.arrays) + _PER_OBJECT * len(s.values["objects"]) for s in states)
+        size += _PER_TICK * len(self.checksums) + sum(
+            entry.size for entries in self.logged.values() for entry in entries
+        )
+        return (size + self.pool.size + self.journal.size) / 2**20
+
+    def inputs(self, first: int | None = None, last: int | None = None) -> list[Input]:
+        first, last = self._within(first, last)
+        return [entry for tick, entries in self.logged.items() if first <= tick <= last for entry in entries]
+
+    def lane(self, entity: int, first: int | None = None, last: int | None = None) -> Lane:
+        """The behaviours that an entity ran, and the events that it had a part in."""
+        first, last = self._within(first, last)
+        running = cast(Any, self.sim).explain(entity).running if entity in self.sim.world else []
+        lane = self.journal.lane(entity, self.first, self.last, running)
+        spans = [span for span in lane.spans if span.start <= last and (span.end is None or span.end >= first)]
+        return Lane(spans, [moment for moment in lane.moments if first <= moment.tick <= last])
+
+    def _within(self, first: int | None, last: int | None) -> tuple[int, int]:
+        return self.first if first is None else first, self.last if last is None else last
+
+    # Keeping
+
+    def step(self, ticks: int) -> None:
+        world = self.sim.world
+        for count in range(ticks):
+            if count == 0 or world._listeners:
+                self.notice()
+            if self.rewound:
+                self._replay(self._tick + 1, check_each=True)
+                continue
+            self._run_tick()
+            self.last = self._tick
+            self.checksums[self.last] = self._settle()
+            self.journal.note(world)
+            if self.last % KEYFRAME_TICKS == 0:
+                self._keep(forced=False)
+            if not world.muted:
+                world.tell_listeners()
+
+    @contextmanager
+    def logging(self, entry: Input | None) -> Iterator[None]:
+        """Note an order that is carried out inside the block. What a failed one leaves behind is noticed later."""
+        self.notice()
+        self._busy, before = True, self._expected
+        try:
+            yield
+        finally:
+            self._busy = False
+        if entry and self._settle() != before[0]:
+            self.branch()
+            self.logged.setdefault(entry.tick, []).append(entry)
+
+    def notice(self) -> None:
+        """Take a snapshot if anything has changed the world unseen."""
+        before = self._expected
+        self._settle()
+        if self.sim.tick != self._tick:
+            self.restart()
+        elif self._expected != before:
+            self._torn = False
+            self.branch()
+            self._keep(forced=True)
+
+    def account(self) -> None:
+        """The same, unless what changed it was a tick that failed: a seek undoes that."""
+        if not self._torn:
+            self.notice()
+
+    def branch(self) -> None:
+        """Drop the future, and go on from here."""
+        if self.rewound:
+            self.last = self._tick
+            self._forget_outside(self.first)
+
+    def _settle(self) -> int:
+        """Take the world as it is to be accounted for."""
+        state = snapshot.take(self.sim.world, copied=False)
+        state.arrays = {key: array for key, array in state.arrays.items() if not key.startswith(_BULK)}
+        self._expected = (state.checksum(), self.sim.library, self.sim.systems)
+        return self._expected[0]
+
+    def _run_tick(self) -> None:
+        world = self.sim.world
+        muted, world.muted, self._torn = world.muted, True, True
+        try:
+            self.sim.schedule.tick()
+        finally:
+            world.muted = muted
+        self._tick, self._torn = self.sim.tick, False
+
+    def keyframe(self, inputs: int, forced: bool) -> Keyframe:
+        """Of the world as it is."""
+        state = snapshot.take(self.sim.world, copied=False)
+        frozen = Frozen.of(replace(state, values=snapshot.copy_values(state.values)), self.pool)
+        return Keyframe(frozen, self.sim.library, self.sim.systems, inputs, forced)
+
+    def _keep(self, forced: bool) -> None:
+        self.keyframes[self._tick] = self.keyframe(len(self.logged.get(self._tick, ())), forced)
+        self._unweighed += 1
+        if not forced or self._unweighed > len(self.keyframes) // 32:  # Weighing goes over them all.
+            self._unweighed = 0
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """Past the cap, seeks get slower before the history gets shorter."""
+        if self.ticks is not None:
+            self._forget_outside(max((t for t in self.keyframes if t <= self._needed_from), default=self.first))
+        while self.megabytes * 2**20 > self.limit:
+            ticks = sorted(self.keyframes)
+            gaps = [(after - before, t) for before, t, after in zip(ticks, ticks[1:], ticks[2:], strict=False)]
+            if spare := [gap for gap in gaps if not self.keyframes[gap[1]].forced]:
+                del self.keyframes[min(spare)[1]]
+            elif self.ticks is not None and len(ticks) > 1 and ticks[1] <= self._tick:
+                self._forget_outside(ticks[1])
+            else:
+                return
+
+    @property
+    def _needed_from(self) -> int:
+        return min(self.last - (self.ticks or 0), self._tick)
+
+    def _forget_outside(self, first: int) -> None:
+        for by_tick in (self.keyframes, self.logged, self.checksums):
+            for tick in [tick for tick in by_tick if not first <= tick <= self.last]:
+                del by_tick[tick]
+        self.journal.keep(first + 1, self.last)
+
+    # Going back
+
+    def seek(self, tick: int) -> None:
+        """Put the world exactly as it was at a tick. Listeners hear nothing of the ticks that are run again."""
+        if self.is_busy:
+            raise InputError("a history can be sought between ticks, but not from a system")
+        self.account()
+        if not self.first <= (tick := whole(tick)) <= self.last:
+            raise InputError(f"the history runs from tick {self.first} to {self.last}, and has no tick {tick}")
+        start = max(at for at in self.keyframes if at <= tick)
+        self.sim.replaying = True
+        try:
+            if self._torn or not start <= self._tick <= tick:
+                self.go_to_keyframe(start)
+            self._replay(tick, check_each=False)
+        finally:
+            self.sim.replaying = False
+
+    def go_to_keyframe(self, tick: int) -> None:
+        keyframe = self.keyframes[tick]
+        self.sim.put_back(replace(keyframe.state.thaw(), definitions=keyframe.library))
+        self.sim.arrange_systems(keyframe.systems)
+        self._tick, self._torn = tick, False
+        self._give(self.logged.get(tick, [])[keyframe.inputs :])
+        self._settle()
+
+    def _replay(self, until: int, check_each: bool) -> None:
+        while self._tick < until:
+            self._run_tick()
+            tick = self._tick
+            if (check_each or tick == until) and self._settle() != self.checksums[tick]:
+                self.go_to_keyframe(max(at for at in self.keyframes if at <= tick))
+                raise ReplayError(
+                    f"tick {tick} did not come out as it did before. A system has changed, or keeps state outside"
+                    " components and resources, or draws random numbers of its own"
+                )
+            if tick in self.keyframes and self.keyframes[tick].forced:
+                self.go_to_keyframe(tick)
+            elif tick in self.logged:
+                self._give(self.logged[tick])
+                if tick == until:
+                    self._settle()
+            if tick % KEYFRAME_TICKS == 0 and tick not in self.keyframes and check_each:
+                self._keep(forced=False)
+
+    def _give(self, inputs: list[Input]) -> None:
+        self._busy = True
+        try:
+            for entry in inputs:
+                entry.give(self.sim)
+        finally:
+            self._busy = False
