@@ -100,7 +100,10 @@ def test_the_target_is_only_ever_told_where_to_go_and_healed(pursue):
 
 
 def test_a_good_last_minute_does_not_rescue_a_bad_first(pursue):
-    pursuit = pursue('hunter = "sleeper"\n[mobs.sleeper]\nextends = "architect"\nutility.when = "tick > 1200"', 3)
+    pursuit = pursue(minutes=3)
+    pursuit.sim.set(pursuit.hunter.entity, "Attributes", speed=0.0)
+    steps(pursuit, 1200)
+    pursuit.sim.set(pursuit.hunter.entity, "Attributes", speed=0.25)
     assert pursuit.finish() == "failed"
     assert [minute.grade for minute in pursuit.examiner.minutes][::2] == ["failed", "passed"]
     assert reasons(pursuit)[:2] == [
