@@ -122,7 +122,7 @@ def _tabulate(experiment: "Experiment", table: "Table", executor: "Executor", as
 
 def _run_once(sim: "Simulation", ticks: int, warmup: int, record: Path | None, as_json: bool) -> None:
     from ..app import measure
-    from ..app.recording import check_destination
+    from ..app.saves.recording import check_destination
     from ..ecs.archive import naming
 
     if record:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..app.placing import Roster
 from ..app.plugins import installed_plugins, load_plugin
-from ..app.recording import SUMMARY
+from ..app.saves.recording import SUMMARY
 from ..app.scene import Camera
 from ..components import Position
 from .results import Result
