@@ -158,9 +158,9 @@ class _Reporter:
         report, route = self.sim.route(self.entity), self.world.get(self.entity, Route)
         if report.goal is None:
             return
-        tone = {"moving": CYAN, "arrived": GREEN}.get(report.status, RED)
+        tone = {"moving": CYAN, "arrived": GREEN}.get(report.status, GREY if route.whim else RED)
         goal = "  ".join(f"{axis:.1f}" for axis in report.goal)
-        yield Row("ordered to" if route.ordered else "goal", goal, tone)
+        yield Row("ordered to" if route.ordered else "wanders toward" if route.whim else "goal", goal, tone)
         ending = "waiting its turn" if route.wanted else route.ending.name.lower().replace("_", " ")
         yield Row("search", f"{ending}; {counted(route.searched, 'node')}" if route.searched else ending, GREY)
         if report.nodes:

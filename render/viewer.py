@@ -107,7 +107,8 @@ class Viewer:
         self.display.draw()
 
     def picture(self) -> Image.Image:
-        for _ in range(_SETTLING_FRAMES * self.controls.shows_panels):
+        has_legend = any(marks.says_something for marks in self.sample().marks.values())
+        for _ in range(_SETTLING_FRAMES * (self.controls.shows_panels or has_legend)):
             self.update(Input())
         self.draw()
         return self.display.picture()

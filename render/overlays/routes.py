@@ -11,7 +11,7 @@ from ...systems.navigation.planning import search_between
 from ...systems.navigation.search import SIDESTEP_COST, Search
 from ...systems.navigation.wayfarer import Wayfarer
 from ...systems.physics.moving import JUMP_BOOST
-from ..tones import CYAN, GOLD, ORANGE, PURPLE, RED, WHITE, faded
+from ..tones import CYAN, GOLD, GREY, ORANGE, PURPLE, RED, WHITE, faded
 from .digging import add_steps, searched_by_digger
 from .marks import STILL, Marks, ramp
 from .scope import Scope
@@ -39,10 +39,12 @@ def route(scope: Scope) -> Marks:
         for point, waypoint in zip(points, moves, strict=True):
             if waypoint.door or waypoint.move in (Move.JUMP, Move.DROP):
                 marks.label(point + (0, 0.2, 0), "door" if waypoint.door else Move(waypoint.move).name.lower(), CYAN)
-    goal, tone = report.goal + _LIFT, CYAN if state.status == Status.MOVING else RED
+    # On a whim it only makes toward its goal, so having no route there is no failure.
+    has_failed = state.status == Status.STUCK or (state.status == Status.NO_ROUTE and not state.whim)
+    goal, tone = report.goal + _LIFT, RED if has_failed else CYAN if state.status == Status.MOVING else GREY
     marks.lines(goal, goal + (0, 1.6, 0), tone, 3)
     marks.ring(goal, max(state.within, 0.5), tone, 3)
-    if state.status != Status.MOVING:
+    if has_failed:
         why = ": ".join(word.replace("_", " ") for word in (report.status, report.reason) if word)
         marks.label(goal + (0, 1.7, 0), why, RED)
     if state.unfinished:
@@ -75,7 +77,7 @@ def _search_again(scope: Scope, mob: int) -> Marks:
     # Sidesteps lie thickly between the nodes of the lattice, and their small cost is no penalty.
     costly, on_lattice = penalties > SIDESTEP_COST + 0.01, (places[:, ::2] * 2 % 1 == 0).all(1)
     tones = np.where(nodes["visited"][:, None], faded(CYAN, 0.6), faded(PURPLE, 0.7))
-    tones[costly] = ramp(penalties[costly] / 16, *(faded(tone, 0.85) for tone in (GOLD, ORANGE, RED)))
+    tones[costly] = ramp(penalties[costly] / 16, *(faded(tone, 0.85) for tone in (GOLD, GREY, ORANGE, RED)))
     marks.legend |= {"visited": CYAN, "queued": PURPLE, "with a penalty": ORANGE}
     marks.squares(places, np.where(on_lattice, np.where(nodes["visited"], 0.7, 0.5), 0.12), tones)
     marks.lines(starts[on_lattice] + _LIFT / 2, places[on_lattice] + _LIFT / 2, faded(WHITE, 0.55), 1)

@@ -138,3 +138,4 @@ def test_ways_in_are_drawn_with_their_labels(lawn, watch):
     picture = np.asarray(viewer.picture()).astype(int)
     assert (abs(picture[150:] - (255, 143, 51)).max(2) < 8).sum() > 200
     assert list(viewer.sampler.sample.marks["ways"].legend) == ["1  a gap"]
+    assert np.median(picture[12:40, 12:280]) < 60  # The legend is in the picture, though no other panel is.
