@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from ..ecs import layout_of
 from ..ecs.documents import normal_name
 from ..mobs import EntityType
+from ..mobs.additions import sensor_parts
 from ..mobs.minds import sensors_of
-from ..mobs.parts import named_sensors
 from ..systems.parameters import link_of, schema_of
 from ..systems.sensor import sensors
 
@@ -39,15 +39,13 @@ def _has_range(keys: Any) -> bool:
 
 
 def _sense(entry: dict[str, Any]) -> Sense:
-    name = normal_name(entry["use"])
-    shared = {} if name in sensors else named_sensors()[name]
     rate, when, ranges, writes = 0, "", [], []
-    for part in shared.get("parts", [{}]):
-        sensor = sensors[part.get("use", shared.get("use", name))]
+    for _, part in sensor_parts(entry):
+        sensor = sensors[normal_name(part["use"])]
         defaults = {key: field.default for key, field in schema_of(sensor.settings).model_fields.items()}
-        keys = defaults | shared | part | entry
+        keys = defaults | part
         rate, when = keys.get("scan_rate") or sensor.scan_rate, keys.get("when", "")
         ranges += [keys["range"]] if isinstance(keys.get("range"), int | float) else []
         links = {key: link_of(field) for key, field in layout_of(sensor.settings).fields.items()}
         writes += [keys[key] for key, link in links.items() if link and link.method == "new_memory" and keys[key]]
-    return Sense(name, int(rate), when, ranges, [normal_name(memory) for memory in writes])
+    return Sense(normal_name(entry["use"]), int(rate), when, ranges, [normal_name(memory) for memory in writes])

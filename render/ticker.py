@@ -12,7 +12,7 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
 from ..app import Simulation
-from ..app.history import ReplayError
+from ..app.saves.history import ReplayError
 from ..components import TICKS_PER_SECOND
 from ..ecs import InputError, Phase, System, World
 from ..ecs.world import DeadEntityError

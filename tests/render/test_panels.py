@@ -85,6 +85,27 @@ def test_a_sensor_says_when_it_will_next_look_and_then_it_does(hunt):
     assert "has found nothing" in lawn.read()
 
 
+def test_a_users_own_sensor_and_block_show_like_ours(desk):
+    lawn = desk(
+        """
+        [blocks.moonstone]
+        like = "stone"
+        [sensors.moon_sense]
+        use = "nearest_block"
+        parts = [{ blocks = ["moonstone"], memory = "shrine", range = 5 }, { blocks = ["sand"], memory = "beach" }]
+        [mobs.pilgrim]
+        sensors = ["moon_sense"]
+        """
+    )
+    lawn.press("b")
+    lawn.type("moonst")
+    lawn.click((2.5, 0, 0.5), "mouse3")
+    lawn.viewer.ticker.select(lawn.sim.spawn("pilgrim", at=(0.5, 0, 0.5)))
+    lawn.sim.step(21)
+    lawn.use("sensors")
+    assert "shrine\n2, 0, 0" in lawn.read() and "has written shrine" in lawn.read()
+
+
 def test_users_components_show_with_no_code_and_so_does_each_of_ours(hunt):
     lawn, hunter = hunt()
     lawn.world.add(hunter, Appetite(), Diary(list(range(1000))))

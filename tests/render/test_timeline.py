@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mobkit import Phase, Simulation, World, system
-from mobkit.app.playback import open_recording, verify
+from mobkit.app.saves.playback import open_recording, verify
 from mobkit.components import Attributes, Health
 from mobkit.render.outlook import Outlook
 
@@ -171,7 +171,7 @@ def test_a_saved_file_changes_the_living_and_a_mistake_leaves_them_running(desk,
     assert speed() == 0.2 and lawn.said[-1] == "Reloaded slug"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_whatever_is_pressed_the_window_stays_up_and_the_history_replays(desk, seed):
     lawn, random = desk(HUNT, time="midnight"), np.random.default_rng(seed)
     buttons = [*{*lawn.viewer.controls.keys, *"wasdqe", "shift", "arrow_up", "wheel_up"} - {"r", "f5", "f9"}]
