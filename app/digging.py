@@ -44,7 +44,8 @@ def report_digging(world: World, entity: int) -> DiggingReport | None:
     """None for an entity that does not dig."""
     if not world.has(entity, Digging):
         return None
-    digging, mining, plan, ice = (world.get(entity, cls) for cls in (Digging, Mining, Itinerary, Ice))  # pyright: ignore
+    digging, mining = world.get(entity, Digging), world.get(entity, Mining)
+    plan, ice = world.get(entity, Itinerary), world.get(entity, Ice)
     middle = 0.5 * (np.ceil(world.get(entity, BoundingBox).width) % 2)
     at_work = digging.job == Job.MINING
     return DiggingReport(

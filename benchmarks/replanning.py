@@ -50,10 +50,8 @@ def compare(walled, near_mob):
         sim.fill((x, -1, 0), (x, 7, SIDE - 1), "deepslate")
         sim.fill((x, 0, door), (x, 1, door), "air")
     mobs, at = [sim.spawn("miner", at=(2.5, 0, 2.5)) for _ in range(2)], np.array([2, 0, 2])
-    views, searches = (
-        [read(mob) for mob in mobs]
-        for read in (lambda m: sim.world.view(Excavator, m), lambda m: sim.world.get(m, Replanning))
-    )
+    views = [sim.world.view(Excavator, mob) for mob in mobs]
+    searches = [sim.world.get(mob, Replanning) for mob in mobs]
     plan(views[0], at, True)
     searches[0].expansions, seconds = 0, [0.0, 0.0]
     for _ in range(EDITS):
@@ -84,7 +82,8 @@ def crowd():
         times.append(1000 * (process_time() - start))
     work = sim.world.column(Digging)
     print(
-        f"{CROWD} Architects: {np.mean(times):.2f} ms a tick (target {CROWD_TARGET}), p99 {np.percentile(times, 99):.1f} ms; "
+        f"{CROWD} Architects: {np.mean(times):.2f} ms a tick (target {CROWD_TARGET}), "
+        f"p99 {np.percentile(times, 99):.1f} ms; "
         f"{work['broken'].sum()} blocks broken, {work['placed'].sum()} placed"
     )
     return np.mean(times) <= CROWD_TARGET
@@ -97,7 +96,8 @@ def main():
             (repairing, afresh), (few, many) = compare(walled, near_mob)
             gains[walled, near_mob] = afresh / repairing
             print(
-                f"replanning {'behind walls' if walled else 'in the open'}, edits near the {'mob' if near_mob else 'goal'}: "
+                f"replanning {'behind walls' if walled else 'in the open'}, "
+                f"edits near the {'mob' if near_mob else 'goal'}: "
                 f"D* Lite {1000 * repairing / EDITS:.2f} ms and {few // EDITS} nodes an edit, "
                 f"A* {1000 * afresh / EDITS:.2f} ms and {many // EDITS}: {afresh / repairing:.1f} times as fast"
             )

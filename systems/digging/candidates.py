@@ -32,7 +32,7 @@ def choose(mob: Excavator) -> bool:
     mining, chosen, deferred = mob.mining, -1, -1
     for index in range(mining.count):
         candidate = mining.candidates[index]
-        candidate.outcome = _judge(mob, candidate)
+        candidate.outcome = _judge(mob, candidate)  # pyright: ignore
         if candidate.outcome == Outcome.SELECTED:
             chosen = index
             break
@@ -75,7 +75,7 @@ def _judge(mob: Excavator, candidate: Candidate) -> int:
 def _add(mob: Excavator, cell: Cell, intent: int, outcome: int) -> Candidate:
     candidate = mob.mining.candidates[mob.mining.count]
     candidate.x, candidate.y, candidate.z = cell
-    candidate.intent, candidate.outcome, candidate.obstructs = intent, outcome, True
+    candidate.intent, candidate.outcome, candidate.obstructs = intent, outcome, True  # pyright: ignore
     mob.mining.count += 1
     return candidate
 

@@ -94,7 +94,7 @@ def mine(mob: Excavator, cell: Cell, intent: int = Intent.UNSPECIFIED.value) -> 
     if mob.digging.job != Job.MINING:
         mining.repeats *= mined_cell(mob) == cell
         mining.x, mining.y, mining.z = cell
-        mining.intent, mining.block, mining.ticks, mining.needed = intent, block.name, 0, mining_ticks(mob, block)
+        mining.intent, mining.block, mining.ticks, mining.needed = intent, block.name, 0, mining_ticks(mob, block)  # pyright: ignore
         mob.digging.job = Job.MINING
     if mining.ticks % SWING_TICKS == 0:
         mob.show(ATTACK, SWING_TICKS)
@@ -125,7 +125,7 @@ def end_attempt(mob: Excavator, result: int) -> None:
     mining, digging, cell = mob.mining, mob.digging, mined_cell(mob)
     news = mob.emit(BreakEnded)
     news.x, news.y, news.z = cell
-    news.entity, news.block, news.intent, news.result = mob.id, mining.block, mining.intent, result
+    news.entity, news.block, news.intent, news.result = mob.id, mining.block, mining.intent, result  # pyright: ignore
     digging.job, mining.unplanned = Job.NONE, False
     if result == Result.DESTROYED:
         mining.repeats = min(mining.repeats + 1, 100)

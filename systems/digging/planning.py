@@ -111,7 +111,7 @@ def _write_itinerary(mob: Excavator) -> None:
         stance, stop = stance_at(mob, place_of(pool.nodes[index])), itinerary.stops[itinerary.count]
         stop.x, stop.y, stop.z = stance.cell
         stop.rise = stance.feet.y - stance.cell.y
-        stop.passage = edge_between(mob, before, stance).passage if itinerary.count else 0
+        stop.passage = edge_between(mob, before, stance).passage if itinerary.count else 0  # pyright: ignore
         index, before, itinerary.count = pool.nodes[index].toward, stance, itinerary.count + 1
     itinerary.next, search.fresh = min(itinerary.count, 1), False
     if search.haste > 1 or pool.live > POOL_NODES // 2:
