@@ -150,7 +150,7 @@ def _walk(mob: Excavator) -> None:
     elif digging.job == Job.BUILDING:
         digging.job = Job.NONE
     digging.phase, digging.plans, digging.walk_limit = Approach.WALKING, False, digging.walk_length + LEEWAY
-    search.walled_off, search.haste, mob.itinerary.count, mob.itinerary.next = False, 1, 0, 0
+    search.walled_off, search.haste, mob.itinerary.count, mob.itinerary.next, mob.mining.bans = False, 1, 0, 0, 0
 
 
 @kernel
@@ -202,11 +202,16 @@ def _aim(mob: Excavator, target: Body) -> None:
         unfinished = search.finding == Finding.SEARCHING and mob.itinerary.count == 0
         moved = drift > (STEP * MOST_DRIFT if unfinished else min(way // 4, STEP * MOST_DRIFT))
         # A search for the nearest place to stand would not notice a way in.
-        changed = mob.terrain.reshaped_at(cell.x, cell.z) > search.begun_with
-        if not (moved or (search.walled_off and changed and not unfinished)):
+        if not (moved or (search.walled_off and _has_news(mob) and not unfinished)):
             return
     search.aim_x, search.aim_y, search.aim_z = footing_near(mob, target.feet, target.contact.on_ground)
     search.finding = Finding.NONE
+
+
+@kernel
+def _has_news(mob: Excavator) -> bool:
+    """Whether a block has changed since its search began."""
+    return mob.terrain.revision > mob.replanning.begun_with
 
 
 @kernel
@@ -219,9 +224,8 @@ def _watch_progress(mob: Excavator, target: Body) -> None:
         digging.fruitless = digging.slips = digging.stalled = 0
     advances = route.next < route.count and route.stalled == 0 and abs(velocity.x) + abs(velocity.z) > 0.01
     digging.stalled = 0 if advances or digging.searching or digging.job == Job.MINING else digging.stalled + 1
-    if digging.fruitless >= (
-        min(HOPELESS_TICKS, mob.digger.patience) if mob.replanning.walled_off else mob.digger.patience
-    ):
+    hopeless = mob.replanning.walled_off and mob.replanning.finding > Finding.SEARCHING and not _has_news(mob)
+    if digging.fruitless >= mob.digger.patience or (hopeless and digging.fruitless >= HOPELESS_TICKS):
         mob.remember(ABANDONED, target.id, mob.digger.leaves_alone)
         start_over(mob)
         _rest(mob)

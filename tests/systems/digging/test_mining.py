@@ -120,6 +120,20 @@ def test_it_stops_mining_when_a_way_opens(hunt):
     assert [ending.result for ending in chase.ended] == [Result.RELEASED]
 
 
+@pytest.mark.parametrize("tick", [60, 150, 180])
+def test_a_way_that_opens_far_from_both_is_found_before_it_gives_up(hunt, tick):
+    terrain = '{ kind = "void", origin = [-2, -1, -2], size = [16, 6, 48] }'
+    chase = hunt(
+        ((-2, -1, -2), (13, -1, 45), "bedrock"),
+        ((5, 0, -2), (5, 4, 45), "bedrock"),
+        terrain=terrain,
+        digger="scaffold = false",
+    )
+    chase.start(HERE, THERE).sim.step(tick)
+    chase.sim.fill((5, 0, 40), (5, 1, 40), "dirt")
+    assert chase.finish()
+
+
 def test_a_block_that_goes_by_itself_is_not_counted(hunt):
     chase = hunt(*TUBE, plug("stone"), plug("stone", 6)).start(HERE, THERE)
     chase.sim.until(lambda: chase.report.mining, 50)
