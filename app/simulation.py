@@ -83,7 +83,7 @@ class Simulation(Hosting, Questions):
 
         Returns the types that changed. A mistake raises `InputError`, and leaves everything as it was.
         """
-        from . import reloading
+        from .saves import reloading
 
         return reloading.reload(self, library or self.library.reread())
 
