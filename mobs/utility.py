@@ -25,6 +25,8 @@ def link_utility(table: UtilityTable, species: Species, fitter: Fitter) -> tuple
     linker, scoring, notes = fitter.linker, Scoring(), list[TaskNote]()
     card = scoring.card
     fitter.give(Agenda, Utility, Ratings)
+    if not table.actions:
+        fitter.problems.add("utility.actions", "there is nothing to choose from; add a table [utility.actions.NAME]")
 
     def next_task() -> int:
         return len(linker.entries) - species.first_entry

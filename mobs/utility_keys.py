@@ -54,4 +54,4 @@ class UtilityTable(Schema):
     running_bonus: Annotated[float, Field(ge=1, le=1e6)] = 1.2  # multiplies the score of the running action
     locks: Conditions = []  # while any holds, the running action goes on unchallenged
     core: Annotated[list[dict[str, Any]], Field(max_length=MAX_TASKS)] = []  # tasks that run beside any action
-    actions: Annotated[dict[Name, ActionTable], Field(min_length=1, max_length=MAX_ACTIONS)]
+    actions: Annotated[dict[Name, ActionTable], Field(max_length=MAX_ACTIONS)] = {}

@@ -177,6 +177,13 @@ def test_a_mistake_names_its_key_and_the_likely_fix(moody, keys, complaint):
         moody(fret=keys)
 
 
+def test_an_heir_need_not_repeat_the_actions_but_someone_must_have_some(scene):
+    sim = scene(MOODY.format(settings="", fret="ticks = 0") + "[mobs.calm]\nextends = 'moody'\nutility.period = 5")
+    assert list(scores(sim, sim.spawn("calm", at=(0.5, 0, 0.5)))) == ["rest", "fret"]
+    with pytest.raises(InputError, match=r"utility\.actions: there is nothing to choose from"):
+        scene("mobs.blank.utility.period = 5")
+
+
 def wins(actions, **keys):
     library = Library()
     tables = {name: {"do": "wait", **table} for name, table in actions.items()}
