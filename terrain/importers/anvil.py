@@ -21,7 +21,7 @@ _UNWANTED: dict[Any, int] = (
     | dict.fromkeys(("SkyLight", "BlockLight"), BYTE_ARRAY)
 )
 _ADVICE = "; cut a smaller box out of it"
-_GZIP, _UNCOMPRESSED, _LZ4, _EXTERNAL = 1, 3, 4, 128
+_PACKINGS = range(1, 5)  # gzip, zlib, none and LZ4
 
 
 def read_regions(path: Path, box: Bounds | None) -> Grid:
@@ -53,14 +53,19 @@ def read_regions(path: Path, box: Bounds | None) -> Grid:
 
 def _files(folder: Path, box: Bounds | None) -> list[Path]:
     folder = folder / "region" if (folder / "region").is_dir() else folder
-    named = {file: re.fullmatch(r"r\.(-?\d+)\.(-?\d+)\.mca", file.name) for file in sorted(folder.glob("r.*.mca"))}
-    regions = {file: (int(match[1]), int(match[2])) for file, match in named.items() if match}
+    regions = {file: at for file in sorted(folder.glob("r.*.mca")) if (at := _position(file))}
     if not regions:
         raise InputError("it is a folder with no region files in it")
     if not box and len(regions) > 1:
         raise InputError(f"it has {len(regions)} regions; give a box to cut out of them")
     # The game leaves empty files for regions that it has not yet written.
     return [file for file, (x, z) in regions.items() if _meets(box, x, z, CHUNKS * SIDE) and file.stat().st_size]
+
+
+def _position(file: Path) -> tuple[int, int] | None:
+    """The x and z of a region, by its name."""
+    match = re.fullmatch(r"r\.(-?\d+)\.(-?\d+)\.mca", file.name)
+    return (int(match[1]), int(match[2])) if match else None
 
 
 def _meets(box: Bounds | None, x: int, z: int, side: int) -> bool:
@@ -79,7 +84,7 @@ def _chunks(file: Path, reader: Reader, box: Bounds | None) -> Iterator[dict[str
         if corner and not _meets(box, corner[0] + x, corner[1] + z, SIDE):
             continue
         try:
-            chunk = reader.parse(_payload(content, int(sectors[slot]) * SECTOR))
+            chunk = reader.parse(_payload(content, int(sectors[slot]) * SECTOR, file, x, z))
             if "Level" in chunk:
                 raise InputError("it is from before 1.18; open the world in a later version and use Optimize World")
             corner = corner or (member(chunk, "xPos", int) - x, member(chunk, "zPos", int) - z)
@@ -88,18 +93,21 @@ def _chunks(file: Path, reader: Reader, box: Bounds | None) -> Iterator[dict[str
         yield chunk | {"xPos": corner[0] + x, "zPos": corner[1] + z}
 
 
-def _payload(content: bytes, start: int) -> bytes:
+def _payload(content: bytes, start: int, file: Path, x: int, z: int) -> bytes:
+    """The bytes of a region's chunk at x, z. The game keeps one of over a megabyte in a file of its own."""
     length = int.from_bytes(content[start : start + 4])
     if start < 2 * SECTOR or length < 1 or start + 4 + length > len(content):
         raise InputError("it lies outside the file, which is cut short or is not a region")
-    packing = content[start + 4]
-    if packing == _LZ4:
-        raise InputError("it is packed with LZ4; set region-file-compression=deflate and recreate the region files")
-    if not _GZIP <= packing <= _UNCOMPRESSED:
-        raise InputError(
-            "it is kept in a file of its own, which is not read" if packing > _EXTERNAL else "it is corrupt"
-        )
-    return content[start + 5 : start + 4 + length]
+    apart, packing = divmod(content[start + 4], 128)
+    if packing not in _PACKINGS:
+        raise InputError("it is corrupt, or compressed in a mod's own way")
+    if not apart:
+        return content[start + 5 : start + 4 + length]
+    if region := _position(file):
+        own_file = file.with_name(f"c.{region[0] * CHUNKS + x}.{region[1] * CHUNKS + z}.mcc")
+        if own_file.is_file():
+            return read_file(own_file)
+    raise InputError("it is kept in a .mcc file, which must lie beside the region; both need the game's names")
 
 
 def _sections(chunk: dict[str, Any], names: Names, box: Bounds | None) -> Iterator[tuple[Bounds, NDArray[Any]]]:

@@ -12,11 +12,12 @@ from .adopting import adopt
 from .grid import Bounds, Grid
 
 SUFFIXES = (".schem", ".schematic", ".litematic", ".nbt", ".mca")
+_BEDROCK = (".mcstructure", ".mcworld")  # taken for builds, so that they are refused as what they are
 
 
 def is_build(path: Path) -> bool:
     """Whether a path names a build, and not a scene."""
-    return path.suffix.lower() in SUFFIXES or is_world(path)
+    return path.suffix.lower() in SUFFIXES + _BEDROCK or is_world(path)
 
 
 def is_world(path: Path) -> bool:
@@ -46,6 +47,8 @@ def _read(path: Path, bounds: Bounds | None) -> Grid:
     # These bring in the NBT library, which a scene with no file can do without.
     from . import anvil, legacy, nbt, schematics
 
+    if path.suffix.lower() in _BEDROCK:
+        raise InputError("it is from Bedrock Edition, and only the files of Java Edition are read")
     if path.is_dir() or is_world(path):
         return anvil.read_regions(path, bounds)
     root = nbt.Reader(schematics.UNWANTED).parse(nbt.read_file(path))

@@ -6,7 +6,6 @@ first. It holds them to the limits, and drops what we have no use for, which is 
 
 import gc
 import io
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import Array, Array2, InputError, kernel, mix
+from .packing import unpacked
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ MAX_BYTES = 2**28  # of a file, and of all that it unpacks to
 MAX_TAGS = 5_000_000
 MAX_DEPTH = 100
 
-END, BYTE_ARRAY, STRING, LIST, COMPOUND, INT_ARRAY, LONG_ARRAY = 0, 7, 8, 9, 10, 11, 12
+END, BYTE_ARRAY, STRING, LIST, COMPOUND, LONG_ARRAY = 0, 7, 8, 9, 10, 12
 _WIDTHS = (0, 1, 2, 4, 8, 4, 8, 1, 1, 0, 0, 4, 8)  # in bytes, of a number or of a member of an array
 _SOUND, _CUT_SHORT, _NO_SUCH_TAG, _TOO_DEEP = range(4)
 _FAULTS = {
@@ -52,9 +52,8 @@ class Reader:
         self._bytes_left, self._tags_left = MAX_BYTES, MAX_TAGS
 
     def parse(self, content: bytes) -> dict[str, Any]:
-        """The root of a document, which may be packed with gzip or zlib."""
-        if content.startswith((b"\x1f\x8b", b"\x78")):
-            content = self._unpack(content)
+        """The root of a document, which may be compressed."""
+        content = unpacked(content, self._bytes_left)
         self._bytes_left -= len(content)
         if self._bytes_left < 0:
             raise InputError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MB")
@@ -74,16 +73,6 @@ class Reader:
         finally:
             if was_collecting:
                 gc.enable()
-
-    def _unpack(self, content: bytes) -> bytes:
-        stream = zlib.decompressobj(32 + zlib.MAX_WBITS)  # with either header
-        try:
-            unpacked = stream.decompress(content, self._bytes_left + 1)
-        except zlib.error as error:
-            raise InputError(f"its compressed data is corrupt: {str(error).rpartition(': ')[2]}") from None
-        if not stream.eof and len(unpacked) <= self._bytes_left:
-            raise InputError("it is cut short: its compressed data stops before the end")
-        return unpacked
 
 
 def member(compound: Any, name: str, sort: type[T]) -> T:

@@ -9,8 +9,10 @@ import struct
 import zlib
 from pathlib import Path
 
+import lz4.block
 import numpy as np
 import pytest
+import xxhash
 from nbtlib import Byte, ByteArray, Compound, File, Int, List, LongArray, Short, String
 
 from mobkit import Simulation
@@ -96,10 +98,21 @@ def chunk(cube, names, x, y, z):
     return encoded({"xPos": Int(x), "zPos": Int(z), "sections": List([Compound(Y=Byte(y - 1)), section])})
 
 
+def lz4_blocks(content, size=1000):
+    """As Java's LZ4BlockOutputStream: a block that does not shrink is stored, and an empty one comes last."""
+    stream = b""
+    for block in [*(content[at : at + size] for at in range(0, len(content), size)), b""]:
+        packed = min(block, lz4.block.compress(block, store_size=False), key=len)
+        checksum = xxhash.xxh32_intdigest(block, 0x9747B28C) & 0xFFFFFFF if block else 0
+        token = 0x16 if packed is block else 0x26
+        stream += struct.pack("<8sBIII", b"LZ4Block", token, len(packed), len(block), checksum) + packed
+    return stream
+
+
 def region(chunks, packing=2):
     header, body = bytearray(8192), b""
     for (x, z), content in chunks.items():
-        packed = {1: gzip.compress, 2: zlib.compress}.get(packing, bytes)(content)
+        packed = {1: gzip.compress, 2: zlib.compress, 4: lz4_blocks}.get(packing, bytes)(content)
         stored = struct.pack(">IB", len(packed) + 1, packing) + packed
         stored += bytes(-len(stored) % 4096)
         struct.pack_into(">I", header, 4 * (x % 32 + z % 32 * 32), 2 + len(body) // 4096 << 8 | len(stored) // 4096)
@@ -137,11 +150,20 @@ def test_every_block_comes_back_in_its_place_whatever_the_file_is_called(saved, 
         assert (kinds_of(read_build(saved(pack(write(blocks, names)), "A.NBT"))) == np.array(names)[blocks]).all()
 
 
-@pytest.mark.parametrize(("kinds", "packing"), [(2, 1), (17, 2), (70, 3)])
+@pytest.mark.parametrize(("kinds", "packing"), [(2, 1), (17, 2), (70, 3), (2, 4), (300, 4)])
 def test_a_region_keeps_its_place_in_the_world(saved, kinds, packing):
     cube, names = jumble(kinds, (16, 16, 16))
     build = read_build(saved(region({(-3, 40): chunk(cube, names, -3, -2, 40)}, packing), "renamed.mca"))
     assert build.origin == [-48, -32, 640] and (kinds_of(build) == np.array(names)[cube]).all()
+
+
+def test_a_large_chunk_is_read_from_its_own_file_beside_the_region(saved):
+    cube, names = jumble(9, (16, 16, 16))
+    path = saved(region({(-3, 40): b""}, 128 + 2), "r.-1.1.mca")
+    with pytest.raises(InputError, match=r"\.mcc file"):
+        read_build(path)
+    saved(zlib.compress(chunk(cube, names, -3, 0, 40)), "c.-3.40.mcc")
+    assert (kinds_of(read_build(path)) == np.array(names)[cube]).all()
 
 
 def test_a_box_is_cut_out_of_a_world_across_its_regions(tmp_path):
@@ -268,10 +290,18 @@ def test_a_bad_file_is_refused_with_the_cause(saved, content, cause):
         read_build(saved(content))
 
 
-def test_a_file_is_not_unpacked_beyond_the_limit(saved, monkeypatch):
+def test_a_bedrock_structure_is_not_called_corrupt(saved):
+    with pytest.raises(InputError, match="Bedrock Edition"):
+        load_scene(saved(document(b"\x03\x0e\0format_version\1\0\0\0"), "house.mcstructure"))
+
+
+@pytest.mark.parametrize(
+    "pack", [lambda content: gzip.compress(content, 1), lambda content: lz4_blocks(content, 2**16)]
+)
+def test_a_file_is_not_unpacked_beyond_the_limit(saved, monkeypatch, pack):
     monkeypatch.setattr(nbt, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
-        read_build(saved(gzip.compress(bytes(2**24), 1)))
+        read_build(saved(pack(bytes(2**24))))
 
 
 @pytest.mark.parametrize(
@@ -280,7 +310,8 @@ def test_a_file_is_not_unpacked_beyond_the_limit(saved, monkeypatch):
         (bytes(100), "cut short"),
         (bytes(8192), "no blocks"),
         (region({(1, 2): encoded({"Level": Compound()})}), "chunk 1, 2 .*before 1.18"),
-        (region({(0, 0): b"anything"}, 4), "LZ4"),
+        (region({(0, 0): b"anything"}, 127), "a mod's own way"),
+        (region({(0, 0): b"anything"}, 4).replace(b"anything", b"anythinG"), "LZ4 block fails its check"),
         (region({(0, 0): bytes(range(256)) * 20}, 3)[:9000], "outside the file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -327,6 +358,7 @@ def damaged_tags(content, luck):
     return encoded(root)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("damage", [damaged_bytes, damaged_tags])
 @pytest.mark.parametrize("write", [sponge_2, sponge_3, litematic, structure, legacy, chunk])
 def test_a_damaged_file_is_read_or_refused_and_nothing_else(saved, write, damage):
@@ -339,6 +371,22 @@ def test_a_damaged_file_is_read_or_refused_and_nothing_else(saved, write, damage
             read_build(saved(region({(0, 0): content}), "a.mca") if write is chunk else saved(content))
         except InputError:
             refused += 1
+    assert refused
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("packing", [1, 2, 4])
+def test_damage_to_a_compressed_chunk_is_refused_or_changes_no_block(saved, packing):
+    cube, names = jumble(2, (16, 16, 16))
+    sound, luck, refused = region({(0, 0): chunk(cube, names, 0, 0, 0)}, packing), random.Random(1), 0
+    end = len(sound.rstrip(b"\0"))
+    for _ in range(ROUNDS):
+        try:
+            build = read_build(saved(sound[:8192] + damaged_bytes(sound[8192:end], luck) + sound[end:], "a.mca"))
+        except InputError:
+            refused += 1
+        else:
+            assert (kinds_of(build) == np.array(names)[cube]).all()
     assert refused
 
 
