@@ -122,6 +122,13 @@ class Footing:
     feet: Int32 = 0  # block states: the cell that it stands in,
     floor: Int32 = 0  # the block that it lands on,
     ground: Int32 = 0  # and the one that decides its grip
+    on_cube: bool = False  # its middle stands right on a whole block
+    x0: Int32 = 0  # cells round it, from the first to one past the last, in which there is nothing to meet
+    y0: Int32 = 0
+    z0: Int32 = 0
+    x1: Int32 = 0
+    y1: Int32 = 0
+    z1: Int32 = 0
 
 
 class Order(IntEnum):

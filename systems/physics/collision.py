@@ -8,6 +8,7 @@ from ...terrain import LAVA, Block, Box, Terrain, Vec
 from ...terrain.geometry import EPSILON, cells_of, overlap, shifted, swept
 from ..body import Body
 from ..sensing.grid import box_of
+from .surroundings import is_in_the_open, is_on_known_ground
 
 POWDER_SNOW = symbol("powder_snow")
 LAVA_CRUST = 0.9  # where in its cell lava bears those who walk on it: just clear of the surface
@@ -15,7 +16,7 @@ LAVA_CRUST = 0.9  # where in its cell lava bears those who walk on it: just clea
 
 @kernel
 def collide(body: Body, box: Box, move: Vec, step_height: float) -> Vec:
-    """The part of a move that a body can make, stepping up where that gets it further."""
+    """The part of a move that a body can make, stepping up where that gets it further. It has been surveyed."""
     made = _slide(body, box, move)
     landing = move.y < 0 and made.y != move.y
     if step_height <= 0 or (made.x == move.x and made.z == move.z) or not (landing or body.contact.on_ground):
@@ -51,27 +52,38 @@ def _slide(body: Body, box: Box, move: Vec) -> Vec:
 @kernel
 def _clearance(body: Body, box: Box, step: Vec, wanted: float) -> float:
     """How far a box can go along the one axis of `step`."""
-    terrain = body.terrain
+    if step.y < 0 and is_on_known_ground(body, box):
+        return 0.0
     x0, x1 = _ahead(box.x0, box.x1, step.x)
     y0, y1 = _ahead(box.y0, box.y1, step.y)
     z0, z1 = _ahead(box.z0, box.z1, step.z)
     ahead = Box(x0, y0, z0, x1, y1, z1)
-    first, last = cells_of(ahead)
-    for x in range(first.x, last.x):
-        for z in range(first.z, last.z):
-            for y in range(first.y - 1, last.y):  # a fence reaches up from the cell below
-                block = terrain.block_at(x, y, z)
-                for number in range(block.box_count):
-                    wanted = _limit(box, ahead, terrain.box_of(block, number, x, y, z), wanted)
-                crust = _crust(body, block) if step.y < 0 and not block.plain else 0.0
-                if crust:
-                    wanted = _limit(box, ahead, shifted(Box(0.0, 0.0, 0.0, 1.0, crust, 1.0), x, y, z), wanted)
+    if not is_in_the_open(body, ahead):
+        wanted = _among_blocks(body, box, ahead, wanted, step.y < 0)
     if body.grid.solids:
         for strip in range(*body.grid.strips(ahead)):
             for index in range(*body.grid.span(strip, ahead)):
                 other = body.grid.bodies[index]
                 if other.solid and other.row != body.row:
                     wanted = _limit(box, ahead, box_of(other), wanted)
+    return wanted
+
+
+@kernel
+def _among_blocks(body: Body, box: Box, ahead: Box, wanted: float, falling: bool) -> float:
+    terrain = body.terrain
+    first, last = cells_of(ahead)
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            for y in range(first.y - 1, last.y):  # a fence reaches up from the cell below
+                block = terrain.block_at(x, y, z)
+                for number in range(block.box_count if y + block.top > ahead.y0 else 0):
+                    wanted = _limit(box, ahead, terrain.box_of(block, number, x, y, z), wanted)
+                crust = _crust(body, block) if falling and not block.plain else 0.0
+                if crust:
+                    wanted = _limit(box, ahead, shifted(Box(0.0, 0.0, 0.0, 1.0, crust, 1.0), x, y, z), wanted)
+                if wanted == 0:
+                    return 0.0
     return wanted
 
 

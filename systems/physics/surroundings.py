@@ -29,24 +29,60 @@ def _revision(body: Body) -> int:
 @kernel
 def survey(body: Body) -> None:
     """Fill in `Contact` and `Footing` for where the body is now."""
-    terrain, contact, footing, feet = body.terrain, body.contact, body.footing, body.feet
-    footing.x, footing.y, footing.z = feet
-    footing.girth, footing.revision, footing.resting_fall = body.box.width + body.box.height, _revision(body), AWAKE
-    box = grown(body.bounds, -SKIN, -SKIN, -SKIN)
+    contact, footing, feet = body.contact, body.footing, body.feet
+    unchanged = footing.revision == _revision(body)
     contact.entangled = contact.buried = False
     contact.water_depth = contact.lava_depth = 0.0
+    box = grown(body.bounds, -SKIN, -SKIN, -SKIN)
+    if not (unchanged and is_in_the_open(body, box)):
+        _look_round(body, box)
+    same_cell = (math.floor(feet.x) == math.floor(footing.x)) & (math.floor(feet.z) == math.floor(footing.z))
+    if not unchanged & footing.on_cube & same_cell & (feet.y == footing.y):
+        _look_down(body)
+    contact.climbing = contact.entangled and block_of(body).climbable
+    contact.eye_fluid = _fluid_around(body.terrain, body.eyes) if contact.entangled else 0
+    footing.x, footing.y, footing.z = feet
+    footing.girth, footing.revision, footing.resting_fall = body.box.width + body.box.height, _revision(body), AWAKE
+
+
+@kernel
+def is_in_the_open(body: Body, box: Box) -> bool:
+    """Whether a box lies in cells that the last survey found empty. Most steps of a walk do."""
+    clear = body.footing
+    across = (box.x0 >= clear.x0) & (box.x1 <= clear.x1) & (box.z0 >= clear.z0) & (box.z1 <= clear.z1)
+    return across & (box.y0 >= clear.y0) & (box.y1 <= clear.y1)
+
+
+@kernel
+def is_on_known_ground(body: Body, box: Box) -> bool:
+    """Whether a box stands on the whole block that the last survey found underfoot."""
+    at = body.footing
+    return at.on_cube & (box.y0 == at.y) & (box.x0 < at.x) & (at.x < box.x1) & (box.z0 < at.z) & (at.z < box.z1)
+
+
+@kernel
+def _look_round(body: Body, box: Box) -> None:
+    footing, is_empty = body.footing, True
     first, last = cells_of(box)
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
+            is_empty &= body.terrain.block_at(x, first.y - 1, z).top <= 1  # a fence reaches up from the cell below
             for y in range(first.y, last.y):
-                block = terrain.block_at(x, y, z)
+                block = body.terrain.block_at(x, y, z)
                 if block.box_count or not block.plain:
+                    is_empty = False
                     _note(body, box, block, x, y, z)
+    footing.x0, footing.y0, footing.z0 = first
+    footing.x1, footing.y1, footing.z1 = last if is_empty else first
+
+
+@kernel
+def _look_down(body: Body) -> None:
+    terrain, footing, feet = body.terrain, body.footing, body.feet
     x, y, z = cell_of(feet)
     footing.feet = terrain.state_at(x, y, z)
-    contact.climbing = contact.entangled and terrain.palette.blocks[footing.feet].climbable
-    contact.eye_fluid = _fluid_around(terrain, body.eyes) if contact.entangled else 0
-    if contact.on_ground and not (feet.y == y and terrain.block_at(x, y - 1, z).cube):
+    footing.on_cube = feet.y == y and terrain.block_at(x, y - 1, z).cube
+    if body.contact.on_ground and not footing.on_cube:
         x, z = _supporting_column(terrain, body.bounds, x, z)
     footing.floor = terrain.state_at(x, math.floor(feet.y - 0.2), z)
     footing.ground = terrain.state_at(x, math.floor(feet.y - 0.500001), z)
