@@ -4,6 +4,7 @@ numba optimises every function and emits its machine code, then does both again 
 Here a helper stops at LLVM IR, and only an entry point, with all that it calls, goes any further.
 """
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -16,18 +17,41 @@ from .reports import summarise
 
 cpu_target: Any = _cpu_target
 _config: Any = config
+_UNNEEDED = {
+    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables"),
+    *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass", "NopythonRewrites"),
+}
 
 
 class KernelError(Exception):
     """A function cannot be compiled."""
 
 
-class _Helper(codegen.JITCodeLibrary):
+class _Library(codegen.JITCodeLibrary):
+    is_ours = True
+
+    def _passes(self, level: int) -> Any:
+        """Our loops run a few times each, over cells and neighbours: unrolling or vectorising them only costs."""
+        tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+        tuning.loop_vectorization = tuning.loop_interleaving = tuning.loop_unrolling = not self.is_ours
+        return llvm.create_pass_builder(self._codegen._tm, tuning)
+
+    def _optimize_functions(self, ll_module: Any) -> None:
+        """Only tidy: a helper is small for each entry point that links it, and is optimised there."""
+        ll_module.data_layout = self._codegen._data_layout
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(ll_module, self._passes(1))
+
+
+class _Helper(_Library):
     def finalize(self) -> None:
         self._finalized = True
 
 
-class _Entry(codegen.JITCodeLibrary):
+class _Entry(_Library):
     def finalize(self) -> None:
         own = {function.name for function in self._final_module.functions if not function.is_declaration}
         linked: dict[Any, None] = {}
@@ -45,9 +69,22 @@ class _Entry(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if not function.is_declaration and function.name not in own:
                 function.linkage = llvm.Linkage.internal
-        passes, builder = self._codegen._module_pass_manager()
+        builder = self._passes(2 if self.is_ours else 3)
+        passes = builder.getModulePassManager()
+        if not self.is_ours or _config.BOUNDSCHECK:
+            passes.add_refprune_pass()
         passes.run(self._final_module, builder)
         self._finalize_final_module()
+
+
+class _LeanCompiler(compiler.CompilerBase):
+    """numba's pipeline, less the passes for what our kernels never use: closures, `with` and array expressions."""
+
+    def define_pipelines(self) -> Any:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [(step, about) for step, about in passes.passes if step.__name__ not in _UNNEEDED]
+        passes.finalize()
+        return [passes]
 
 
 def compile_function(
@@ -70,10 +107,14 @@ def compile_function(
     flags.no_cpython_wrapper = flags.no_compile = not entry
     target = cpu_target.target_context
     library: Any = (_Entry if entry else _Helper)(target.codegen(), function.__qualname__)
+    library.is_ours = ours
     library.enable_object_caching()
-    pipeline: Any = compiler.Compiler if ours else GuardedCompiler
+    pipeline: Any = _LeanCompiler if ours else GuardedCompiler
     # The flag stops at this function. The setting also reaches any `numba.njit` helper that it is the first to call.
     setting, _config.BOUNDSCHECK = _config.BOUNDSCHECK, 1 if checked else _config.BOUNDSCHECK
+    # numba makes millions of small objects, and looking among them for cycles is a tenth of its time.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         compiled: Any = compiler.compile_extra(
             cpu_target.typing_context, target, function, arguments, result, flags, {}, library, pipeline
@@ -84,6 +125,8 @@ def compile_function(
         raise KernelError(summarise(function, error)) from None
     finally:
         _config.BOUNDSCHECK = setting
+        if collecting:
+            gc.enable()
     if entry:
         for environment in compiled._find_referenced_environments():
             library.codegen.set_env(environment.env_name, environment)
