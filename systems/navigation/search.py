@@ -82,6 +82,8 @@ def find_route(
                 search.ending = Ending.REACHED
                 return
             node.untried = _directions(search.traveller, terrain, node)
+        else:
+            _rule_out_known(search, node)
         if frontier.count >= limit:
             search.ending = Ending.OUT_OF_NODES
             return
@@ -154,20 +156,44 @@ def _expand(search: Search, terrain: Terrain, index: int) -> None:
 
 
 @kernel
-def _try(search: Search, terrain: Terrain, index: int, end: Vec, extra: float) -> None:
-    traveller, node = search.traveller, search.frontier.nodes[index]
+def _rule_out_known(search: Search, node: Node) -> None:
+    """A search that comes back to a node is among places that it has seen. Queueing for each would be most of its work."""
+    x, z = search.traveller.aligned(node.x), search.traveller.aligned(node.z)
+    for direction in range(27 if search.traveller.mode >= Mode.SWIM else 8):
+        end = _levelled(search.traveller, Vec(x + ACROSS[direction], node.y + UPWARD[direction], z + ALONG[direction]))
+        if node.untried >> direction & 1 and _is_known(search, node, end):
+            node.untried ^= 1 << direction
+
+
+@kernel
+def _levelled(traveller: Traveller, end: Vec) -> Vec:
+    """One who swims or flies keeps to the middle of its cells."""
     if traveller.mode >= Mode.SWIM:
-        end = Vec(end.x, math.floor(end.y) + (1 - traveller.height % 1) / 2 % 0.5, end.z)
+        return Vec(end.x, math.floor(end.y) + (1 - traveller.height % 1) / 2 % 0.5, end.z)
+    return end
+
+
+@kernel
+def _is_known(search: Search, node: Node, end: Vec) -> bool:
+    """Whether a move would end where the search has been by as good a way."""
+    traveller = search.traveller
     # Two floors of one column are a body's height apart, so a node near this height is where the move would end.
     low, high = end.y - SAME_PLACE, end.y + SAME_PLACE
     if not node.held and traveller.mode != Mode.CLIMB:
         low, high = min(low, end.y + max(traveller.jump, traveller.step) - traveller.height), end.y + traveller.height
     known = search.frontier.find(end.x, end.z, low, high)
-    if known != NO_NODE and not (search.frontier.nodes[known].held and traveller.mode < Mode.SWIM):
-        other = search.frontier.nodes[known]
-        if other.visited or other.cost <= node.cost + distance(place_of(node), end):
-            return
-    _offer(search, index, end.x, end.z, level_move(traveller, terrain, place_of(node), node.held, end), extra)
+    if known == NO_NODE or (search.frontier.nodes[known].held and traveller.mode < Mode.SWIM):
+        return False
+    other = search.frontier.nodes[known]
+    return other.visited or other.cost <= node.cost + distance(place_of(node), end)
+
+
+@kernel
+def _try(search: Search, terrain: Terrain, index: int, end: Vec, extra: float) -> None:
+    traveller, node = search.traveller, search.frontier.nodes[index]
+    end = _levelled(traveller, end)
+    if not _is_known(search, node, end):
+        _offer(search, index, end.x, end.z, level_move(traveller, terrain, place_of(node), node.held, end), extra)
 
 
 @kernel
