@@ -1,6 +1,7 @@
 """A hash of everything that a kernel's machine code depends on, in whatever file it stands."""
 
 import hashlib
+import opcode
 import sys
 from collections.abc import Iterator
 from enum import Enum
@@ -12,6 +13,7 @@ import numpy as np
 from ..symbols import symbol
 
 _LIBRARIES = {*sys.stdlib_module_names, "numba", "numpy"}
+_LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 
 # A method call shows only its name, so every compiled method of that name counts as a dependency.
 methods: dict[str, list[Any]] = {}
@@ -46,24 +48,33 @@ def _describe(node: Any, uses: list[Any]) -> Iterator[str]:
         yield _text(tuple(layout.hints.values()), (), uses)
         return
     function = getattr(node, "py_func", node)
-    names = tuple(_names(function.__code__))
+    names = tuple(name for code in _codes(function.__code__) for name in code.co_names)
     yield function.__qualname__
     if not is_ours(function):
         yield f"{function.__module__}{function.__code__.co_linetable.hex()}"  # Its faults name their lines.
     yield _text((function.__code__, function.__defaults__), names, uses)
     yield _text(tuple(getattr(node, "hints", {}).values()), names, uses)
     yield _text(tuple(cell.cell_contents for cell in function.__closure__ or ()), names, uses)
-    for name in names:
+    for name in _globals_read(function.__code__):
         if name in function.__globals__:
             yield _text(function.__globals__[name], names, uses)
+    for name in names:
         uses += [method for method in methods.get(name, ()) if is_ours(method) or not is_ours(function)]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _codes(constant)
+
+
+def _globals_read(root: CodeType) -> Iterator[str]:
+    """A field may have the name of a global that has nothing to do with it. `dis` would take ten times as long."""
+    for code in _codes(root):
+        steps = code.co_code
+        read = {argument >> 1 for step, argument in zip(steps[::2], steps[1::2], strict=True) if step == _LOAD_GLOBAL}
+        yield from (name for index, name in enumerate(code.co_names) if index % 128 in read)
 
 
 def _text(value: Any, names: tuple[str, ...], uses: list[Any]) -> str:

@@ -174,3 +174,19 @@ def test_a_missing_row_or_component_is_an_error():
         read_job(entity, NO_ROW)
     with pytest.raises(KeyError, match="no Job"):
         read_job(entity, 0)
+
+
+EVERY_CACHE_PATH = """
+import mobkit.app
+from mobkit import World
+from mobkit.ecs.jit.kernel import built_in
+from mobkit.systems.behaviour import behaviours
+for kernel in [*(part.kernel for part in behaviours.values()), *built_in.values()]:
+    if World not in kernel.hints.values():  # or it is never compiled
+        print(kernel.cache_path.name)
+"""
+
+
+def test_every_kernel_has_the_same_fingerprint_in_another_process():
+    first, second = (subprocess.check_output([sys.executable, "-P", "-c", EVERY_CACHE_PATH]).split() for _ in range(2))
+    assert len(first) > 500 and set(first) == set(second)
