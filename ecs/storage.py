@@ -108,7 +108,7 @@ class Storage:
 
     def _holders(self, slot: int) -> int:
         if slot not in self._counts:
-            self._counts[slot] = np.count_nonzero(self.used[slot].present[: self.count]) if slot in self.used else 0
+            self._counts[slot] = int(slot in self.used and np.count_nonzero(self.used[slot].present[: self.count]))
         return self._counts[slot]
 
     def _match(self, slots: tuple[int, ...]) -> NDArray[np.int32]:

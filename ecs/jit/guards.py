@@ -36,13 +36,14 @@ class _Context(cpu.CPUContext):
 class _Guarded(lowering.Lower):
     context: Any
     builder: Any
+    typeof: Any
 
     def init(self) -> None:
         super().init()
         self.context.__class__, self.context.lowerer = _Context, self  # The context is this function's own copy.
 
     def lower_inst(self, inst: Any) -> None:
-        step = inst.value if isinstance(inst, steps.Assign) else inst
+        step: Any = inst.value if isinstance(inst, steps.Assign) else inst
         operation = step.op if isinstance(step, steps.Expr) else None
         if isinstance(step, steps.SetItem):
             self._check_index(step.target, step.index)
@@ -56,12 +57,30 @@ class _Guarded(lowering.Lower):
             self._check_comparison(step)
         super().lower_inst(inst)
 
+    def lower_expr(self, resty: Any, expr: Any) -> Any:
+        if expr.op == "getitem" and isinstance(resty, types.Record):
+            kind, given = self.typeof(expr.value.name), self.typeof(expr.index.name)
+            if isinstance(kind, types.Array) and given in types.signed_domain:
+                return self._record_at(kind, self.loadvar(expr.value.name), self._cast_var(expr.index, types.intp))
+        return super().lower_expr(resty, expr)
+
+    def _record_at(self, kind: Any, value: Any, index: Any) -> Any:
+        """`column[row]` with one comparison. numba's way adds a half to the time of a light system."""
+        context, builder = self.context, self.builder
+        array, place = context.make_array(kind)(context, builder, value), cgutils.alloca_once_value(builder, index)
+        [length] = cgutils.unpack_tuple(builder, array.shape)
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+            builder.store(builder.add(index, length), place)
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", builder.load(place), length)):
+                context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+        return cgutils.get_item_pointer(context, builder, kind, array, [builder.load(place)])
+
     def _check_index(self, target: Any, index: Any) -> None:
         """numba checks neither `values[indices]`, nor `values[mask]`, nor `values.flat[index]`."""
         if index is None:
             return
         kind, given = self.typeof(target.name), self.typeof(index.name)
-        members = list(given) if isinstance(given, types.BaseTuple) else [given]
+        members = list(getattr(given, "types", [given]))
         if isinstance(kind, types.NumpyFlatType):
             self._run(_check_flat, [kind, given], [self.loadvar(target.name), self.loadvar(index.name)])
         elif isinstance(kind, types.Array) and any(isinstance(member, types.Array) for member in members):
@@ -82,7 +101,7 @@ class _Guarded(lowering.Lower):
 
     def _check_comparison(self, step: Any) -> None:
         sides = [types.unliteral(self.typeof(side.name)) for side in (step.lhs, step.rhs)]
-        sides = [types.unliteral(side[0]) if isinstance(side, types.BaseTuple) and side else side for side in sides]
+        sides = [types.unliteral(next(iter(getattr(side, "types", ())), side)) for side in sides]
         if types.unicode_type in sides and any(isinstance(side, types.Integer) for side in sides):
             raise errors.TypingError('a number is never equal to a string; write a name as symbol("name")', step.loc)
 
