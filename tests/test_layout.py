@@ -43,4 +43,4 @@ def test_data_is_toml_alone():
 
 
 def test_every_public_name_can_be_had():
-    assert all(getattr(mobkit, name) for name in mobkit.__all__)
+    assert all(hasattr(mobkit, name) for name in mobkit.__all__)  # NOBODY is 0
