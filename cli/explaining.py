@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
+from .builds import CutBox, Pad, build_keys
 from .options import Json, Mobs, Plugins, SceneName, Seed, Threads, print_json, print_rows, start
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ def explain(
     entity: Annotated[str, typer.Option(help="The name that it was spawned with, or its id.")],
     scene: SceneName = "village",
     tick: Annotated[int, typer.Option(min=0, help="How many ticks to run first.")] = 1,
+    pad: Pad = None,
+    box: CutBox = None,
     as_json: Json = False,
     seed: Seed = None,
     threads: Threads = None,
@@ -28,7 +31,7 @@ def explain(
     """Say what a mob is doing at a tick, what it is not, and why."""
     from ..ecs import InputError
 
-    sim = start(scene, seed, threads, plugins, mobs)
+    sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, box))
     subject = int(entity) if entity.isdecimal() and len(entity) < 19 else sim.entity(entity)
     sim.step(tick)
     if subject not in sim.world:
