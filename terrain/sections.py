@@ -11,7 +11,7 @@ from ..ecs import Array, Array2, Array3, Struct, World, kernel
 
 SIDE = 16
 PRIVATE = -1
-_MOST_SHARED = 256
+MOST_SHARED = 256
 
 
 class Sections(Struct):
@@ -34,7 +34,7 @@ class Sections(Struct):
 
     def _make_room(self) -> None:
         """Reserve a page for every section, so that a kernel never runs out. Untouched pages take no memory."""
-        spare = self.index.size + _MOST_SHARED
+        spare = self.index.size + MOST_SHARED
         if len(self.pages) < spare:
             pages, uniform = np.zeros((spare, SIDE**3), np.uint16), np.zeros(spare, np.int32)
             pages[: self.used], uniform[: self.used] = self.pages[: self.used], self.uniform[: self.used]
@@ -95,7 +95,7 @@ class Sections(Struct):
         uniform = self.uniform[: self.used]
         if uniform[page := int(np.argmax(uniform == value))] == value:
             return page
-        return self._new_page(value, value) if np.count_nonzero(uniform != PRIVATE) < _MOST_SHARED else None
+        return self._new_page(value, value) if np.count_nonzero(uniform != PRIVATE) < MOST_SHARED else None
 
     def _new_page(self, value: int, uniform: int) -> int:
         self.pages[self.used], self.uniform[self.used] = value, uniform

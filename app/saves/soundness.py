@@ -24,7 +24,8 @@ from ...systems.selection.mustering import RollCall
 from ...systems.selection.tickets import TicketRequest
 from ...systems.sensing.grid import MAX_SPECIES
 from ...terrain import MAX_COORDINATE, Terrain
-from ...terrain.sections import _MOST_SHARED, PRIVATE, SIDE, Sections
+from ...terrain.sections import MOST_SHARED, PRIVATE, SIDE, Sections
+from .searches import check_links
 
 _FAR = 4 * MAX_COORDINATE
 
@@ -57,7 +58,7 @@ def _check_sections(index: Any, uniform: Any) -> None:
     check_range(index, 0, len(uniform) - 1, "a section's page")
     uses, private = np.bincount(index.ravel(), minlength=len(uniform)), uniform == PRIVATE
     # So there is a spare page for every section that may come to need one.
-    if (uses[private] != 1).any() or np.count_nonzero(~private) > _MOST_SHARED:
+    if (uses[private] != 1).any() or np.count_nonzero(~private) > MOST_SHARED:
         raise InputError("damaged: the terrain's pages do not match its sections")
 
 
@@ -172,6 +173,7 @@ def _check_diggers(world: World) -> None:
             owners = nodes["owner"][np.minimum(searches[field], pool.count - 1)]
             strays = (searches[field] >= pool.count) | (owners != world.storage.ids[world.rows(Replanning)])
             check_range(searches[field][strays], 0, 0, f"Replanning.{field}")
+        check_links(pool, world.storage.ids[world.rows(Replanning)], searches)
 
 
 def _check_requests(world: World) -> None:

@@ -9,6 +9,7 @@ import pytest
 from mobkit import InputError, Simulation
 from mobkit.components.brain import Lists
 from mobkit.ecs import archive
+from mobkit.systems.digging.pool import NodePool
 
 
 @pytest.fixture(scope="module")
@@ -177,3 +178,28 @@ def test_edited_records_are_refused_or_run(good, forge, seed):
         forged.put(key, array)
         outcomes.append(loads_and_runs(forged))
     assert set(outcomes) == {True, False}
+
+
+@pytest.mark.parametrize("link", ["older", "child", "sibling", "before"])
+def test_a_ring_among_the_nodes_of_a_search_is_refused(scene, path, forge, link):
+    sim = scene("""
+        time = "midnight"
+        fill = [
+          { from = [3, -1, -3], to = [9, 3, 3], block = "dirt" },
+          { from = [6, 0, 0], to = [6, 1, 0], block = "air" },
+        ]
+        spawn = [{ mob = "architect", at = [-6, 0, 0] }, { mob = "player", name = "alex", at = [0, 0, 6] }]
+    """)
+    sim.step(30)
+    sim.teleport(sim.entity("alex"), (6.5, 0, 0.5))
+    while not sim.world.resource(NodePool).nodes["before"].any() and sim.tick < 400:
+        sim.step(5)
+    sim.save(path)
+    forged = forge(path)
+    assert forged.load().state_hash() == sim.state_hash()
+    nodes = forged.get("resource/NodePool/nodes")
+    waiting = np.flatnonzero(nodes["queued"] & (nodes["before"] != 0) & (nodes["owner"] != 0))[-1]
+    nodes[link][waiting] = waiting
+    forged.put("resource/NodePool/nodes", nodes)
+    with pytest.raises(InputError, match="linked wrongly"):
+        forged.load()
