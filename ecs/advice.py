@@ -16,7 +16,7 @@ _ADVICE = {
     r"(\w+ of \w+\(\)) must be int64, not (unicode_type|Literal\[str\])": (
         r'\1 must be a number; write a name as symbol("name"), and take blocks and kinds from a parameter'
     ),
-    r"(\w+ of \w+\(\)) must be Vec": r"\1 must be a Vec of three floats, as in Vec(1.0, 0.0, float(z))",
+    r"(\w+ of \w+\(\)) must be Vec": r"\1 must be a Vec of three numbers, as in Vec(1, 0.5, z)",
     r"(\w+ of \w+\(\)) must be Cell": r"\1 must be a Cell of three ints, as in Cell(1, 0, math.floor(z))",
     r"Cannot cast (Literal\[str\]|unicode_type).* to int": 'a field holds no string; write a name as symbol("name")',
     r"No conversion from none to (\w+) for '\$": r"it must return a \1 on every path",

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..ecs import kernel
+from ..ecs.tuples import widening
 
 EPSILON = 1e-7  # boxes this close touch without overlapping
 
@@ -19,18 +20,21 @@ OPPOSITE = (2, 3, 0, 1, 5, 4)
 DOWN, UP = 4, 5
 
 
+@widening
 class Vec(NamedTuple):
     x: float
     y: float
     z: float
 
 
+@widening
 class Cell(NamedTuple):
     x: int
     y: int
     z: int
 
 
+@widening
 class Box(NamedTuple):
     x0: float
     y0: float

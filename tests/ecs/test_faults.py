@@ -6,6 +6,7 @@ import pytest
 
 from mobkit import (
     Array,
+    Cell,
     Column,
     Entity,
     KernelError,
@@ -21,6 +22,7 @@ from mobkit import (
     system,
 )
 from mobkit.components import Health
+from mobkit.terrain.geometry import distance, foot_of
 
 Numbers = Array[np.int64]
 
@@ -106,8 +108,12 @@ def name_in_a_field(health: Column[Health]) -> None:
     health[0].hurt_ticks = "zombie"
 
 
-def whole_numbers(mob: Mob) -> None:
-    mob.walk_to(Vec(1, 2.0, 3))
+def bare_tuple(mob: Mob) -> None:
+    mob.walk_to((1, 2.0, 3))
+
+
+def fraction_of_a_cell(x: float) -> Vec:
+    return foot_of(Cell(1, x, 3))
 
 
 def formatted(x: float) -> None:
@@ -122,7 +128,8 @@ def formatted(x: float) -> None:
         (plain_helper, "put @kernel above it"),
         (name_as_text, 'symbol("name")'),
         (name_in_a_field, 'symbol("name")'),
-        (whole_numbers, "three floats"),
+        (bare_tuple, "three numbers"),
+        (fraction_of_a_cell, "three ints"),
         (formatted, "f-strings"),
     ],
 )
@@ -132,6 +139,14 @@ def test_a_mistake_is_reported_in_two_lines_with_its_place_and_its_cause(functio
     first, source = str(error.value).splitlines()
     assert f"test_faults.py, line {function.__code__.co_firstlineno + 1}:" in first and cause in first
     assert source.strip()
+
+
+def test_a_point_or_a_cell_can_be_made_of_any_numbers_that_fit():
+    @kernel
+    def apart(z: int) -> float:
+        return distance(Vec(1, 2.0, z), Vec(z=np.float32(0), y=2, x=1)) + foot_of(Cell(np.int32(1), 0, z)).x
+
+    assert apart(3) == 4.5
 
 
 def test_a_name_is_a_constant_in_a_kernel():
