@@ -24,6 +24,7 @@ from ...systems.life.calls import ALERTED_TO, Alert
 from ...systems.linker import ANY_MOB
 from ...systems.sensing.allies import owner_of
 from ...systems.sensing.targeting import fits
+from .whims import now_and_then
 
 GLANCE_TICKS = 10  # how often a mob makes sure that it can still see its target
 NEWS_TICKS = 100  # how long a hit is worth answering
@@ -42,7 +43,7 @@ class Nearest:
     unseen_ticks: Ticks = 60  # before it gives up; 0 never does
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if mob.random() * self.interval >= 2:
+        if not now_and_then(mob, self.interval):
             return False
         other = find_nearest(mob, wanted(self.of, _range(mob, self.range), combat=True, where=self.where))
         task.subject = other.id if other.exists else 0

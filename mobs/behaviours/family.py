@@ -8,6 +8,7 @@ from ...systems.conditions.facts import baby, in_love
 from ...systems.life.growing import Mating
 from ...terrain.geometry import grown
 from .following import keep_up
+from .whims import now_and_then
 
 MATE, ADULT, LEADER = range(3)
 COURTSHIP_TICKS, COURTING_RANGE = 60, 3.0
@@ -51,7 +52,7 @@ class FollowParent:
     halts_at: Distance = 3.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not (baby(mob) and mob.random() * LOOK_TICKS < 2 and _choose(mob, task, self.range, ADULT)):
+        if not (baby(mob) and now_and_then(mob, LOOK_TICKS) and _choose(mob, task, self.range, ADULT)):
             return False
         return mob.distance_to(mob.find(task.subject).feet) >= self.halts_at
 
@@ -75,7 +76,7 @@ class School:
     interval: Ticks = 40  # the mean wait between looks for a leader
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.random() * self.interval < 2 and _choose(mob, task, self.range, LEADER)
+        return now_and_then(mob, self.interval) and _choose(mob, task, self.range, LEADER)
 
     def tick(self, mob: Mob, task: Task) -> bool:
         leader = mob.find(task.subject)

@@ -25,6 +25,7 @@ from ...systems.sensing.targeting import is_holding
 from ...terrain import AIR, Cell
 from ...terrain.geometry import cell_of, grown
 from .following import keep_up
+from .whims import now_and_then
 
 GRAZE = symbol("graze")
 GRAZE_TICKS, BITE_AT = 40, 36
@@ -120,7 +121,7 @@ class Fetch:
     patience: Ticks = 200
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if mob.random() * self.interval >= 2:
+        if not now_and_then(mob, self.interval):
             return False
         grid, box, least = mob.grid, grown(mob.bounds, self.range, 0.0, self.range), self.range
         items, takes_any = self.items or mob.species.picks_up, mob.species.picks_up_all and not self.items

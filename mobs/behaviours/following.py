@@ -9,6 +9,7 @@ from ...systems.physics.impulses import teleport
 from ...systems.sensing.allies import owner_of
 from ...terrain import Cell, PathType
 from ...terrain.geometry import body_box, cell_of, foot_of
+from .whims import now_and_then
 
 REPATH_TICKS = 10
 ALARM_RANGE, ALARM_TICKS = 12.0, 100  # a sitting mob gets up for an owner who was attacked this near and this lately
@@ -40,7 +41,7 @@ class Follow:
     patience: Ticks = 600
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if mob.random() * self.interval >= 2:
+        if not now_and_then(mob, self.interval):
             return False
         other = find_nearest(mob, wanted(self.of, self.range, sight=False, where=self.where))
         task.subject = other.id if other.exists else 0

@@ -28,6 +28,7 @@ from ...systems.sky import sees_sky
 from ...terrain import WATER, Cell, Vec
 from ...terrain.geometry import cell_of, distance, foot_of
 from .following import can_stand
+from .whims import now_and_then
 
 Radius = Annotated[int, Interval(ge=0, le=256)]
 
@@ -50,7 +51,7 @@ class Stroll:
     wet: bool = False  # only to places in water
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.random() * self.interval < 2
+        return now_and_then(mob, self.interval)
 
     def start(self, mob: Mob, task: Task) -> None:
         found, place = wander(mob, self.radius, self.height, self.prefers, Vec(0.0, 0.0, 0.0))

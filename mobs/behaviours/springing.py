@@ -12,6 +12,7 @@ from ...systems.physics.impulses import launch
 from ...terrain import Cell, Vec
 from ...terrain.geometry import body_box, cell_of, foot_of, grown, length, overlap
 from .roaming import Radius
+from .whims import now_and_then
 
 EASING = 0.2  # the share of the difference from the wanted velocity that a flier makes up in a tick
 REAIM_RANGE = 3.0
@@ -125,7 +126,7 @@ class Drift:
     height: Radius = 5
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if mob.random() * self.interval >= 2:
+        if not now_and_then(mob, self.interval):
             return False
         x, y, z = cell_of(mob.feet)
         x, z = x + mob.between(-self.radius, self.radius), z + mob.between(-self.radius, self.radius)
