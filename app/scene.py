@@ -189,8 +189,12 @@ def make_scene(
         for folder in folders:
             library.add_folder(folder)
         library.add_tables(tables, source)
-    library.check_additions(problems)
-    plan = table.terrain = read_terrain(table.terrain, source, library.blocks)
+    problems.including(library.faults)
+    plan = None
+    with problems.at(""):
+        plan = table.terrain = read_terrain(table.terrain, source, library.blocks)
+    if plan is None:
+        raise problems.error()
     if not table.camera and (camera := framing(plan, library.blocks)):
         table.camera = Camera(**camera)
     terrain = Terrain(plan.corner, plan.size, plan.catalogue(library.blocks))

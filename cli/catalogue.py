@@ -32,9 +32,15 @@ def check(
     from ..app.authoring.checking import Inspection
     from ..lab import check_file
 
-    inspection = Inspection(mobs, [check_file], _check_looks, load_plugins(plugins))
+    inspection = Inspection(mobs, [check_file], _check_looks, load_plugins(plugins), _scenes_of)
     for path, sort in inspection.run(paths):
         print(plain("\n".join([f"{path}: ok ({sort})", *inspection.notes])))
+
+
+def _scenes_of(path: Path, mobs: Path | None) -> list[Any]:
+    from ..lab.suites import load_file
+
+    return [scenario.scene for scenario in load_file(path, mobs)]
 
 
 def _check_looks(library: Any, sources: list[Any]) -> None:

@@ -40,11 +40,13 @@ def start(
     build: dict[str, Any] | None = None,
 ) -> "Simulation":
     from ..app import Simulation, load_scene
+    from ..app.authoring.hints import pointing_at_plugins
 
     systems, threads = load_plugins(plugins), threads or default_threads()
     if sim := _resume(Path(scene), seed, threads, systems, mobs, also_compile):
         return sim
-    sim = Simulation(load_scene(scene, mobs, build), seed, threads, also_compile)
+    with pointing_at_plugins():
+        sim = Simulation(load_scene(scene, mobs, build), seed, threads, also_compile)
     for system in systems:
         sim.add_system(system)
     return sim
@@ -89,8 +91,10 @@ def print_json(value: Any) -> None:
 
 
 def plain(text: object) -> str:
-    """A user's text with no control characters, which a terminal would act on."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
+    """Lines that are safe to print."""
+    from ..ecs.errors import printable
+
+    return printable(str(text), keep="\n")
 
 
 def print_rows(rows: Iterable[tuple[object, object]]) -> None:

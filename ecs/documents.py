@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
 import tomli
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from .errors import InputError, unknown
+from .errors import InputError, printable, unknown
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 MAX_BYTES = 16 * 2**20
@@ -122,10 +122,15 @@ class Problems:
         other.lines = self.lines
         return other
 
+    def including(self, lines: list[str]) -> "Problems":
+        """Take on problems that already name their files and keys."""
+        self._extend(lines)
+        return self
+
     def add(self, key: str, message: object) -> None:
         key = ".".join(filter(None, (self.prefix, key.lstrip("."))))
         line = ": ".join(filter(None, (self.source, key, str(message))))
-        self._extend(["".join(c if c.isprintable() else ascii(c)[1:-1] for c in line[:MAX_LINE])])
+        self._extend([printable(line[:MAX_LINE])])
 
     def _extend(self, lines: list[str]) -> None:
         """With more than anyone would read, it gives up: a huge file of nonsense is then refused quickly."""

@@ -17,3 +17,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     else:
         advice = f"choose from: {', '.join(names[:20])}{', ...' * (len(names) > 20)}" if names else "there is none"
     return InputError(f"unknown {what} {name[:100]!r}; {advice}")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """A user's text with its control characters spelt out, since a terminal would act on them."""
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)

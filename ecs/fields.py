@@ -74,7 +74,7 @@ class Field:
             return symbol(value)
         if isinstance(value, str) and self.is_enum:
             if value.upper() not in self.base.__members__:
-                raise unknown(self.label, value, map(str.lower, self.base.__members__))
+                raise unknown(self.base.__name__.lower(), value, map(str.lower, self.base.__members__))
             return self.base[value.upper()]
         try:
             number = float(value) if self.base is float and not isinstance(value, str) else whole(value)

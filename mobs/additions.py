@@ -4,7 +4,8 @@ import functools
 import json
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
@@ -20,6 +21,7 @@ from .schema import MAX_SENSOR_PARTS, SensorKeys, Table
 from .sources import Source
 
 MAX_ANCESTORS = 64
+_NAME = re.compile(r"\w{1,64}")
 _FIXED_BLOCKS = ("air", "barrier")
 
 Factor: TypeAlias = Annotated[float, Field(ge=0, le=10)]
@@ -60,6 +62,10 @@ def named_sensors() -> dict[str, Table]:
     return read_toml(DATA / "sensors.toml")
 
 
+def built_in_sensors() -> set[str]:
+    return sensors.keys() | named_sensors().keys()
+
+
 def ancestry(source: Source, key: str, own: Mapping[str, Source], built_in: Collection[str]) -> list[Source]:
     """A definition, the user's own that its `key` names, and so on. The last names a built-in one, or nothing."""
     line = [source]
@@ -93,7 +99,7 @@ def _flatten_all(own: Mapping[str, Source], schema: Any, built_in: Collection[st
     problems, tables = Problems(""), {}
     for name, source in own.items():
         here = problems.within(source.problems())
-        if not re.fullmatch(r"\w{1,64}", name):
+        if not _NAME.fullmatch(name):
             here.add("", "a name is up to 64 letters, digits and underscores")
         with here.at(""):
             tables[name] = flattened(source, "like", own, built_in)
@@ -102,11 +108,21 @@ def _flatten_all(own: Mapping[str, Source], schema: Any, built_in: Collection[st
     return tables
 
 
+def stand_ins(own: Mapping[str, Source], built_in: Collection[str]) -> dict[str, Source]:
+    """Blocks or items with only their names and what they are like, for checking the files that name faulty ones."""
+    bare = {}
+    for name, source in own.items():
+        if _NAME.fullmatch(name) and name not in _FIXED_BLOCKS:
+            bare[name] = replace(source, table={})
+            with suppress(InputError):
+                if isinstance(like := flattened(source, "like", own, built_in).get("like"), str):
+                    bare[name] = replace(source, table={"like": like})
+    return bare
+
+
 def block_catalogue(own: Mapping[str, Source]) -> Catalogue:
-    catalogue, problems = (
-        Catalogue(_flatten_all(own, BlockTable, set(BUILT_IN.block_names() if own else ()))),
-        Problems(""),
-    )
+    catalogue = Catalogue(_flatten_all(own, BlockTable, set(BUILT_IN.block_names() if own else ())))
+    problems = Problems("")
     for name, source in own.items():
         here, kind = problems.within(source.problems()), BlockTable.model_validate(source.table)
         if name in _FIXED_BLOCKS:
@@ -149,7 +165,7 @@ def item_catalogue(own: Mapping[str, Source], own_blocks: Mapping[str, Source], 
 
 def sensor_tables(own: Mapping[str, Source]) -> dict[str, Table]:
     """Each as the table that would stand in a mob's `sensors`, where its names and conditions are linked."""
-    problems, tables, known = Problems(""), {}, sensors.keys() | named_sensors().keys()
+    problems, tables, known = Problems(""), {}, built_in_sensors()
     for name, source in own.items():
         here = problems.within(source.problems())
         with here.at(""):

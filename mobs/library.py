@@ -1,6 +1,7 @@
 """Finds entity types by name, and works out what `extends` makes of each."""
 
 import functools
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,8 +11,18 @@ from ..ecs.documents import DATA, FileProblems, Problems, merged, normal_name, r
 from ..systems.bestiary import Spawnable
 from ..systems.parameters import schema_of
 from ..systems.rules import ItemCatalogue
-from ..terrain.catalogue import Catalogue
-from .additions import Sketch, ancestry, block_catalogue, item_catalogue, sensor_tables, sketch
+from ..terrain.catalogue import BUILT_IN, Catalogue
+from .additions import (
+    Sketch,
+    ancestry,
+    block_catalogue,
+    built_in_sensors,
+    flattened,
+    item_catalogue,
+    sensor_tables,
+    sketch,
+    stand_ins,
+)
 from .schema import MobTable, Table
 from .skins import skin_pixels
 from .sources import Shelf, Source
@@ -68,7 +79,7 @@ class Library(Shelf):
         self._definitions: dict[Source, Definition] = {}
         self._models: dict[str, str | Sketch] = {}
         self.checked: dict[str, Any] = {}  # kept by `check_type`
-        for name in ("blocks", "items", "sensors", "kind_names"):
+        for name in ("blocks", "items", "sensors", "faults", "kind_names"):
             vars(self).pop(name, None)
 
     @functools.cached_property
@@ -84,18 +95,34 @@ class Library(Shelf):
         """The user's own."""
         return sensor_tables(self.named["sensors"])
 
-    def check_additions(self, earlier: Problems | None = None) -> None:
-        """If the user's blocks, items or sensors are unusable, raise all that is wrong, with any `earlier` problems."""
-        problems = Problems("")
-        for sort in ("blocks", "items", "sensors"):
+    @functools.cached_property
+    def faults(self) -> list[str]:
+        """What is wrong with the user's blocks, items and sensors. Stand-ins take their place, so checks can go on."""
+        problems, blocks, items = Problems(""), self.named["blocks"], self.named["items"]
+
+        def is_faulty(sort: str) -> bool:
             with problems.at(""):
                 getattr(self, sort)
-        for block in self.named["blocks"].values():
+            return sort not in vars(self)
+
+        if is_faulty("blocks"):
+            self.blocks = block_catalogue(stand_ins(blocks, set(BUILT_IN.block_names())))
+        if is_faulty("items"):
+            self.items = item_catalogue(stand_ins(items, set(ItemCatalogue(self.blocks).names())), {}, self.blocks)
+        if is_faulty("sensors"):
+            self.sensors = {name: source.table for name, source in self.named["sensors"].items()}
+            for name, source in self.named["sensors"].items():
+                with suppress(InputError):
+                    self.sensors[name] = flattened(source, "use", self.named["sensors"], built_in_sensors())
+        for block in blocks.values():
             with problems.within(block.problems()).at("blasted_into"):
                 self.source(block.table.get("blasted_into") or "item")
-        if problems.lines:
-            problems.lines[:0] = earlier.lines if earlier else []
-            raise problems.error()
+        return problems.lines
+
+    def check_additions(self) -> None:
+        """Raise the `faults`, if there are any."""
+        if self.faults:
+            raise Problems("").including(self.faults).error()
 
     @functools.cached_property
     def kind_names(self) -> set[str]:

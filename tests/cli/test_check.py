@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from mobkit import Simulation
+
 ROOT = Path(__file__).resolve().parents[2]
 HUNTS = 'targets = [{ do = "nearest", of = ["player"] }]\n'
 
@@ -168,3 +170,64 @@ def test_the_examples_pass_and_a_utility_mob_shows_its_wins(mobkit):
     )
     assert (code, err) == (0, "")
     assert all(said in out for said in ("ok (model)", "ok (sensor)", "ok (scene)", "architect wins: ", "trap "))
+
+
+FAULTY = """
+    blocks = { slate.like = "ston", steps = { like = "oak_stairs", light = 99 } }
+    items.gem.colour = "blu"
+    sensors.nose = { use = "nearest_block", blocks = "slate", memory = "quarry", rnage = 3 }
+    fill = [{ from = [0, 0, 0], to = [1, 0, 1], block = "steps[facing=east]" }]
+    spawn = [{ mob = "zombi" }]
+
+    [mobs.mason]
+    food = "gem"
+    goals = [{ do = "go_to_block", blocks = "slate" }, { do = "strol" }, { do = "melee" }]
+"""
+
+
+def test_faulty_blocks_items_and_sensors_hide_no_other_problem_and_cause_none(check):
+    assert {line.split(": ")[1] for line in check(FAULTY)} == {
+        "blocks.slate.like",
+        "blocks.steps.light",
+        "items.gem.colour",
+        "sensors.nose.rnage",
+        "spawn[0].mob",
+        "mobs.mason.goals[1].do",
+        "mobs.mason.goals[2]",
+    }
+
+
+def test_what_would_fail_silently_is_found_in_variants_and_bases_and_said_once(check):
+    Path("_base.toml").write_text("""
+        ticks = 5
+        mobs.imp.goals = [{ do = "melee" }]
+        spawn = [{ mob = "imp", name = "imp" }]
+        check = [{ entity = "imp", always = "alive" }]
+    """)
+    assert "melee can never run" in check('extends = "_base"\nticks = 6')[0]
+    first, second = check('extends = "_base"\nvariants = { plain = {}, hungry.mobs.elf.goals = [{ do = "tempt" }] }')
+    assert first.startswith("a.toml (variant plain): mobs.imp.goals[0]: melee can never run")
+    assert second.startswith("a.toml (variant hungry): mobs.elf.goals[0]")
+
+
+def test_a_save_is_checked_as_a_save(mobkit):
+    Simulation.from_toml('spawn = [{ mob = "pig" }]').save("a.mobkit")
+    assert mobkit("check", "a.mobkit") == (0, "a.mobkit: ok (save)\n", "")
+    Path("a.mobkit").write_bytes(Path("a.mobkit").read_bytes()[:-1])
+    assert "truncated" in mobkit("check", "a.mobkit")[2]
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_a_plugin_that_was_left_out_is_named_and_not_run(mobkit, command):
+    Path("wells.py").write_text(
+        "raise SystemExit\n@component\nclass DryThroat: ...\n@behaviour(cooldown=1)\nclass DrinkDeep: ...\n"
+        "@fact\ndef parched(mob): ...\n"
+    )
+    Path("a.toml").write_text("""
+        [mobs.dromedary]
+        components.DryThroat = {}
+        goals = [{ do = "drink_deep" }, { do = "stroll", when = "parched" }, { do = "strol" }]
+    """)
+    code, _, err = mobkit(command, "a.toml")
+    advice = sorted(line.rpartition("; ")[2] for line in err.splitlines())
+    assert (code, advice) == (2, ["did you mean 'stroll'?", *["wells.py declares it, so add --plugin wells.py"] * 3])
