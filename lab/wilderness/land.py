@@ -156,7 +156,7 @@ class _Earthworks:
         self._put(dug & (top - 4 > _Y) & (self.ground[:, None] <= _Y), "stone")
         self._put(dug & (top - 1 == _Y), "grass_block")
         trunks = np.lib.stride_tricks.sliding_window_view(np.pad(self._is("_log").any(axis=1), 2), (5, 5))
-        self._put(self._is("_leaves") & ~trunks.any(axis=(2, 3))[:, None], "air")
+        self._put(self._is("_leaves") & (trunks.sum(axis=(2, 3)) == 0)[:, None], "air")
         self.ground = ground
 
     def bury(self, trail: NDArray[Any], clearance: NDArray[Any], from_pads: NDArray[Any]) -> None:

@@ -22,7 +22,7 @@ def swings(counts):
 
 @pytest.mark.sweep
 def test_hares_and_lynxes_rise_and_fall_in_turn_and_the_table_can_be_plotted(tmp_path):
-    ticks, seeds, least = (18_000, [1, 2, 3, 4], 5) if IN_FULL else (7_000, [1], 3)
+    ticks, seeds, least = (18_000, [1, 2, 3, 4], 5) if IN_FULL else (8_000, [1], 3)
     experiment = lab.Experiment(EXAMPLE / "meadow.toml", ticks, seeds, every=200, blocks=["grass_block"])
     experiment.run(experiment.table(tmp_path / "meadow.csv"))
     plotting = runpy.run_path(EXAMPLE / "plot.py")
