@@ -106,6 +106,7 @@ def _types(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
 def _actions(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
     dead = _field(world, Health, "dead_ticks", rows) > 0
     walking = _field(world, Contact, "moving", rows) & ~_field(world, Contact, "carried", rows)
+    walking &= _holds(world, Navigator, rows)  # An arrow or a minecart moves, and has no legs.
     actions, shown = _PLAIN_ACTIONS.take(np.where(dead, 2, walking)), shown_actions(world, rows) * ~dead
     busy = np.flatnonzero(shown)
     symbols, which = np.unique(shown[busy], return_inverse=True)

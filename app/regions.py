@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,7 @@ from .. import components as c
 from ..components.regions import Entered, Visitor
 from ..ecs import Phase, Resource, System, World, layout_of, symbol, symbol_name
 from ..mobs import Spawner
-
-if TYPE_CHECKING:
-    from .scene import Region
+from .scene import Region
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def region_counts(world: World) -> dict[str, RegionCount]:
     }
 
 
-def region_system(spawner: Spawner, regions: list["Region"]) -> System:
+def region_system(spawner: Spawner, regions: list[Region]) -> System:
     spawner.world.provide(Tallies([region.name for region in regions]))
 
     def count_visitors(world: World) -> None:
@@ -92,12 +90,12 @@ def region_system(spawner: Spawner, regions: list["Region"]) -> System:
     return System(count_visitors, Phase.LIFE)
 
 
-def _within(places: NDArray[Any], region: "Region") -> NDArray[np.bool_]:
+def _within(places: NDArray[Any], region: Region) -> NDArray[np.bool_]:
     spans = zip("xyz", region.start, region.end, strict=True)
     return np.logical_and.reduce([(places[axis] >= min(a, b)) & (places[axis] < max(a, b) + 1) for axis, a, b in spans])
 
 
-def _kinds_counted(spawner: Spawner, region: "Region") -> list[int]:
+def _kinds_counted(spawner: Spawner, region: Region) -> list[int]:
     return [symbol(name) for name, kind in spawner.types.items() if kind.definition.answers_to & set(region.of)]
 
 

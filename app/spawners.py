@@ -15,7 +15,7 @@ from ..terrain import Terrain
 from .probing import holds_at
 from .regions import region_system
 from .scene import SceneTable, SpawnerTable
-from .spawning import settle, spawn_fields
+from .spawning import is_swimmer, settle, spawn_fields, spawning_box
 
 TRIES = 32  # places for each mob that is due
 
@@ -33,16 +33,18 @@ def spawner_system(spawner: Spawner, table: SceneTable) -> System:
         """Make mobs at each spawner's rate, up to its cap, and once a second remove those far from every player."""
         tick = world.clock.tick
         for number, entry in enumerate(table.spawner):
-            due = math.floor((tick + 1) * entry.rate / c.TICKS_PER_SECOND) - math.floor(
-                tick * entry.rate / c.TICKS_PER_SECOND
-            )
+            due = _due_by(tick + 1, entry.rate) - _due_by(tick, entry.rate)
             if due and (wanted := min(due, entry.cap - len(_brood(world, number)))) > 0:
                 box = regions.get(entry.region, entry)
-                _spawn(spawner, entry, number, wanted, (box.start, box.end))
+                _spawn(spawner, entry, number, wanted, spawning_box(world.resource(Terrain), box.start, box.end))
             if entry.despawn is not None and tick % c.TICKS_PER_SECOND == 0:
                 _despawn(world, number, entry.despawn)
 
     return System(run_spawners, Phase.LIFE)
+
+
+def _due_by(tick: int, rate: float) -> int:
+    return math.floor(tick * rate / c.TICKS_PER_SECOND)
 
 
 def _brood(world: World, number: int) -> NDArray[Any]:
@@ -57,10 +59,8 @@ def _spawn(spawner: Spawner, entry: SpawnerTable, number: int, wanted: int, box:
     places = places[_from_players(world, places) >= entry.keep_away]
     places = places[np.array(holds_at(spawner, kind, entry.when, places.tolist()), bool)][:wanted]
     if len(places):
-        fields, yaws = (
-            spawn_fields(entry.placement, kind, terrain, Problems(""), ""),
-            random.uniform(-180, 180, len(places)),
-        )
+        fields = spawn_fields(entry.placement, kind, terrain, Problems(""), "")
+        yaws = random.uniform(-180, 180, len(places))
         spawner.spawn(
             entry.mob, places, fields | {c.Rotation: {"yaw": yaws, "head_yaw": yaws}, Spawnling: {"spawner": number}}
         )
@@ -70,10 +70,7 @@ def _floors(
     terrain: Terrain, kind: EntityType, box: tuple[Any, Any], tries: int, random: np.random.Generator
 ) -> NDArray[Any]:
     """Random places where a body fits, on any floor of a box: indoors and in caves as well as on top."""
-    corners = [box[0] or terrain.origin, box[1] or (terrain.x1 - 1, terrain.y1, terrain.z1 - 1)]
-    low, high = np.min(corners, axis=0), np.max(corners, axis=0) + 1
-    body = kind.prefab[c.BoundingBox][0]
-    swims = c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
+    (low, high), body, swims = box, kind.prefab[c.BoundingBox][0], is_swimmer(kind)
     places = random.uniform(low, high, (tries, 3))
     places[:, ::2], places[:, 1] = np.floor(places[:, ::2]) + 0.5, random.random(tries)
     _pick_floors(terrain, places, np.zeros((1, 3)), body["width"], body["height"], low[1], high[1], swims)

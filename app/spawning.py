@@ -95,12 +95,20 @@ def spawn_fields(
     return {cls: values for cls, values in fields.items() if values or cls not in kind.prefab}
 
 
+def spawning_box(terrain: Terrain, start: Sequence[int] | None, end: Sequence[int] | None) -> tuple[Any, Any]:
+    """The lowest cell of a box, and the one past its highest. By default it is the terrain and the layer on top."""
+    corners = [start or terrain.origin, end or (terrain.x1 - 1, terrain.y1, terrain.z1 - 1)]
+    return np.min(corners, axis=0), np.max(corners, axis=0) + 1
+
+
+def is_swimmer(kind: EntityType) -> bool:
+    return c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
+
+
 def scatter(terrain: Terrain, kind: EntityType, placement: "Placement", random: np.random.Generator) -> NDArray[Any]:
     """Random places where a body fits, on the ground or, for a swimmer, in water. Near ones come together."""
-    corners = [placement.start or terrain.origin, placement.end or (terrain.x1 - 1, terrain.y1, terrain.z1 - 1)]
-    low, high = np.min(corners, axis=0), np.max(corners, axis=0) + 1
-    box = kind.prefab[c.BoundingBox][0]
-    swims = c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
+    low, high = spawning_box(terrain, placement.start, placement.end)
+    box, swims = kind.prefab[c.BoundingBox][0], is_swimmer(kind)
     places = np.zeros((0, 3))
     for _ in range(_ROUNDS):
         tries = random.uniform(low, high, (max(placement.count, 64), 3))

@@ -92,7 +92,6 @@ class ItemCatalogue:
 
 
 BUILT_IN_ITEMS = ItemCatalogue(BUILT_IN)
-item_names, item_type, item_symbol = BUILT_IN_ITEMS.names, BUILT_IN_ITEMS.type, BUILT_IN_ITEMS.symbol
 
 
 def cause_names() -> list[str]:

@@ -216,3 +216,10 @@ def test_a_hosted_game_saves_and_rewinds(tmp_path):
     assert Simulation.load(tmp_path / "a.mobkit").state_hash() == sim.state_hash()
     history.seek(17)
     assert sim.state_hash() == hashes[17]
+
+
+def test_an_arrow_in_flight_is_not_said_to_walk(meadow):
+    meadow.spawn("arrow", at=(0, 5, 0), velocity=(1, 0, 0))
+    meadow.step(2)
+    poses = meadow.poses()
+    assert poses.position[0, 0] > 1 and poses.action.tolist() == ["idle"]

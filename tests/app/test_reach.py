@@ -117,6 +117,14 @@ def test_a_long_fall_counts_only_if_it_is_allowed(hut):
     )
 
 
+def test_a_no_says_so_if_it_rests_on_a_fear_of_falling(hut):
+    assert hut.reach("spider", MIDDLE).notes == []
+    hut.fill((-4, 3, -4), (4, 3, 4), "air")
+    answer = hut.reach("spider", MIDDLE)
+    assert not answer.reached and "a fall of more than the 3 blocks" in str(answer)
+    assert hut.reach("zombie", MIDDLE).notes == [] and hut.reach("spider", MIDDLE, max_drop=4).reached
+
+
 def test_a_no_is_never_a_spent_budget(scene):
     sim = scene(terrain='{ kind = "flat", origin = [0, -1, 0], size = [560, 4, 560] }')
     sim.fill((550, 0, 550), (554, 2, 554), "stone")

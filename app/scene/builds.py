@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..ecs.documents import Problems
-from ..terrain import Catalogue, TerrainPlan
-from ..terrain.importers import is_build, is_world
+from ...ecs.documents import Problems
+from ...ecs.errors import printable
+from ...terrain import Catalogue, TerrainPlan
+from ...terrain.importers import is_build, is_world
 
 _SURFACE_DEPTH, _FURTHEST_CAMERA = 48, 110  # blocks
 
@@ -37,4 +38,4 @@ def framing(plan: TerrainPlan, blocks: Catalogue) -> dict[str, list[float]] | No
 
 @functools.cache
 def _tell_once(note: str) -> None:
-    logging.getLogger("mobkit").warning("".join(c if c.isprintable() else ascii(c)[1:-1] for c in note))
+    logging.getLogger("mobkit").warning(printable(note))

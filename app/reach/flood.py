@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Mode
-from ..ecs import Array, Array2, Column, InputError, Int32, Struct, kernel, layout_of, record
-from ..systems.navigation.frontier import NO_NODE, SAME_PLACE, Frontier, Node
-from ..systems.navigation.moves import climb, level_move
-from ..systems.navigation.sidesteps import sidesteps_from
-from ..systems.navigation.strides import settle
-from ..systems.navigation.traveller import Step, Traveller
-from ..terrain import Terrain, Vec
-from ..terrain.geometry import FACE_X, FACE_Y, FACE_Z, distance, length
+from ...components import Attributes, BoundingBox, Mode, Navigator
+from ...ecs import Array, Array2, Column, InputError, Int32, Struct, kernel, layout_of, record
+from ...systems.navigation.frontier import NO_NODE, SAME_PLACE, Frontier, Node
+from ...systems.navigation.moves import climb, level_move
+from ...systems.navigation.sidesteps import sidesteps_from
+from ...systems.navigation.strides import settle
+from ...systems.navigation.traveller import Step, Traveller
+from ...terrain import Terrain, Vec
+from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z, distance, length
 
 MAX_PLACES = 2**23
 _MOST_MOVES = 16  # from one place
@@ -41,12 +41,19 @@ class Flood(Struct):
     links: Column[Link]
     linked: int
 
-    def __init__(self) -> None:
+    def __init__(self, box: Any, attributes: Any, navigator: Any) -> None:
+        """For a body with these components, each an array of one."""
         self.traveller, self.frontier, self.links = Traveller(), Frontier(), layout_of(Link).zeros(2**16)
+        _become(self.traveller, box, attributes, navigator)
 
     @property
     def nodes(self) -> NDArray[Any]:
         return np.asarray(self.frontier.nodes)[: self.frontier.count]
+
+    @property
+    def places(self) -> NDArray[np.float64]:
+        """A row of x, y, z for each node."""
+        return np.stack([self.nodes[axis] for axis in "xyz"], axis=1)
 
     @property
     def moves(self) -> NDArray[Any]:
@@ -95,6 +102,13 @@ def _grown(array: Any, least: int) -> Any:
     larger = np.zeros(2 * least, array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+@kernel
+def _become(
+    traveller: Traveller, box: Column[BoundingBox], attributes: Column[Attributes], navigator: Column[Navigator]
+) -> None:
+    traveller.become(box[0], attributes[0], navigator[0], 0)
 
 
 @kernel

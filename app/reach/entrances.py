@@ -14,14 +14,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Mode
-from ..ecs import Array, Array2, kernel
-from ..systems.navigation.frontier import NO_NODE
-from ..systems.navigation.traveller import Traveller
-from ..terrain import Cell, State, Terrain, Vec
-from ..terrain.geometry import SIDE_X, SIDE_Z, body_box, cell_of, cells_of
+from ...components import Mode
+from ...ecs import Array, Array2, kernel
+from ...systems.navigation.frontier import NO_NODE
+from ...systems.navigation.traveller import Traveller
+from ...terrain import Cell, State, Terrain, Vec
+from ...terrain.geometry import SIDE_X, SIDE_Z, body_box, cell_of, cells_of
+from ..paths import Point
 from .flood import Flood
-from .paths import Point
 
 WIDEST_GAP = 4  # cells
 DEEPEST_STEP = 1.25  # a deeper one cannot be jumped back up

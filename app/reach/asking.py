@@ -1,0 +1,139 @@
+"""Whether a mob can get somewhere at all, and by which ways; and everywhere that it can get to."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import components as c
+from ...ecs import InputError
+from ...ecs.documents import normal_name
+from ...mobs import EntityType, check_type
+from ...systems import Mob
+from ...terrain import Terrain, Vec
+from ..paths import Point
+from ..probing import holds_at
+from ..spawning import check_place, point
+from .doors import breaks_doors_when, has_doors, without_doors
+from .ends import arrivals_at, edge_places, on_top, why_it_misfits
+from .entrances import Entrances, Way
+from .flood import MAX_PLACES, Flood, too_many_places
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+OUTSIDE = "outside"
+_FIGURE = (c.BoundingBox, c.Attributes, c.Navigator)
+
+
+@dataclass(frozen=True)
+class ReachMap:
+    places: NDArray[np.float64]  # for the feet, a row of x, y, z each
+    distances: NDArray[np.float64]  # how far each is, on foot
+    complete: bool  # false if it was cut short at `max_places`
+
+
+@dataclass(frozen=True)
+class Reach:
+    mob: str
+    goal: Point
+    ways: list[Way]  # the shortest first
+    nearest: Point  # of the places that it can get to
+    notes: list[str]  # what could make the answer misleading
+    places: NDArray[np.float64] = field(repr=False)  # all that it can get to
+
+    @property
+    def reached(self) -> bool:
+        return bool(self.ways)
+
+    def __str__(self) -> str:
+        goal, nearest = (",".join(f"{round(n, 2):.10g}" for n in place) for place in (self.goal, self.nearest))
+        if self.ways:
+            lines = [f"{self.mob} can get to {goal}, by {len(self.ways)} way{'s' * (len(self.ways) > 1)}:"]
+            lines += [f"  {number}. {way}; {way.length:.0f} blocks" for number, way in enumerate(self.ways, 1)]
+        else:
+            lines = [f"{self.mob} cannot get to {goal}"]
+            lines += [f"  All {len(self.places):,} places that it can get to were tried. The nearest is {nearest}"]
+        return "\n".join(lines + [f"  Note: {note}" for note in self.notes])
+
+
+def reach(
+    sim: "Core",
+    mob: str,
+    goal: Sequence[float],
+    start: Sequence[float] | str = OUTSIDE,
+    baby: bool = False,
+    max_drop: float | None = None,
+) -> Reach:
+    """Try every place that a type of mob can get to from a point, or from all round the edge of the terrain."""
+    kind, terrain = _type_of(sim, mob), sim.terrain
+    name, end, figure = kind.definition.name, on_top(terrain, check_place(terrain, goal)), _figure_of(kind, baby)
+    flood, notes = Flood(*figure), list[str]()
+    if max_drop is not None:
+        if not max_drop >= 0:
+            raise InputError(f"max_drop is a distance, not {max_drop!r}")
+        flood.traveller.drop = min(max_drop, terrain.size.y)
+    from_outside = isinstance(start, str) and normal_name(start) == OUTSIDE
+    starts = edge_places(flood.traveller, terrain) if from_outside else np.array([check_place(terrain, start)])  # pyright: ignore
+    if not len(starts):
+        raise InputError(
+            f"{name} has nowhere to start at the edge of the terrain; give it a pad, or a point to start at"
+        )
+
+    conditions = list(breaks_doors_when(kind.definition.table.model_dump()))
+    breaks = any(holds_at(sim.spawner, kind, when, starts[:1].tolist())[0] for when in conditions)
+    passable = without_doors(terrain) if breaks else terrain
+    if not flood.run(passable, starts, math.inf, MAX_PLACES):
+        raise too_many_places()
+    places, arrivals = flood.places, arrivals_at(flood, terrain, end)
+    door_action = "open" if flood.traveller.doors else "break" * breaks
+    ways = Entrances(flood, terrain, places, door_action).ways_to(arrivals) if len(arrivals) else []
+
+    if conditions and not breaks and has_doors(terrain) and not flood.traveller.doors:
+        notes.append(f"doors were left shut: it breaks them only when {' or '.join(conditions)}")
+    if not ways and (misfit := why_it_misfits(flood.traveller, terrain, end)):
+        notes.append(misfit)
+    elif not ways and max_drop is None and _falls_in(Flood(*figure), passable, starts, end):
+        notes.append(
+            f"it could get there by a fall of more than the {flood.traveller.drop:g} blocks that it will risk, "
+            "as it might if pushed; a larger max drop shows where"
+        )
+    nearest = tuple(places[np.linalg.norm(places - end, axis=1).argmin()].tolist())
+    return Reach(f"baby {name}" if baby else name, tuple(end), ways, nearest, notes, places)  # pyright: ignore
+
+
+def reach_map(sim: "Core", entity: int, max_range: float = math.inf, max_places: int = MAX_PLACES) -> ReachMap:
+    """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
+    sim._view(Mob, entity)
+    world, rows = sim.world, [sim.world.row(entity)]
+    flood = Flood(*(world.column(cls)[rows] for cls in _FIGURE))
+    start = np.array([point(world.column(c.Position)[rows[0]].tolist())])
+    complete = flood.run(sim.terrain, start, max_range, min(max_places, MAX_PLACES))
+    within = flood.nodes["cost"] <= max_range
+    return ReachMap(flood.places[within], flood.nodes["cost"][within], complete)
+
+
+def _type_of(sim: "Core", mob: str) -> EntityType:
+    kind = check_type(sim.library, mob)
+    if not kind.definition.is_mob:
+        raise InputError(f"{kind.definition.name} is not a mob, and goes nowhere by itself")
+    return kind
+
+
+def _figure_of(kind: EntityType, baby: bool) -> list[Any]:
+    box, attributes, navigator = (kind.prefab[cls].copy() for cls in _FIGURE)
+    for measure in ("width", "height") if baby else ():
+        box[measure] *= kind.kin.baby_scale
+    return [box, attributes, navigator]
+
+
+def _falls_in(flood: Flood, terrain: Terrain, starts: NDArray[Any], goal: Vec) -> bool:
+    """Whether a walker would get there, if it had no fear of any fall."""
+    if flood.traveller.mode >= c.Mode.SWIM:
+        return False
+    flood.traveller.drop = terrain.size.y
+    flood.run(terrain, starts, math.inf, MAX_PLACES)
+    return len(arrivals_at(flood, terrain, goal)) > 0

@@ -1,0 +1,78 @@
+"""Finds a scene, reads it, and has it checked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...ecs import InputError, unknown
+from ...ecs.documents import DATA, Problems, normal_name, read_toml
+from ...mobs import Library
+from ...terrain.importers import SUFFIXES, is_build
+from ..paddock import is_mob_file, library_around, paddock_tables
+from ..plugins import installed_plugins
+from .builds import framing, read_terrain
+from .checks import check_contents
+from .keys import Camera, SceneTable
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A scene that has been checked, with every type of entity that it can see."""
+
+    name: str
+    source: str
+    table: SceneTable
+    library: Library
+
+
+def built_in_scenes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((DATA / "scenes").glob("*.toml"))}
+
+
+def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[str, Any] | None = None) -> Scene:
+    """A built-in scene by name, a scene's file, or a build. A file also sees the mobs in a `mobs` folder beside it.
+
+    A mob's own file gives a paddock. `build` has keys of `[terrain]`, such as `pad`, for a build.
+    """
+    path, built_in = Path(scene), built_in_scenes()
+    if isinstance(scene, str) and normal_name(scene) in built_in and not path.is_file():
+        path = built_in[normal_name(scene)]
+    elif not path.suffix and not path.is_file() and not is_build(path):
+        raise unknown("scene", str(scene), [*built_in, *(file.name for file in path.parent.glob("*.toml"))])
+    beside = path.parent / "mobs"
+    folders = [beside] * beside.is_dir() + ([Path(mobs)] if mobs else [])
+    if is_build(path):
+        return make_scene({"terrain": {"file": str(path.absolute()), **(build or {})}}, path.stem, str(path), folders)
+    if build:
+        raise InputError(f"{path}: a pad or a box goes with a build ({', '.join(SUFFIXES)}); in a scene, use [terrain]")
+    if is_mob_file(tables := read_toml(path)):
+        installed_plugins()
+        library = library_around(path, mobs)
+        return make_scene(paddock_tables(library, path.stem), path.stem, str(path), [], library)
+    return make_scene(tables, path.stem, str(path), folders)
+
+
+def make_scene(
+    tables: dict[str, Any], name: str, source: str, folders: list[Path], library: Library | None = None
+) -> Scene:
+    """Check a scene's tables all the way through, and report everything that is wrong with them."""
+    installed_plugins()  # It may name what they declare.
+    problems = Problems(source)
+    if not (table := problems.salvage(SceneTable, tables)) or problems.concern("terrain"):
+        raise problems.error()
+    if library is None:
+        library = Library()
+        for folder in folders:
+            library.add_folder(folder)
+        library.add_tables(tables, source)
+    problems.including(library.faults)
+    plan = None
+    with problems.at(""):
+        plan = table.terrain = read_terrain(table.terrain, source, library.blocks)
+    if plan is None:
+        raise problems.error()
+    if not table.camera and (camera := framing(plan, library.blocks)):
+        table.camera = Camera(**camera)
+    check_contents(table, library, problems)
+    problems.raise_any()
+    return Scene(name, source, table, library)
