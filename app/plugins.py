@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterable
 from importlib.metadata import entry_points
+from itertools import dropwhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -110,11 +111,18 @@ def _is_processor(member: Any) -> bool:
 
 
 def _failed(plugin: str, error: Exception) -> InputError:
-    """The error, with the user's lines alone."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not (_PACKAGE in Path(frame.filename).parents or "importlib" in frame.filename)
-    ]
-    lines = [*traceback.format_list(frames[-5:]), *traceback.format_exception_only(error)]
-    return InputError(f"{plugin} cannot be loaded:\n{''.join(lines).rstrip()}")
+    return InputError(f"{plugin} cannot be loaded:\n{_users_lines(error, traceback.extract_tb(error.__traceback__))}")
+
+
+def fault_in_plugin(error: Exception) -> str | None:
+    """The user's part of the traceback, if the error came by way of a plugin's code, compiled or not."""
+    frames = list(
+        dropwhile(lambda frame: Path(frame.filename) not in loaded, traceback.extract_tb(error.__traceback__))
+    )
+    in_kernel = any(str(path) in note for path in loaded for note in getattr(error, "__notes__", ()))
+    return _users_lines(error, frames) if frames or in_kernel else None
+
+
+def _users_lines(error: Exception, frames: Iterable[traceback.FrameSummary]) -> str:
+    theirs = [f for f in frames if not (_PACKAGE in Path(f.filename).parents or "importlib" in f.filename)]
+    return "".join([*traceback.format_list(theirs[-5:]), *traceback.format_exception_only(error)]).rstrip()
