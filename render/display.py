@@ -162,7 +162,7 @@ def _open(pipe: Any, size: tuple[int, int], title: str | None, samples: int) -> 
     pixels = core.FrameBufferProperties()
     pixels.rgb_color, pixels.depth_bits, pixels.multisamples = True, 24, samples
     pixels.set_rgba_bits(8, 8, 8, 0)
-    pixels.back_buffers = int(title is not None)
+    pixels.back_buffers = 1  # even offscreen: NVIDIA's EGL has no front buffer
     window = core.WindowProperties.size(*size)
     window.title = title or ""
     kind = core.GraphicsPipe.BF_refuse_window if title is None else core.GraphicsPipe.BF_require_window
