@@ -17,7 +17,7 @@ lint: .venv/dev
 
 # The long runs: every random course, and whole game days.
 sweep: .venv/dev
-	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 $(BIN)/pytest -m sweep -rP $(ARGS)
+	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 $(BIN)/pytest -m sweep -rP $(ARGS)
 
 bench: .venv/bench
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -8,7 +8,7 @@ from time import perf_counter
 import worlds
 
 from mobkit import Simulation
-from mobkit.app.history import FIVE_MINUTES, KEYFRAME_TICKS
+from mobkit.app.saves.history import FIVE_MINUTES, KEYFRAME_TICKS
 
 SAVE_SECONDS, LOAD_SECONDS, SEEK_MS = 1, 2, 250
 

@@ -232,6 +232,11 @@ class World:
     def unlisten(self, listener: Callable[[Any], object]) -> None:
         self._listeners = [(kind, other) for kind, other in self._listeners if other != listener]
 
+    @property
+    def is_heard(self) -> bool:
+        """Whether it has any listener."""
+        return bool(self._listeners)
+
     def publish_events(self) -> None:
         for queue in self.lanes[0].queues.values():
             if (queue.words[0] or len(queue.last_tick)) and queue.layout.role == "event":
