@@ -1,4 +1,4 @@
-"""Exit codes: 0; 1 for a failed case or a viewer that cannot open; 2 for bad input."""
+"""Exit codes: 0; 1 for a failed case or plugin, or a viewer that cannot open; 2 for bad input."""
 
 import sys
 
@@ -23,9 +23,13 @@ def main() -> None:
     try:
         app(prog_name="mobkit")
     except Exception as error:
+        from ..app.plugins import fault_in_plugin
         from ..ecs import InputError, KernelError
 
-        if not isinstance(error, InputError | KernelError):
+        if isinstance(error, InputError | KernelError):
+            print(plain(error), file=sys.stderr)
+            sys.exit(2)
+        if not (fault := fault_in_plugin(error)):
             raise
-        print(plain(error), file=sys.stderr)
-        sys.exit(2)
+        print(plain(f"A plugin failed:\n{fault}"), file=sys.stderr)
+        sys.exit(1)
