@@ -4,6 +4,8 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..ecs.errors import printable
+
 if TYPE_CHECKING:
     from .results import Report, Result
 
@@ -39,5 +41,5 @@ def _replay(result: "Result", folder: Path) -> str:
 def _printable(value: Any) -> Any:
     """Escaping leaves control characters in, and those that reverse text or that UTF-8 cannot hold."""
     if isinstance(value, str) and not value.isprintable() and not hasattr(value, "__html__"):
-        return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in value)
+        return printable(value, keep="\n")
     return value

@@ -58,10 +58,16 @@ def check_file(path: Path, mobs: Path | None = None) -> str | None:
         return "suite"
     if path.name.startswith("_") and read_toml(path).keys() & OWN_KEYS:
         return "base"  # It is checked with each scenario that extends it.
-    if read_toml(path).keys() & OWN_KEYS or is_outing(path):
+    if read_toml(path).keys() & OWN_KEYS or is_outing(path) or _extends_a_base(path):
         load_file(path, mobs)
         return "scenario"
     return None
+
+
+def _extends_a_base(path: Path) -> bool:
+    """A scenario may inherit every key that marks it as one. A mob's `extends` names no file that begins with "_"."""
+    base = read_toml(path).get("extends")
+    return isinstance(base, str) and Path(base).name.startswith("_")
 
 
 def _read_manifest(path: Path) -> SuiteTable:

@@ -30,11 +30,13 @@ class _Frame(NamedTuple):
 
     def running(self, index: int, candidates: list[Candidate]) -> list[str]:
         goals, tasks = int(self.goals[index]), np.unpackbits(self.tasks[index])
-        return [
-            each.name
-            for each in candidates
-            if (tasks[each.number] if each.policy in ("brain", "group") else goals >> each.number & 1)
-        ]
+
+        def runs(each: Candidate) -> bool:
+            if each.policy in ("targets", "goals"):
+                return not each.depth and bool(goals >> each.number & 1)
+            return bool(tasks[each.number])
+
+        return [each.name for each in candidates if runs(each)]
 
 
 class Trace:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import InputError
+from ...ecs.errors import printable
 from .census import GROUPS
 
 Label: TypeAlias = tuple[str, ...]  # a run's seed and settings
@@ -41,7 +42,7 @@ class Counts:
 
 def cell(text: str) -> str:
     """A user's text, on one line, and such that a spreadsheet takes no part of it for a formula."""
-    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    text = printable(text)
     # In many countries a spreadsheet starts a new cell at a semicolon.
     return text if _NUMBER.fullmatch(text) else re.sub(r'(^|;)(?=[\s"]*[-=+@])', r"\1'", text)
 

@@ -36,9 +36,9 @@ class Guide:
         self.waypoint, self._pace, self._attempts, self._tried = waypoint, pace, 0, set()
         self._head_for(waypoint)
 
-    def hurry(self, pace: float) -> None:
-        """It is being hit again and again. If that keeps it from getting nearer, it looks for a way round too."""
-        self._harried = True
+    def hurry(self, pace: float, harried: bool = False) -> None:
+        """If it is `harried` by hit after hit, and that keeps it from getting nearer, it looks for a way round too."""
+        self._harried |= harried
         if pace > self._pace:
             self._pace = pace
             self._order()

@@ -40,7 +40,8 @@ class Pursuit:
         self.itinerary = Itinerary(sim, self.land, self.course)
         self._stops = self.itinerary.stops()
         self.hunter = Actor(sim, sim.spawn(self.course.hunter, self._footing(next(self._stops)), name="hunter"))
-        self.target = Actor(sim, sim.spawn("quarry", self._footing(next(self._stops)), name="target"))
+        self._stop = next(self._stops)
+        self.target = Actor(sim, sim.spawn("quarry", self._footing(self._stop), name="target"))
         self.examiner = Examiner(sim, self.course, self.hunter, self.target, self.itinerary.chasms)
         self.guide = Guide(sim, self.target, "quarry")
         self.target_failure: Failure | None = None
@@ -86,8 +87,10 @@ class Pursuit:
             return ""
         self.itinerary.stage(self.hunter, self.target, self.examiner)
         if self.guide.follow():
-            stop = next(self._stops)
-            self.guide.send(self._footing(stop), self._pace(stop))
+            self._stop = next(self._stops)
+            self.guide.send(self._footing(self._stop), self._pace(self._stop))
+        elif self._stop.runs:
+            self.guide.hurry(self._pace(self._stop))
         return self.guide.failure
 
     def _pace(self, stop: Stop) -> float:
@@ -106,7 +109,7 @@ class Pursuit:
             self.examiner.heal_target(TARGET_HEALTH)
             sim.give_effect(self.target.entity, "speed", RALLY_LEVEL, RALLY_TICKS)
         elif self.course.target != "roaming":
-            self.guide.hurry(RUN)
+            self.guide.hurry(RUN, harried=True)
 
     def _footing(self, stop: Stop) -> Point:
         """On whatever snow lies there."""

@@ -92,7 +92,7 @@ def test_no_cases_is_a_failure(write, mobkit):
     [
         ("", "check: a scenario needs at least one"),
         (PASSES + "evnt = []", "evnt: unknown key 'evnt'; did you mean 'event'?"),
-        (PASSES + "seeds = 1001", "seeds: should be less than or equal to 1000"),
+        (PASSES + "seeds = 1001", "seeds: give a number from 1 to 1000"),
         (PASSES + "variants.long.ticks = 1e9", "(variant long): ticks: should be less than or equal to 1000000"),
         (PASSES.replace("scout", "scoot"), "check[0].entity: unknown entity 'scoot'; did you mean 'scout'?"),
         (PASSES.replace("alive", "alvie"), "check[0].always: unknown fact 'alvie'; did you mean 'alive'?"),
