@@ -30,11 +30,12 @@ def check(
 ) -> None:
     """Check mobs, scenes and scenarios without running them, for mistakes and for what would fail silently."""
     from ..app.authoring.checking import Inspection
+    from ..app.authoring.review import Review
     from ..lab import check_file
 
-    inspection = Inspection(mobs, [check_file], _check_looks, load_plugins(plugins), _scenes_of)
-    for path, sort in inspection.run(paths):
-        print(plain("\n".join([f"{path}: ok ({sort})", *inspection.notes])))
+    inspection = Inspection(Review(load_plugins(plugins), _check_looks), mobs, [check_file], _scenes_of)
+    for path, sort, notes in inspection.run(paths):
+        print(plain("\n".join([f"{path}: ok ({sort})", *notes])))
 
 
 def _scenes_of(path: Path, mobs: Path | None) -> list[Any]:

@@ -60,14 +60,10 @@ def link_kin(table: KinKeys, linker: Linker, bans: list[Ban], problems: Problems
     for key, link in links.items():
         with problems.at(key):
             setattr(kin, key, link(getattr(table, key)))
+    links = {"of": kinds, "but": kinds, "when": linker.condition, "where": linker.condition_on_other}
     for index, row in enumerate(table.cannot_attack):
         bans.append(Ban())
-        for key, link in {
-            "of": kinds,
-            "but": kinds,
-            "when": linker.condition,
-            "where": linker.condition_on_other,
-        }.items():
+        for key, link in links.items():
             with problems.at(f"cannot_attack[{index}].{key}"):
                 setattr(bans[-1], key, link(getattr(row, key)))
     with problems.at("taming.items"):
