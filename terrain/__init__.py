@@ -1,11 +1,12 @@
 """Blocks and their shapes, voxel storage, light, rays and generation."""
 
+from .block import LAVA, WATER, Block, PathType
 from .build import Build
 from .catalogue import BlockType, Catalogue, State, Texture, block_names, block_type, parse_state
 from .editing import fill, mend, paste, place, place_array
 from .generation import generate
 from .geometry import Box, Cell, Vec
-from .palette import AIR, LAVA, WATER, Block, Palette, PathType
+from .palette import AIR, Palette
 from .plan import TerrainPlan
 from .rays import MISS, Hit, cast_ray, hit_box, is_clear
 from .voxels import MAX_COORDINATE, Terrain

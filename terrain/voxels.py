@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ecs import Array2, InputError, Resource, kernel
+from .block import Block
 from .catalogue import Catalogue
 from .geometry import Box, Cell, Vec
-from .palette import AIR, BARRIER, Block, Palette
+from .palette import AIR, BARRIER, Palette
 from .sections import Sections
 
 MAX_SIDE = 8192

@@ -13,6 +13,7 @@ from ...components import Attributes, BoundingBox, Mode, Navigator
 from ...ecs import Array, Array2, Column, InputError, Int32, Struct, kernel, layout_of, record
 from ...systems.navigation.frontier import NO_NODE, SAME_PLACE, Frontier, Node
 from ...systems.navigation.moves import climb, level_move
+from ...systems.navigation.search import SIDESTEP_COST
 from ...systems.navigation.sidesteps import sidesteps_from
 from ...systems.navigation.strides import settle
 from ...systems.navigation.traveller import Step, Traveller
@@ -21,7 +22,6 @@ from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z, distance, length
 
 MAX_PLACES = 2**23
 _MOST_MOVES = 16  # from one place
-_SIDESTEP_COST = 0.3
 
 
 @record
@@ -156,7 +156,7 @@ def _walk_from(flood: Flood, terrain: Terrain, index: int, node: Node) -> None:
     if beside_narrow and traveller.mode != Mode.BETA:
         west, east, north, south = sidesteps_from(traveller, terrain, node)
         for x, z in ((west, node.z), (east, node.z), (node.x, north), (node.x, south)):
-            _try(flood, terrain, index, Vec(x, node.y, z), _SIDESTEP_COST)
+            _try(flood, terrain, index, Vec(x, node.y, z), SIDESTEP_COST)
 
 
 @kernel

@@ -1,8 +1,8 @@
 """What blocks do by themselves: falling and flowing when they are updated, and gathering snow."""
 
-from ...components import BlockEdit, BlockUpdate, Weather
-from ...ecs import Column, Phase, Requests, mix, symbol, system
-from ...terrain import AIR, Cell
+from ...components import BlockUpdate, Weather
+from ...ecs import Column, Phase, Requests, kernel, mix, symbol, system
+from ...terrain import AIR, Cell, Terrain
 from ...terrain.geometry import UP, foot_of
 from ...terrain.palette import SNOW
 from ..body import Body
@@ -41,11 +41,16 @@ def fall_snow(bodies: Column[Body]) -> None:
         return
     for chunk_x in range(terrain.x0, terrain.x1, 16):
         for chunk_z in range(terrain.z0, terrain.z1, 16):
-            luck = mix(luck_at(world, Cell(chunk_x, 0, chunk_z)), 0)
-            x, y, z = chunk_x + luck % 16, terrain.y1 - 1, chunk_z + luck // 16 % 16
-            while y > terrain.y0 and terrain.block_at(x, y, z).air and terrain.block_at(x, y - 1, z).air:
-                y -= 1
-            flat = terrain.block_at(x, y - 1, z).sturdy_faces >> UP & 1
-            if flat and terrain.block_at(x, y, z).air and terrain.light_at(x, y, z)[1] < MELTING_LIGHT:
-                edit = world.emit(BlockEdit)
-                edit.x, edit.y, edit.z, edit.state = x, y, z, SNOW
+            x, y, z = under_snowfall(terrain, chunk_x, chunk_z, mix(luck_at(world, Cell(chunk_x, 0, chunk_z)), 0))
+            flat = terrain.block_at(x, y, z).sturdy_faces >> UP & 1
+            if flat and terrain.has_cell(x, y + 1, z) and terrain.light_at(x, y + 1, z)[1] < MELTING_LIGHT:
+                world.set_block(foot_of(Cell(x, y + 1, z)), SNOW)
+
+
+@kernel
+def under_snowfall(terrain: Terrain, chunk_x: int, chunk_z: int, luck: int) -> Cell:
+    """The highest block in a random column of a chunk."""
+    x, y, z = chunk_x + luck % 16, terrain.y1 - 1, chunk_z + luck // 16 % 16
+    while y > terrain.y0 and terrain.block_at(x, y, z).air:
+        y -= 1
+    return Cell(x, y, z)

@@ -1,11 +1,10 @@
 """Counters rise and fall with time and with what happens to a mob. One that has run out can starve it."""
 
-from ...components import Bred, Died, Fed, Hurt
+from ...components import TICKS_PER_SECOND, Bred, Died, Fed, Hurt
 from ...components.counters import Ate, Counter, Counters
 from ...ecs import Column, Events, Phase, Rows, kernel, symbol, system
 from ..mob import Mob
 
-TICKS_PER_SECOND = 20
 STARVE = symbol("starve")
 EAT, KILL, BREED, HURT = range(4)
 

@@ -28,7 +28,7 @@ from ..parameters import (
 )
 from ..sensor import sensor
 from .grid import box_of
-from .sensors import Merge, merge_nearest
+from .sensors import Merge, merge_nearest, range_or_own
 from .targeting import Wanted, fits, wanted
 
 ANY_DISTANCE = 1e9
@@ -97,7 +97,7 @@ def _passes(mob: Mob, other: Mob, want: Wanted, sweep: Sweep) -> bool:
 
 @kernel
 def _surroundings(mob: Mob, across: float, up: float) -> Box:
-    across = across if across > 0 else mob.attributes.follow_range
+    across = range_or_own(mob, across)
     return grown(mob.bounds, across, up if up > 0 else across, across)
 
 
@@ -121,7 +121,7 @@ class Nearby:
     merge: Merge = Merge.REPLACE
 
     def sense(self, mob: Watcher) -> None:
-        reach = ANY_DISTANCE if self.box else self.range if self.range > 0 else mob.attributes.follow_range
+        reach = ANY_DISTANCE if self.box else range_or_own(mob, self.range)
         want = wanted(
             self.of, ANY_DISTANCE if self.notices_hidden else reach, self.sight, self.combat, where=self.where
         )
@@ -166,11 +166,7 @@ class Detect:
             other = mob.find(mob.last_hurt.by)
             found = other.alive and mob.clock.tick - mob.last_hurt.tick <= GRUDGE_TICKS and overlap(box, other.bounds)
         else:
-            found = (
-                gather(
-                    mob, wanted(self.of, ANY_DISTANCE, False, where=self.where), box, Sweep(ANY_DISTANCE, 1, 0, 0, 0)
-                )
-                > 0
-            )
+            want = wanted(self.of, ANY_DISTANCE, False, where=self.where)
+            found = gather(mob, want, box, Sweep(ANY_DISTANCE, 1, 0, 0, 0)) > 0
         if found:
             mob.remember(self.memory, 1.0, self.ticks)

@@ -26,6 +26,12 @@ class Merge(IntEnum):
 
 
 @kernel
+def range_or_own(mob: Mob, given: float) -> float:
+    """A sensor's range of 0 stands for the mob's follow range."""
+    return given if given > 0 else mob.attributes.follow_range
+
+
+@kernel
 def merge_nearest(mob: Mob, name: int, found: Mob, merge: int) -> None:
     if merge != Merge.REPLACE.value and mob.recall_entity(name).exists:
         gap = mob.distance_to(mob.recall_entity(name).feet)
@@ -61,7 +67,7 @@ class Nearest:
     merge: Merge = Merge.REPLACE
 
     def sense(self, mob: Mob) -> None:
-        reach = self.range if self.range > 0 else mob.attributes.follow_range
+        reach = range_or_own(mob, self.range)
         items = mob.species.food if self.holding_food else self.holding
         found = find_nearest(mob, wanted(self.of, reach, self.sight, self.combat, items, self.where))
         aboard = found.exists and found.has(Rider) and found.get(Rider).vehicle == mob.id

@@ -1,0 +1,177 @@
+"""All that kernels need to know of one block state."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ..ecs import Int8, Int32, Symbol, record, symbol
+from .catalogue import State
+from .geometry import SIDES, Box
+from .shapes import covered_faces, holds
+
+WATER, LAVA = 1, 2
+_FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
+JOINS_FENCE, JOINS_WALL, JOINS_RAIL, JOINS_STAIRS, JOINS_TOP_STAIRS = 1, 2, 4, 8, 16
+_JOINS = {"fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}
+_TAGS = "air climbable replaceable falls crushes plant rail door opens slides slimy freezes bubbles".split()  # noqa: SIM905
+
+
+class PathType(IntEnum):
+    """What a place is to a pathfinder. Each mob has a penalty for each type."""
+
+    OPEN = 0
+    WALKABLE = 1
+    BLOCKED = 2
+    FENCE = 3
+    LEAVES = 4
+    LAVA = 5
+    WATER = 6
+    WATER_BORDER = 7
+    BREACH = 8
+    RAIL = 9
+    UNPASSABLE_RAIL = 10
+    POWDER_SNOW = 11
+    DANGER_POWDER_SNOW = 12
+    DAMAGE_FIRE = 13
+    DANGER_FIRE = 14
+    DAMAGE_OTHER = 15
+    DANGER_OTHER = 16
+    DAMAGE_CAUTIOUS = 17
+    TRAPDOOR = 18
+    DANGER_TRAPDOOR = 19
+    OPEN_DOOR = 20
+    WALKABLE_DOOR = 21
+    CLOSED_WOOD_DOOR = 22
+    CLOSED_IRON_DOOR = 23
+    HONEY = 24
+    COCOA = 25
+
+
+@record
+class Block:
+    """One block state. The fields that `BlockType` has too mean the same here."""
+
+    box_count: Int8 = 0
+    first_box: Int32 = 0
+    cube: bool = False  # it fills its cell
+    plain: bool = True  # it does nothing to a body in its cell, bar blocking it
+    narrow: bool = False  # a box of it leaves room at the side
+    path: PathType = PathType.OPEN
+    top: float = 0.0  # of its highest box
+    name: Symbol = 0
+    drops: Symbol = 0
+    hardness: float = 0.0
+    blast_resistance: float = 0.0
+    slipperiness: float = 0.6
+    speed_factor: float = 1.0
+    jump_factor: float = 1.0
+    fall_factor: float = 1.0
+    fall_cushion: float = 1.0
+    bounce: float = 0.0
+    sticky_across: float = 0.0  # 0 if it is not sticky
+    sticky_up: float = 0.0
+    harm_cause: Symbol = 0
+    harm: float = 0.0
+    burn_ticks: Int32 = 0
+    harms_underfoot: bool = False
+    harms_moving: bool = False
+    fluid: Int8 = 0
+    fluid_amount: Int8 = 0  # in ninths of the cell: 8 for a source
+    fluid_falls: bool = False
+    first_level: Int32 = 0  # of a fluid that flows: the state of its source. Add its level
+    blasted_into: Symbol = 0
+    light: Int8 = 0
+    opacity: Int8 = 0
+    shaded_faces: Int8 = 0  # a bit for each face that lets no light through
+    sturdy_faces: Int8 = 0  # a bit for each face that is closed
+    joins: Int8 = 0  # what it links up with
+    first_joint: Int32 = 0  # if it follows its neighbours: its state with no arms. Add a bit for each side, or a shape
+    toggled: Int32 = 0  # the same block, opened or shut
+    is_open: bool = False
+    facing: Int8 = 0
+    exits: Int8 = 0  # of a rail: a bit for each side that it leads to
+    rises: Int8 = -1  # of a rail: the side that it climbs to
+    air: bool = False
+    climbable: bool = False
+    replaceable: bool = False
+    falls: bool = False
+    crushes: bool = False
+    plant: bool = False
+    rail: bool = False
+    door: bool = False  # two cells high
+    opens: bool = False  # by hand
+    slides: bool = False
+    slimy: bool = False
+    freezes: bool = False
+    bubbles: bool = False
+    bubbles_sink: bool = False
+
+
+def describe(state: State, first_box: int) -> Block:
+    """The palette fills in the fields that hold the numbers of other states."""
+    kind, properties, boxes = state.type, state.properties, state.boxes
+    cube = boxes == [Box(0, 0, 0, 1, 1, 1)]
+    lit = properties.get("lit") != "false"
+    block = Block(
+        box_count=len(boxes),
+        first_box=first_box,
+        cube=cube,
+        narrow=any((box.x1 - box.x0) * (box.z1 - box.z0) < 1 for box in boxes),
+        top=max((box.y1 for box in boxes), default=0.0),
+        name=symbol(state.name),
+        drops=symbol(state.name if kind.drops is None else kind.drops),
+        blasted_into=symbol(kind.blasted_into),
+        hardness=kind.hardness,
+        blast_resistance=kind.hardness if kind.blast_resistance is None else kind.blast_resistance,
+        slipperiness=float(np.float32(kind.slipperiness)),
+        speed_factor=float(np.float32(kind.speed_factor)),
+        jump_factor=kind.jump_factor,
+        fall_factor=kind.fall_factor,
+        fall_cushion=kind.fall_cushion,
+        bounce=kind.bounce,
+        fluid=WATER if properties.get("waterlogged") == "true" else _FLUIDS[kind.fluid],
+        light=min(kind.light * lit * _amount(properties.get(kind.light_per, "1")), 15),
+        opacity=15 * cube if kind.opacity is None else kind.opacity,
+        shaded_faces=covered_faces(boxes) if kind.opacity is None else 0,
+        sturdy_faces=covered_faces(boxes),
+        joins=_joins(state),
+        is_open=properties.get("open") == "true",
+        facing=SIDES.index(properties["facing"]) if properties.get("facing") in SIDES else 0,
+        bubbles_sink=properties.get("drag") == "true",
+    )
+    for tag in _TAGS:
+        setattr(block, tag, tag in kind.tags)
+    if kind.sticky:
+        block.sticky_across, block.sticky_up, _ = kind.sticky
+    if kind.harm and holds(kind.harm.when, properties):
+        block.harm_cause, block.harm, block.burn_ticks = symbol(kind.harm.cause), kind.harm.damage, kind.harm.burn_ticks
+        block.harms_underfoot, block.harms_moving = kind.harm.underfoot, kind.harm.moving
+    if block.fluid:
+        level = int(properties.get("level", 0))
+        block.fluid_amount, block.fluid_falls = 8 if level >= 8 else 8 - level, level >= 8
+        block.opacity = max(block.opacity, 1)
+    if block.rail:
+        sides = [SIDES.index(word) for word in properties["shape"].split("_") if word in SIDES]
+        block.rises = sides[0] if len(sides) == 1 else -1
+        block.exits = 1 << sides[0] | 1 << (sides[1] if sides[1:] else (sides[0] + 2) % 4)
+    block.path = _path_type(state, block) if lit else PathType.OPEN
+    block.plain = not (block.fluid or block.climbable or block.slides or kind.sticky or kind.harm)
+    return block
+
+
+def _amount(value: str) -> int:
+    return int(value) if value.isdecimal() else value == "true"
+
+
+def _joins(state: State) -> int:
+    if state.family.joins == "stairs":
+        return JOINS_TOP_STAIRS if state.properties["half"] == "top" else JOINS_STAIRS
+    return _JOINS.get(state.family.joins, (JOINS_FENCE | JOINS_WALL) * ("gate" in state.type.tags))
+
+
+def _path_type(state: State, block: Block) -> PathType:
+    if block.is_open and state.type.path != "trapdoor":
+        return PathType.OPEN_DOOR
+    if state.type.path:
+        return PathType[state.type.path.upper()]
+    return (PathType.OPEN, PathType.WATER, PathType.LAVA)[block.fluid]
