@@ -94,7 +94,7 @@ _passage = Site(
         "the gate closed",
         [(Zone(3, 0, 0, 3, 0, 0), _GATE.format("false"))],
         ahead=Zone(5, 0, -4, 12, 3, 4),
-        behind=Zone(-30, -9, -9, 1, 9, 9),
+        behind=Zone(-40, -30, -16, 1, 30, 16),
     ),
 )
 
@@ -111,7 +111,7 @@ _drift = Site(
             (Zone(2, 0, -3, 2, 0, 3), "snow[layers=6]"),
         ],
         ahead=Zone(4, 0, -6, 12, 3, 6),
-        behind=Zone(-30, -9, -9, -2, 9, 9),
+        behind=Zone(-40, -30, -16, -2, 30, 16),
     ),
 )
 
@@ -128,7 +128,7 @@ _ravine = Site(
         "the crossing went",
         [(Zone(-2, -1, 0, 2, 1, 3), "air")],
         ahead=Zone(-3, 0, 6, 3, 3, 14),
-        behind=Zone(-12, -1, -30, 12, 9, -2),
+        behind=Zone(-16, -30, -40, 16, 30, -2),
         walk=[Stop(x, 0, z) for x, z in ((0, -8), (-10, -7), (-20, -6), (-20, 8), (-10, 9), (0, 9))],
     ),
     chasm=[Zone(-14, -7, 0, 14, -4, 3)],
