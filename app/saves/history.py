@@ -106,7 +106,7 @@ class History:
     def step(self, ticks: int) -> None:
         world = self.sim.world
         for count in range(ticks):
-            if count == 0 or world._listeners:
+            if count == 0 or world.is_heard:
                 self.notice()
             if self.rewound:
                 self._replay(self._tick + 1, check_each=True)

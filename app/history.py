@@ -1,3 +1,0 @@
-"""Moved."""
-
-from .saves.history import *  # noqa: F403

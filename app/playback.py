@@ -1,3 +1,0 @@
-"""Moved."""
-
-from .saves.playback import *  # noqa: F403

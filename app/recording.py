@@ -1,3 +1,0 @@
-"""Moved."""
-
-from .saves.recording import *  # noqa: F403
