@@ -66,6 +66,8 @@ def reach(
     if view or screenshot:
         from .. import render
 
+        if answer.ways and sim.camera and is_build(Path(scene)):  # or the shortest way may be round the back
+            sim.camera = sim.camera.on_the_side_of(answer.ways[0].at)
         try:
             written = render.view(sim, screenshot=screenshot, ways=[(str(way), way.nodes) for way in answer.ways])
         except render.NoOpenGLError as error:

@@ -1,6 +1,8 @@
 """The keys of a scene's TOML."""
 
 import functools
+import math
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -16,6 +18,7 @@ from ...terrain.plan import Triple
 
 MAX_REGIONS = 63  # a bit each
 MAX_SPAWNERS = 1024
+_ASKANCE = 0.5  # radians; seen end on, a route is a dot
 
 
 def _vector(limit: float) -> Any:
@@ -103,6 +106,14 @@ class SpawnerTable(Schema):
 class Camera(Schema):
     at: Point
     look_at: Point
+
+    def on_the_side_of(self, place: Sequence[float]) -> "Camera":
+        """Swung round what it looks at, to the side that a place is on. Its height and distance stay."""
+        (x, y, z), (middle_x, _, middle_z) = self.at, self.look_at
+        radius = math.hypot(x - middle_x, z - middle_z)
+        angle = math.atan2(place[2] - middle_z, place[0] - middle_x) + _ASKANCE
+        at = [middle_x + radius * math.cos(angle), y, middle_z + radius * math.sin(angle)]
+        return self.model_copy(update={"at": at})
 
 
 class SceneTable(Schema):

@@ -3,6 +3,7 @@
 from ...components import Age, Allegiance, Controls, Difficulty, Health, Weather
 from ...ecs import Symbol
 from ...terrain import Vec
+from ...terrain.geometry import cell_of
 from ..body import Body
 from ..mob import Mob
 from ..sky import is_day, light_around, sees_sky
@@ -73,6 +74,12 @@ def open_sky(body: Body) -> bool:
 def light(body: Body) -> int:
     """The light where it stands, from 0 to 15, allowing for the time of day."""
     return light_around(body, body.feet)
+
+
+@fact
+def block_light(body: Body) -> int:
+    """The light of torches, lamps and lava where it stands, from 0 to 15. The sky adds nothing."""
+    return body.terrain.light_at(*cell_of(body.feet))[1]
 
 
 @fact

@@ -35,6 +35,18 @@ def test_mobs_spawn_only_where_it_is_dark_even_underground(scene):
     assert all(y == -6 and sim.light((x // 1, y, z // 1)) == 0 for x, y, z in places.values())
 
 
+def test_a_torch_keeps_mobs_from_spawning_as_far_as_its_light_reaches_under_the_night_sky(scene):
+    text = """
+    time = "midnight"
+    fill = [{ from = [0, 0, 0], block = "torch" }]
+    spawner = [{ mob = "walker", rate = 4000, cap = 200, when = "block_light == 0 and light <= 7" }]
+    """
+    sim = scene(text)
+    sim.step()
+    steps = [abs(x // 1) + abs(z // 1) for x, _, z in map(sim.at, sim.all("walker"))]
+    assert len(steps) == 200 and min(steps) == 14
+
+
 def test_a_condition_can_ask_about_the_time_and_the_floor(scene):
     text = """
     fill = [{ from = [0, -1, 0], to = [3, -1, 7], block = "sand" }]
