@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ...components import BlockEdit, Weather
-from ...ecs import Array, Column, Phase, Resource, System, kernel, mix, system, unit
+from ...components import Weather
+from ...ecs import Array, Column, Phase, Resource, System, mix, system, unit
 from ...terrain import Cell, Terrain
+from ...terrain.geometry import foot_of
 from ..body import Body
-from .block_updates import MELTING_LIGHT
+from .block_updates import MELTING_LIGHT, under_snowfall
 from .blocks import edit_blocks, luck_at
 
 PERIOD = 16  # ticks
@@ -45,7 +46,7 @@ def regrow_grass(bodies: Column[Body], nature: Nature) -> None:
         x, z = terrain.x0 + mix(luck, 2 * draw) % width, terrain.z0 + mix(luck, 2 * draw + 1) % depth
         y = terrain.sky_height(x, z) - 1
         if terrain.state_at(x, y, z) == nature.dirt:
-            _change(world, Cell(x, y, z), nature.grass)
+            world.set_block(foot_of(Cell(x, y, z)), nature.grass)
 
 
 @system(Phase.LIFE, before=edit_blocks, every=PERIOD)
@@ -56,17 +57,7 @@ def deepen_snow(bodies: Column[Body], nature: Nature) -> None:
         return
     for chunk_x in range(terrain.x0, terrain.x1, 16):
         for chunk_z in range(terrain.z0, terrain.z1, 16):
-            luck = luck_at(world, Cell(chunk_x, 2, chunk_z))
-            x, y, z = chunk_x + luck % 16, terrain.y1 - 1, chunk_z + luck // 16 % 16
-            while y > terrain.y0 and terrain.block_at(x, y, z).air:
-                y -= 1
+            x, y, z = under_snowfall(terrain, chunk_x, chunk_z, luck_at(world, Cell(chunk_x, 2, chunk_z)))
             for depth in range(len(nature.snow) - 1):
                 if terrain.state_at(x, y, z) == nature.snow[depth] and terrain.light_at(x, y, z)[1] < MELTING_LIGHT:
-                    _change(world, Cell(x, y, z), nature.snow[depth + 1])
-
-
-@kernel
-def _change(world: Body, cell: Cell, state: int) -> None:
-    edit = world.emit(BlockEdit)
-    edit.x, edit.y, edit.z = cell
-    edit.state = state
+                    world.set_block(foot_of(Cell(x, y, z)), nature.snow[depth + 1])
