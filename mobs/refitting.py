@@ -11,7 +11,7 @@ from ..components.utility import Ratings, Utility
 from ..ecs import Array, Column, World, kernel, layout_of, symbol
 from ..systems.kinship import Kin
 from ..systems.selection.agenda import Thinker, switch_off
-from ..systems.selection.goals import _switch_off
+from ..systems.selection.goals import switch_off_goals
 from .spawner import EntityType
 
 # These are numbered by the definition, and mean nothing under another.
@@ -40,7 +40,7 @@ def stand_down(world: World, kind: EntityType) -> None:
 def _stand_down(mobs: Column[Thinker], rows: Array[np.int32], tasks: int) -> None:
     for row in rows:
         mob = mobs[row]
-        _switch_off(mob)
+        switch_off_goals(mob)
         if mob.has(Agenda):
             switch_off(mob, 0, max(mob.species.entries, tasks))
         mob.stop_walking()

@@ -62,6 +62,5 @@ class Review:
 
 def _is_drawn(source: Source, library: Library) -> bool:
     """Whether its looks may be the user's own."""
-    return source.sort in ("blocks", "models") or bool(
-        library.named["models"] or source.table.keys() & {"model", "skin"}
-    )
+    is_dressed = library.named["models"] or source.table.keys() & {"model", "skin"}
+    return source.sort in ("blocks", "models") or bool(is_dressed)

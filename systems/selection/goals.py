@@ -24,7 +24,7 @@ def select_goals(rows: Rows, mobs: Column[Mob], _tasks: Column[Tasks]) -> None:
             continue
         state.started = True
         if species.goals_when != NO_CONDITION and not holds(mob, species.goals_when):
-            _switch_off(mob)
+            switch_off_goals(mob)
             continue
         denied = denied_flags(mob)
         for selector in range(2):
@@ -45,7 +45,7 @@ def denied_flags(mob: Mob) -> int:
 
 
 @kernel
-def _switch_off(mob: Mob) -> None:
+def switch_off_goals(mob: Mob) -> None:
     for number in range(mob.species.goals):
         if mob.goals.running >> number & 1:
             _stop(mob, number, INTERRUPT)
