@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -127,9 +128,8 @@ def main():
         make(count)()
         met.append(report(name, count, milliseconds(make(count)), milliseconds(make(10 * count)), ""))
     for command in COMMANDS:
-
-        def run(words=(sys.executable, "-m", "mobkit", *command.split())):
-            subprocess.run(words, check=True, capture_output=True)
-
+        run = partial(
+            subprocess.run, [sys.executable, "-m", "mobkit", *command.split()], check=True, capture_output=True
+        )
         print(f"mobkit {command}: {min(milliseconds(run) for _ in range(3)) / 1000:.2f} s")
     return all(met)

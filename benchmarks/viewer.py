@@ -1,53 +1,91 @@
-"""Frames a second, and main-thread CPU a frame, with the world ticking on its own thread.
+"""The viewer at 1280 by 720, with its panels on and the world ticking on its own thread.
 
 `own` is the viewer's Python. `with driver` adds Panda3D and OpenGL, which under software rendering
 transforms every vertex on this thread.
 """
 
-import argparse
-import statistics
-import time
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep, thread_time
 
 from mobkit import Simulation
+from mobkit.components import Attributes
 from mobkit.render.display import Display, Input
+from mobkit.render.outlook import Outlook
 from mobkit.render.viewer import Viewer
 
+SECONDS = 8
 CROWD = """
 terrain = { kind = "hills", size = [400, 32, 400] }
 spawn = [{ mob = "sheep", count = 20_000 }]
 """
-CASES = {"village": lambda: Simulation.from_scene("village"), "20,000 sheep": lambda: Simulation.from_toml(CROWD)}
 
 
-def measure(name, sim, seconds, window):
+@contextmanager
+def watching(sim):
     sim.step(20)
-    start = time.perf_counter()
-    with Display((1280, 720), name if window else None) as display, Viewer(sim, display) as viewer:
-        viewer.controls.shows_panels = True
+    with Display((1280, 720)) as display, Viewer(sim, display, Outlook(panels=True)) as viewer:
         viewer.picture()
-        opening = time.perf_counter() - start
         viewer.start()
-        own, whole, start, first_tick = [], [], time.perf_counter(), sim.tick
-        while time.perf_counter() - start < seconds:
-            before = time.thread_time()
+        yield viewer
+
+
+def frames(name, sim):
+    """Frames a second, and our own milliseconds of CPU in each."""
+    with watching(sim) as viewer:
+        own, whole, start, first_tick = [], [], perf_counter(), sim.tick
+        while perf_counter() - start < SECONDS:
+            before = thread_time()
             viewer.update(Input())
-            own.append(time.thread_time() - before)
-            display.draw()
-            whole.append(time.thread_time() - before)
-        display.picture()  # a driver queues frames, and reading one back waits for them all
-        elapsed = time.perf_counter() - start
+            own.append(1000 * (thread_time() - before))
+            viewer.display.draw()
+            whole.append(1000 * (thread_time() - before))
+        viewer.display.picture()  # a driver queues frames, and reading one back waits for them all
+        elapsed = perf_counter() - start
         print(
             f"{name}: {len(own) / elapsed:.1f} frames and {(sim.tick - first_tick) / elapsed:.1f} ticks a second; "
-            f"main-thread CPU a frame {statistics.median(own) * 1000:.1f} ms own, "
-            f"{statistics.median(whole) * 1000:.1f} ms with driver; "
-            f"first frame {opening:.2f} s; {display.renderer}"
+            f"main-thread CPU a frame {median(own):.1f} ms own, {median(whole):.1f} ms with driver; "
+            f"{viewer.display.renderer}"
         )
+    return len(own) / elapsed, median(own)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=5, help="how long to measure each case")
-    parser.add_argument("--window", action="store_true", help="draw in a window, and not offscreen")
-    options = parser.parse_args()
-    for name, make in CASES.items():
-        measure(name, make(), options.seconds, options.window)
+def remeshing():
+    """The most frames that still show a chunk as it was before a block was placed."""
+    sim, late = Simulation.from_scene("village"), []
+    with watching(sim) as viewer:
+        for x in range(2, 12):
+            chunk = tuple((at - start) // 16 for at, start in zip((x, 9), sim.terrain.origin[::2], strict=True))
+            mesh = viewer.chunks.nodes[chunk]
+            viewer.ticker.act(lambda x=x: sim.set_block((x, 4, 9), "stone"))
+            late.append(-1)
+            while viewer.chunks.nodes[chunk] is mesh:
+                viewer.draw()
+                late[-1] += 1
+            for _ in range(5):
+                viewer.draw()
+    print(f"remeshing: an edit shows after {median(late):g} frames, and {max(late)} at worst")
+    return max(late)
+
+
+def reloading():
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "brute.toml"
+        file.write_text('extends = "zombie"')
+        sim = Simulation.from_scene(file)
+        with watching(sim) as viewer:
+            sleep(0.5)
+            start = perf_counter()
+            file.write_text('extends = "zombie"\nattributes.armour = 19')
+            while sim.world.column(Attributes)["armour"].max() != 19:
+                viewer.draw()
+    print(f"reloading: the living mobs change {(seconds := perf_counter() - start):.2f} s after their file")
+    return seconds
+
+
+def main():
+    rate, _ = frames("village", Simulation.from_scene("village"))
+    _, own = frames("20,000 sheep", Simulation.from_toml(CROWD))
+    return all([rate >= 20, own <= 4, remeshing() <= 1, reloading() <= 1])

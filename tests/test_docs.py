@@ -28,7 +28,9 @@ def test_a_toml_example_is_a_scene_whose_mobs_can_be_spawned(page):
         assert entities and all(sim.holds(entity, "position.y < 9") for entity in entities)
 
 
-@pytest.mark.parametrize(("page", "output"), [("README.md", "6.99"), ("docs/python.md", ""), ("docs/saves.md", "")])
+@pytest.mark.parametrize(
+    ("page", "output"), [("README.md", "6.99"), ("docs/python.md", ""), ("docs/saves.md", ""), ("docs/digging.md", "")]
+)
 def test_a_python_example_runs(page, output, tmp_path):
     (tmp_path / "scene.toml").write_text(examples("README.md", "toml")[0])
     for text in examples(page, "python"):

@@ -45,5 +45,6 @@ vec3 light_on(vec3 normal, float sky, float lamp) {
     float form = 0.87 + 0.13 * normal.y - 0.07 * abs(normal.x);
     vec3 daylight = AMBIENT * ambient.rgb * form * sky * (0.55 + 0.45 * sky) + sun_on(normal, sky);
     float dimness = clamp(1.2 - sky * (ambient.g + direct.g * key.y) * 1.35, 0.0, 0.8);  // a lamp is lost in daylight
-    return GLOOM * form + daylight + LAMP * form * lamp * (0.2 + lamp) * dimness;
+    vec3 light = GLOOM * form + daylight + LAMP * form * lamp * (0.2 + lamp) * dimness;
+    return light * inversesqrt(max(light.r, 1.0));  // or snow and wool would burn out to plain white
 }
