@@ -4,6 +4,7 @@ from ..ecs import Removed, Spawned
 from .beliefs import Account
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .counters import Ate, Counters
+from .digging import BreakConsidered, BreakEnded, Digger, Digging, Ice, Itinerary, Mining, Replanning
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
 from .external import External, Shoved
 from .kin import Age, Allegiance, Asleep, GameMode, LastHit, Player
@@ -82,6 +83,8 @@ __all__ = [
     "BlockUpdate",
     "Blow",
     "BoundingBox",
+    "BreakConsidered",
+    "BreakEnded",
     "Breath",
     "Bred",
     "Burning",
@@ -93,6 +96,8 @@ __all__ = [
     "Damage",
     "Died",
     "Difficulty",
+    "Digger",
+    "Digging",
     "Effect",
     "Effects",
     "Ending",
@@ -113,14 +118,17 @@ __all__ = [
     "Goals",
     "Health",
     "Hurt",
+    "Ice",
     "Immunities",
     "Inventory",
     "ItemStack",
+    "Itinerary",
     "Kind",
     "LastHit",
     "LastHurt",
     "Lifetime",
     "Memory",
+    "Mining",
     "Mode",
     "Motion",
     "Move",
@@ -136,6 +144,7 @@ __all__ = [
     "Projectile",
     "Recovery",
     "Removed",
+    "Replanning",
     "Rider",
     "Rotation",
     "Route",

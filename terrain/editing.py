@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..ecs import Array2, InputError, kernel
 from ..ecs.fields import whole
+from .block import JOINS_STAIRS, Block, PathType
 from .catalogue import split_state
 from .geometry import OPPOSITE, SIDE_X, SIDE_Z, Cell
 from .light import QUEUE_LENGTH, REACH, measure_sky, relight
-from .palette import BARRIER, JOINS_STAIRS, Block, PathType
+from .palette import BARRIER
 from .sections import SIDE
 from .voxels import JOURNAL, Terrain
 

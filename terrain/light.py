@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..ecs import Array2, kernel
+from .block import Block
 from .geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, UP, Cell
-from .palette import Block
 from .voxels import FULL_LIGHT, Terrain
 
 REACH = FULL_LIGHT - 1  # how far a change of light can be felt
