@@ -24,6 +24,7 @@ TIME_SKIP = DAY // 8
 LEAP = 5 * TICKS_PER_SECOND
 DIGITS = "1234567890"
 DRAWERS = {"m": "mobs", "b": "blocks", "i": "items", "o": "overlays", "f3": "profiler", "f2": "controls"}
+_PALETTES = ("mobs", "blocks", "items")
 _MOVES = {"d": (1, 0, 0), "a": (-1, 0, 0), "e": (0, 1, 0), "q": (0, -1, 0), "w": (0, 0, 1), "s": (0, 0, -1)}
 _TURNS = {"arrow_left": (-1, 0), "arrow_right": (1, 0), "arrow_up": (0, -0.6), "arrow_down": (0, 0.6)}
 _NEVER_TYPED = ("escape", "f1", "f2", "f3", "f5", "f9")
@@ -133,6 +134,7 @@ class Controls:
         self._over_world = given.pointer is not None and not over_panel
         self._drag(given.pointer or self._pointer)
         for button, down in given.buttons:
+            typing = typing and self.drawer in _PALETTES  # the panels hear of an Esc a frame or two later
             if not down:
                 self._release(button)
             elif not (over_panel if button.startswith(("mouse", "wheel")) else typing and button not in _NEVER_TYPED):
@@ -240,7 +242,7 @@ class Controls:
             self.overlays ^= {list(OVERLAYS)[number]}
 
     def _back_out(self) -> None:
-        if self.drawer in ("mobs", "blocks", "items"):
+        if self.drawer in _PALETTES:
             self.drawer = ""
         elif self.pilot.entity is not None:
             self.pilot.let_go()

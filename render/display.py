@@ -24,6 +24,7 @@ notify-level-glgsg warning
 """
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 _SAMPLES = 4
+_MOST_OF_SCREEN = (0.92, 0.88)  # across and down; the rest is for a title bar and a dock
 
 core.CullBinManager.get_global_ptr().add_bin("nearest_first", core.CullBinManager.BT_front_to_back, 15)
 
@@ -130,6 +131,19 @@ class Display:
 def has_screen() -> bool:
     """Whether a window can be opened."""
     return bool(sys.platform != "linux" or os.environ.get("DISPLAY")) and _driver("pandagl") is not None
+
+
+def fitted_to_screen(size: tuple[int, int], zoom: float | None = None) -> tuple[int, int]:
+    """For a window: larger on a dense screen, so that it looks its usual size, but never too large to be seen whole."""
+    if (driver := _driver("pandagl")) is None:
+        raise NoOpenGLError
+    scale = max(zoom or driver.pipe.get_display_zoom(), 1)
+    screen = (driver.pipe.get_display_width(), driver.pipe.get_display_height())
+    width, height = (
+        round(min(side * scale, room * share) if room else side)
+        for side, room, share in zip(size, screen, _MOST_OF_SCREEN, strict=True)
+    )
+    return width, height
 
 
 @dataclass

@@ -3,12 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import panda3d.core as core
 from PIL import Image
 
 from ..app import Simulation
@@ -16,7 +14,7 @@ from ..app.placing import Roster
 from ..components import TICKS_PER_SECOND, Kind, Name
 from ..ecs import InputError, symbol_name, unknown
 from ..ecs.documents import normal_name
-from .display import Display, has_screen
+from .display import Display, fitted_to_screen, has_screen
 from .keeping import unused_path
 from .models import check_looks
 from .outlook import Outlook
@@ -89,24 +87,11 @@ def view(
 
 def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, outlook: Outlook) -> None:
     """A window outlasts the scenes that it shows."""
-    with Display(size or SIZE, f"mobkit: {sim.name}") as display:
-        if size is None and (zoom := outlook.zoom or display.zoom) > 1:
-            _enlarge(display, zoom)
+    with Display(size or fitted_to_screen(SIZE, outlook.zoom), f"mobkit: {sim.name}") as display:
         viewer = _show(sim, display, ticks, outlook)
         while successor := viewer.keeper.successor:
-            outlook = replace(outlook, camera=None, selected=None, ways=(), overlays=sorted(viewer.controls.overlays))
-            if viewer.keeper.keeps_camera:
-                outlook = replace(outlook, camera=viewer.controls.viewpoint(), selected=viewer.ticker.selected)
             display.retitle(f"mobkit: {successor.name}")
-            viewer = _show(successor, display, ticks, outlook)
-
-
-def _enlarge(display: Display, zoom: float) -> None:
-    """Make a window look its usual size on a dense screen, as far as the screen has room."""
-    pipe = display.output.pipe
-    zoom = min(zoom, pipe.get_display_width() * 0.92 / SIZE[0], pipe.get_display_height() * 0.88 / SIZE[1])
-    if zoom > 1:
-        display.output.request_properties(core.WindowProperties.size(*(round(side * zoom) for side in SIZE)))
+            viewer = _show(successor, display, ticks, viewer.next_outlook())
 
 
 def _show(sim: Simulation, display: Display, ticks: int | None, outlook: Outlook) -> "Viewer":

@@ -27,6 +27,7 @@ class Outlook:
     ways: Sequence[tuple[str, Any]] = ()  # routes to show, each with a label
     opener: Callable[[str], Simulation] | None = None  # starts another scene, or a save
     home: str = ""  # what `opener` takes to start the user's own scene again
+    drawer: str = "controls"  # the panel on the left, if any
 
     def as_recorded(self, sim: Simulation) -> "Outlook":
         """With the camera, the selection and the overlays of a recording, if the simulation is one."""

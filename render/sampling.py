@@ -76,7 +76,7 @@ class Sampler:
         sim, frame = self.ticker.sim, self.ticker.frame
         entity = wishes.chosen if wishes.chosen is not None and wishes.chosen in sim.world else None
         self._kept = {name: kept for name, kept in self._kept.items() if name in wishes.overlays}
-        scope = Scope(sim, frame, entity, wishes.focus, self.ticker.paused, self._kept)
+        scope = Scope(sim, frame, entity, wishes.focus, self.ticker.paused, self._kept, wishes.hidden)
         sample = Sample(frame.tick, dict(self._fixed))
         sample.marks |= {name: overlay.sample(scope) for name, overlay in OVERLAYS.items() if name in wishes.overlays}
         if entity is not None and entity != wishes.hidden:

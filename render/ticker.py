@@ -1,5 +1,6 @@
 """Runs a simulation for the viewer. Once its thread has started, no other thread touches the world."""
 
+import contextlib
 import queue
 import statistics
 import sys
@@ -200,6 +201,17 @@ class Ticker:
             history.branch()
         self.say(f"The world goes on afresh from tick {self.sim.tick:,}, since {error}.", is_fault=True)
 
+    def _mend(self) -> None:
+        """Half a tick is no state to look at, or to go on from."""
+        if (history := self.sim.history) and history.is_torn:
+            tick = min(self.sim.tick, history.last)
+            # A system that fails on something outside the world fails again in the ticks that lead back here.
+            with contextlib.suppress(Exception, SystemExit):
+                self._go_to(tick)
+            if history.is_torn:
+                self._go_to(max(at for at in history.keyframes if at <= tick))
+                self.say(f"Earlier ticks now fail too, so the world is back at tick {self.sim.tick:,}.", is_fault=True)
+
     def _tick(self) -> None:
         sim, start, history = self.sim, time.perf_counter(), self.sim.history
         replays = history is not None and history.rewound
@@ -209,8 +221,7 @@ class Ticker:
             self._go_live(error)
             self._go_to(sim.tick)
         except (Exception, SystemExit):
-            if history and history.is_torn:  # Half a tick is no state to look at, or to go on from.
-                self._go_to(min(sim.tick, history.last))
+            self._mend()
             raise
         if replays and sim.recording and history and not history.rewound:
             self.paused = True

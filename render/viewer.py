@@ -3,6 +3,7 @@
 import functools
 import math
 import time
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -47,7 +48,7 @@ class Viewer:
     """Shows a simulation on a display. The world stands still until `start()`, or moves as it is stepped."""
 
     def __init__(self, sim: Simulation, display: Display, outlook: Outlook | None = None) -> None:
-        outlook = outlook or Outlook()
+        self._outlook = outlook = outlook or Outlook()
         self.sim, self.display = sim, display
         self.ticker = Ticker(sim)
         self.camera = _first_camera(sim, outlook)
@@ -55,6 +56,7 @@ class Viewer:
         self.keeper = Keeper(self.ticker, outlook)
         self.controls = Controls(self.ticker, self.camera, self.keeper)
         self.controls.shows_panels = display.is_window or outlook.panels
+        self.controls.drawer = outlook.drawer
         self.controls.overlays, self.ticker.selected = set(outlook.overlays), outlook.selected
         self.sampler = Sampler(self.ticker, ways_in(sim.terrain.origin, outlook.ways) if outlook.ways else None)
         self.panels = Panels(self.controls)
@@ -100,6 +102,18 @@ class Viewer:
             self.ticker.act(self.sim.keep_history)
         self.ticker.start()
         self.keeper.watch()
+
+    def next_outlook(self) -> Outlook:
+        """For the world that takes this one's place. The user's switches stay, and for a save so does the view."""
+        controls, stays = self.controls, self.keeper.keeps_camera
+        return replace(
+            self._outlook,
+            camera=controls.viewpoint() if stays else None,
+            selected=self.ticker.selected if stays else None,
+            overlays=sorted(controls.overlays),
+            ways=(),
+            drawer=controls.drawer,
+        )
 
     def draw(self, given: Input | None = None) -> None:
         """Take input and draw one frame. Tests may give input in place of the window's."""

@@ -30,7 +30,7 @@ def chosen(scope: Scope) -> Marks:
 
 def boxes(scope: Scope) -> Marks:
     marks, world = scope.marks(), scope.sim.world
-    group = scope.nearest(MOST_BOXES, marks)
+    group = scope.nearest(MOST_BOXES, marks).without(scope.hidden)
     marks.boxes(*group.bounds, marks.key("body", WHITE), 1.2, group.drifts)
     facing = world.column(Rotation)[group.rows]
     yaw, pitch = np.radians(facing["head_yaw"]), np.radians(facing["pitch"])
@@ -74,7 +74,7 @@ def trails(scope: Scope) -> Marks:
 
 def labels(scope: Scope) -> Marks:
     marks, world = scope.marks(), scope.sim.world
-    group = scope.nearest(MOST_LABELS, marks, _having(scope, Goals))
+    group = scope.nearest(MOST_LABELS, marks, _having(scope, Goals)).without(scope.hidden)
     tops = group.feet + np.outer(group.boxes["height"] + 0.3, (0, 1, 0))
     kinds, health = world.column(Kind)["name"][group.rows], world.column(Health)[group.rows]
     for entity, top, drift, kind, life in zip(group.ids, tops, group.drifts, kinds, health, strict=True):

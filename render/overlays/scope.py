@@ -25,6 +25,7 @@ class Scope:
     focus: tuple[float, ...]
     paused: bool
     kept: dict[str, Any]  # by each overlay, from one sample to the next, while it is on
+    hidden: int | None = None  # through whose eyes the camera looks
 
     def marks(self) -> Marks:
         return Marks(self.sim.terrain.origin)
@@ -87,11 +88,15 @@ class Group:
 
     def __init__(self, scope: Scope, indices: NDArray[np.intp]) -> None:
         world, stances = scope.sim.world, scope.frame.stances
+        self._scope, self._indices = scope, indices
         self.ids: list[int] = stances.ids[indices].tolist()
         self.rows = np.array([world.row(entity) for entity in self.ids], np.intp)
         position, self.boxes = world.column(Position)[self.rows], world.column(BoundingBox)[self.rows]
         self.feet = np.column_stack([position[axis] for axis in "xyz"])
         self.drifts = stances.places(1, indices) - stances.places(0, indices)
+
+    def without(self, entity: int | None) -> "Group":
+        return Group(self._scope, np.delete(self._indices, self.ids.index(entity))) if entity in self.ids else self
 
     @property
     def eyes(self) -> NDArray[Any]:

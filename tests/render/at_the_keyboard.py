@@ -153,6 +153,9 @@ assert loaded[0].tick > loaded[1]
 print("load")
 
 sim = Simulation.from_toml(SCENE)
-assert view(sim, ticks=6, size=(320, 240)) is None
+sizes, draw = set(), Display.draw
+Display.draw = lambda display: (sizes.add(display.size), draw(display))
+assert view(sim, ticks=6) is None
+assert sizes == {(736, 528)}, "it fits a screen of 800 by 600"
 assert sim.tick == 6 and sim.history is None
 print("ticks")

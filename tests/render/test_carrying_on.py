@@ -1,0 +1,61 @@
+"""What the user was doing survives a slow frame, a load and a system that keeps failing."""
+
+import numpy as np
+
+from mobkit import Phase, World, system
+
+DUMMY = "[[spawn]]\nmob = 'dummy'\nname = 'dummy'\nat = [0.5, 0, 0.5]\n"
+
+
+def test_a_key_straight_after_closing_a_palette_is_not_lost(desk):
+    lawn = desk()
+    lawn.press("b")
+    lawn.read()
+    assert lawn.viewer.gui.wants_keys
+    lawn.give(buttons=[(key, down) for key in ("escape", "space") for down in (True, False)])
+    assert lawn.viewer.ticker.paused
+
+
+def test_a_load_does_not_bring_back_the_list_of_controls(desk, watch):
+    lawn = desk(DUMMY)
+    lawn.viewer.ticker.select(dummy := lawn.sim.entity("dummy"))
+    for key in ("f2", "7", "f5", "f9"):
+        lawn.press(key)
+    loaded = watch(lawn.viewer.keeper.successor, **vars(lawn.viewer.next_outlook()))
+    assert (loaded.controls.drawer, loaded.ticker.selected) == ("", dummy)
+    assert "boxes" in loaded.controls.overlays and np.allclose(loaded.camera.eye, lawn.viewer.camera.eye)
+
+
+def test_a_mobs_own_box_and_label_are_not_in_its_eyes(stage):
+    lawn = stage(DUMMY)
+    lawn.viewer.ticker.select(lawn.sim.entity("dummy"))
+    lawn.press("v")
+    lawn.press("9")
+    assert not lawn.viewer.sample().marks["labels"].labels
+    lawn.press("v")
+    assert lawn.viewer.sample().marks["labels"].labels
+
+
+def test_a_system_that_fails_in_replay_too_leaves_a_whole_world_and_one_traceback(desk):
+    lawn, is_broken = desk(DUMMY), []
+    ticker = lawn.viewer.ticker
+
+    @system(Phase.LIFE)
+    def read_a_file(world: World) -> None:
+        if is_broken:
+            raise OSError("the file has gone")
+
+    lawn.sim.add_system(read_a_file)
+    whole = lawn.sim.state_hash()
+    lawn.sim.step(5)
+    is_broken.append(True)
+    ticker.start()
+    lawn.until(lambda: ticker.error)
+    assert ticker.traceback.count("Traceback") == 1 and "schedule.py" not in ticker.traceback
+    assert ticker.read(lawn.sim.state_hash).result(60) == whole
+    assert "back at tick 0" in lawn.said[-1]
+
+    is_broken.clear()
+    ticker.toggle_pause()
+    lawn.until(lambda: ticker.frame.tick > 6)
+    assert not ticker.error
