@@ -12,7 +12,7 @@ from ..systems.bestiary import Gate
 from ..systems.memories import Holds, unpack_cell
 from ..terrain import Terrain
 from .beliefs import Belief, beliefs
-from .brains import CORE, TaskNote
+from .brains import CORE, GATES, TaskNote
 from .minds import GoalNote, Mind
 from .scoreboard import Scoreboard, scoreboard
 from .steps import Step
@@ -51,6 +51,7 @@ class Explanation:
     activity: str | None = None  # of its brain
     utility: Scoreboard | None = None
     beliefs: list[Belief] = field(default_factory=list)  # those of the kinds that it holds, about any player
+    behaviours: list[str] = field(default_factory=list)  # that run, as their events name them: no gate or action
 
 
 def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:
@@ -61,13 +62,14 @@ def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> E
     for number, note in enumerate(mind.goals):
         candidates += [witness.goal(number), *(witness.step(note, step) for step in note.steps)]
     candidates += map(witness.task, mind.tasks)
+    behaviours = [each.name for each in candidates if each.state == "running" and each.name not in GATES]
     board = None
     if mind.table.utility:
         board, candidates = _with_scores(world, entity, mind, candidates)
     running = [candidate.name for candidate in candidates if candidate.state == "running"]
     held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
     target = witness.memories.get("attack_target")
-    return Explanation(running, target, candidates, witness.memories, witness.activity, board, held)
+    return Explanation(running, target, candidates, witness.memories, witness.activity, board, held, behaviours)
 
 
 def _with_scores(

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,6 +75,7 @@ def view(
         if has_screen():
             return _watch(sim, ticks, size, outlook)
         video = unused_path(sim.name, ".webp")
+    outlook = replace(outlook, drawer="")  # nobody can press a key in a picture
     if video:
         _check_path(video, [".webp"])
     if screenshot:

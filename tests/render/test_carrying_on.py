@@ -1,8 +1,10 @@
-"""What the user was doing survives a slow frame, a load and a system that keeps failing."""
+"""Rough edges that a user meets: a slow frame, a load, a system that keeps failing, and things in the way."""
 
 import numpy as np
+from PIL import Image
 
 from mobkit import Phase, World, system
+from mobkit.render import view
 
 DUMMY = "[[spawn]]\nmob = 'dummy'\nname = 'dummy'\nat = [0.5, 0, 0.5]\n"
 
@@ -59,3 +61,9 @@ def test_a_system_that_fails_in_replay_too_leaves_a_whole_world_and_one_tracebac
     ticker.toggle_pause()
     lawn.until(lambda: ticker.frame.tick > 6)
     assert not ticker.error
+
+
+def test_a_picture_with_panels_is_not_half_covered_by_the_list_of_controls(lawn, tmp_path):
+    shots = [view(lawn(), screenshot=tmp_path / f"{on}.png", size=(480, 360), panels=on) for on in (False, True)]
+    bare, panelled = (np.asarray(Image.open(shot)) for shot in shots)
+    assert (bare[100:250, :200] == panelled[100:250, :200]).all() and (bare != panelled).any()
