@@ -8,7 +8,7 @@ from ...systems import Distance, Holds, Mob, Pace, PlaceMemory, Span, Ticks, beh
 from ...systems.life.melee import strike
 from ...systems.memories import pack_cell
 from ...systems.physics.surroundings import ground_of
-from ...systems.selection.tactics import Fencer, step
+from ...systems.selection.footwork import Fencer, step
 from ...systems.sensing.fighting import OUT_OF_REACH
 from ...systems.sensing.footing import walk_straight, way_out
 from ...terrain import Vec

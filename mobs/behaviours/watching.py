@@ -11,7 +11,7 @@ from ...ecs import kernel, mix, symbol
 from ...systems import Condition, Distance, Mob, Pace, Ticks, behaviour, can_see, written
 from ...systems.conditions.machine import holds
 from ...systems.physics.travel import keep_of
-from ...systems.selection.tactics import OBSERVED, STALE, Observer
+from ...systems.selection.vigils import OBSERVED, STALE, Observer
 from ...systems.sensing.footing import walk_straight
 from ...terrain import Vec, is_clear
 from ...terrain.geometry import length, yaw_of

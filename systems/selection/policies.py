@@ -4,12 +4,13 @@ from ..sensing import believing, fighting, shelter  # noqa: F401  (declares thei
 from ..sensing.dossiers import file_sightings
 from ..sensing.sites import survey_sites
 from .brain import run_brains
+from .footwork import take_steps
 from .goals import select_goals
 from .groups import run_groups
 from .mustering import call_rolls
-from .tactics import notice_building, take_steps
 from .tickets import keep_tickets
 from .utility import run_utilities
+from .vigils import notice_building
 
 POLICIES = (
     *(notice_building, file_sightings, survey_sites, keep_tickets),
