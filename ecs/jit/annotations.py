@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     Array2: TypeAlias = Annotated[Any, Scalar]
     Array3: TypeAlias = Annotated[Any, Scalar]
 else:
-    Array, Array2, Array3 = (Annotated[NDArray[Scalar], Dimensions(axes)] for axes in (1, 2, 3))
+    # Not `NDArray`, which newer versions of numpy make an alias that does not expand.
+    Array, Array2, Array3 = (Annotated[np.ndarray[Any, np.dtype[Scalar]], Dimensions(axes)] for axes in (1, 2, 3))
 
 
 class Column(Generic[T]):
