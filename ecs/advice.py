@@ -29,6 +29,7 @@ _ADVICE = {
     r">>> (\w+\(.*\))": r"compiled code has no \1",
     r"No definition for lowering Column": "a field is set one row at a time: loop over the rows",
     r"unsupported opcode \(IMPORT_NAME\)": "imports belong at the top of the file",
+    r"unsupported opcode \(FORMAT_WITH_SPEC\)": "compiled code has no format specs in f-strings",
     r"yield in a closure": "compiled code has no generator expressions; write a loop",
     r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": r"compiled code cannot use \2.\1",
 }
