@@ -93,7 +93,7 @@ class History:
     def lane(self, entity: int, first: int | None = None, last: int | None = None) -> Lane:
         """The behaviours that an entity ran, and the events that it had a part in."""
         first, last = self._within(first, last)
-        running = cast(Any, self.sim).explain(entity).running if entity in self.sim.world else []
+        running = cast(Any, self.sim).explain(entity).behaviours if entity in self.sim.world else []
         lane = self.journal.lane(entity, self.first, self.last, running)
         spans = [span for span in lane.spans if span.start <= last and (span.end is None or span.end >= first)]
         return Lane(spans, [moment for moment in lane.moments if first <= moment.tick <= last])

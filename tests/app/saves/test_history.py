@@ -210,6 +210,19 @@ def test_a_lane_has_the_behaviours_and_the_events_of_one_mob(meadow):
     assert "panic" not in [span.name for span in history.lane(sheep).spans]
 
 
+def test_a_lane_has_no_span_from_before_its_mob_was_spawned(meadow):
+    history = meadow.keep_history()
+    meadow.step(10)
+    meadow.spawn("player", at=(2.5, 0, 0.5))
+    architect = meadow.spawn("architect", at=(0.5, 0, 0.5))
+    seen = set()
+    for _ in range(100):
+        meadow.step()
+        seen |= {*meadow.explain(architect).running}
+        assert all(span.start > 10 for span in history.lane(architect).spans)
+    assert "attack" in seen and "duel" in [span.name for span in history.lane(architect).spans]
+
+
 @pytest.mark.sweep
 def test_the_village_keeps_five_minutes_well_under_the_cap():
     sim = Simulation.from_scene("village")
