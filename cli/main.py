@@ -1,5 +1,7 @@
 """Exit codes: 0; 1 for a failed case or plugin, or a viewer that cannot open; 2 for bad input."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -19,6 +21,9 @@ for command in (*_RUNNING, catalogue.check, catalogue.list_, authoring.new, auth
 
 
 def main() -> None:
+    # Importing makes many objects and no garbage. Looking through them, then and at exit, is a sixth of a start.
+    gc.set_threshold(100_000, 2, 2)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
     try:
         app(prog_name="mobkit")

@@ -15,7 +15,7 @@ sim.set_time(12_500)
 sim.keep_history()
 sim.step(START)
 outlook = Outlook(selected=sim.entity("Rascal"), overlays=["route"], panels=True, zoom=0.8)
-with Display((960, 540), smooth=True) as display, Viewer(sim, display, outlook) as viewer:
+with Display((960, 540), smooth=True, shadows=True) as display, Viewer(sim, display, outlook) as viewer:
     viewer.controls.drawer = None
     frames = []
     for _ in range(0, TICKS, 2):

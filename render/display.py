@@ -52,9 +52,11 @@ class Input:
 
 
 class Display:
-    """Somewhere to draw. `smooth` asks for multisampling and shadows; by default a GPU gets them and a CPU does not."""
+    """Somewhere to draw. By default a GPU gets multisampling (`smooth`) and `shadows`, and a CPU does not."""
 
-    def __init__(self, size: tuple[int, int], title: str | None = None, smooth: bool | None = None) -> None:
+    def __init__(
+        self, size: tuple[int, int], title: str | None = None, smooth: bool | None = None, shadows: bool | None = None
+    ) -> None:
         """With a title it is a window, and without one it is offscreen."""
         self.is_window = title is not None
         driver = _driver("pandagl") if self.is_window else _offscreen_driver()
@@ -63,6 +65,7 @@ class Display:
         self.renderer = driver.renderer
         self.is_software = any(name in self.renderer.lower() for name in _SOFTWARE_RENDERERS)
         self.is_smooth = not self.is_software if smooth is None else smooth
+        self.has_shadows = not self.is_software if shadows is None else shadows
         self.output = _open(driver.pipe, size, title, _SAMPLES * self.is_smooth)
         if self.output is None:
             raise NoOpenGLError

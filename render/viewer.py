@@ -76,10 +76,10 @@ class Viewer:
 
         pictures = Pictures()
         self.uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
-        self.chunks = Chunks(self.root, self.ticker, pictures, display.is_smooth)
+        self.chunks = Chunks(self.root, self.ticker, pictures, display.has_shadows)
         figures = Figures(pictures, functools.partial(item_colour, sim))
-        self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software], display.is_smooth)
-        self._shadows = Shadows(self.root, display) if display.is_smooth else None
+        self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software], display.has_shadows)
+        self._shadows = Shadows(self.root, display) if display.has_shadows else None
         self.specks, self.gui = Specks(self.root), Gui(self.root, self.zoom)
         self._drawing = Drawing(self.root)
         add_sky(self.root)

@@ -7,9 +7,9 @@ from mobkit.render.display import Display
 from mobkit.render.viewer import Viewer
 
 
-def brightness_beside_a_pillar(sim, smooth):
+def brightness_beside_a_pillar(sim, shadows):
     """Of the grass to its west, and to its east."""
-    with Display((320, 240), smooth=smooth) as display, Viewer(sim, display) as viewer:
+    with Display((320, 240), shadows=shadows) as display, Viewer(sim, display) as viewer:
         picture = np.asarray(viewer.picture()).astype(int)
         x, y, _ = viewer.camera.project(np.subtract([(-1.5, 0, 0), (2.5, 0, 0)], sim.terrain.origin))
     return [picture[int(v) - 2 : int(v) + 3, int(u) - 2 : int(u) + 3].mean() for u, v in zip(x, y, strict=True)]
@@ -20,8 +20,8 @@ def test_a_pillar_casts_its_shadow_away_from_the_sun_where_shadows_are_on(lawn, 
     sim = lawn(at=(0.5, 7, 6.5), look_at=(0.5, 0, 0))
     sim.fill((0, 0, -1), (0, 3, 1), "stone")
     sim.set_time(time)
-    smooth, plain = brightness_beside_a_pillar(sim, True), brightness_beside_a_pillar(sim, False)
-    assert smooth[shaded] < 0.8 * smooth[1 - shaded]
+    cast, plain = brightness_beside_a_pillar(sim, True), brightness_beside_a_pillar(sim, False)
+    assert cast[shaded] < 0.8 * cast[1 - shaded]
     assert plain[shaded] > 0.88 * plain[1 - shaded]
 
 
