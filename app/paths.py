@@ -17,6 +17,8 @@ Point = tuple[float, float, float]
 
 _REASONS = [ending.name.lower() for ending in Ending]
 
+_GREED = 1.25  # less than a mob's own: one who asks for a path wants it within a tenth of the shortest
+
 
 @dataclass(frozen=True)
 class RouteReport:
@@ -123,7 +125,7 @@ def search_all(
             return number
         start = Vec(ends[number, 0], ends[number, 1], ends[number, 2])
         goal = Vec(ends[number, 3], ends[number, 4], ends[number, 5])
-        find_route(search, terrain, start, goal, distances[1], distances[0], MAX_NODES)
+        find_route(search, terrain, start, goal, distances[1], distances[0], MAX_NODES, _GREED)
         reverse_route(search)
         results[number, 0], index = used, 0
         while index != NO_NODE:

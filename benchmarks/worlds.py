@@ -49,14 +49,15 @@ def flock(count, threads, keys=""):
 
 
 def horde(count, threads, reachable=True):
-    """150 zombies to each player, who keeps on the move or stands on a pillar."""
+    """150 zombies to each player, who keeps on the move or stands on a block high over a pillar."""
     sim = hills(side_for(count), threads, HUNT)
-    ground, pillars = raise_pillars(sim.terrain, 0.03, height=3 if reachable else 4)
+    ground, pillars = raise_pillars(sim.terrain, 0.03)
     if reachable:
         sim.spawn_many("runner", count // 150)
-    for x, z in () if reachable else np.random.default_rng(1).choice(np.argwhere(pillars), count // 150, False):
-        sim.spawn("player", at=(x + 0.5, ground[x, z] + 4, z + 0.5))
     sim.spawn_many("zombie", count)
+    for x, z in () if reachable else np.random.default_rng(1).choice(np.argwhere(pillars), count // 150, False):
+        sim.set_block((x, ground[x, z] + 6, z), "stone")
+        sim.spawn("player", at=(x + 0.5, ground[x, z] + 7, z + 0.5))
     return sim
 
 

@@ -43,7 +43,7 @@ class Storage:
         self.row_of: dict[int, int] = {}
         self.version = 0  # rises whenever rows, or the components that they have, change
         self._queries: dict[tuple[int, ...], NDArray[np.int32]] = {}
-        self._counts: dict[int, int] = {}  # of each component's holders
+        self._universal: set[int] = set()  # components that every row has, as of the first query
         self._numbers = _row_numbers(self.capacity)
 
     def table(self, layout: RecordLayout) -> Table:
@@ -98,21 +98,18 @@ class Storage:
 
     def rows(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
         """The rows that have all of these components, in rising order."""
+        if not self._queries:
+            self._universal = {slot for slot, table in self.used.items() if table.present[: self.count].all()}
         if slots not in self._queries:
             # In a crowd, most queries differ only by components that everyone has.
-            telling = tuple(sorted({slot for slot in slots if self._holders(slot) < self.count}))
+            telling = tuple(sorted({*slots} - self._universal))
             if telling not in self._queries:
                 self._queries[telling] = self._match(telling)
             self._queries[slots] = self._queries[telling]
         return self._queries[slots]
 
-    def _holders(self, slot: int) -> int:
-        if slot not in self._counts:
-            self._counts[slot] = int(slot in self.used and np.count_nonzero(self.used[slot].present[: self.count]))
-        return self._counts[slot]
-
     def _match(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
-        if not all(map(self._holders, slots)):
+        if not self.used.keys() >= {*slots}:
             return self._numbers[:0]
         rows = self._numbers[: self.count]
         if slots:
@@ -135,7 +132,6 @@ class Storage:
     def changed(self) -> None:
         self.version += 1
         self._queries.clear()
-        self._counts.clear()
 
 
 def _row_numbers(count: int) -> NDArray[np.int32]:

@@ -1,5 +1,6 @@
 """The world: entities, their components, resources and queues."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, cast
 
@@ -21,6 +22,11 @@ from .structs import Resource, Scratch
 T = TypeVar("T")
 R = TypeVar("R", bound=Resource)
 View = TypeVar("View", bound=Entity)
+
+
+@functools.lru_cache(1024)
+def _slots_of(components: tuple[type, ...]) -> tuple[int, ...]:
+    return tuple(layout_of(component).slot for component in components)
 
 
 class World:
@@ -155,7 +161,7 @@ class World:
 
     def rows(self, *components: type, without: Iterable[type] = ()) -> NDArray[np.int32]:
         """The rows that have all of these components, and none of those."""
-        rows = self.storage.rows(tuple(layout_of(component).slot for component in components))
+        rows = self.storage.rows(_slots_of(components))
         for component in without:
             if len(self.rows(component)):
                 rows = rows[~self.storage.table(layout_of(component)).present[rows]]

@@ -1,9 +1,9 @@
 """The built-in systems, in the order of a tick."""
 
 from .dealings import hand_over, shelter, spread_word
-from .external import report_shoves, track_externals
 from .digging.planning import plan_digging
 from .digging.pursuit import pursue
+from .external import report_shoves, track_externals
 from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
@@ -29,7 +29,7 @@ from .navigation.reins import pass_keys_down, pass_routes_down
 from .physics.boxes import reach_parts
 from .physics.impulses import apply_impulses
 from .physics.projectiles import fly
-from .physics.pushing import push
+from .physics.pushing import find_jostled, push
 from .physics.riding import carry, let_off
 from .physics.things import move_things
 from .physics.travel import travel
@@ -39,7 +39,7 @@ from .sensing.scanning import run_sensors
 from .sky import turn_sky
 
 BUILT_IN = (
-    *(track_externals, sort_neighbours, reach_parts),
+    *(track_externals, sort_neighbours, find_jostled, reach_parts),
     *(count_events, run_counters),
     *(overhear, run_sensors),
     *POLICIES,

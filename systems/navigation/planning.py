@@ -145,5 +145,10 @@ def _can_guide(guide: Wayfarer, mob: Wayfarer) -> bool:
     if not (guide.exists and guide.has(Route)) or guide.route.granted or guide.route.count == 0:
         return False
     alike = guide.kind.species == mob.kind.species and guide.box.width == mob.box.width
-    fresh = mob.clock.tick - guide.waypoints.found_at < 2 * RETRY_TICKS
-    return alike and fresh and guide.route.within <= mob.route.within and distance(guide.searched_for, mob.goal) < 0.5
+    if not (alike and guide.route.within <= mob.route.within and distance(guide.searched_for, mob.goal) < 0.5):
+        return False
+    age = mob.clock.tick - guide.waypoints.found_at
+    if age < 2 * RETRY_TICKS:
+        return True
+    still_fails = guide.route.ending != Ending.REACHED and age < RETRY_TICKS_UNCHANGED
+    return still_fails and _latest_reshaping(mob.terrain, mob.feet, mob.search_range) <= guide.waypoints.revision

@@ -38,6 +38,7 @@ class Search(Scratch):
     goal_y: float
     goal_z: float
     within: float
+    greed: float
     last: int  # the node at the end of the route
     ending: Ending
 
@@ -57,13 +58,21 @@ def place_of(node: Node) -> Vec:
 
 @kernel
 def find_route(
-    search: Search, terrain: Terrain, start: Vec, goal: Vec, within: float, reach: float, limit: int
+    search: Search,
+    terrain: Terrain,
+    start: Vec,
+    goal: Vec,
+    within: float,
+    reach: float,
+    limit: int,
+    greed: float = GREED,
 ) -> None:
     """Search until the goal, no further than `reach` from the start and with no more than `limit` nodes.
 
     It leaves `ending`, and `last`: the node at the goal, or else the nearest to it.
     """
     frontier = search.frontier
+    search.greed = 1.0 if search.traveller.mode == Mode.BETA else greed
     _begin(search, terrain, start, goal, within)
     centre = search.goal if search.traveller.mode == Mode.BETA else place_of(frontier.nodes[0])
     nearest, limit = math.inf, min(limit, MAX_NODES - 8)
@@ -118,8 +127,7 @@ def _directions(traveller: Traveller, terrain: Terrain, node: Node) -> int:
 
 @kernel
 def _estimate(search: Search, x: float, y: float, z: float) -> float:
-    greed = 1.0 if search.traveller.mode == Mode.BETA else GREED
-    return greed * length(x - search.goal_x, y - search.goal_y, z - search.goal_z)
+    return search.greed * length(x - search.goal_x, y - search.goal_y, z - search.goal_z)
 
 
 @kernel
@@ -157,7 +165,7 @@ def _expand(search: Search, terrain: Terrain, index: int) -> None:
 
 @kernel
 def _rule_out_known(search: Search, node: Node) -> None:
-    """A search that comes back to a node is among places that it has seen. Queueing for each would be most of its work."""
+    """A search that comes back to a node is among known places. Queueing for each would be most of its work."""
     x, z = search.traveller.aligned(node.x), search.traveller.aligned(node.z)
     for direction in range(27 if search.traveller.mode >= Mode.SWIM else 8):
         end = _levelled(search.traveller, Vec(x + ACROSS[direction], node.y + UPWARD[direction], z + ALONG[direction]))

@@ -2,11 +2,11 @@
 
 import math
 
-from ...components import Attributes
+from ...components import Attributes, BoundingBox, Kind, Position
 from ...ecs import Column, Phase, Rows, kernel, symbol, system
 from ...terrain.geometry import overlap
 from ..body import Body
-from ..sensing.grid import box_of
+from ..sensing.grid import Grid, box_of, sort_neighbours
 from .riding import first_rider
 from .travel import travel
 
@@ -16,11 +16,33 @@ CRAMMING = symbol("cramming")
 MOST_FELT = 64
 
 
+@system(Phase.INPUT, after=sort_neighbours, threads=True)
+def find_jostled(rows: Rows, _at: Column[Position], _box: Column[BoundingBox], _kind: Column[Kind], grid: Grid) -> None:
+    """Mark the few that touch another. It goes in the grid's order, which is fast however the rows are mixed.
+
+    A thread takes as many of the grid's bodies as it has rows, and marks only those.
+    """
+    first = grid.ranks[rows[0]]
+    for index in range(first, min(first + len(rows), grid.count)):
+        if grid.bodies[index].pushable and _touches_another(grid, index):
+            grid.jostled[grid.bodies[index].row] = True
+
+
+@kernel
+def _touches_another(grid: Grid, own: int) -> bool:
+    box = box_of(grid.bodies[own])
+    for strip in range(*grid.strips(box)):
+        for index in range(*grid.span(strip, box)):
+            if overlap(box, box_of(grid.bodies[index])) & (index != own) & grid.bodies[index].pushable:
+                return True
+    return False
+
+
 @system(Phase.PHYSICS, before=travel, threads=True)
 def push(rows: Rows, bodies: Column[Body]) -> None:
     for row in rows:
         body = bodies[row]
-        if body.box.pushable:
+        if body.grid.jostled[row] and body.box.pushable:
             crowd, limit = _feel_neighbours(body), body.environment.max_cramming
             if 0 < limit <= crowd and body.has(Attributes) and body.chance(0.25):
                 body.hurt(6.0, CRAMMING)

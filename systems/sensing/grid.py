@@ -55,6 +55,8 @@ class Grid(Cache):
     starts: Array[np.int32]  # where each cell's bodies begin
     by_species: Array[np.int32]  # indices into `bodies`
     species_starts: Array[np.int32]
+    ranks: Array[np.int32]  # for each row, how many rows before it are bodies
+    jostled: Array[np.bool_]  # for each row, whether it overlaps another that pushes
     x0: float
     z0: float
     scale: float  # cells per block
@@ -66,7 +68,8 @@ class Grid(Cache):
     def reserve(self, rows: int) -> None:
         self.bodies = layout_of(Neighbour).zeros(rows)
         self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
-        self.by_species = np.zeros(rows, np.int32)
+        self.by_species, self.ranks = np.zeros(rows, np.int32), np.zeros(rows, np.int32)
+        self.jostled = np.zeros(rows, np.bool_)
         self.species_starts = np.zeros(MAX_SPECIES + 2, np.int32)
         self.rows_moved()
 
@@ -131,7 +134,8 @@ def sort_neighbours(
         starts[cell] = 0
     for species in range(MAX_SPECIES + 2):
         species_starts[species] = 0
-    for row in rows:
+    for rank, row in enumerate(rows):
+        grid.ranks[row], grid.jostled[row] = rank, False
         starts[grid.cell_at(position[row].x, position[row].z) + 2] += 1
         species_starts[kind[row].species + 2] += 1
     for cell in range(grid.across * grid.along):
