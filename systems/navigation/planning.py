@@ -28,7 +28,7 @@ def plan_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
     for row in rows:
         mob = mobs[row]
         route = mob.route
-        if route.granted and route.wanted:
+        if route.granted and route.wanted and not _waits_for_guide(mob):
             route.wanted, route.searched = False, 0
             mob.search.traveller.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
             if not ((route.doubted and _still_holds(mob)) or _failed_lately(mob) or _joins_guide(mob)):
@@ -114,10 +114,27 @@ def _latest_reshaping(terrain: Terrain, middle: Vec, radius: float) -> int:
 
 
 @kernel
+def _waits_for_guide(mob: Wayfarer) -> bool:
+    """One whose last search failed holds back for a tick while its guide, which it could join, searches."""
+    route = mob.route
+    if route.ending == Ending.REACHED or route.ordered or route.whim or route.asked_at < mob.clock.tick - 1:
+        return False
+    guide = _guide_of(mob)
+    waits = guide.exists and guide.row != mob.row and guide.has(Route) and guide.route.granted
+    route.searched *= not waits
+    return waits
+
+
+@kernel
+def _guide_of(mob: Wayfarer) -> Wayfarer:
+    return mob.find(mob.budget.guides[guide_slot(mob, mob.goal)])
+
+
+@kernel
 def _joins_guide(mob: Wayfarer) -> bool:
     """Chasers of one target share work: a short search onto the route that one of them has just found."""
     route, path, search = mob.route, mob.waypoints, mob.search
-    guide = mob.find(mob.budget.guides[guide_slot(mob, mob.goal)])
+    guide = _guide_of(mob)
     if route.ordered or route.whim or (route.retries and route.ending == Ending.REACHED) or not _can_guide(guide, mob):
         return False
     joint = 0

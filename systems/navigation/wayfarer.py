@@ -12,7 +12,7 @@ from .search import Search
 
 LEAST_RANGE = 16.0
 AGES = 64
-GUIDES = 1024
+GUIDES = 8192
 
 
 class SearchBudget(Resource):
