@@ -4,6 +4,7 @@ import math
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 from time import perf_counter
 
 import numpy as np
@@ -16,6 +17,8 @@ from mobkit.render.blocks import BlockLooks
 from mobkit.render.mesher import mesh_chunk
 from mobkit.render.pictures import Pictures
 
+ROOT = Path(__file__).parents[1]
+MOBKIT = (sys.executable, "-m", "mobkit")
 STEEPEST = 15  # times the time, for ten times the work
 
 
@@ -106,7 +109,13 @@ JOBS = {
     "columns of wilds generated": (wilds, 25_600),
     "chunks meshed": (meshing, 16),
 }
-COMMANDS = ("--help", "list mobs", "check village", "run village --ticks 1", "explain village --ticks 1")
+COMMANDS = (
+    "--help",
+    "list mobs",
+    "check data/scenes/village.toml",
+    "run village --ticks 1",
+    "explain village --ticks 1",
+)
 
 
 def milliseconds(job):
@@ -129,7 +138,11 @@ def main():
         met.append(report(name, count, milliseconds(make(count)), milliseconds(make(10 * count)), ""))
     for command in COMMANDS:
         run = partial(
-            subprocess.run, [sys.executable, "-m", "mobkit", *command.split()], check=True, capture_output=True
+            subprocess.run,
+            [sys.executable, "-m", "mobkit", *command.split()],
+            cwd=ROOT,
+            check=True,
+            capture_output=True,
         )
         print(f"mobkit {command}: {min(milliseconds(run) for _ in range(3)) / 1000:.2f} s")
     return all(met)

@@ -11,7 +11,7 @@ from ..ecs.fields import whole
 from .block import JOINS_STAIRS, Block, PathType
 from .catalogue import split_state
 from .geometry import OPPOSITE, SIDE_X, SIDE_Z, Cell
-from .light import QUEUE_LENGTH, REACH, measure_sky, relight
+from .light import REACH, light_queue, measure_sky, put_out_round, relight
 from .palette import BARRIER
 from .sections import SIDE
 from .voxels import JOURNAL, Terrain
@@ -94,7 +94,7 @@ def paste(terrain: Terrain, low: Sequence[int], states: NDArray[Any]) -> None:
 
 def mend(terrain: Terrain, low: Cell, high: Cell) -> None:
     """Bring all that depends on the blocks from `low` up to `high` up to date."""
-    mend_box(terrain, low, high, np.empty((QUEUE_LENGTH, 3), np.int64))
+    mend_box(terrain, low, high, light_queue())
 
 
 def checked_cell(terrain: Terrain, cell: Sequence[Any]) -> Cell:
@@ -112,7 +112,8 @@ def checked_cell(terrain: Terrain, cell: Sequence[Any]) -> Cell:
 @kernel
 def mend_box(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
     mend_shapes(terrain, low, high)
-    mend_light(terrain, Cell(low.x, mend_sky(terrain, low, high), low.z), high, queue)
+    low, high = put_out_round(terrain, Cell(low.x, mend_sky(terrain, low, high), low.z), high, queue)
+    mend_light(terrain, low, high, queue)
 
 
 @kernel
@@ -152,8 +153,8 @@ def mend_sky(terrain: Terrain, low: Cell, high: Cell) -> int:
 
 @kernel
 def mend_light(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
+    relight(terrain, low, high, queue)
     first, last = _around(terrain, low, high, REACH + 1)
-    relight(terrain, first, last, queue)
     _stamp(terrain, terrain.relit, first, last)
 
 

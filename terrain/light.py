@@ -12,6 +12,11 @@ REACH = FULL_LIGHT - 1  # how far a change of light can be felt
 QUEUE_LENGTH = 65_536
 
 
+def light_queue() -> Array2[np.int64]:
+    """Room for one flood: a cell and a level in each row."""
+    return np.empty((QUEUE_LENGTH, 4), np.int64)
+
+
 @kernel
 def measure_sky(terrain: Terrain, x: int, z: int, changed_below: int) -> int:
     """Find where the open sky of a column begins. Returns the lower of the old answer and the new."""
@@ -33,21 +38,74 @@ def looks_the_same_to_light(a: Block, b: Block) -> bool:
 
 @kernel
 def relight(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
-    """Put out the light from `low` up to `high`, then let it back in from the sources and the surroundings."""
-    for x in range(low.x, high.x):
-        for z in range(low.z, high.z):
-            for y in range(low.y, high.y):
-                terrain.light.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, 0)
+    """Light a box that `put_out_round` gave afresh, from its own sources and from its surroundings."""
+    _clear(terrain, low, high)
     for x in range(low.x, high.x):
         for z in range(low.z, high.z):
             on_side = x == low.x or x == high.x - 1 or z == low.z or z == high.z - 1
             open_sky = terrain.sky_height(x, z)
-            for y in range(low.y, high.y):
+            for y in range(high.y - 1, low.y - 1, -1):  # the brightest first, so that few cells are lit twice
                 block = terrain.block_at(x, y, z)
-                if block.light > 0 and _brighten(terrain, Cell(x, y, z), 0, block.light):
+                if block.light > 0:
                     _flood(terrain, Cell(x, y, z), queue)
                 if block.opacity < FULL_LIGHT and (y < open_sky or on_side or y == low.y or y == high.y - 1):
                     _draw_in(terrain, Cell(x, y, z), queue)
+
+
+@kernel
+def put_out_round(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> tuple[Cell, Cell]:
+    """Put out what light may have come through changed cells. Returns a box that holds them and all that went dark."""
+    first, last = _holding(terrain, low, high, Cell(low.x - 1, low.y - 1, low.z - 1))
+    first, last = _holding(terrain, first, last, high)
+    for x in range(low.x, high.x):
+        for z in range(low.z, high.z):
+            on_side = x == low.x or x == high.x - 1 or z == low.z or z == high.z - 1
+            for y in range(low.y, high.y, 1 if on_side else max(high.y - low.y - 1, 1)):
+                for shift in range(0, 8, 4):
+                    for place in range(_put_out(terrain, Cell(x, y, z), shift, queue)):
+                        cell = Cell(queue[place, 0], queue[place, 1], queue[place, 2])
+                        first, last = _holding(terrain, first, last, cell)
+    _clear(terrain, low, high)
+    return first, last
+
+
+@kernel
+def _clear(terrain: Terrain, low: Cell, high: Cell) -> None:
+    """Leave each cell only the light of its own block."""
+    for x in range(low.x, high.x):
+        for z in range(low.z, high.z):
+            for y in range(low.y, high.y):
+                terrain.light.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, terrain.block_at(x, y, z).light)
+
+
+@kernel
+def _put_out(terrain: Terrain, cell: Cell, shift: int, queue: Array2[np.int64]) -> int:
+    """Put out block light, or with a shift of 4 sky light, wherever it falls away from a cell. Lists those cells."""
+    taken = queued = 0
+    level = FULL_LIGHT  # What it had may never have been stored.
+    while True:
+        for face in range(6):
+            x, y, z = cell.x + FACE_X[face], cell.y + FACE_Y[face], cell.z + FACE_Z[face]
+            if terrain.has_cell(x, y, z):
+                stored = terrain.light.read(x - terrain.x0, y - terrain.y0, z - terrain.z0)
+                if 0 < stored >> shift & 15 < level:
+                    terrain.light.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, stored & ~(15 << shift))
+                    queue[queued, 0], queue[queued, 1], queue[queued, 2] = x, y, z
+                    queue[queued, 3] = stored >> shift & 15
+                    queued += 1
+        if taken == queued:
+            return queued
+        cell, level = Cell(queue[taken, 0], queue[taken, 1], queue[taken, 2]), queue[taken, 3]
+        taken += 1
+
+
+@kernel
+def _holding(terrain: Terrain, low: Cell, high: Cell, cell: Cell) -> tuple[Cell, Cell]:
+    """A box grown to hold a cell, as far as the terrain goes."""
+    x, y, z = max(cell.x, terrain.x0), max(cell.y, terrain.y0), max(cell.z, terrain.z0)
+    first = Cell(min(low.x, x), min(low.y, y), min(low.z, z))
+    x, y, z = min(cell.x + 1, terrain.x1), min(cell.y + 1, terrain.y1), min(cell.z + 1, terrain.z1)
+    return first, Cell(max(high.x, x), max(high.y, y), max(high.z, z))
 
 
 @kernel

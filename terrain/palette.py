@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..ecs import Array2, Column, InputError, Struct, World, layout_of
-from .block import JOINS_STAIRS as JOINS_STAIRS
 from .block import Block, describe
-from .block import PathType as PathType
 from .catalogue import BUILT_IN, Catalogue, State
 from .geometry import SIDES, Box
 

@@ -7,11 +7,12 @@ from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
 from ...terrain import LAVA, Block, Cell
 from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z
-from ...terrain.light import FULL_LIGHT, QUEUE_LENGTH, REACH, looks_the_same_to_light
+from ...terrain.light import FULL_LIGHT, light_queue, looks_the_same_to_light, put_out_round
 from ..body import Body
 
 FALL_DELAY, WATER_DELAY, LAVA_DELAY = 2, 5, 30  # ticks from a change beside a block to its answer
 _MOST_PATCHES = 256
+_PATCH_GAP, _PATCH_SIDE = 4, 24  # a cell this near joins a patch, up to this size
 
 
 class Shadows(Scratch):
@@ -22,7 +23,7 @@ class Shadows(Scratch):
     queue: Array2[np.int64]
 
     def __init__(self) -> None:
-        self.patches, self.queue = np.zeros((_MOST_PATCHES, 6), np.int64), np.zeros((QUEUE_LENGTH, 3), np.int64)
+        self.patches, self.queue = np.zeros((_MOST_PATCHES, 6), np.int64), light_queue()
 
 
 class Builder(Body):
@@ -111,9 +112,9 @@ def _darken(world: Builder, cell: Cell) -> None:
 @kernel
 def _is_near(patches: Array2[np.int64], patch: int, cell: Cell) -> bool:
     for axis in range(3):
-        if not patches[patch, axis + 3] - 3 * REACH <= cell[axis] <= patches[patch, axis] + 3 * REACH:
+        if not patches[patch, axis + 3] - _PATCH_SIDE <= cell[axis] <= patches[patch, axis] + _PATCH_SIDE:
             return False
-        if not patches[patch, axis] - REACH <= cell[axis] <= patches[patch, axis + 3] + REACH:
+        if not patches[patch, axis] - _PATCH_GAP <= cell[axis] <= patches[patch, axis + 3] + _PATCH_GAP:
             return False
     return True
 
@@ -121,10 +122,15 @@ def _is_near(patches: Array2[np.int64], patch: int, cell: Cell) -> bool:
 @kernel
 def finish_edits(world: Builder) -> None:
     shadows, box = world.shadows, world.shadows.patches
-    # Every column's sky must be right before any light flows.
+    # Every column's sky must be right, and all stale light out, before any flows.
     for patch in range(shadows.count):
         low, high = _corners(box, patch)
         box[patch, 1] = mend_sky(world.terrain, low, high)
+    for patch in range(shadows.count):
+        low, high = _corners(box, patch)
+        low, high = put_out_round(world.terrain, low, high, shadows.queue)
+        for axis in range(3):
+            box[patch, axis], box[patch, axis + 3] = low[axis], high[axis] - 1
     for patch in range(shadows.count):
         low, high = _corners(box, patch)
         mend_light(world.terrain, low, high, shadows.queue)

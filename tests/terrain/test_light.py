@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from mobkit import Simulation
+from mobkit.components import BlockEdit
 from mobkit.terrain import Cell, Terrain, fill, mend, paste
 
 SIZE = (44, 24, 40)
@@ -38,6 +40,24 @@ def test_light_after_edits_equals_light_from_scratch(seed):
         start = random.integers(0, SIZE)
         end = np.minimum(start + random.integers(0, random.choice([1, 3, 14]), 3), np.subtract(SIZE, 1))
         fill(edited, start, end, random.choice(blocks))
+    assert_lit_as_from_scratch(edited)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_light_after_many_edits_in_one_tick_equals_light_from_scratch(seed):
+    random = np.random.default_rng(seed)
+    sim = Simulation.from_toml(f'terrain = {{ kind = "void", origin = [0, 0, 0], size = {list(SIZE)} }}')
+    sim.fill((2, 8, 2), (41, 8, 37), "stone")
+    blocks = [sim.terrain.palette.number(name) for name in ("air", "air", "stone", "glowstone", "oak_slab")]
+    cells = random.integers((0, 4, 0), (SIZE[0], 10, SIZE[2]), (40, 3)).tolist()
+    for _ in range(12):
+        for cell in cells:
+            sim.world.emit(BlockEdit(*cell, random.choice(blocks)))
+        sim.step()
+        assert_lit_as_from_scratch(sim.terrain)
+
+
+def assert_lit_as_from_scratch(edited):
     fresh = Terrain((0, 0, 0), SIZE)
     fresh.palette = edited.palette
     paste(fresh, (0, 0, 0), edited.read((0, 0, 0), SIZE))
