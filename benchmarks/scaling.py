@@ -82,9 +82,9 @@ def churn():
 
     @system(Phase.LIFE)
     def replace_some(world: World) -> None:
-        rows = random.choice(world.rows(Goals), CHURN, replace=False)
-        world.column(Health)["points"][rows] = 0
-        spawner.spawn("sheep", np.stack([world.column(Position)[axis][rows] for axis in "xyz"], axis=1), {})
+        dying, parents = random.choice(world.rows(Goals), (2, CHURN), replace=False)
+        world.column(Health)["points"][dying] = 0
+        spawner.spawn("sheep", np.stack([world.column(Position)[axis][parents] for axis in "xyz"], axis=1) + 0.01, {})
 
     changing.add_system(replace_some)
     before, after = ticks_of(steady, changing, warmup=100, rounds=5)

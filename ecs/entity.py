@@ -238,12 +238,12 @@ def bind(function: Kernel, settings: Any) -> Callback:
 
 
 @kernel
-def index_rows(entities: Entity, count: int) -> None:
-    """Rebuild the row index."""
+def index_rows(entities: Entity, first: int, count: int) -> None:
+    """Add rows to the index. From row 0, it starts afresh."""
     index = entities.row_index
-    for bucket in range(len(index.first)):
+    for bucket in range(0 if first else len(index.first)):
         index.first[bucket] = NO_ROW
-    for row in range(count):
+    for row in range(first, count):
         bucket = entities.at(row).identity.id & (len(index.first) - 1)
         index.following[row] = index.first[bucket]
         index.first[bucket] = row

@@ -41,6 +41,7 @@ class Storage:
         self.tables: dict[int, Table] = {}  # by slot
         self.used: dict[int, Table] = {}  # those ever written to
         self.row_of: dict[int, int] = {}
+        self.indexed = 0  # how many rows kernels can already find by id
         self.version = 0  # rises whenever rows, or the components that they have, change
         self._queries: dict[tuple[int, ...], NDArray[np.int32]] = {}
         self._universal: set[int] = set()  # components that every row has, as of the first query
@@ -86,13 +87,13 @@ class Storage:
         for table in self.used.values():
             table.raw[to], table.present[to] = table.raw[source], table.present[source]
             table.erase(slice(kept, self.count))
-        self.count = kept
+        self.count, self.indexed = kept, 0
         self.changed()
 
     def clear(self) -> None:
         for table in self.used.values():
             table.erase(slice(self.count))
-        self.count = 0
+        self.count = self.indexed = 0
         self.row_of.clear()
         self.changed()
 
@@ -121,7 +122,7 @@ class Storage:
         if rows <= self.capacity:
             return
         self.capacity = 1 << (rows - 1).bit_length()
-        self._numbers = _row_numbers(self.capacity)
+        self._numbers, self.indexed = _row_numbers(self.capacity), 0
         for slot, old in self.tables.items():
             new = self.tables[slot] = Table(old.layout, self.capacity)
             if slot in self.used:

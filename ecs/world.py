@@ -199,7 +199,8 @@ class World:
             if capacity != storage.capacity:
                 for resource in lane.resources.values():
                     resource.reserve(storage.capacity)
-        index_rows(self._entities, storage.count)
+        index_rows(self._entities, storage.indexed, storage.count)
+        storage.indexed = storage.count
 
     # Resources
 
