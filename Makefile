@@ -1,6 +1,7 @@
 PYTHON ?= python3
 SCENE ?= village
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist loadgroup
 
 .PHONY: view test lint sweep bench bench-peers clean
 
@@ -8,16 +9,17 @@ view: .venv/plain
 	$(BIN)/mobkit view $(SCENE)
 
 test: .venv/dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
-# The long runs: every random course, and whole game days.
+# The long runs: every random course, whole game days, the wilderness and the arena.
 sweep: .venv/dev
-	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 $(BIN)/pytest -m sweep -rP $(ARGS)
+	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 $(PYTEST) -m sweep -rP $(ARGS)
+	$(BIN)/mobkit lab arena
 
 bench: .venv/bench
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -21,9 +21,7 @@ for command in (*_RUNNING, catalogue.check, catalogue.list_, authoring.new, auth
 
 
 def main() -> None:
-    # Importing makes many objects and no garbage. Looking through them, then and at exit, is a sixth of a start.
-    gc.set_threshold(100_000, 2, 2)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # A last look through all of numba's objects would take a fifth of a second.
     sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
     try:
         app(prog_name="mobkit")

@@ -1,8 +1,10 @@
 """What the commands share. The engine is imported only once a command runs, so that `--help` is instant."""
 
+import gc
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,6 +32,18 @@ def load_plugins(paths: list[Path] | None) -> list[Any]:
     return [system for path in paths or () for system in load_plugin(path)]
 
 
+@contextmanager
+def starting() -> Iterator[None]:
+    """Imports make many objects and no garbage, and looking through them is a tenth of a start."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@starting()
 def start(
     scene: str,
     seed: int | None,

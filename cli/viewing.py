@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .builds import CutBox, Pad, build_keys
-from .options import Mobs, Plugins, SceneName, Seed, Threads, plain, start
+from .options import Mobs, Plugins, SceneName, Seed, Threads, plain, start, starting
 
 if TYPE_CHECKING:
     from ..app import Simulation
@@ -34,7 +34,8 @@ def view(
     mobs: Mobs = None,
 ) -> None:
     """Open a scene, a mob's file, a build, a save or a recording in the 3D viewer."""
-    from .. import render
+    with starting():
+        from .. import render
 
     def opener(name: str) -> "Simulation":
         if name == scene:

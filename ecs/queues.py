@@ -38,7 +38,7 @@ class Queue:
     def reserve(self, capacity: int) -> None:
         if capacity > len(self.records):
             waiting = self.waiting
-            self.records = np.zeros(capacity, self.layout.dtype)
+            self.records = self.layout.zeros(capacity)
             self.records[: len(waiting)] = waiting
             self.words[1], self.words[2] = capacity, self.records.ctypes.data
 

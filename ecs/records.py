@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import mmap
 from collections.abc import Iterable
 from typing import Any, TypeVar, dataclass_transform, get_type_hints
 
@@ -18,6 +19,16 @@ T = TypeVar("T")
 
 # The newest component of each name, for files that ask for one.
 components: dict[str, type] = {}
+
+_LARGE = 2**18  # bytes
+
+
+def untouched(count: int, dtype: Any) -> Any:
+    """Zeros that take no memory until they are written. `np.zeros` may be handed used memory, and clears it."""
+    size = count * np.dtype(dtype).itemsize
+    if size < _LARGE:
+        return np.zeros(count, dtype)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)
 
 
 class RecordLayout:
@@ -66,7 +77,7 @@ class RecordLayout:
 
     def zeros(self, count: int) -> Any:
         """An array of records with every byte 0."""
-        return np.zeros(count, self.dtype)
+        return untouched(count, self.dtype)
 
     def pack_all(self, instances: Iterable[Any]) -> Any:
         """An array of records, from instances of the class."""

@@ -9,11 +9,21 @@ from mobkit.components import Health, Position, Velocity
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
+ENGINE = ("ecs", "terrain", "systems", "mobs", "render")
+
 WALKER = """
 [mobs.walker]
 body = { width = 0.6, height = 1.95 }
 attributes = { health = 20, speed = 0.24, follow_range = 32 }
 """
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two fixed halves. What a test declares lasts as long as its process, so who shares one is not left to chance."""
+    for item in items:
+        folder = item.path.relative_to(Path(__file__).parent).parts[0]
+        item.add_marker(pytest.mark.xdist_group("engine" if folder in ENGINE else "tools"))
 
 
 class Meadow(Simulation):

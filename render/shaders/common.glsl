@@ -46,5 +46,5 @@ vec3 light_on(vec3 normal, float sky, float lamp) {
     vec3 daylight = AMBIENT * ambient.rgb * form * sky * (0.55 + 0.45 * sky) + sun_on(normal, sky);
     float dimness = clamp(1.2 - sky * (ambient.g + direct.g * key.y) * 1.35, 0.0, 0.8);  // a lamp is lost in daylight
     vec3 light = GLOOM * form + daylight + LAMP * form * lamp * (0.2 + lamp) * dimness;
-    return light * inversesqrt(max(light.r, 1.0));  // or snow and wool would burn out to plain white
+    return light * inversesqrt(max(light.r / 1.15, 1.0));  // or snow and wool would burn out to plain white
 }

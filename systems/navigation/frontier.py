@@ -6,6 +6,7 @@ import numpy as np
 
 from ...components import Move
 from ...ecs import Array, Column, Int32, Struct, kernel, layout_of, record
+from ...ecs.records import untouched
 
 MAX_NODES = 2**18
 NO_NODE = 2**31 - 1
@@ -45,7 +46,7 @@ class Frontier(Struct):
     def __init__(self) -> None:
         self.nodes = layout_of(Node).zeros(MAX_NODES)
         self.first = np.zeros(_BUCKETS, np.int32)
-        self.scores, self.queued = np.zeros(4 * MAX_NODES), np.zeros(4 * MAX_NODES, np.int32)
+        self.scores, self.queued = untouched(4 * MAX_NODES, np.float64), untouched(4 * MAX_NODES, np.int32)
 
     @kernel
     def head(self, bucket: int) -> int:

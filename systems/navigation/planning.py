@@ -135,7 +135,7 @@ def _joins_guide(mob: Wayfarer) -> bool:
     """Chasers of one target share work: a short search onto the route that one of them has just found."""
     route, path, search = mob.route, mob.waypoints, mob.search
     guide = _guide_of(mob)
-    if route.ordered or route.whim or (route.retries and route.ending == Ending.REACHED) or not _can_guide(guide, mob):
+    if route.ordered or route.whim or route.retries or not _can_guide(guide, mob):
         return False
     joint = 0
     for index in range(guide.route.count):

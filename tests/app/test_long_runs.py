@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ def places(sim):
 
 
 def snapshot_size(sim):
-    return len(pickle.dumps(sim.snapshot()))
+    return len(pickle.dumps(replace(sim.snapshot(), definitions=None)))
 
 
 @pytest.mark.parametrize("name", built_in_scenes())

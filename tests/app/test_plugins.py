@@ -64,6 +64,7 @@ class PlainDeed:
 
 @fact(compiled=False)
 def plainly_east(mob) -> bool:
+    """It is east of the middle."""
     return "east" in {True: "east", False: "west"}[bool(mob.position.x > 0)]
 
 
@@ -147,6 +148,7 @@ def test_an_index_out_of_range_in_a_hook_a_sensor_or_a_fact_is_an_error(scene):
 
     @fact
     def overstated(mob: Mob) -> float:
+        """It reads past the end."""
         return mob.at(mob.row + 1).position.x
 
     for keys, line in {

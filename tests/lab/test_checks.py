@@ -94,7 +94,8 @@ def test_a_trace_follows_the_entity_up_to_the_failure(write):
     """)
     trial = lab.Trial(lab.load_scenarios(path)[0], rotation=90)
     [failure] = trial.finish()
-    [trail] = trial.trace.report(failure.entities)
+    trail, quarry = trial.trace.report(failure.entities)
+    assert quarry["type"] == "walker"
     before, last = trail["ticks"][-2:]
     assert (trail["name"], trail["type"], len(trail["ticks"])) == ("wolf", "hunter", failure.tick)
     assert (last["tick"], last["route"], last["running"]) == (failure.tick, "moving", ["nearest", "melee"])
