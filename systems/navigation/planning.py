@@ -137,10 +137,7 @@ def _joins_guide(mob: Wayfarer) -> bool:
     guide = _guide_of(mob)
     if route.ordered or route.whim or route.retries or not _can_guide(guide, mob):
         return False
-    joint = 0
-    for index in range(guide.route.count):
-        if distance(mob.feet, guide.waypoint(index)) <= distance(mob.feet, guide.waypoint(joint)) + 0.5:
-            joint = index
+    joint = _joint(mob, guide)
     find_route(search, mob.terrain, mob.feet, guide.waypoint(joint), 0.0, mob.search_range, WORTH_SHARING)
     route.searched = min(search.frontier.count, WORTH_SHARING)
     if distance(place_of(search.frontier.nodes[search.last]), guide.waypoint(joint)) > 1e-3:
@@ -154,6 +151,17 @@ def _joins_guide(mob: Wayfarer) -> bool:
     path.searched_at, path.revision = mob.clock.tick, guide.waypoints.revision
     path.found_at = guide.waypoints.found_at
     return True
+
+
+@kernel
+def _joint(mob: Wayfarer, guide: Wayfarer) -> int:
+    """The guide's nearest waypoint, or the next if the mob is past that: those who turn back jam the rest."""
+    joint = 0
+    for index in range(guide.route.count):
+        if distance(mob.feet, guide.waypoint(index)) <= distance(mob.feet, guide.waypoint(joint)) + 0.5:
+            joint = index
+    onward = guide.waypoint(min(joint + 1, guide.route.count - 1))
+    return joint + (distance(mob.feet, onward) < distance(guide.waypoint(joint), onward))
 
 
 @kernel
