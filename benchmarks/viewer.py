@@ -42,10 +42,11 @@ def frames(name, sim):
             own.append(1000 * (thread_time() - before))
             viewer.display.draw()
             whole.append(1000 * (thread_time() - before))
+        ticks = (sim.tick - first_tick) / (perf_counter() - start)
         viewer.display.picture()  # a driver queues frames, and reading one back waits for them all
         elapsed = perf_counter() - start
         print(
-            f"{name}: {len(own) / elapsed:.1f} frames and {(sim.tick - first_tick) / elapsed:.1f} ticks a second; "
+            f"{name}: {len(own) / elapsed:.1f} frames and {ticks:.1f} ticks a second; "
             f"main-thread CPU a frame {median(own):.1f} ms own, {median(whole):.1f} ms with driver; "
             f"{viewer.display.renderer}"
         )
@@ -55,6 +56,7 @@ def frames(name, sim):
 def remeshing():
     """The most frames that still show a chunk as it was before a block was placed."""
     sim, late = Simulation.from_scene("village"), []
+    sim.set_block((1, 4, 9), "stone")  # The first edit loads a kernel.
     with watching(sim) as viewer:
         for x in range(2, 12):
             chunk = tuple((at - start) // 16 for at, start in zip((x, 9), sim.terrain.origin[::2], strict=True))
@@ -63,6 +65,7 @@ def remeshing():
             late.append(-1)
             while viewer.chunks.nodes[chunk] is mesh:
                 viewer.draw()
+                viewer.display.picture()  # as a screen would, it waits for the frame
                 late[-1] += 1
             for _ in range(5):
                 viewer.draw()

@@ -2,7 +2,7 @@
 
 import time
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import panda3d.core as core
@@ -20,7 +20,15 @@ from .ticker import Ticker
 _NOT_MESHED = -1
 # A flock grazes faster than chunks can be meshed, so those beyond _NEAR wait a while between meshes.
 _NEAR = 48  # blocks
-_WAIT = 0.1  # seconds for each further block
+_WAIT = 0.2  # seconds for each further block
+_FACES = list(Group)[: len(NORMALS)]
+
+
+class _Meshed(NamedTuple):
+    chunk: Chunk
+    revision: int
+    mesh: Mesh
+    planes: list[float]
 
 
 class Chunks:
@@ -29,9 +37,9 @@ class Chunks:
     def __init__(self, root: Any, ticker: Ticker, pictures: Pictures, shadows: bool = False) -> None:
         self.ticker, self.looks, self._shadows = ticker, BlockLooks(pictures), shadows
         self.nodes: dict[Chunk, dict[Group, Any]] = {}
-        self._revisions = np.full(ticker.frame.revisions.shape, _NOT_MESHED)
+        self._revisions = np.full(ticker.sim.terrain.edited.shape, _NOT_MESHED)
         self._meshed_at = np.full(self._revisions.shape, -np.inf)
-        self._job: Future[list[tuple[Chunk, int, Mesh]]] | None = None
+        self._job: Future[list[_Meshed]] | None = None
         # For each solid group: how far along its normal the eye must be to see any of it, and whether it is.
         self._planes = np.full((*self._revisions.shape, len(NORMALS)), np.inf, np.float32)
         self._facing = np.zeros(self._planes.shape, bool)
@@ -65,21 +73,23 @@ class Chunks:
         distance = np.hypot(x[:, None] - eye[0], z - eye[2])
         for x, z in np.argwhere((distance > reach + 3 * SIDE) & (self._revisions != _NOT_MESHED)).tolist():
             self._replace((x, z), _NOT_MESHED, {})
-        revisions = self.ticker.frame.revisions
+        self._job = self.ticker.read(lambda: self._mesh(distance, reach, seconds))
+
+    def _mesh(self, distance: NDArray[Any], reach: float, seconds: float) -> list[_Meshed]:
+        """It runs after the edits of the frame that asked for it, so the next frame shows them."""
+        sim, deadline, meshes = self.ticker.sim, time.perf_counter() + seconds, []
+        terrain, revisions = sim.terrain, sim.chunk_stamps()
         stale = (distance < reach + SIDE) & (self._revisions != revisions)
         if self.ticker.is_running:
-            stale &= (self._revisions == _NOT_MESHED) | (
-                time.monotonic() - self._meshed_at > (distance - _NEAR) * _WAIT
-            )
-        if stale.any():
-            wanted = np.argwhere(stale)[np.argsort(distance[stale])].tolist()
-            self._job = self.ticker.read(lambda: self._mesh(wanted, revisions, seconds))
-
-    def _mesh(self, wanted: list[list[int]], revisions: NDArray[Any], seconds: float) -> list[tuple[Chunk, int, Mesh]]:
-        terrain, deadline, meshes = self.ticker.sim.terrain, time.perf_counter() + seconds, []
+            is_due = time.monotonic() - self._meshed_at > (distance - _NEAR) * _WAIT
+            stale &= (self._revisions == _NOT_MESHED) | is_due
         self.looks.follow(terrain.palette)
-        for x, z in wanted:
-            meshes.append(((x, z), revisions[x, z], mesh_chunk(terrain, self.looks, (x, z))))
+        # The latest edit goes before the light that it changed round about.
+        order = np.lexsort((distance[stale], terrain.edited[stale] != terrain.revision))
+        for x, z in np.argwhere(stale)[order].tolist():
+            mesh = mesh_chunk(terrain, self.looks, (x, z))
+            planes = [(mesh[face]["vertex"] @ NORMALS[face]).min() if face in mesh else np.inf for face in _FACES]
+            meshes.append(_Meshed((x, z), revisions[x, z], mesh, planes))
             if time.perf_counter() > deadline:
                 break
         return meshes
@@ -87,11 +97,11 @@ class Chunks:
     def _collect(self) -> None:
         if self._job and self._job.done():
             job, self._job = self._job, None
-            for chunk, revision, mesh in job.result():
-                self._replace(chunk, revision, mesh)
+            for meshed in job.result():
+                self._replace(*meshed)
 
-    def _replace(self, chunk: Chunk, revision: int, mesh: Mesh) -> None:
-        self._revisions[chunk], self._planes[chunk], self._facing[chunk] = revision, np.inf, False
+    def _replace(self, chunk: Chunk, revision: int, mesh: Mesh, planes: Any = np.inf) -> None:
+        self._revisions[chunk], self._planes[chunk], self._facing[chunk] = revision, planes, False
         self._meshed_at[chunk] = time.monotonic()
         for path in self.nodes.pop(chunk, {}).values():
             path.remove_node()
@@ -99,6 +109,5 @@ class Chunks:
             node = gpu.quad_node(vertices)
             node.set_bounds_type(core.BoundingVolume.BT_box)
             path = self.nodes.setdefault(chunk, {})[group] = self._parents[group].attach_new_node(node)
-            if group < len(NORMALS):
-                self._planes[*chunk, group] = (vertices["vertex"] @ NORMALS[group]).min()
+            if group in _FACES:
                 path.stash()

@@ -28,7 +28,6 @@ class Frame:
     time: float
     sun_angle: float
     weather: Weather
-    revisions: NDArray[np.int64]  # for each chunk, a number that changes with its blocks or its light
     stances: Stances
     names: dict[int, str]
     blasts: list[Blast]
@@ -47,7 +46,6 @@ def take_frame(sim: Simulation, earlier: Frame | None) -> Frame:
         time=sky.time,
         sun_angle=sky.sun_angle,
         weather=Weather(sky.weather),
-        revisions=sim.chunk_stamps(),
         stances=take_stances(sim, earlier.stances if earlier else None),
         names={entity: world.get(entity, Name).text for entity in world.esper.holders.get(Name, ())},
         blasts=blasts[-MAX_BLASTS:],

@@ -60,10 +60,15 @@ def triangles(data: Any, indices: NDArray[Any]) -> Any:
 
 def quad_node(vertices: NDArray[Any], instance: np.dtype[Any] | None = None) -> Any:
     """A node that draws every four vertices as a quad."""
-    indices = np.arange(0, len(vertices), 4)[:, None] + (0, 1, 2, 0, 2, 3)
+    quads = len(vertices) // 4
     node = core.GeomNode("quads")
-    node.add_geom(triangles(vertex_data(vertices, instance), indices.ravel()))
+    node.add_geom(triangles(vertex_data(vertices, instance), _quad_corners(1 << quads.bit_length())[: 6 * quads]))
     return node
+
+
+@functools.cache
+def _quad_corners(quads: int) -> NDArray[np.uint32]:
+    return (np.arange(0, 4 * quads, 4)[:, None] + (0, 1, 2, 0, 2, 3)).astype(np.uint32).ravel()
 
 
 def never_cull(node: Any) -> Any:
@@ -116,13 +121,15 @@ class Uniforms:
 
 
 class PictureArray:
-    """The texture that holds every picture."""
+    """The texture that holds every picture. Mipmaps stop far ones glittering, and cost a CPU a tenth of a frame."""
 
-    def __init__(self, root: Any, pictures: Pictures) -> None:
+    def __init__(self, root: Any, pictures: Pictures, mipmaps: bool = True) -> None:
         self.pictures, self._count = pictures, 0
         self.texture = core.Texture("pictures")
         self.texture.set_magfilter(core.SamplerState.FT_nearest)
-        self.texture.set_minfilter(core.SamplerState.FT_nearest_mipmap_nearest)
+        self.texture.set_minfilter(
+            core.SamplerState.FT_nearest_mipmap_nearest if mipmaps else core.SamplerState.FT_nearest
+        )
         root.set_shader_input("pictures", self.texture)
 
     def update(self) -> None:

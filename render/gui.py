@@ -106,6 +106,7 @@ class Gui:
             number = wanted.unique_id + 1  # 0 means none
             if wanted.status in (status.want_create, status.want_updates):
                 texture = self._textures.setdefault(number, core.Texture("gui"))
+                texture.minfilter = texture.magfilter = core.SamplerState.FT_nearest  # Text lies on whole pixels.
                 texture.setup_2d_texture(
                     wanted.width, wanted.height, core.Texture.T_unsigned_byte, core.Texture.F_rgba8
                 )

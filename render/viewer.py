@@ -75,7 +75,10 @@ class Viewer:
         self._region.set_camera(self._eye)
 
         pictures = Pictures()
-        self.uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
+        self.uniforms, self._pictures = (
+            gpu.Uniforms(self.root),
+            gpu.PictureArray(self.root, pictures, display.is_smooth),
+        )
         self.chunks = Chunks(self.root, self.ticker, pictures, display.has_shadows)
         figures = Figures(pictures, functools.partial(item_colour, sim))
         self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software], display.has_shadows)
