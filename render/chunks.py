@@ -89,7 +89,7 @@ class Chunks:
         for x, z in np.argwhere(stale)[order].tolist():
             mesh = mesh_chunk(terrain, self.looks, (x, z))
             planes = [(mesh[face]["vertex"] @ NORMALS[face]).min() if face in mesh else np.inf for face in _FACES]
-            meshes.append(_Meshed((x, z), revisions[x, z], mesh, planes))
+            meshes.append(_Meshed((x, z), int(revisions[x, z]), mesh, planes))
             if time.perf_counter() > deadline:
                 break
         return meshes

@@ -77,7 +77,7 @@ class Palette(Struct):
             boxes += state.boxes
             self._records += layout_of(Block).pack(block).tobytes()
         self.blocks = np.frombuffer(self._records.copy(), layout_of(Block).dtype)  # pyright: ignore
-        self.boxes = np.concatenate([self.boxes, np.reshape(boxes, (-1, 6))])
+        self.boxes = np.concatenate([self.boxes, np.array(boxes).reshape(-1, 6)])
         self.path_types = sum(1 << path for path in set(self.blocks["path"].tolist()))
 
 
