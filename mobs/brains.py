@@ -11,8 +11,8 @@ from ..systems.memories import Holds
 from ..systems.selection.goals import MOVE
 from .parts import Fitter, named
 from .schema import ActivityTable, BrainTable, EvaluatorKeys, GateKeys, GroupTable, Requirements, Table, TaskKeys
+from .survey import GATES
 
-GATES = {gate.name.lower(): gate for gate in Gate if gate is not Gate.NONE}
 CORE = "core"
 
 

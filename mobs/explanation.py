@@ -12,10 +12,11 @@ from ..systems.bestiary import Gate
 from ..systems.memories import Holds, unpack_cell
 from ..terrain import Terrain
 from .beliefs import Belief, beliefs
-from .brains import CORE, GATES, TaskNote
+from .brains import CORE, TaskNote
 from .minds import GoalNote, Mind
 from .scoreboard import Scoreboard, scoreboard
 from .steps import Step
+from .survey import GATES
 from .utility import POLICY as UTILITY
 
 _REASONS = {

@@ -16,7 +16,7 @@ from ..systems.sensor import sensors
 from .additions import named_sensors, sensor_parts
 from .schema import MobTable, Table
 
-GATES = [gate.name.lower() for gate in Gate if gate is not Gate.NONE]
+GATES = {gate.name.lower(): gate for gate in Gate if gate is not Gate.NONE}
 _CONDITIONS = {"when", "until", "goals_when", "blind_when", "rescore_when", "locks", "refuse", "base", "times", "plus"}
 _NOT_MINDS = {"components", "model", "blocks", "items", "sensors"}
 

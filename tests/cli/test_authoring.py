@@ -137,18 +137,15 @@ def test_the_reference_is_that_of_the_code():
 
 
 @pytest.mark.parametrize("topic", REFERENCE)
-def test_list_shows_what_the_reference_does(mobkit, topic):
-    entries, text, page = (
-        json.loads(mobkit("list", topic, "--json")[1]),
-        mobkit("list", topic)[1],
-        mobkit("list", "reference")[1],
-    )
+def test_list_shows_what_the_reference_does(topic):
+    entries, text = json.loads(command("list", topic, "--json")), command("list", topic)
+    page = command("list", "reference")
     said = [word for entry in entries for word in (entry["name"], entry["about"], *entry.get("parameters", ()))]
     assert len(entries) > 20 and all(word in text and word.replace("|", "\\|") in page for word in said)
 
 
 def test_a_plugins_parts_are_in_the_reference_and_the_schema(mobkit):
-    mobkit("new", "system", "thirst")
+    command("new", "system", "thirst")
     assert "| `rate` | number | `0.001` | a tick |" in command("list", "reference", "--plugin", "thirst.py")
     schema = json.loads(command("schema", "mob", "--plugin", "thirst.py"))
     assert Draft202012Validator(schema).is_valid({"components": {"Thirst": {"rate": 1}}})
