@@ -30,6 +30,7 @@ STEP = 100
 STEP_UP, SCAFFOLD, BRIDGE, DIG_DOWN = 50, 500, 550, 600  # the first and third are on top of a step
 FREE_STANDING = 300  # more, for a pillar with no wall beside it
 PER_SECOND, LAST_RESORT, PER_DEPTH = 500, 3500, 200
+CAVE_IN = 15_000  # for bringing sand down on its own head
 LAYING = 300  # the part of a pillar's or a bridge's cost that is charged on leaving
 MOST_PENALTY = 1000.0  # blocks
 HIGHEST = 2  # cells that one move can rise
@@ -206,12 +207,19 @@ def _clearing(mob: Excavator, start: Stance, end: Stance) -> tuple[int, int]:
                         return FAR, 0
                     work += 0 if intrudes(mob, cell, after) else price
                     blocks += not intrudes(mob, cell, before)
+                    work += CAVE_IN * (terrain.block_at(x, y + 1, z).falls and _is_overhead(cell, before))
     types = types_within(terrain, way[2]) | types_nearby(traveller, terrain, end.feet)
     floor = ON_TOP_OF[terrain.block_at(end.cell.x, end.cell.y - 1, end.cell.z).path]
     if end.support == FLOOR and not SOLID_TYPES >> floor & 1:
         types |= 1 << floor
     penalty = worst_penalty(traveller, types & ~(1 << PathType.OPEN.value), 0)
     return (FAR, 0) if penalty < 0 else (work + int(STEP * min(penalty, MOST_PENALTY)), blocks)
+
+
+@kernel
+def _is_overhead(cell: Cell, body: Box) -> bool:
+    first, last = cells_of(body)
+    return cell.y >= last.y and first.x <= cell.x < last.x and first.z <= cell.z < last.z
 
 
 @kernel

@@ -1,7 +1,7 @@
 import pytest
 
 from mobkit import Task, behaviour
-from mobkit.components import Position
+from mobkit.components import Hurt, Position
 from mobkit.components.digging import BreakEnded, Intent, Outcome, Result
 from mobkit.systems.digging.excavator import Excavator
 from mobkit.systems.digging.mining import mine
@@ -170,6 +170,15 @@ def test_it_digs_itself_out_of_fallen_sand(hunt):
     assert chase.finish()
     assert intents(chase)[0] == "head_clearance"
     assert chase.sim.health(chase.miner) >= 17
+
+
+def test_it_tunnels_out_from_under_sand_before_it_digs_up(hunt):
+    chase = hunt(
+        ((-24, 0, -24), (23, 3, 23), "dirt"), ((-4, 3, -4), (4, 5, 4), "sand"), ((0, 0, 0), (0, 1, 0), "air")
+    ).start((0.5, 0, 0.5), (0.5, 6, 0.5))
+    hurts = chase.sim.heard(Hurt)
+    chase.sim.until(chase.is_there, 3000)
+    assert not hurts
 
 
 def test_it_gets_out_of_a_current(hunt):
