@@ -114,7 +114,6 @@ COMMANDS = (
     "list mobs",
     "check data/scenes/village.toml",
     "run village --ticks 1",
-    "explain village --ticks 1",
 )
 
 

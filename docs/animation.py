@@ -1,4 +1,4 @@
-"""Records the README's animation: the village at sunset, with one mob's mind on show, and then a rewind."""
+"""Records the README's animation: the village in late afternoon, with one mob's mind on show, and then a rewind."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ START, TICKS, REWIND = 20, 220, 14  # the last is ticks a frame
 
 sim = Simulation.from_scene("village")
 sim.environment.time_rate = 0  # light that changes would make every pixel of every frame new
-sim.set_time(12_500)
+sim.set_time(10_900)
 sim.keep_history()
 sim.step(START)
 outlook = Outlook(selected=sim.entity("Rascal"), overlays=["route"], panels=True, zoom=0.8)

@@ -13,7 +13,7 @@ PLOT = Path("build/peers.png")
 ENGINES = {
     "mobkit": (flocks.mobkit, (1000, 4000, 16_000, 50_000, 100_000)),
     "DetourCrowd": (flocks.detour_crowd, (1000, 4000, 8000, 16_000)),
-    "Minetest with mobs_redo": (flocks.minetest, (500, 1000, 2000, 3000)),
+    "Minetest with mobs_redo": (flocks.minetest, (500, 1000, 2000)),
 }
 TARGETS = {"DetourCrowd": 3, "Minetest with mobs_redo": 25}
 
