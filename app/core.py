@@ -9,16 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import components as c
-from ..ecs import (
-    Identity,
-    InputError,
-    Phase,
-    Schedule,
-    Snapshot,
-    System,
-    World,
-    snapshot,
-)
+from ..ecs import Identity, InputError, Phase, Schedule, Snapshot, System, World, snapshot
 from ..ecs.documents import Problems
 from ..ecs.jit.fingerprint import is_ours
 from ..mobs import Library, Spawner
@@ -43,6 +34,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MAX_THREADS = 256
+_REVISION_BITS = 44  # of a chunk's stamp; its era stands above them
 
 
 class Core:
@@ -76,11 +68,9 @@ class Core:
         self._awaited: list[System | str] = []  # a loaded world's systems, while some are only names
         self.spawner = Spawner(self.world, scene.library, compile_all)
         self.schedule = Schedule(self.world)
-        for system in (*BUILT_IN, self.spawner.system, sleep_system(cast("Simulation", self), table.nightmares)):
-            self.schedule.add(system)
-        for system in self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth):
-            self.schedule.add(system)
-        for system in scene_systems(self.spawner, table):
+        sleep = sleep_system(cast("Simulation", self), table.nightmares)
+        nature = self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth)
+        for system in (*BUILT_IN, self.spawner.system, sleep, *nature, *scene_systems(self.spawner, table)):
             self.schedule.add(system)
         self.standard_systems = self.systems
         for system in installed_plugins():
@@ -191,7 +181,7 @@ class Core:
 
     def chunk_stamps(self) -> NDArray[np.int64]:
         """For each 16 by 16 chunk, a number that changes whenever its blocks or its light do, by a restore too."""
-        return self.terrain.edited + self.terrain.relit + (self._eras << 44)
+        return self.terrain.edited + self.terrain.relit + (self._eras << _REVISION_BITS)
 
     def snapshot(self) -> Snapshot:
         return replace(snapshot.take(self.world), definitions=self.library)
@@ -214,11 +204,16 @@ class Core:
         self.spawner.follow(saved.definitions or self.library, afresh=palette.names[: len(names)] != names)
 
     def _view(self, view: Any, entity: int) -> Any:
-        self.world.row(entity)
-        for cls in view.__layout__.components:
-            if not self.world.has(entity, cls):
-                raise InputError(f"entity {entity} is not a {view.__name__.lower()}: it has no {cls.__name__}")
+        require(self.world, view, entity)
         return self.world.view(view, entity)
+
+
+def require(world: World, view: Any, entity: int) -> None:
+    """Refuse an entity that is gone, or is not a `Body` or a `Mob`, as the view may be."""
+    world.row(entity)
+    for cls in view.__layout__.components:
+        if not world.has(entity, cls):
+            raise InputError(f"entity {entity} is not a {view.__name__.lower()}: it has no {cls.__name__}")
 
 
 def _only_watches(system: System) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from .. import components as c
 from ..components.beliefs import Account
 from ..ecs import InputError, Resource, World, layout_of, unknown
+from ..ecs.formats import record_in
 from ..ecs.records import RecordLayout, components
 from ..mobs.prefab import component_named
 
@@ -64,17 +65,10 @@ def _is_kept(cls: type) -> bool:
         return False  # The engine keeps it, or it is a plain object.
 
 
-def _inner(layout: RecordLayout, name: str) -> RecordLayout | None:
-    """The layout of a field that is a record, or an array of them."""
-    field = layout.fields[name]
-    members = (field.base, *getattr(field.base, "__args__", ()))
-    return next((layout_of(member) for member in members if hasattr(member, "__layout__")), None)
-
-
 def _fields(layout: RecordLayout, stored: Any) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, field in layout.fields.items():
-        if inner := _inner(layout, name):
+        if inner := record_in(field.hint):
             values[name] = [_fields(inner, member) for member in np.atleast_1d(stored[name])]
         else:
             value = field.decode(stored[name])
@@ -83,8 +77,9 @@ def _fields(layout: RecordLayout, stored: Any) -> dict[str, Any]:
 
 
 def _record(layout: RecordLayout, values: dict[str, Any]) -> Any:
-    record = layout.pack({name: value for name, value in values.items() if not _inner(layout, name)}, defaults=True)
+    nested = {name: record_in(layout.fields[name].hint) for name in values}
+    record = layout.pack({name: value for name, value in values.items() if not nested[name]}, defaults=True)
     for name, members in values.items():
-        if inner := _inner(layout, name):
+        if inner := nested[name]:
             record[name] = np.concatenate([_record(inner, member) for member in members])
     return record

@@ -2,18 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from .. import components as c
 from ..components.body import MAX_SPEED
-from ..ecs import (
-    Identity,
-    InputError,
-    kernel,
-    layout_of,
-    symbol,
-    unknown,
-)
+from ..ecs import Identity, InputError, kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems, normal_name, validated
 from ..mobs.prefab import component_named
 from ..systems import Body, Mob
@@ -27,15 +20,12 @@ from ..systems.rules import cause_symbol
 from ..systems.sensing.grid import sort_neighbours
 from ..systems.sky import is_day, set_time
 from ..terrain import MAX_COORDINATE, Cell, Vec, editing
-from . import acting, logins
-from .core import Core
+from . import logins, seating, using
+from .core import Core, require
 from .placing import dose, place
 from .saves.inputs import logged
 from .scene import Placement, time_of_day
 from .spawning import check_place, point
-
-if TYPE_CHECKING:
-    from .simulation import Simulation
 
 
 class Orders(Core):
@@ -70,9 +60,8 @@ class Orders(Core):
         for key, what, limit in (("at", "a position", MAX_COORDINATE), ("velocity", "a velocity", MAX_SPEED)):
             if keys.get(key) is not None:
                 keys[key] = list(point(keys[key], what, limit))
-        return place(
-            self.spawner, self.schedule, validated(Placement, {"mob": mob, "count": count, **keys}, ""), Problems("")
-        )
+        placement = validated(Placement, {"mob": mob, "count": count, **keys}, "")
+        return place(self.spawner, self.schedule, placement, Problems(""))
 
     @logged
     def remove(self, entity: int) -> None:
@@ -122,7 +111,7 @@ class Orders(Core):
     @logged
     def teleport(self, entity: int, at: Sequence[float]) -> None:
         """Put an entity somewhere, at rest and off any vehicle. It gives up its route, unless it is driven."""
-        self._view(Body, entity)
+        require(self.world, Body, entity)
         x, y, z = check_place(self.terrain, at)
         if self.world.has(entity, c.Rider):
             self.dismount(entity)
@@ -135,13 +124,14 @@ class Orders(Core):
     @logged
     def equip(self, entity: int, slot: str, item: str) -> None:
         """Have a mob hold or wear an item. No name empties the slot."""
-        self._view(Mob, entity)
+        require(self.world, Mob, entity)
         self.set(entity, "Equipment", **{normal_name(slot): self.library.items.symbol(normal_name(item))})
 
     @logged
     def set_game_mode(self, player: int, mode: str) -> None:
         """Put a player in "survival", "creative" or "spectator"."""
-        if not self.world.has(self.world.get(player, Identity).id, c.Player):
+        self.world.row(player)
+        if not self.world.has(player, c.Player):
             raise InputError(f"entity {player} is not a player")
         self.set(player, "Player", game_mode=mode)
 
@@ -152,14 +142,14 @@ class Orders(Core):
         Returns what happened: "named", "saddled", "fed", "gave", "tamed", "refused" (a try at taming), "sat",
         "stood" or "boarded", and "poured" for a bucket.
         """
-        self._view(Mob, user)
-        self._view(Body, target)
-        return acting.use(cast("Simulation", self), user, target, name)
+        require(self.world, Mob, user)
+        require(self.world, Body, target)
+        return using.use(self, user, target, name)
 
     @logged
     def sleep(self, player: int) -> bool:
         """Have a player lie down where it is, if it is night. Says if it did."""
-        self._view(Mob, player)
+        require(self.world, Mob, player)
         if is_day(self.environment):
             return False
         self.stop(player)
@@ -169,13 +159,13 @@ class Orders(Core):
     @logged
     def mount(self, rider: int, vehicle: int) -> None:
         """Seat one entity on another."""
-        self._view(Body, rider)
-        self._view(Body, vehicle)
-        acting.mount(self.world, rider, vehicle)
+        require(self.world, Body, rider)
+        require(self.world, Body, vehicle)
+        seating.mount(self.world, rider, vehicle, seating.passengers(self.world, vehicle))
 
     @logged
     def dismount(self, rider: int) -> None:
-        self._view(Body, rider)
+        require(self.world, Body, rider)
         self.world.emit(Dismount(rider))
         self.schedule.run(let_off)
 
@@ -184,7 +174,7 @@ class Orders(Core):
         """Give a mob a status effect. Level 0 takes it away."""
         if not 0 <= level <= 255:
             raise InputError(f"a level is from 0 to 255, not {level}")
-        self._view(Mob, entity)
+        require(self.world, Mob, entity)
         dose(self.schedule, [entity], effect, level, ticks)
         self.schedule.run(deal_damage)
 
@@ -200,6 +190,7 @@ class Orders(Core):
         self._wake(*editing.fill(self.terrain, start, end, block))
 
     def _wake(self, low: Cell, high: Cell) -> None:
+        """Ask for a block update on each side of every face of a box."""
         x, y, z = (stop - first + 2 for first, stop in zip(low, high, strict=True))
         self.world.sync()
         updates = self.world.queue(c.BlockUpdate)
@@ -209,7 +200,7 @@ class Orders(Core):
     @logged
     def place_block(self, cell: Sequence[int], block: str) -> bool:
         """Place a block as a player would: only where no other stands, and not inside an entity. Says if it did."""
-        free = acting.can_place(cast("Simulation", self), editing.checked_cell(self.terrain, cell), block)
+        free = using.can_place(self, editing.checked_cell(self.terrain, cell), block)
         if free:
             self.set_block(cell, block)
         return free
@@ -228,7 +219,7 @@ class Orders(Core):
         self, entity: int, forward: float | None = None, yaw: float | None = None, jump: bool | None = None, **keys: Any
     ) -> None:
         """Hold a mob's keys down until they are changed. Others are `strafe`, `up`, `sprint` and `sneak`."""
-        self._view(Mob, entity)
+        require(self.world, Mob, entity)
         controls, rotation = self.world.get(entity, c.Controls), self.world.get(entity, c.Rotation)
         if not controls.driven:
             self.stop(entity)
@@ -250,7 +241,7 @@ class Orders(Core):
     @logged
     def stop(self, entity: int) -> None:
         """End an order or a drive, and hand the mob back to its goals."""
-        self._view(Mob, entity)
+        require(self.world, Mob, entity)
         route, controls = self.world.get(entity, c.Route), self.world.get(entity, c.Controls)
         route.status, route.ordered, route.wanted, route.count, route.next = c.Status.IDLE, False, False, 0, 0
         controls.forward = controls.strafe = controls.up = 0.0

@@ -1,5 +1,6 @@
 """Carries out a scene's `[[spawn]]` entries, and `Simulation.spawn`, which takes the same keys."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +13,8 @@ from ..mobs import Spawner
 from ..mobs.spawner import adopt
 from ..systems.life.effects import Dose, effect_symbol, give_effects
 from ..terrain import Terrain
-from . import acting
 from .scene import Placement
+from .seating import mount
 from .spawning import check_place, scatter, spawn_fields
 
 
@@ -68,12 +69,14 @@ def place(
         adopt(world, kind.definition, entity, owner)
     for effect, level in placement.effects.items():
         dose(schedule, entities, effect, level, c.FOREVER)
+    aboard = defaultdict[int, list[int]](list)
     for index, passenger in enumerate(placement.passengers):
         seat = f"{key}.passengers[{index}]"
         for vehicle, spot in zip(entities, places.tolist(), strict=True):
             for rider in place(spawner, schedule, passenger, problems, seat, spot):
                 with problems.at(seat):
-                    acting.mount(world, rider, vehicle)
+                    mount(world, rider, vehicle, aboard[vehicle])
+                    aboard[vehicle].append(rider)
     problems.raise_any()
     return entities
 

@@ -85,12 +85,16 @@ def wrapped(degrees: NDArray[Any]) -> NDArray[Any]:
 
 def shown_actions(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
     """The symbol of what each is seen doing: what a behaviour shows, or else swimming or flying, or 0."""
-    pose, contact = (_records(world, cls, rows) for cls in (Pose, Contact))
-    adrift = ~contact["on_ground"] & ~contact["carried"] & (_field(world, Health, "points", rows) > 0)
-    flies = contact["moving"] & (_field(world, Navigator, "mode", rows) == Mode.FLY)
+    return _shown(world, rows, _records(world, Contact, rows))
+
+
+def _shown(world: World, rows: NDArray[np.int32], contact: NDArray[Any]) -> NDArray[Any]:
+    pose = _records(world, Pose, rows)
     shown = pose["action"] * (world.clock.tick <= pose["started"] + pose["ticks"])
-    idle = np.flatnonzero(adrift & (shown == 0))
-    shown[idle] = np.where(contact["water_depth"][idle] > 0, _SWIM, _FLY * flies[idle])
+    adrift = np.flatnonzero(~contact["on_ground"] & ~contact["carried"] & (shown == 0))
+    adrift = adrift[_field(world, Health, "points", rows[adrift]) > 0]
+    flies = contact["moving"][adrift] & (_field(world, Navigator, "mode", rows[adrift]) == Mode.FLY)
+    shown[adrift] = np.where(contact["water_depth"][adrift] > 0, _SWIM, _FLY * flies)
     return shown
 
 
@@ -104,10 +108,10 @@ def _types(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
 
 
 def _actions(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
-    dead = _field(world, Health, "dead_ticks", rows) > 0
-    walking = _field(world, Contact, "moving", rows) & ~_field(world, Contact, "carried", rows)
+    dead, contact = _field(world, Health, "dead_ticks", rows) > 0, _records(world, Contact, rows)
+    walking = contact["moving"] & ~contact["carried"]
     walking &= _holds(world, Navigator, rows)  # An arrow or a minecart moves, and has no legs.
-    actions, shown = _PLAIN_ACTIONS.take(np.where(dead, 2, walking)), shown_actions(world, rows) * ~dead
+    actions, shown = _PLAIN_ACTIONS.take(np.where(dead, 2, walking)), _shown(world, rows, contact) * ~dead
     busy = np.flatnonzero(shown)
     symbols, which = np.unique(shown[busy], return_inverse=True)
     actions[busy] = np.array([*map(symbol_name, symbols)], object).take(which)

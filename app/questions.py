@@ -3,12 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .. import components as c
-from ..ecs import (
-    symbol_name,
-)
 from ..mobs import Explanation, check_type, explain
 from ..mobs.additions import Sketch
 from ..mobs.beliefs import Belief, beliefs
@@ -16,11 +11,11 @@ from ..systems import Body, Mob
 from ..systems.conditions.machine import evaluate
 from ..systems.rules import ItemType
 from ..terrain import editing
-from . import acting
-from .core import Core
+from .core import Core, require
 from .paths import Path, RouteReport, find_paths, report_route
 from .reach import OUTSIDE, Reach, reach
-from .regions import RegionCount, region_counts
+from .regions import RegionCount, count_by_kind, region_counts
+from .seating import passengers
 from .spawning import point
 
 
@@ -31,11 +26,10 @@ class Questions(Core):
 
     def population(self) -> dict[str, int]:
         """How many there are of each type."""
-        names, counts = np.unique(self.world.column(c.Kind)["name"][self.world.rows(c.Kind)], return_counts=True)
-        return dict(sorted(zip(map(symbol_name, names), counts.tolist(), strict=True)))
+        return count_by_kind(self.world.column(c.Kind)["name"][self.world.rows(c.Kind)])
 
     def passengers(self, vehicle: int) -> list[int]:
-        return acting.passengers(self.world, vehicle)
+        return passengers(self.world, vehicle)
 
     def light(self, cell: Sequence[int]) -> int:
         """The light in a cell, from 0 to 15, allowing for the time of day and the weather."""
@@ -87,7 +81,7 @@ class Questions(Core):
 
     def evaluate(self, entity: int, expression: str) -> float:
         """The value of an expression in the condition language, for an entity. A missing value is NaN."""
-        self._view(Body, entity)
+        require(self.world, Body, entity)
         start = self.spawner.expression(expression)
         return evaluate(self.world.view(Mob, entity), start)
 

@@ -54,7 +54,7 @@ def region_counts(world: World) -> dict[str, RegionCount]:
     kinds, inside = world.column(c.Kind)["name"][rows], world.column(Visitor)["inside"][rows]
     return {
         name: RegionCount(
-            _by_kind(kinds[inside >> bit & 1 == 1]), dict(tallies.entered[bit]), dict(tallies.entries[bit])
+            count_by_kind(kinds[inside >> bit & 1 == 1]), dict(tallies.entered[bit]), dict(tallies.entries[bit])
         )
         for bit, name in enumerate(tallies.names)
     }
@@ -79,8 +79,8 @@ def region_system(spawner: Spawner, regions: list[Region]) -> System:
         for bit, region in enumerate(regions):
             if (arrived := (inside & ~visitors["inside"]) >> bit & 1 == 1).any():
                 first_time = arrived & (visitors["visited"] >> bit & 1 == 0)
-                tallies.entries[bit] = _by_kind(kinds[arrived], tallies.entries[bit])
-                tallies.entered[bit] = _by_kind(kinds[first_time], tallies.entered[bit])
+                tallies.entries[bit] = count_by_kind(kinds[arrived], tallies.entries[bit])
+                tallies.entered[bit] = count_by_kind(kinds[first_time], tallies.entered[bit])
                 for entity in world.storage.ids[rows[arrived]].tolist():
                     world.emit(Entered(entity, symbol(region.name)))
         visitors["inside"] = inside
@@ -99,7 +99,8 @@ def _kinds_counted(spawner: Spawner, region: Region) -> list[int]:
     return [symbol(name) for name, kind in spawner.types.items() if kind.definition.answers_to & set(region.of)]
 
 
-def _by_kind(kinds: NDArray[Any], so_far: dict[str, int] | None = None) -> dict[str, int]:
+def count_by_kind(kinds: NDArray[Any], so_far: dict[str, int] | None = None) -> dict[str, int]:
+    """How often each type's symbol comes up, by its name."""
     names, counts = np.unique(kinds, return_counts=True)
     totals = Counter(so_far) + Counter(dict(zip(map(symbol_name, names), counts.tolist(), strict=True)))
     return dict(sorted(totals.items()))

@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from .simulation import Simulation
 
 DOZE_TICKS = 100  # from lying down to being fast asleep
-TRIES, ACROSS, UP = 20, 31, 15
-PATH_RANGE, BEDSIDE, DARK = 32.0, 1.5, 7
+TRIES = 20  # places for a nightmare to start from,
+ACROSS, UP = 31, 15  # no further than this from the bed,
+DARK = 7  # and no lighter than this
+PATH_RANGE = 32.0
+BEDSIDE = 1.5  # how near to the bed its route must end, along each axis
 
 
 def sleep_system(sim: "Simulation", nightmares: list[str]) -> System:
@@ -39,10 +42,8 @@ def sleep_system(sim: "Simulation", nightmares: list[str]) -> System:
 def _haunt(sim: "Simulation", sleeper: int, monsters: list[str]) -> bool:
     """Try dark places round the bed. A monster that could walk from one to the bedside is put there."""
     position = sim.world.get(sleeper, c.Position)
-    bed, random = (
-        np.array([position.x, position.y, position.z]),
-        np.random.default_rng([sim.world.clock.seed, sim.tick, sleeper]),
-    )
+    bed = np.array([position.x, position.y, position.z])
+    random = np.random.default_rng([sim.world.clock.seed, sim.tick, sleeper])
     for _ in range(TRIES):
         monster, reach = str(random.choice(monsters)), np.array([ACROSS, UP, ACROSS]) + 1
         place = np.floor(bed + random.integers(reach) - random.integers(reach))[None] + [0.5, 0, 0.5]

@@ -61,9 +61,8 @@ def _spawn(spawner: Spawner, entry: SpawnerTable, number: int, wanted: int, box:
     if len(places):
         fields = spawn_fields(entry.placement, kind, terrain, Problems(""), "")
         yaws = random.uniform(-180, 180, len(places))
-        spawner.spawn(
-            entry.mob, places, fields | {c.Rotation: {"yaw": yaws, "head_yaw": yaws}, Spawnling: {"spawner": number}}
-        )
+        fields |= {c.Rotation: {"yaw": yaws, "head_yaw": yaws}, Spawnling: {"spawner": number}}
+        spawner.spawn(entry.mob, places, fields)
 
 
 def _floors(

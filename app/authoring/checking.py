@@ -10,10 +10,10 @@ from ...mobs import Library
 from ...mobs.schema import Table
 from ...mobs.sources import SORTS, Sort
 from ...terrain.importers import is_build
-from ..paddock import add_neighbours, is_mob_file, is_scene_file, library_around
 from ..saves.recording import is_recording
 from ..saves.saving import is_save
 from ..scene import Scene, load_scene
+from ..scene.mob_files import add_neighbours, is_mob_file, is_scene_file, library_around
 from ..simulation import Simulation
 from .hints import pointing_at_plugins
 from .review import Review

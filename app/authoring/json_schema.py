@@ -19,7 +19,7 @@ from ...systems.behaviour import behaviours
 from ...systems.parameters import Part, schema_of, snake_case
 from ...systems.sensor import sensors
 from ..scene import SceneTable
-from .reference import keys_of, notes_of, summary
+from .declarations import keys_of, notes_of, summary
 
 Json: TypeAlias = dict[str, Any]
 

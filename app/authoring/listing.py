@@ -19,7 +19,7 @@ from ...systems.memories import declared_memories
 from ...systems.parameters import Part
 from ...systems.sensor import sensors
 from ..scene import built_in_scenes
-from .reference import Key, choices_of, keys_of, plain_type, summary
+from .declarations import Key, choices_of, keys_of, plain_type, summary
 
 Entry: TypeAlias = dict[str, Any]
 

@@ -137,9 +137,9 @@ _SUFFIXES = {"system": ".py", "skin": ".png"}
 def starter_path(sort: str, name: str) -> Path:
     """NAME.toml, or the like. The name may have folders before it, and the suffix after it."""
     path, suffix = Path(name), _SUFFIXES.get(sort, ".toml")
-    stem = normal_name(path.stem if path.suffix.lower() == suffix else path.name).replace(
-        "-", "_" if sort == "system" else "-"
-    )
+    stem = normal_name(path.stem if path.suffix.lower() == suffix else path.name)
+    if sort == "system":
+        stem = stem.replace("-", "_")  # so that it can be imported
     if not re.fullmatch(r"[^\W\d][\w-]{0,63}", stem) or not name.isprintable():
         raise InputError(
             f"{name[:100]!r} will not do as a name; use up to 64 letters, digits and underscores, a letter first"

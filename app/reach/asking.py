@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from ...ecs.documents import normal_name
 from ...mobs import EntityType, check_type
 from ...systems import Mob
 from ...terrain import Terrain, Vec
+from ..core import Core, require
 from ..paths import Point
 from ..probing import holds_at
 from ..spawning import check_place, point
@@ -21,9 +22,6 @@ from .doors import breaks_doors_when, has_doors, without_doors
 from .ends import arrivals_at, edge_places, on_top, why_it_misfits
 from .entrances import Entrances, Way
 from .flood import MAX_PLACES, Flood, too_many_places
-
-if TYPE_CHECKING:
-    from ..core import Core
 
 OUTSIDE = "outside"
 _FIGURE = (c.BoundingBox, c.Attributes, c.Navigator)
@@ -61,7 +59,7 @@ class Reach:
 
 
 def reach(
-    sim: "Core",
+    sim: Core,
     mob: str,
     goal: Sequence[float],
     start: Sequence[float] | str = OUTSIDE,
@@ -79,9 +77,8 @@ def reach(
     from_outside = isinstance(start, str) and normal_name(start) == OUTSIDE
     starts = edge_places(flood.traveller, terrain) if from_outside else np.array([check_place(terrain, start)])  # pyright: ignore
     if not len(starts):
-        raise InputError(
-            f"{name} has nowhere to start at the edge of the terrain; give it a pad, or a point to start at"
-        )
+        advice = "give it a pad, or a point to start at"
+        raise InputError(f"{name} has nowhere to start at the edge of the terrain; {advice}")
 
     conditions = list(breaks_doors_when(kind.definition.table.model_dump()))
     breaks = any(holds_at(sim.spawner, kind, when, starts[:1].tolist())[0] for when in conditions)
@@ -105,9 +102,9 @@ def reach(
     return Reach(f"baby {name}" if baby else name, tuple(end), ways, nearest, notes, places)  # pyright: ignore
 
 
-def reach_map(sim: "Core", entity: int, max_range: float = math.inf, max_places: int = MAX_PLACES) -> ReachMap:
+def reach_map(sim: Core, entity: int, max_range: float = math.inf, max_places: int = MAX_PLACES) -> ReachMap:
     """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
-    sim._view(Mob, entity)
+    require(sim.world, Mob, entity)
     world, rows = sim.world, [sim.world.row(entity)]
     flood = Flood(*(world.column(cls)[rows] for cls in _FIGURE))
     start = np.array([point(world.column(c.Position)[rows[0]].tolist())])
@@ -116,7 +113,7 @@ def reach_map(sim: "Core", entity: int, max_range: float = math.inf, max_places:
     return ReachMap(flood.places[within], flood.nodes["cost"][within], complete)
 
 
-def _type_of(sim: "Core", mob: str) -> EntityType:
+def _type_of(sim: Core, mob: str) -> EntityType:
     kind = check_type(sim.library, mob)
     if not kind.definition.is_mob:
         raise InputError(f"{kind.definition.name} is not a mob, and goes nowhere by itself")

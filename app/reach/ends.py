@@ -54,9 +54,8 @@ def why_it_misfits(traveller: Traveller, terrain: Terrain, goal: Vec) -> str:
     """Why nothing of this size could stand at the goal, so that a slip in its numbers is not taken for safety."""
     if not is_free(terrain, body_box(goal, 2 * traveller.half, traveller.height)):
         held = terrain.palette.states[terrain.state_at(*cell_of(goal))]
-        return (
-            f"it would not fit at the goal, {f'which is in {held.name}' if held.boxes else 'for the blocks round it'}"
-        )
+        why = f"which is in {held.name}" if held.boxes else "for the blocks round it"
+        return f"it would not fit at the goal, {why}"
     floor, _ = settle(traveller, terrain, goal)
     if traveller.mode < c.Mode.SWIM and goal.y - floor >= 0.99:
         return f"the goal is in mid-air; the floor under it is at y = {floor:g}"

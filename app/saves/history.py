@@ -81,9 +81,8 @@ class History:
     def megabytes(self) -> float:
         states = [keyframe.state for keyframe in self.keyframes.values()]
         size = sum(_PER_ARRAY * len(s.arrays) + _PER_OBJECT * len(s.values["objects"]) for s in states)
-        size += _PER_TICK * len(self.checksums) + sum(
-            entry.size for entries in self.logged.values() for entry in entries
-        )
+        size += _PER_TICK * len(self.checksums)
+        size += sum(entry.size for entries in self.logged.values() for entry in entries)
         return (size + self.pool.size + self.journal.size) / 2**20
 
     def inputs(self, first: int | None = None, last: int | None = None) -> list[Input]:
@@ -144,7 +143,7 @@ class History:
             self.branch()
             self._keep(forced=True)
 
-    def account(self) -> None:
+    def notice_unless_torn(self) -> None:
         """The same, unless what changed it was a tick that failed: a seek undoes that."""
         if not self._torn:
             self.notice()
@@ -156,7 +155,7 @@ class History:
             self._forget_outside(self.first)
 
     def _settle(self) -> int:
-        """Take the world as it is to be accounted for."""
+        """Accept the world as it is, so that only later changes are noticed. Returns its checksum."""
         state = snapshot.take(self.sim.world, copied=False)
         state.arrays = {key: array for key, array in state.arrays.items() if not key.startswith(_BULK)}
         self._expected = (state.checksum(), self.sim.library, self.sim.systems)
@@ -214,7 +213,7 @@ class History:
         """Put the world exactly as it was at a tick. Listeners hear nothing of the ticks that are run again."""
         if self.is_busy:
             raise InputError("a history can be sought between ticks, but not from a system")
-        self.account()
+        self.notice_unless_torn()
         if not self.first <= (tick := whole(tick)) <= self.last:
             raise InputError(f"the history runs from tick {self.first} to {self.last}, and has no tick {tick}")
         start = max(at for at in self.keyframes if at <= tick)

@@ -80,7 +80,7 @@ def check_destination(folder: Path) -> None:
 
 def _write(history: History, folder: Path, camera: Any, notes: Any) -> None:
     sim, first = history.sim, history.first
-    history.account()
+    history.notice_unless_torn()
     here = min(sim.tick, history.last)
     start = history.keyframes[first]
     write_save(folder / START, sim, start.state, start.library, start.systems, {})

@@ -25,7 +25,7 @@ from ...systems.selection.tickets import TicketRequest
 from ...systems.sensing.grid import MAX_SPECIES
 from ...terrain import MAX_COORDINATE, Terrain
 from ...terrain.sections import MOST_SHARED, PRIVATE, SIDE, Sections
-from .searches import check_links
+from .search_links import check_links
 
 _FAR = 4 * MAX_COORDINATE
 

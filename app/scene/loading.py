@@ -8,11 +8,12 @@ from ...ecs import InputError, unknown
 from ...ecs.documents import DATA, Problems, normal_name, read_toml
 from ...mobs import Library
 from ...terrain.importers import SUFFIXES, is_build
-from ..paddock import is_mob_file, library_around, paddock_tables
 from ..plugins import installed_plugins
 from .builds import framing, read_terrain
 from .checks import check_contents
 from .keys import Camera, SceneTable
+from .mob_files import is_mob_file, library_around
+from .paddock import paddock_tables
 
 
 @dataclass(frozen=True)

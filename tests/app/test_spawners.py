@@ -1,6 +1,6 @@
 import pytest
 
-from mobkit import Simulation
+from mobkit import Simulation, World
 from mobkit.components import Name
 from mobkit.ecs import InputError
 
@@ -127,3 +127,11 @@ def test_a_scene_with_no_regions_has_none_and_asking_changes_nothing(meadow):
 def test_a_mistake_is_explained(scene, keys, advice):
     with pytest.raises(InputError, match=advice):
         scene(f"{PEN}[[spawner]]\n{keys}")
+
+
+def test_seating_a_fleet_does_not_search_the_world_for_each_passenger(meadow, monkeypatch):
+    rows, asked = World.rows, []
+    monkeypatch.setattr(World, "rows", lambda *given, **keys: asked.append(given) or rows(*given, **keys))
+    boats = meadow.spawn_many("boat", 50, passengers=["pig", "sheep"])
+    assert len(asked) < len(boats)
+    assert [meadow.passengers(boat) for boat in boats] == [[boat + 50, boat + 100] for boat in boats]

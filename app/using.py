@@ -1,59 +1,25 @@
-"""One entity acting on another: mounting it, or using it with whatever is in hand."""
+"""What a right click does: using an entity with whatever is in hand, or placing a block."""
 
 import math
 from typing import TYPE_CHECKING
 
 from .. import components as c
 from ..components.kin import BABY_TICKS, LOVE_TICKS
-from ..ecs import InputError, World, symbol
+from ..ecs import World, symbol
 from ..mobs.spawner import adopt
 from ..systems import Body
 from ..systems.physics.boxes import touches
-from ..systems.physics.riding import seat
 from ..terrain import Box, Cell
+from .seating import free_seat, mount, passengers
 
 if TYPE_CHECKING:
-    from .simulation import Simulation
+    from .orders import Orders
 
 MEAL = 2.0  # the health that food gives back
 _FURTHEST = 40.0  # from an entity's feet to the far side of any of its boxes
 
 
-def passengers(world: World, vehicle: int) -> list[int]:
-    """Those who sit on an entity, from the front seat back."""
-    rows = world.rows(c.Rider)
-    riders = world.column(c.Rider)[rows]
-    on_board = riders["vehicle"] == vehicle
-    return world.storage.ids[rows[on_board][riders["seat"][on_board].argsort()]].tolist()
-
-
-def free_seat(world: World, vehicle: int) -> int | None:
-    seats = world.get(vehicle, c.Vehicle).seats if world.has(vehicle, c.Vehicle) else 1
-    taken = {world.get(rider, c.Rider).seat for rider in passengers(world, vehicle)}
-    return min(set(range(seats)) - taken, default=None)
-
-
-def mount(world: World, rider: int, vehicle: int) -> None:
-    if not (world.has(rider, c.Motion) or world.has(rider, c.Attributes)):
-        raise InputError(f"entity {rider} is fixed, and cannot ride")
-    if world.has(rider, c.External):
-        raise InputError(f"entity {rider} is external, and cannot ride: its game moves it")
-    # Only one who carries others can close a circle.
-    under = vehicle
-    while under != rider and world.get(rider, c.Contact).rider and world.has(under, c.Rider):
-        under = world.get(under, c.Rider).vehicle
-    if under == rider:
-        raise InputError(f"entity {rider} cannot ride entity {vehicle}: it would be riding itself")
-    if rider in passengers(world, vehicle):
-        return
-    number = free_seat(world, vehicle)
-    if number is None:
-        raise InputError(f"entity {vehicle} has no free seat")
-    world.add(rider, c.Rider(vehicle, number))
-    seat(world.view(Body, rider))
-
-
-def use(sim: "Simulation", user: int, target: int, name: str | None) -> list[str]:
+def use(sim: "Orders", user: int, target: int, name: str | None) -> list[str]:
     world, hands = sim.world, sim.world.get(user, c.Equipment)
     held, done = str(hands.main_hand), []
     ride = world.get(target, c.Vehicle) if world.has(target, c.Vehicle) else None
@@ -87,7 +53,7 @@ def use(sim: "Simulation", user: int, target: int, name: str | None) -> list[str
         bond.sitting = not bond.sitting
         done.append("sat" if bond.sitting else "stood")
     elif ride and _can_board(world, target, ride) and not world.has(user, c.External):
-        mount(world, user, target)
+        mount(world, user, target, passengers(world, target))
         done.append("boarded")
     # An entity's answer does not use up the action, so the item has its own effect as well.
     if hands.main_hand and (item := sim.library.items.type(held)).pours:
@@ -114,10 +80,10 @@ def _feed(world: World, mob: int, may_breed: bool) -> None:
 def _can_board(world: World, vehicle: int, ride: c.Vehicle) -> bool:
     fit = ride.saddled or ride.bareback or not ride.needs_saddle
     young = world.has(vehicle, c.Age) and world.get(vehicle, c.Age).ticks_to_adult > 0
-    return ride.boardable and fit and not young and free_seat(world, vehicle) is not None
+    return ride.boardable and fit and not young and free_seat(world, vehicle, passengers(world, vehicle)) is not None
 
 
-def can_place(sim: "Simulation", cell: Cell, block: str) -> bool:
+def can_place(sim: "Orders", cell: Cell, block: str) -> bool:
     """Whether the cell is free: it holds nothing firm, and no entity that obstructs would be inside the block."""
     if "replaceable" not in sim.terrain.palette.catalogue.parse_state(sim.terrain.block(cell)).type.tags:
         return False
