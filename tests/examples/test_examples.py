@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -67,43 +68,29 @@ def test_the_game_can_be_played_with_real_keys(tmp_path):
     assert "glgsg(error)" not in result.stderr
 
 
-INSTALLED = """
-import esper
-from mobkit import Column, Phase, Rows, component, system
-
-@component
-class Steps:
-    taken: int = 0
-
-@system(Phase.LIFE)
-def count_steps(rows: Rows, steps: Column[Steps]) -> None:
-    for row in rows:
-        steps[row].taken += 1
-
-class Chime(esper.Processor):
-    def process(self):
-        print("chime")
-"""
-USING_IT = """
+USING_THEM = """
+from esper_processor import Script
 from mobkit import Simulation
-sim = Simulation.from_toml('mobs.counter.components.Steps = { taken = 5 }')
-mob = sim.spawn("counter", at=(0, 0, 0))
+sim = Simulation.from_toml('mobs.glutton.components.Hunger = { rate = 0.25 }')
+mob = sim.spawn("glutton", at=(0, 0, 0))
+sim.world.add(mob, Script(["one", "two", "three"]))
 sim.step(2)
-print(sim.evaluate(mob, "steps.taken"))
+print(sim.evaluate(mob, "hunger.level"))
 sim.save("a.mobkit")
 """
 LOADING = """
 from mobkit import Simulation
 sim = Simulation.load("a.mobkit")
 sim.step()
-print(sim.evaluate(1, "steps.taken"))
+print(sim.evaluate(1, "hunger.level"))
 """
 
 
 def test_an_installed_package_is_part_of_every_simulation_and_of_its_saves(tmp_path):
-    (tmp_path / "pedometer.py").write_text(INSTALLED)
-    (about := tmp_path / "pedometer-1.0.dist-info").mkdir()
-    (about / "METADATA").write_text("Metadata-Version: 2.1\nName: pedometer\nVersion: 1.0\n")
-    (about / "entry_points.txt").write_text("[mobkit.plugins]\npedometer = pedometer\n")
-    assert python(tmp_path, "-c", USING_IT)[:2] == (0, "chime\nchime\n7.0\n")
-    assert python(tmp_path, "-c", LOADING)[:2] == (0, "chime\n8.0\n")
+    for name in ("forage.py", "esper_processor.py"):
+        shutil.copy(EXAMPLES / name, tmp_path)
+    (about := tmp_path / "extras-1.0.dist-info").mkdir()
+    (about / "METADATA").write_text("Metadata-Version: 2.1\nName: extras\nVersion: 1.0\n")
+    (about / "entry_points.txt").write_text("[mobkit.plugins]\nhunger = forage\nspeech = esper_processor\n")
+    assert python(tmp_path, "-c", USING_THEM)[:2] == (0, "1: one\n1: two\n0.5\n")
+    assert python(tmp_path, "-c", LOADING)[:2] == (0, "1: three\n0.25\n")
