@@ -38,7 +38,7 @@ def new(
 def _skin_template(mob: str) -> bytes:
     from PIL import Image
 
-    from ..app.paddock import library_around
+    from ..app.scene.mob_files import library_around
     from ..mobs import Library
     from ..render.models import model_named
     from ..render.skins import template

@@ -25,7 +25,7 @@ def path(
 
     Three whole numbers mean the middle of that cell.
     """
-    from ..app.trial import try_route
+    from ..app.walking import try_route
 
     ends = parse_point(source, "--from"), parse_point(goal, "--to")
     sim = start(scene, seed, 1, plugins, mobs, build=build_keys(scene, pad, box, WALKING_ROOM))
