@@ -1,1 +1,0 @@
-from .scene.mob_files import library_around as library_around

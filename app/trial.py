@@ -1,1 +1,0 @@
-from .walking import try_route as try_route
