@@ -1,1 +1,1 @@
-"""The `mobkit` command."""
+"""The `mobkit` command. The engine is imported only once a command runs, so that `--help` is instant."""

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
-from .options import Mobs, Plugins, load_plugins, plain, print_json
+from .options import Mobs, Plugins
+from .printing import plain, print_json
+from .starting import load_plugins
 
 Starter = StrEnum("Starter", "mob scene scenario system model skin")
 FileSort = StrEnum("FileSort", "any mob scene scenario block item sensor model")

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 import typer
 
 from .builds import CutBox, Pad, build_keys
-from .options import Json, Mobs, Plugins, SceneName, Seed, Threads, print_json, print_rows, start
+from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
+from .printing import print_json, print_rows
+from .starting import start
 
 if TYPE_CHECKING:
     from ..mobs import Explanation

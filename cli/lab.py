@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import Json, Mobs, Plugins, Seed, plain, print_json, print_rows
+from .options import Json, Mobs, Plugins, Seed
+from .printing import plain, print_json, print_rows
 from .sweeping import INTERRUPTED, Scheduler, Send, Workers, sweeping
+from .viewing import show
 
 if TYPE_CHECKING:
     from ..lab import Report, Result, Sweep
@@ -66,9 +68,8 @@ def lab(
 
 
 def _view(sweep: "Sweep", screenshot: Path | None) -> None:
-    from .. import render
     from ..ecs import InputError
-    from ..lab.cases import relive, spotlight
+    from ..lab.reliving import relive, spotlight
 
     if len(sweep.cases) != 1:
         example = "".join(f", as in --case {case.name}" for case in sweep.cases[:1])
@@ -80,13 +81,8 @@ def _view(sweep: "Sweep", screenshot: Path | None) -> None:
     end = trial.failures[0].tick if trial.failures else sim.tick
     opening = max(end - LEAD_IN, 0) if reasons or screenshot else 0
     subject = spotlight(trial, opening, end)
-    try:
-        ticks = end - opening if screenshot else None
-        written = render.view(sim, ticks=ticks, screenshot=screenshot, select=subject, overlays=["trails"])
-    except render.NoOpenGLError as error:
-        print(error, file=sys.stderr)
-        raise typer.Exit(1) from None
-    if written:
+    ticks = end - opening if screenshot else None
+    if written := show(sim, ticks=ticks, screenshot=screenshot, select=subject, overlays=["trails"]):
         print("Wrote", plain(written))
 
 

@@ -6,8 +6,8 @@ import sys
 
 import typer
 
-from . import authoring, catalogue, explaining, lab, pathing, reaching, running, verifying, viewing
-from .options import plain
+from . import authoring, checking, explaining, lab, listing, pathing, reaching, running, verifying, viewing
+from .printing import plain
 
 app = typer.Typer(
     help="An entity-component-system engine for Minecraft-style mobs.",
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _RUNNING = (viewing.view, running.run, pathing.path, reaching.reach, explaining.explain, lab.lab, verifying.verify)
-for command in (*_RUNNING, catalogue.check, catalogue.list_, authoring.new, authoring.schema):
+for command in (*_RUNNING, checking.check, listing.list_, authoring.new, authoring.schema):
     app.command(command.__name__.rstrip("_"))(command)
 
 

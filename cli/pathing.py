@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from .builds import WALKING_ROOM, CutBox, Pad, build_keys
-from .options import Json, Mobs, Plugins, SceneName, Seed, plain, print_json, start
+from .options import Json, Mobs, Plugins, SceneName, Seed, parse_point
+from .printing import plain, print_json
+from .starting import start
 
 
 def path(
@@ -35,11 +37,3 @@ def path(
     else:
         print(plain(trial))
     raise typer.Exit(0 if trial.reached else 1)
-
-
-def parse_point(text: str, option: str) -> tuple[float, float, float]:
-    try:
-        x, y, z = map(float, text.strip("()[] ").replace(",", " ").split())
-    except ValueError:
-        raise typer.BadParameter(f"give three numbers, as in 4,0,-2, not {text!r}", param_hint=option) from None
-    return (x, y, z) if "." in text else (x + 0.5, y, z + 0.5)

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from .builds import WALKING_ROOM, CutBox, Pad, build_keys
-from .options import Json, Mobs, Plugins, Seed, plain, print_json, start
-from .pathing import parse_point
+from .options import Json, Mobs, Plugins, Seed, parse_point
+from .printing import plain, print_json
+from .starting import start
 
 
 def reach(

@@ -8,20 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .builds import CutBox, Pad, build_keys
-from .options import (
-    Json,
-    Mobs,
-    Plugins,
-    SceneName,
-    Seed,
-    Threads,
-    default_threads,
-    load_plugins,
-    plain,
-    print_json,
-    print_rows,
-    start,
-)
+from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
+from .printing import plain, print_json, print_rows
+from .starting import start
 from .sweeping import INTERRUPTED, Scheduler, Send, Workers, sweeping
 
 if TYPE_CHECKING:
@@ -60,7 +49,7 @@ def run(
     mobs: Mobs = None,
 ) -> None:
     """Run a scene with no window, and report on it. With --seeds, --every or --csv, give a table of its mobs."""
-    from ..app import Simulation, built_in_scenes, load_scene
+    from ..app import built_in_scenes
     from ..ecs import InputError
 
     tabulates = any(option is not None for option in (seeds, every, count, csv, scheduler))
@@ -69,22 +58,15 @@ def run(
     if not (tabulates or settings):
         sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, box))
         return _run_once(sim, ticks, warmup, record, as_json)
-    if (
-        pad is not None
-        or box
-        or (Path(scene).suffix.lower() != ".toml" and Path(scene).exists() and scene not in built_in_scenes())
-    ):
+    is_other_file = Path(scene).suffix.lower() != ".toml" and Path(scene).exists() and scene not in built_in_scenes()
+    if pad is not None or box or is_other_file:
         raise InputError(f"{scene}: a table or --set needs a scene's TOML, which can name a build in [terrain]")
     from ..lab import Executor, Experiment
-    from ..lab.experiments import parse_seeds, parse_settings, vary
+    from ..lab.experiments import parse_seeds, parse_settings
 
     values = parse_settings(settings or ())
     if not tabulates and all(len(choices) == 1 for choices in values.values()):
-        systems = load_plugins(plugins)
-        varied = vary(load_scene(scene, mobs), {key: value for key, [value] in values.items()}, mobs)
-        sim = Simulation(varied, seed, threads or default_threads())
-        for system in systems:
-            sim.add_system(system)
+        sim = start(scene, seed, threads, plugins, mobs, changes={key: value for key, [value] in values.items()})
         return _run_once(sim, ticks, warmup, record, as_json)
     if warmup or record:
         raise InputError("--warmup and --record are for a single run, and not for a table")

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from .options import Json, Plugins, Threads, default_threads, load_plugins, plain, print_json
+from .options import Json, Plugins, Threads
+from .printing import plain, print_json
+from .starting import default_threads, load_plugins
 
 
 def verify(
@@ -29,4 +31,4 @@ def verify(
         print("The recording failed its check.", file=sys.stderr)
     else:
         print(plain(f"{recording}: every file matches, and it replays to the state hash {facts['state_hash']}"))
-    raise typer.Exit(bool(faults) * 1)
+    raise typer.Exit(1 if faults else 0)

@@ -3,12 +3,14 @@
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from .builds import CutBox, Pad, build_keys
-from .options import Mobs, Plugins, SceneName, Seed, Threads, plain, start, starting
+from .options import Mobs, Plugins, SceneName, Seed, Threads
+from .printing import plain
+from .starting import collecting_seldom, start
 
 if TYPE_CHECKING:
     from ..app import Simulation
@@ -34,7 +36,7 @@ def view(
     mobs: Mobs = None,
 ) -> None:
     """Open a scene, a mob's file, a build, a save or a recording in the 3D viewer."""
-    with starting():
+    with collecting_seldom():
         from .. import render
 
     def opener(name: str) -> "Simulation":
@@ -43,26 +45,33 @@ def view(
         return start(name, None, threads, plugins, mobs, render.KERNELS)
 
     pixels, sim = _pixels(size) if size else None, opener(scene)
-    try:
-        written = render.view(
-            sim,
-            ticks=ticks,
-            screenshot=screenshot,
-            video=video,
-            size=pixels,
-            select=select,
-            overlays=overlays or (),
-            panels=panels,
-            zoom=zoom,
-            opener=opener,
-            home=scene,
-        )
-    except render.NoOpenGLError as error:
-        print(error, file=sys.stderr)
-        raise typer.Exit(1) from None
+    written = show(
+        sim,
+        ticks=ticks,
+        screenshot=screenshot,
+        video=video,
+        size=pixels,
+        select=select,
+        overlays=overlays or (),
+        panels=panels,
+        zoom=zoom,
+        opener=opener,
+        home=scene,
+    )
     if written:
         lead = "Wrote" if screenshot or video else "There is no display, so an animation was written to"
         print(lead, plain(written))
+
+
+def show(sim: "Simulation", **options: Any) -> Path | None:
+    """`render.view`, which ends the command if there is nothing to draw with."""
+    from .. import render
+
+    try:
+        return render.view(sim, **options)
+    except render.NoOpenGLError as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(1) from None
 
 
 def _pixels(size: str) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from ..app.scene import Fill, check_corners
 from ..ecs.documents import Problems, Schema
-from ..terrain.generation import Triple
+from ..terrain.plan import Triple
 from .events import Event, FillBlocks
 from .stage import Cast, Stage
 

@@ -5,12 +5,10 @@ import hashlib
 import json
 import os
 import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..app import Scene
 from ..ecs import InputError
 from ..ecs.documents import DATA
 
@@ -67,21 +65,6 @@ class Luggage:
             return json.dumps(str(mirror(path)), ensure_ascii=False).encode() if path in self.files else quoted[0]
 
         return re.sub(rb"""(["'])(~?/[^\n]{1,4096}?)\1""", relink, toml)
-
-
-def files_read(scenes: Iterable[Scene], plugins: Sequence[Path]) -> Iterator[Path]:
-    """The files and folders behind some scenes and plugins, once they have been loaded. Not the scenes' own."""
-    for scene in scenes:
-        yield from scene.library.watched
-        yield from [Path(scene.table.terrain.file)] * bool(scene.table.terrain.file)
-    yield from plugins
-    folders = {plugin.resolve().parent for plugin in plugins}
-    for name, module in list(sys.modules.items()):
-        # A plugin's helpers are the modules that were found in its folder.
-        file, top = vars(module).get("__file__") if hasattr(module, "__dict__") else None, name.partition(".")[0]
-        if isinstance(file, str) and top != __name__.partition(".")[0]:
-            places = (place for folder in folders for place in (folder / top, folder / f"{top}.py"))
-            yield from [Path(file)] * any(Path(file).is_relative_to(place) for place in places)
 
 
 def _files(path: Path) -> Iterator[Path]:

@@ -91,10 +91,8 @@ def _read_with_bases(path: Path) -> tuple[Table, list[Path]]:
     """A file's keys, laid over those of the files that it extends, and all of those files."""
     tables, files = read_toml(path), [path]
     while name := validated(_Variants, {"extends": tables.pop("extends", "")}, str(files[-1])).extends:
-        base, problems = (
-            Path(os.path.normpath(files[-1].parent / f"{name.removesuffix('.toml')}.toml")),
-            Problems(str(files[-1])),
-        )
+        base = Path(os.path.normpath(files[-1].parent / f"{name.removesuffix('.toml')}.toml"))
+        problems = Problems(str(files[-1]))
         if not base.is_file():
             problems.add("extends", unknown("file", name, [file.stem for file in base.parent.glob("*.toml")]))
         elif len(files) > MAX_BASES or any(base.samefile(file) for file in files):

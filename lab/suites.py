@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..ecs import unknown
 from ..ecs.documents import DATA, Problems, Schema, normal_name, read_toml, validated
+from ..mobs.schema import Table
 from .scenario import OWN_KEYS, Scenario, load_scenarios
 from .wilderness import Outing, is_outing, load_outing
 
@@ -48,7 +49,7 @@ def collect(targets: Iterable[str | Path], mobs: str | Path | None = None) -> Co
 
 
 def load_file(path: Path, mobs: str | Path | None = None) -> Sequence[Scenario | Outing]:
-    return [load_outing(path, mobs)] if is_outing(path) else load_scenarios(path, mobs)
+    return [load_outing(path, mobs)] if is_outing(read_toml(path)) else load_scenarios(path, mobs)
 
 
 def check_file(path: Path, mobs: Path | None = None) -> str | None:
@@ -56,17 +57,18 @@ def check_file(path: Path, mobs: Path | None = None) -> str | None:
     if path.name == MANIFEST:
         _read_manifest(path)
         return "suite"
-    if path.name.startswith("_") and read_toml(path).keys() & OWN_KEYS:
+    tables = read_toml(path)
+    if path.name.startswith("_") and tables.keys() & OWN_KEYS:
         return "base"  # It is checked with each scenario that extends it.
-    if read_toml(path).keys() & OWN_KEYS or is_outing(path) or _extends_a_base(path):
+    if tables.keys() & OWN_KEYS or is_outing(tables) or _extends_a_base(tables):
         load_file(path, mobs)
         return "scenario"
     return None
 
 
-def _extends_a_base(path: Path) -> bool:
+def _extends_a_base(tables: Table) -> bool:
     """A scenario may inherit every key that marks it as one. A mob's `extends` names no file that begins with "_"."""
-    base = read_toml(path).get("extends")
+    base = tables.get("extends")
     return isinstance(base, str) and Path(base).name.startswith("_")
 
 
@@ -91,6 +93,7 @@ def _files(path: Path) -> Iterator[Path]:
         return
     for entry in sorted(path.glob("[!.]*")):
         if not entry.is_dir():
-            yield from [entry] * (entry.suffix.lower() == ".toml" and not entry.name.startswith("_"))
+            if entry.suffix.lower() == ".toml" and not entry.name.startswith("_"):
+                yield entry
         elif not entry.is_symlink() and (entry.name != "mobs" or (entry / MANIFEST).exists()):
             yield from _files(entry)

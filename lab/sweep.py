@@ -9,9 +9,9 @@ from time import perf_counter
 from typing import Any
 
 from ..ecs import InputError, KernelError, unknown
-from .cases import Case, Inputs, plugin_systems, run_case, start
+from .cases import Case, run_case, start
 from .executor import Executor
-from .luggage import files_read
+from .inputs import Inputs, files_read, plugin_systems
 from .results import Report, Result
 from .scenario import Scenario
 from .suites import collect

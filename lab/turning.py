@@ -80,7 +80,7 @@ class Turn:
         """A turned copy. It shares the palette, whose numbers entities and goals may already hold."""
         new = Terrain(self._corner(old.origin, old.size), np.abs(self.point(old.size)).tolist())
         new.palette = old.palette
-        numbers = np.array([old.palette.number(self.state(state)) for state in [*old.palette.states]], np.uint16)
+        numbers = np.array(old.palette.numbers(map(self.state, old.palette.states)), np.uint16)
         for x in range(old.x0, old.x1, SIDE):
             low = (x, old.y0, old.z0)
             strip = numbers[old.read(low, (min(x + SIDE, old.x1), old.y1, old.z1))]

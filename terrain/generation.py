@@ -10,7 +10,6 @@ from .catalogue import Catalogue
 from .editing import paste
 from .palette import AIR
 from .plan import TerrainPlan, lay_out
-from .plan import Triple as Triple
 from .sections import SIDE
 from .voxels import Terrain
 

@@ -14,9 +14,8 @@ import numpy as np
 
 from ...app import Scene, Simulation, load_scene
 from ...ecs import InputError
-from ..cases import Inputs, plugin_systems
 from ..executor import Executor
-from ..luggage import files_read
+from ..inputs import Inputs, files_read, plugin_systems
 from ..workers import Locate, Mishap
 from .census import Census
 from .settings import MAX_RUNS, as_text, vary

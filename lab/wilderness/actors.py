@@ -18,6 +18,13 @@ class Actor:
         self.health = float(self.read(Health)["points"])
         self.travelled = 0.0  # across the ground
 
+    @property
+    def fate(self) -> str:
+        """Why it is out of the run, if it is."""
+        if self.health <= 0:
+            return "it died"
+        return "" if self.sim.terrain.has_cell(*map(math.floor, self.feet)) else "it left the region"
+
     def read(self, component: type) -> Any:
         return self.sim.world.column(component)[self.sim.world.row(self.entity)]
 

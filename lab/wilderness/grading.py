@@ -74,23 +74,22 @@ class Examiner:
         self._health = points
 
     def _fate(self) -> str:
-        if self.hunter.health <= 0:
-            return "it died"
-        if not self.sim.terrain.has_cell(*map(math.floor, self.hunter.feet)):
-            return "it left the region"
-        return "it fell into the ravine or the moat" * any(zone.holds(self.hunter.feet) for zone in self.chasms)
+        if any(zone.holds(self.hunter.feet) for zone in self.chasms):
+            return self.hunter.fate or "it fell into the ravine or the moat"
+        return self.hunter.fate
 
     def _grade(self, minute: Minute) -> None:
-        faults = ["the hunter landed no hit"] * (not minute.hits)
-        faults += [f"the target walked {minute.travel:.1f} of {LEAST_TRAVEL:.0f} blocks"] * (
-            minute.travel < LEAST_TRAVEL
-        )
-        faults += ["no snow fell"] * (self.course.snowfall and not minute.snowfall)
+        faults = [] if minute.hits else ["the hunter landed no hit"]
+        if minute.travel < LEAST_TRAVEL:
+            faults.append(f"the target walked {minute.travel:.1f} of {LEAST_TRAVEL:.0f} blocks")
+        if self.course.snowfall and not minute.snowfall:
+            faults.append("no snow fell")
         if faults:
             self.fail(f"minute {len(self.minutes)}", " and ".join(faults))
         minute.grade = "observed" if self.course.target != "guided" else "failed" if faults else "passed"
         self._travelled = self.target.travelled
-        self.minutes += [Minute()] * (len(self.minutes) < self.course.minutes)
+        if len(self.minutes) < self.course.minutes:
+            self.minutes.append(Minute())
 
     def _watch_progress(self) -> None:
         tick = self.sim.tick

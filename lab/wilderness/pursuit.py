@@ -1,6 +1,5 @@
 """One run in the wilderness, in this process."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
@@ -58,7 +57,7 @@ class Pursuit:
         self.hunter.look()
         self.target.look()
         self.examiner.look()
-        if trouble := self._trouble() or self._lead_target():
+        if trouble := self.target.fate or self._lead_target():
             place = ", ".join(f"{value:.1f}" for value in self.target.feet)
             self.target_failure = Failure("the target", f"at {place}", sim.tick, trouble, [self.target.entity])
         if sim.tick % SAMPLE_TICKS == 0 or self.is_over:
@@ -73,11 +72,6 @@ class Pursuit:
     def rehearse(self) -> None:
         """Compile what a run would need. The pursuit is of no use afterwards."""
         self.step()
-
-    def _trouble(self) -> str:
-        if self.target.health <= 0:
-            return "it died"
-        return "it left the region" * (not self.sim.terrain.has_cell(*map(math.floor, self.target.feet)))
 
     def _lead_target(self) -> str:
         """Says what has gone wrong, if anything has."""

@@ -11,7 +11,7 @@ from ...ecs import unknown
 from ...ecs.documents import Name, Normalised, Problems, Schema, merged, read_toml, validated
 from ...mobs import check_type
 from ...mobs.schema import Table
-from ..scenario import MAX_SEEDS
+from ..scenario import MAX_SEEDS, Seed
 from .land import ORIGIN, SIZE
 from .sites import SITES
 
@@ -48,7 +48,7 @@ class Course(Schema):
 
 class OutingTable(Schema):
     about: str = ""
-    seeds: Annotated[list[Annotated[int, Field(ge=-(2**63), lt=2**63)]], Field(min_length=1, max_length=MAX_SEEDS)]
+    seeds: Annotated[list[Seed], Field(min_length=1, max_length=MAX_SEEDS)]
     wilderness: Course
     mobs: dict[str, Table] = {}
 
@@ -73,8 +73,8 @@ class Outing:
         return self.course.minutes * MINUTE
 
 
-def is_outing(path: Path) -> bool:
-    return KEY in read_toml(path)
+def is_outing(tables: Table) -> bool:
+    return KEY in tables
 
 
 def load_outing(path: str | Path, mobs: str | Path | None = None) -> Outing:
