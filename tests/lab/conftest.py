@@ -12,6 +12,17 @@ mobs.walker = {{ attributes = {{ speed = 0.24, follow_range = 32 }} }}
 spawn = [{{ mob = "walker", name = "scout", at = [0.5, 0, 0.5], on_ground = true }}]
 """
 
+UNLUCKY = """
+import os, time
+from mobkit import Phase, World, system
+
+print("loading")
+
+@system(Phase.LIFE)
+def mishap(world: World) -> None:
+    exec({lines!r}.get(world.clock.seed, ""))
+"""
+
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):
@@ -25,6 +36,17 @@ def write(tmp_path, monkeypatch):
         return path
 
     return write
+
+
+@pytest.fixture
+def unlucky(tmp_path):
+    """Write a plugin that prints as it loads, and on each tick runs the line of Python given for the seed."""
+
+    def unlucky(lines):
+        (tmp_path / "unlucky.py").write_text(UNLUCKY.format(lines=lines))
+        return tmp_path / "unlucky.py"
+
+    return unlucky
 
 
 @pytest.fixture

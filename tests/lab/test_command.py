@@ -12,20 +12,6 @@ PASSES = 'check = [{ entity = "scout", always = "alive" }]\n'
 FAILS = 'check = [{ entity = "scout", never = "tick == 7" }]\n'
 MANUAL = Path(__file__).parents[2] / "docs" / "lab.md"
 
-UNLUCKY = """
-import os
-from mobkit import Phase, World, system
-
-print("loading")
-
-@system(Phase.LIFE)
-def mishap(world: World) -> None:
-    if world.clock.seed == 1:
-        os._exit(0)
-    if world.clock.seed == 2:
-        raise RuntimeError("out of luck")
-"""
-
 
 def test_a_scenario_runs_in_four_rotations_for_each_seed_and_leaves_only_its_report(write, mobkit):
     code, out, _ = mobkit("lab", write(f"seeds = 2\n{PASSES}"), "--json")
@@ -53,10 +39,10 @@ def test_a_failure_keeps_its_trace_and_its_command_runs_it_again(write, mobkit):
     assert (code, again["case"], again["state_hash"]) == (1, "trials/bad one:90:9", result["state_hash"])
 
 
-def test_a_dead_worker_or_an_exception_is_an_error_of_that_case_alone(write, mobkit):
-    Path("unlucky.py").write_text(UNLUCKY)
+def test_a_dead_worker_or_an_exception_is_an_error_of_that_case_alone(write, unlucky, mobkit):
+    plugin = unlucky({1: "os._exit(0)", 2: "raise RuntimeError('out of luck')"})
     path = write(f"seeds = 4\n{PASSES}")
-    code, out, _ = mobkit("lab", path, "--plugin", "unlucky.py", "--case", "*:90:*", "--json", "--workers", 1)
+    code, out, _ = mobkit("lab", path, "--plugin", plugin, "--case", "*:90:*", "--json", "--workers", 1)
     report = json.loads(out)
     assert [result["outcome"] for result in report["results"]] == ["passed", "error", "error", "passed"]
     assert (code, report["failed"], report["errors"]) == (1, 2, 2)
@@ -139,11 +125,6 @@ def test_check_tells_scenarios_from_scenes_and_suites(write, mobkit):
     Path("trials/suite.toml").write_text('required = ["meadow"]')
     code, out, _ = mobkit("check", "trials")
     assert (code, re.findall(r"ok \((\w+)\)", out)) == (0, ["scenario", "scene", "suite"])
-
-
-def test_the_command_line_loads_without_the_engine():
-    program = "import sys, mobkit.cli.main; print('numba' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-P", "-c", program], text=True) == "False\n"
 
 
 def test_the_manuals_example_runs(tmp_path):

@@ -1,7 +1,6 @@
 import csv
 import io
 import itertools
-import os
 import signal
 import subprocess
 import sys
@@ -22,23 +21,11 @@ terrain = { kind = "flat", size = [16, 8, 16] }
 mobs.idler = {}
 spawn = [{ mob = "idler", count = 3 }]
 """
-TROUBLE = """
-import os, time
-from mobkit import Phase, World, system
-
-@system(Phase.LIFE)
-def trouble(world: World) -> None:
-    if world.clock.seed == 2 and os.environ.get("TROUBLE") == "raise":
-        raise RuntimeError("out of luck")
-    if world.clock.seed == 3 and os.environ.get("TROUBLE") == "hang":
-        time.sleep(600)
-"""
 
 
 @pytest.fixture
 def field(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("trouble.py").write_text(TROUBLE)
     Path("field.toml").write_text(FIELD)
     return ["run", "field.toml", "--ticks", "10", "--every", "5", "--workers", "1"]
 
@@ -78,22 +65,23 @@ def test_births_and_deaths_by_cause_account_for_every_change_of_population():
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_sweep_keeps_its_finished_rows_and_can_be_resumed(field, mobkit, stop):
-    command = [*field, "--seeds", "1..4", "--plugin", "trouble.py", "--csv", "out.csv"]
-    with subprocess.Popen([sys.executable, "-m", "mobkit", *command], env=os.environ | {"TROUBLE": "hang"}) as sweep:
+def test_a_stopped_sweep_keeps_its_finished_rows_and_can_be_resumed(field, unlucky, mobkit, stop):
+    command = [*field, "--seeds", "1..4", "--plugin", unlucky({3: "time.sleep(600)"}), "--csv", "out.csv"]
+    with subprocess.Popen([sys.executable, "-m", "mobkit", *command]) as sweep:
         while sweep.poll() is None and not (Path("out.csv").exists() and len(read(Path("out.csv").read_text())) == 6):
             time.sleep(0.05)
         sweep.send_signal(stop)
     assert sweep.returncode == (130 if stop == signal.SIGINT else -stop)
     assert [row["seed"] for row in read(Path("out.csv").read_text())] == list("111222")
     if stop == signal.SIGKILL:
+        unlucky({})
         assert mobkit(*command, "--resume")[0] == 0
         assert [row["seed"] for row in read(Path("out.csv").read_text())] == list("111222333444")
 
 
-def test_a_run_that_raises_is_a_row_with_its_error(field, mobkit, monkeypatch):
-    monkeypatch.setenv("TROUBLE", "raise")
-    code, out, err = mobkit(*field, "--seeds", "1..3", "--plugin", "trouble.py")
+def test_a_run_that_raises_is_a_row_with_its_error(field, unlucky, mobkit):
+    plugin = unlucky({2: "raise RuntimeError('out of luck')"})
+    code, out, err = mobkit(*field, "--seeds", "1..3", "--plugin", plugin)
     assert (code, "2 of 3 runs finished, and 1 failed" in err) == (1, True)
     assert [(r["seed"], r["population.idler"], r["error"]) for r in read(out)[2:5]] == [
         ("1", "3", ""),

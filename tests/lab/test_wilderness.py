@@ -185,14 +185,10 @@ def test_a_target_that_is_held_up_is_sent_round_by_the_best_side_point_that_lead
     assert pursuit.guide.waypoint != waypoint and not pursuit.failures
 
 
-def test_the_command_tells_observed_runs_and_harness_errors_from_passes_and_records_a_failure(outing, mobkit, tmp_path):
-    plugin = tmp_path / "faulty.py"
-    plugin.write_text(
-        "from mobkit import Phase, World, system\n"
-        "@system(Phase.LIFE)\n"
-        "def faulty(world: World) -> None:\n"
-        "    assert world.clock.seed != 2 or world.clock.tick < 50\n"
-    )
+def test_the_command_tells_observed_runs_and_harness_errors_from_passes_and_records_a_failure(
+    outing, unlucky, mobkit, tmp_path
+):
+    plugin = unlucky({2: "assert world.clock.tick < 50"})
     path = outing(f'target = "roaming"\n{STATUE}')
     path.write_text(path.read_text().replace("[1337]", "[1337, 2]"))
     code, out, _ = mobkit("lab", path, "--plugin", plugin, "--json", "--workers", 1, "--out", tmp_path / "out")
