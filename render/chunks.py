@@ -1,7 +1,7 @@
 """Keeps the chunks within sight meshed and up to date, the nearest first."""
 
 import time
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ _NOT_MESHED = -1
 # A flock grazes faster than chunks can be meshed, so those beyond _NEAR wait a while between meshes.
 _NEAR = 48  # blocks
 _WAIT = 0.2  # seconds for each further block
+_PATIENCE = 0.1  # seconds for which a frame waits for a job, so as to show the user's edit
 _FACES = list(Group)[: len(NORMALS)]
 
 
@@ -39,6 +40,7 @@ class Chunks:
         self.nodes: dict[Chunk, dict[Group, Any]] = {}
         self._revisions = np.full(ticker.sim.terrain.edited.shape, _NOT_MESHED)
         self._meshed_at = np.full(self._revisions.shape, -np.inf)
+        self._urgent = np.zeros(self._revisions.shape, bool)  # edited by the user, and not yet ordered
         self._job: Future[list[_Meshed]] | None = None
         # For each solid group: how far along its normal the eye must be to see any of it, and whether it is.
         self._planes = np.full((*self._revisions.shape, len(NORMALS)), np.inf, np.float32)
@@ -57,10 +59,16 @@ class Chunks:
 
     def update(self, eye: NDArray[Any], reach: float, seconds: float) -> None:
         """Take in what has been meshed, and spend about so long on what is still wanted."""
-        self._collect()
+        patience = _PATIENCE if self.ticker.edits else 0
+        while self.ticker.edits:
+            self._urgent |= self.ticker.edits.popleft()
+        self._collect(patience)  # This job may have begun before the edit.
         if not self._job:
             self._order(eye, reach, seconds)
-            self._collect()
+            self._collect(patience)
+        self._hide_what_looks_away(eye)
+
+    def _hide_what_looks_away(self, eye: NDArray[Any]) -> None:
         # The sun sees faces that the eye does not.
         facing = self._planes < (np.inf if self._shadows else (NORMALS @ eye).astype(np.float32))
         for x, z, face in np.argwhere(facing != self._facing).tolist():
@@ -73,29 +81,28 @@ class Chunks:
         distance = np.hypot(x[:, None] - eye[0], z - eye[2])
         for x, z in np.argwhere((distance > reach + 3 * SIDE) & (self._revisions != _NOT_MESHED)).tolist():
             self._replace((x, z), _NOT_MESHED, {})
-        self._job = self.ticker.read(lambda: self._mesh(distance, reach, seconds))
+        urgent, self._urgent = self._urgent, np.zeros_like(self._urgent)
+        self._job = self.ticker.read(lambda: self._mesh(distance, urgent, reach, seconds))
 
-    def _mesh(self, distance: NDArray[Any], reach: float, seconds: float) -> list[_Meshed]:
-        """It runs after the edits of the frame that asked for it, so the next frame shows them."""
+    def _mesh(self, distance: NDArray[Any], urgent: NDArray[Any], reach: float, seconds: float) -> list[_Meshed]:
+        """Every urgent chunk, and then as many others as there is time for."""
         sim, deadline, meshes = self.ticker.sim, time.perf_counter() + seconds, []
         terrain, revisions = sim.terrain, sim.chunk_stamps()
         stale = (distance < reach + SIDE) & (self._revisions != revisions)
         if self.ticker.is_running:
             is_due = time.monotonic() - self._meshed_at > (distance - _NEAR) * _WAIT
-            stale &= (self._revisions == _NOT_MESHED) | is_due
+            stale &= (self._revisions == _NOT_MESHED) | is_due | urgent
         self.looks.follow(terrain.palette)
-        # The latest edit goes before the light that it changed round about.
-        order = np.lexsort((distance[stale], terrain.edited[stale] != terrain.revision))
-        for x, z in np.argwhere(stale)[order].tolist():
+        for x, z in np.argwhere(stale)[np.lexsort((distance[stale], ~urgent[stale]))].tolist():
+            if meshes and not urgent[x, z] and time.perf_counter() > deadline:
+                break
             mesh = mesh_chunk(terrain, self.looks, (x, z))
             planes = [(mesh[face]["vertex"] @ NORMALS[face]).min() if face in mesh else np.inf for face in _FACES]
             meshes.append(_Meshed((x, z), int(revisions[x, z]), mesh, planes))
-            if time.perf_counter() > deadline:
-                break
         return meshes
 
-    def _collect(self) -> None:
-        if self._job and self._job.done():
+    def _collect(self, patience: float) -> None:
+        if self._job and wait([self._job], patience).done:
             job, self._job = self._job, None
             for meshed in job.result():
                 self._replace(*meshed)

@@ -12,6 +12,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..app import Simulation
 from ..app.saves.history import ReplayError
 from ..components import TICKS_PER_SECOND
@@ -44,6 +47,7 @@ class Ticker:
         self.selected: int | None = None
         self.error = self.traceback = ""
         self.notices: deque[Notice] = deque(maxlen=4)
+        self.edits: deque[NDArray[np.bool_]] = deque()  # the chunks that each action edited, until a frame takes them
         self.profile: Profile | None = None  # kept up while there is one
         self.tick_seconds = 0.0
         self.busy_since: float | None = None  # when the job in hand began
@@ -121,10 +125,14 @@ class Ticker:
         """Run a function between ticks, and show what it changed even while paused. A refusal becomes a notice."""
 
         def run() -> None:
+            terrain = self.sim.terrain
+            revision = terrain.revision
             try:
                 action()
             except (InputError, DeadEntityError) as error:
                 self.say(str(error), is_fault=True)
+            if terrain.revision > revision:
+                self.edits.append(terrain.edited > revision)
             if shows:
                 self._publish(self._shown[1])
 
