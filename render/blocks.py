@@ -50,6 +50,7 @@ FACET = np.dtype(
         ("weights", "f4", (4, 4)),
         ("toward", "i1", 3),  # the neighbour that may hide it
         ("hidden_by", "u2"),
+        ("seam", "?"),  # a neighbour in the same state hides it too
         ("finish", "u1"),
         ("group", "u1"),
         ("fluid", "?"),
@@ -127,6 +128,7 @@ class BlockLooks:
             facets = _facets(quads, hides, Group.CUTOUT)
         else:
             hides, facets = closed, _facets(quads, 0)
+            facets["seam"] = _seams(facets)
         if fluid := int(block["fluid"]):
             hides |= _FILLED_WITH[fluid]
             facets = np.concatenate([facets, self._fluid(state, fluid)], dtype=FACET)
@@ -161,3 +163,10 @@ def _facets(quads: Quads, merges_with: int, group: Group | None = None) -> NDArr
     facets["samples"] = steps @ plane[:, None] + facets["toward"][:, None, None]
     facets["weights"] = np.where(UNIT_UV, abs(offset)[:, :, None], 1 - abs(offset)[:, :, None]).prod(3)
     return facets
+
+
+def _seams(facets: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which have their exact match on the far side of the cell, as the sides of a slab or of a layer of snow do."""
+    bounds, toward = np.stack([facets["corners"].min(1), facets["corners"].max(1)], 1), facets["toward"]
+    matches = ((bounds - toward[:, None])[:, None] == bounds).all((2, 3))
+    return toward.any(1) & matches.any(1)

@@ -69,6 +69,7 @@ def _visible_facets(
     cells = np.repeat(cells, counts)
     neighbours = cells + (looks.facets["toward"] @ strides)[numbers]
     shown = hides.take(neighbours) & looks.facets["hidden_by"][numbers] == 0
+    shown &= ~looks.facets["seam"][numbers] | (states.take(neighbours) != states.take(cells))
     return cells[shown], looks.facets.take(numbers[shown])
 
 

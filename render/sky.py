@@ -51,15 +51,26 @@ def lighting(sun_angle: float, weather: Weather) -> dict[str, Any]:
     }
 
 
-def add_sky(root: Any) -> None:
+class Sky:
     """The dome is drawn after all that is opaque, so that only the pixels which show it pay for it."""
-    sky = root.attach_new_node("sky")
-    sky.set_shader(gpu.shader("sky", "flat"))
-    sky.set_two_sided(True)
-    sky.set_depth_write(False)
-    bodies = np.concatenate([_stars(), _orbs(), _clouds()])
-    sky.attach_new_node(gpu.never_cull(gpu.quad_node(_dome()))).set_bin("fixed", -20)
-    gpu.blend(sky.attach_new_node(gpu.never_cull(gpu.quad_node(bodies))), -10)
+
+    def __init__(self, root: Any) -> None:
+        sky = root.attach_new_node("sky")
+        sky.set_shader(gpu.shader("sky", "flat"))
+        sky.set_two_sided(True)
+        sky.set_depth_write(False)
+        dome, self._stars, nearer = (
+            sky.attach_new_node(gpu.never_cull(gpu.quad_node(vertices)))
+            for vertices in (_dome(), _stars(), np.concatenate([_orbs(), _clouds()]))
+        )
+        dome.set_bin("fixed", -20)
+        gpu.blend(self._stars, -15)
+        gpu.blend(nearer, -10)
+
+    def update(self, light: dict[str, Any]) -> None:
+        """Stars that daylight or cloud would hide are not drawn at all."""
+        darkness, clearness = light["zenith"][3], light["sun"][3]
+        (self._stars.show if darkness and clearness else self._stars.hide)()
 
 
 def _vertices(corners: NDArray[Any], colour: Any, body: int) -> NDArray[Any]:

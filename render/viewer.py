@@ -30,7 +30,7 @@ from .panels import Panels
 from .pictures import Pictures
 from .sampling import Sample, Sampler, Wishes
 from .shadows import Shadows
-from .sky import add_sky, lighting
+from .sky import Sky, lighting
 from .specks import Specks
 from .ticker import Ticker
 
@@ -85,7 +85,7 @@ class Viewer:
         self._shadows = Shadows(self.root, display) if display.has_shadows else None
         self.specks, self.gui = Specks(self.root), Gui(self.root, self.zoom)
         self._drawing = Drawing(self.root)
-        add_sky(self.root)
+        self._sky = Sky(self.root)
         self._drawn_at: float | None = None
         self._frame_seconds = 1 / 30
 
@@ -149,6 +149,7 @@ class Viewer:
         self.uniforms.set(eye=(*camera.eye, reach), clock=(ticks % CLOCK_PERIOD, blend), screen=camera.size)
         light = lighting(frame.sun_angle, frame.weather)
         self.uniforms.set(**light)
+        self._sky.update(light)
         if self._shadows:
             self._shadows.aim(camera, light["key"])
         # A window would rather show part of the world at once; a picture must have all of it.

@@ -47,6 +47,19 @@ def test_stone_shows_through_glass_and_beside_a_slab():
     assert len(mesh[Group.CUTOUT]) == 5 * 4
 
 
+@pytest.mark.parametrize("block", ["snow", "oak_slab", "dirt_path", "white_carpet"])
+def test_a_field_of_low_blocks_has_no_seams_inside(block):
+    mesh = meshed(((4, 4, 4), (6, 4, 6), block))
+    assert len(mesh[Group.UP]) == 9 * 4
+    assert len(mesh[Group.EAST]) == len(mesh[Group.NORTH]) == 3 * 4
+
+
+def test_a_step_shows_above_the_stair_in_front_of_it_and_deep_snow_above_shallow():
+    stairs = meshed(((4, 4, 4), (5, 4, 4), "oak_stairs[facing=east]"))[Group.EAST]["vertex"]
+    assert stairs[stairs[:, 0] == 5, 1].max() == 5
+    assert len(meshed(one("snow[layers=5]"), one("snow", (5, 4, 4)))[Group.EAST]) == 2 * 4
+
+
 def test_every_quad_faces_outward():
     for group, vertices in meshed(FLOOR, one("oak_stairs"), one("oak_log[axis=x]", (8, 4, 8))).items():
         corners = vertices["vertex"].reshape(-1, 4, 3)
