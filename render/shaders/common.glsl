@@ -10,7 +10,7 @@ uniform vec4 zenith;   // w: how dark the night is
 uniform vec4 horizon;  // w: the share of the view distance that is free of fog
 uniform vec4 dusk;     // the glow round a low sun; w: its strength
 
-const vec3 LAMP = vec3(1.75, 1.08, 0.36);
+const vec3 LAMP = vec3(1.36, 1.05, 0.64);
 const vec3 GLOOM = vec3(0.085, 0.085, 0.11);  // so that even a cave shows its shape
 
 // With a shadow map, more of the light can be direct.
@@ -35,16 +35,28 @@ vec4 fog_at(vec3 point) {
     return vec4(sky_colour(normalize(ray)), max(smoothstep(horizon.w, 1.0, far), min(far * far, 1.0) * 0.45));
 }
 
-// Only cells with nearly full sky light get the sun, so trees and eaves cast soft shade even with no shadow map.
-vec3 sun_on(vec3 normal, float sky) {
-    return DIRECT * direct.rgb * max(dot(normal, key.xyz) * 0.8 + 0.2, 0.0) * smoothstep(0.86, 1.0, sky);
+// The share of the light that is a lamp's. It takes the place of the sky's, since the two add up to plain white.
+// Levels run from 0 to 1.
+float lamplit(float sky, float lamp) {
+    float dimness = clamp(1.2 - sky * (ambient.g + direct.g * key.y) * 1.35, 0.0, 0.8);  // a lamp is lost in daylight
+    float strength = lamp * (0.2 + lamp) * dimness;
+    return strength / (0.3 + strength);
 }
 
-// Levels run from 0 to 1.
+// Only cells with nearly full sky light get the sun, so trees and eaves cast soft shade even with no shadow map.
+vec3 sun_on(vec3 normal, float sky, float lamp) {
+    float share = max(dot(normal, key.xyz) * 0.8 + 0.2, 0.0) * smoothstep(0.86, 1.0, sky);
+    return DIRECT * direct.rgb * share * (1.0 - lamplit(sky, lamp));
+}
+
 vec3 light_on(vec3 normal, float sky, float lamp) {
     float form = 0.87 + 0.13 * normal.y - 0.07 * abs(normal.x);
-    vec3 daylight = AMBIENT * ambient.rgb * form * sky * (0.55 + 0.45 * sky) + sun_on(normal, sky);
-    float dimness = clamp(1.2 - sky * (ambient.g + direct.g * key.y) * 1.35, 0.0, 0.8);  // a lamp is lost in daylight
-    vec3 light = GLOOM * form + daylight + LAMP * form * lamp * (0.2 + lamp) * dimness;
-    return light * inversesqrt(max(light.r / 1.15, 1.0));  // or snow and wool would burn out to plain white
+    vec3 skylight = GLOOM + AMBIENT * ambient.rgb * sky * (0.55 + 0.45 * sky);
+    return mix(skylight, LAMP, lamplit(sky, lamp)) * form + sun_on(normal, sky, lamp);
+}
+
+// Lamps and a low sun are reddest. Past what snow and wool can show, their light keeps its hue and grows no brighter.
+vec3 exposed(vec3 light) {
+    float ceiling = 1.08 + 0.25 * clamp(sun.y * 2.0 - 0.6, 0.0, 1.0);  // only a high sun may dazzle
+    return light / max(light.r / ceiling, 1.0);
 }

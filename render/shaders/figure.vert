@@ -43,13 +43,14 @@ void main() {
     vec3 point = at.xyz + whole * (local * (size / drawn_size).xyx * (1.0 + step.w));
 
     vec3 facing = whole * joint * normal.xyz;
-    vec3 light = mix(light_on(facing, shade.x, shade.y) * 1.06 + 0.03, vec3(1.05), normal.w);
+    vec3 light = light_on(facing, shade.x, shade.y) * 1.06 + 0.03;
+    vec3 in_sun = exposed(light), in_shade = exposed(light - sun_on(facing, shade.x, shade.y));
     vec4 flash = shade.z > 0.0 ? vec4(0.95, 0.1, 0.08, 0.5) : vec4(1, 1, 1, 0.7 * shade.w);
     vec4 fog = fog_at(point);
     texel = uv.xyz;
-    tint = light * (1.0 - flash.a) * (1.0 - fog.a);
+    tint = mix(in_sun, vec3(1.05), normal.w) * (1.0 - flash.a) * (1.0 - fog.a);
     haze = mix(flash.rgb * flash.a, fog.rgb, fog.a);
     opacity = 1.0 - fog.a;
-    receive_shadow(point, facing, sun_on(facing, shade.x) * (1.0 - normal.w) * (1.0 - flash.a) * opacity);
+    receive_shadow(point, facing, (in_sun - in_shade) * (1.0 - normal.w) * (1.0 - flash.a) * opacity);
     gl_Position = p3d_ModelViewProjectionMatrix * vec4(point, 1);
 }

@@ -18,8 +18,10 @@ void main() {
     vec3 share = (0.36 + 0.64 * level.z) * (1.0 + wave.x * wave.y * vec3(0.11, 0.055, 0.0));
     vec4 fog = fog_at(p3d_Vertex.xyz);
     texel = uv - vec3(0, finish == MOLTEN ? fract(clock.x / 200.0) : 0.0, 0);
-    tint = (finish >= GLOWING ? vec3(1.08) : light_on(normal, level.x, level.y) * share) * (1.0 - fog.a);
+    vec3 light = light_on(normal, level.x, level.y) * share;
+    vec3 in_sun = exposed(light), in_shade = exposed(light - sun_on(normal, level.x, level.y) * share);
+    tint = (finish >= GLOWING ? vec3(1.08) : in_sun) * (1.0 - fog.a);
     haze = fog.rgb * fog.a;
-    receive_shadow(p3d_Vertex.xyz, normal, sun_on(normal, level.x) * share * (1.0 - fog.a) * float(finish < GLOWING));
+    receive_shadow(p3d_Vertex.xyz, normal, (in_sun - in_shade) * (1.0 - fog.a) * float(finish < GLOWING));
     gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
 }

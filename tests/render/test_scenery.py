@@ -1,8 +1,11 @@
+import threading
+
 import numpy as np
 import pytest
 
 from mobkit import Simulation
 from mobkit.components import Exploded, Weather
+from mobkit.render import chunks
 from mobkit.render.display import Input
 
 GROUND = (0.5, 0, 1.5)
@@ -40,6 +43,32 @@ def test_an_edit_shows_in_the_next_frame(stage):
     lawn.sim.set_block((0, 0, 0), "red_wool")
     red, green, _ = lawn.colour_at((0.5, 0.5, 1))
     assert red > green * 2
+
+
+@pytest.mark.parametrize("distance", [8, 120])
+def test_a_users_edit_shows_in_the_next_frame_of_a_running_world_however_far_away(stage, distance, monkeypatch):
+    monkeypatch.setattr(chunks, "_PATIENCE", 60)  # for a busy machine
+    lawn = stage(at=(0, 5, distance))
+    lawn.look()
+    ticker, nodes, made = lawn.viewer.ticker, lawn.viewer.chunks.nodes, threading.Event()
+    lawn.viewer.start()
+    lawn.give()  # It leaves a job that knows nothing of the edit.
+    before = dict(nodes)
+    ticker.act(lambda: lawn.sim.fill((-1, 0, -1), (0, 0, 0), "red_wool"))
+    ticker.read(made.set)
+    assert made.wait(120)
+    lawn.give()
+    assert len(before) == 4 and all(nodes[chunk] is not mesh for chunk, mesh in before.items())
+
+
+@pytest.mark.parametrize("time", [12_300, 18_000])
+def test_snow_beside_a_lamp_is_warm_and_not_burnt_out(stage, time):
+    lawn = stage('[[fill]]\nfrom = [-4, -1, -4]\nto = [4, -1, 4]\nblock = "snow_block"')
+    lawn.sim.set_time(time)
+    lawn.sim.set_block((0, 0, 0), "lantern")
+    red, green, blue = lawn.colour_at(GROUND)
+    assert 200 < red < 250
+    assert red - 20 > green > blue + 20
 
 
 def test_a_torch_relights_the_chunks_round_it(stage):
