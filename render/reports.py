@@ -19,6 +19,7 @@ from ..mobs.explanation import Candidate
 from ..systems.bestiary import Gate
 from ..systems.memories import Holds
 from .aiming import feet_of
+from .refusals import refusal_in_words
 from .sensing import senses_of
 from .tones import BLUE, CYAN, DIM, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, WHITE, Tone, tone_of_outcome
 from .wording import clipped, counted, duration, fields_of, in_words, title_of
@@ -132,8 +133,12 @@ class _Reporter:
         assert board
         full = max([_FULL_SCORE, *(score.weighed or 0 for score in board.scores)])
         for score in board.scores:
-            tone = GREEN if score.state == "running" else RED if score.refusal else _STATES.get(score.state, BLUE)
-            if score.weighed is None or score.refusal:
+            if score.refusal:
+                why = refusal_in_words(score.refusal, self.sim.spawner.linker.memories)
+                yield Row(score.action, f"refused: {why}", RED)
+                continue
+            tone = _STATES.get(score.state, BLUE)
+            if score.weighed is None:
                 yield Row(score.action, score.reason, tone)
                 continue
             yield Row(score.action, f"{score.weighed:.2f}  {score.reason}", tone, bar=max(score.weighed, 0) / full)

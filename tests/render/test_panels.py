@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from mobkit import Phase, World, component, system
+from mobkit.render.refusals import refusal_in_words
+from mobkit.systems.memories import Holds
 
 HUNT = """
 [mobs.brooder]
@@ -127,9 +129,26 @@ def test_utility_scores_are_bars_and_refusals_are_words(desk):
     said, board = lawn.read(), lawn.sim.explain(architect).utility
     rows = {row.label: row for row in lawn.viewer.sampler.sample.report.section("scores").items}
     refused, scored = ([score for score in board.scores if bool(score.refusal) == wanted] for wanted in (True, False))
-    assert refused and all(score.refusal in said and rows[score.action].bar is None for score in refused)
+    assert refused and all(rows[score.action].text in said and rows[score.action].bar is None for score in refused)
+    assert rows["attack"].text == "refused: not melee possible"
     best = max(score.weighed for score in scored)
     assert best > 2 and all(rows[score.action].bar == pytest.approx(score.weighed / best) for score in scored)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "words"),
+    [
+        ("not target", "no target"),
+        ("Target.Distance<16", "under 16 blocks from target"),
+        ("health < 0.7 and not (observed or stale)", "health is under 0.7 and not (observed or stale)"),
+        ("target.health >= digger.tactical_ice", "target's health is at least digger's tactical ice"),
+        ("utility.action == 'take_cover'", "utility's action is 'take_cover'"),
+        ("2 * target.distance < 16", "2 * target.distance is under 16"),
+        ("it is cooling down", "it is cooling down"),
+    ],
+)
+def test_a_refusal_is_said_as_a_reader_would_say_it(refusal, words):
+    assert refusal_in_words(refusal, {"attack_target": Holds.ENTITY}) == words
 
 
 def test_what_is_closed_is_not_sampled(hunt):
