@@ -12,12 +12,12 @@ from . import tools
 from .aiming import Ray
 from .camera import Camera
 from .display import Input
+from .files import Keeper
 from .following import Follower
 from .gui import WHEEL
-from .keeping import Keeper
 from .overlays import AT_FIRST, OVERLAYS
 from .playing import KEYS, Pilot
-from .ticker import Ticker
+from .ticker import LATEST, Ticker
 
 HIT_DAMAGE = 2.0
 TIME_SKIP = DAY // 8
@@ -60,7 +60,7 @@ class Controls:
             "[": partial(ticker.skip, -LEAP),
             "]": partial(ticker.skip, LEAP),
             "home": partial(ticker.seek, 0),
-            "end": partial(ticker.seek, 2**62),
+            "end": partial(ticker.seek, LATEST),
             "-": partial(ticker.change_speed, -1),
             "=": partial(ticker.change_speed, 1),
             "+": partial(ticker.change_speed, 1),
@@ -135,9 +135,12 @@ class Controls:
         self._drag(given.pointer or self._pointer)
         for button, down in given.buttons:
             typing = typing and self.drawer in _PALETTES  # the panels hear of an Esc a frame or two later
+            is_for_panels = (
+                over_panel if button.startswith(("mouse", "wheel")) else typing and button not in _NEVER_TYPED
+            )
             if not down:
                 self._release(button)
-            elif not (over_panel if button.startswith(("mouse", "wheel")) else typing and button not in _NEVER_TYPED):
+            elif not is_for_panels:
                 self._press(button)
         self._carry()
         self._move(seconds)
@@ -193,7 +196,10 @@ class Controls:
         stances = frame.stances
         others = stances.ids != (self.inside or self.pilot.entity)
         picked = self.camera.pick(*self._pointer, stances.places(blend, others), stances.fields["size"][others])
-        return tools.Click(self._ray(), *(int(stances.ids[others][picked[0]]), picked[1]) if picked else (None, None))
+        if picked is None:
+            return tools.Click(self._ray(), None, None)
+        index, point = picked
+        return tools.Click(self._ray(), int(stances.ids[others][index]), point)
 
     def _drag(self, pointer: tuple[float, float]) -> None:
         across, down = pointer[0] - self._pointer[0], pointer[1] - self._pointer[1]

@@ -11,23 +11,15 @@ from numpy.typing import NDArray
 from ..app import Simulation
 from ..components import External, Weather
 from ..ecs import InputError
-from ..terrain import Texture
 from . import gpu
 from .crowd import Crowd
 from .figures import Figures
+from .items import item_colour
 from .pictures import Pictures
 from .sky import lighting
 from .stances import Stances, take_stances
 
-CLOCK_PERIOD = 48_000  # ticks; short enough for 32 bits to hold a fraction, and a whole lap of the clouds
 _NO_FOG = 1e9  # blocks of view
-
-
-def item_colour(sim: Simulation, item: str) -> str:
-    try:
-        return sim.item(item).colour
-    except InputError:
-        return Texture().colour  # a system may put any name in a hand
 
 
 class MobRenderer:
@@ -59,7 +51,7 @@ class MobRenderer:
                 self._earlier = self._stances if sim.tick > self._taken_at[0] else None
             self._stances, self._taken_at = self._take(), now
         self._view.look()
-        self._uniforms.set(eye=(*self._view.eye, _NO_FOG), clock=((sim.tick - 1 + sim.blend) % CLOCK_PERIOD, sim.blend))
+        self._uniforms.set(eye=(*self._view.eye, _NO_FOG), clock=gpu.clock(sim.tick, sim.blend))
         self._uniforms.set(**lighting(sky.sun_angle, Weather(sky.weather)))
         self._crowd.draw(self._stances, self._view, math.inf, sim.tick)  # pyright: ignore[reportArgumentType]
         self._pictures.update()

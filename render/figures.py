@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from ..mobs.additions import Sketch
 from ..terrain import Catalogue, Texture, block_type, parse_state
 from .blocks import block_quads
-from .models import DRAWN_FACES, Axis, Bend, Cuboid, Joint, Model, item_drawing, model_named
-from .patterns import SIDE, rgb
+from .items import item_drawing, runs_of
+from .model_keys import DRAWN_FACES, Axis, Bend, Cuboid, Joint, Model
+from .models import model_named
 from .pictures import Pictures
-from .quads import UNIT_UV, Quads, box_quads, joined, placed, sheet, upright
+from .quads import UNIT_UV, Quads, box_quads, corner_uv, joined, placed, sheet, upright
 from .skins import Skin
 
 VERTEX = np.dtype(
@@ -28,7 +29,6 @@ VERTEX = np.dtype(
         ("rhythm", "f4", 4),  # the axis, the beat, and in radians its tempo and the lag
     ]
 )
-_HANDLE = "#7a5b34"
 _STILL = Joint()
 
 
@@ -104,7 +104,7 @@ class Figures:
         for side, faces in DRAWN_FACES.items():
             if rows := getattr(cuboid, side):
                 quads["layer"][faces] = self.pictures.of_drawing(rows, model.inks, cuboid.texture)
-                quads["uv"][faces] = (0.002 + UNIT_UV * 0.996) * (len(rows[0]), len(rows)) / SIDE
+                quads["uv"][faces] = corner_uv(len(rows[0]), len(rows))
         quads["uv"][3] = quads["uv"][3, ::-1]  # so that both sides have the same end to the front
         quads["glows"] = cuboid.glows
         if any(cuboid.turn):
@@ -116,19 +116,15 @@ class Figures:
     def _item(self, name: str, is_state: bool, blocks: Catalogue | None) -> tuple[Quads, bool]:
         """An item in the unit cube, and whether it is shown as a block."""
         if not is_state and (rows := item_drawing(name, name in blocks if blocks else None)):
-            return self._extruded(rows, rgb(self.colour_of(name))), False
+            return self._extruded(rows, self.colour_of(name)), False
         state = blocks.parse_state(name) if blocks else parse_state(name)
         return block_quads(state, self.pictures), bool(state.boxes)
 
-    def _extruded(self, rows: list[str], colour: NDArray[Any]) -> Quads:
-        inks = {"#": colour, "+": colour * 0.6 + 0.4, "-": colour * 0.66, "w": rgb(_HANDLE)}
-        pixel, boxes = 1 / len(rows), []
-        for y, row in enumerate(reversed(rows)):
-            for letter, run in itertools.groupby(enumerate(row), lambda entry: entry[1]):
-                if letter in inks:
-                    xs = [x for x, _ in run]
-                    box = (xs[0] * pixel, y * pixel, 0.46, (xs[-1] + 1) * pixel, (y + 1) * pixel, 0.54)
-                    boxes.append(box_quads(box, self._plain(inks[letter])))
+    def _extruded(self, rows: list[str], colour: str) -> Quads:
+        side, boxes = len(rows), []
+        for row, start, stop, ink in runs_of(rows, colour):
+            box = (start / side, 1 - (row + 1) / side, 0.46, stop / side, 1 - row / side, 0.54)
+            boxes.append(box_quads(box, self._plain(ink)))
         return joined(boxes)
 
     def _plain(self, colour: NDArray[Any]) -> int:

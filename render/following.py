@@ -1,9 +1,7 @@
 """A camera that keeps with an entity: behind it, or in its head."""
 
 import math
-from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
 
 from .aiming import Aim, Ray, aim_at_blocks
 from .camera import FIELD_OF_VIEW, Camera
@@ -16,6 +14,8 @@ _EYE_LEVEL = 0.88  # of its height
 
 
 class Follower:
+    """Moves the camera each frame. It asks about walls between ticks, so it hears of one a frame or so late."""
+
     def __init__(self, ticker: Ticker, camera: Camera) -> None:
         self.ticker, self.camera = ticker, camera
         self._wall: Future[Aim | None] | None = None
@@ -44,9 +44,8 @@ class Follower:
     def _keep_out_of_walls(self) -> None:
         """Behind a player, the camera comes in as far as it must to see it."""
         camera, (wanted, allowed) = self.camera, self._boom
-        wanted = (
-            wanted * camera.distance / allowed if 0.5 < camera.distance / (allowed or math.inf) < 2 else camera.distance
-        )
+        zoomed = camera.distance / (allowed or math.inf)  # since the last frame. A leap is a new start, not the wheel
+        wanted = wanted * zoomed if 0.5 < zoomed < 2 else camera.distance
         allowed, focus = camera.distance, camera.focus
         if self._wall is None or self._wall.done():
             wall = self._wall and self._wall.result()
@@ -62,16 +61,3 @@ class Follower:
             camera, head = self.camera, self.camera.eye
             camera.field_of_view, camera.pitch = FIELD_OF_VIEW, self._pitch_outside
             camera.focus, self._pitch_outside = head, None
-
-
-@contextmanager
-def unseen(stances: Stances, entity: int | None) -> Iterator[None]:
-    """Within this an entity has no size, so that it is not drawn round a camera in its head."""
-    index = None if entity is None else stances.index_of(entity)
-    if index is None:
-        yield
-        return
-    size = stances.fields["size"][index].copy()
-    stances.fields["size"][index] = 0
-    yield
-    stances.fields["size"][index] = size

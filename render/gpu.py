@@ -12,6 +12,7 @@ from .patterns import SIDE
 from .pictures import Pictures
 
 SHADERS = Path(__file__).with_name("shaders")
+_CLOCK_PERIOD = 48_000  # ticks; short enough for 32 bits to hold a fraction, and a whole lap of the clouds
 _NUMBERS = {"f": core.Geom.NT_float32, "u": core.Geom.NT_uint8}
 
 
@@ -83,6 +84,11 @@ def blend(path: Any, order: int) -> None:
     path.set_transparency(core.TransparencyAttrib.M_alpha)
     path.set_depth_write(False)
     path.set_bin("fixed", order)
+
+
+def clock(tick: int, blend: float) -> tuple[float, float]:
+    """The uniform of that name, part of the way through a tick."""
+    return (tick - 1 + blend) % _CLOCK_PERIOD, blend
 
 
 class Batch:

@@ -16,7 +16,7 @@ from ..components import TICKS_PER_SECOND, Kind, Name
 from ..ecs import InputError, symbol_name, unknown
 from ..ecs.documents import normal_name
 from .display import Display, fitted_to_screen, has_screen
-from .keeping import unused_path
+from .files import unused_path
 from .models import check_looks
 from .outlook import Outlook
 from .overlays import AT_FIRST, OVERLAYS
@@ -70,7 +70,9 @@ def view(
     namesake = sim.world.resource(Roster).ids.get(sim.name, 0)  # the mob of a paddock
     if select is None and namesake in sim.world and (panels or not (screenshot or video)):
         select = namesake
-    outlook = Outlook(None, _entity_named(sim, select), shown, panels, zoom, ways, opener, home).as_recorded(sim)
+    selected = _entity_named(sim, select)
+    outlook = Outlook(selected=selected, overlays=shown, panels=panels, zoom=zoom, ways=ways, opener=opener, home=home)
+    outlook = outlook.as_recorded(sim)
     if not (screenshot or video):
         if has_screen():
             return _watch(sim, ticks, size, outlook)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..terrain.geometry import FACE_X, FACE_Y, FACE_Z
+from .patterns import SIDE
 
 Quads: TypeAlias = NDArray[Any]
 
@@ -38,6 +39,11 @@ def sheet(corners: Any, layer: int) -> Quads:
     quads["corners"], quads["normal"], quads["layer"] = corners, (0, 1, 0), layer
     quads["uv"] = 0.02 + UNIT_UV * 0.96  # or the far edge of the picture would wrap round into view
     return quads
+
+
+def corner_uv(width: int, height: int) -> NDArray[np.float64]:
+    """For a quad that shows so many pixels from the top left of its picture, and no hair of those beyond."""
+    return (0.002 + UNIT_UV * 0.996) * (width, height) / SIDE
 
 
 def upright(start: Sequence[float], end: Sequence[float], height: float, layer: int) -> Quads:

@@ -20,7 +20,7 @@ from ..systems.bestiary import Gate
 from ..systems.memories import Holds
 from .aiming import feet_of
 from .refusals import refusal_in_words
-from .sensing import senses_of
+from .sensors import senses_of
 from .tones import BLUE, CYAN, DIM, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, WHITE, Tone, tone_of_outcome
 from .wording import clipped, counted, duration, fields_of, in_words, title_of
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..mobs.skins import skin_pixels
-from .models import DRAWN_FACES, Cuboid, Model, Patch, Unwrap
+from .model_keys import DRAWN_FACES, Cuboid, Model, Patch, Unwrap
 from .patterns import COLUMN, ROW, SIDE, Pixels
 from .pictures import Pictures
-from .quads import UNIT_UV, Quads
+from .quads import Quads, corner_uv
 
 SHEET = 64  # the least width of a picture that is laid out for the user
 _MIRRORED = (0, 3, 2, 1, 4, 5)  # the faces of a twin that has no patch of its own
@@ -70,7 +70,7 @@ class Skin:
         for index, face in enumerate(faces or ()):
             face = _resized(face, min(face.shape[1], SIDE), min(face.shape[0], SIDE))
             quads["layer"][index] = pictures.of_pixels(face[ROW % face.shape[0], COLUMN % face.shape[1]])
-            quads["uv"][index] = (0.002 + UNIT_UV * 0.996) * face.shape[1::-1] / SIDE
+            quads["uv"][index] = corner_uv(face.shape[1], face.shape[0])
 
     def _faces(self, at: list[int] | None, overlay: list[int] | None, size: list[int]) -> list[Pixels] | None:
         faces, over = self._cut(at, size), self._cut(overlay, size)

@@ -1,5 +1,7 @@
 """Copies out how every entity stands at the end of a tick. It only reads the world."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +32,8 @@ from ..systems.external import TELEPORT
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT
 from .figures import Look
-from .models import Posture, model_named
+from .model_keys import Posture
+from .models import model_named
 
 # The three vectors of a stance, which figure.vert blends from one tick to the next.
 STANCE = np.dtype(
@@ -70,6 +73,14 @@ class Stances:
     def index_of(self, entity: int | None) -> int | None:
         found = np.flatnonzero(self.ids == (entity or NOBODY))
         return int(found[0]) if len(found) else None
+
+    @contextmanager
+    def hiding(self, entity: int | None) -> Iterator[None]:
+        """Within this an entity has no size, so that it is not drawn round a camera in its head."""
+        sizes, hidden = self.fields["size"], np.flatnonzero(self.ids == entity) if entity else []
+        kept, sizes[hidden] = sizes[hidden], 0
+        yield
+        sizes[hidden] = kept
 
 
 def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:

@@ -26,6 +26,7 @@ from .profiling import Profile
 T = TypeVar("T")
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64)
+LATEST = 2**62  # to seek: later than any tick
 _SWITCH_INTERVAL = 0.0005  # seconds; Python's default lets a busy tick hold up a frame many times over
 _MOST_LAG = 0.1  # seconds of ticks that are made up for after a stall
 

@@ -9,6 +9,7 @@ from ..app import Simulation
 from ..components import BoundingBox, Equipment, Goals
 from ..ecs import InputError
 from ..mobs import check_type
+from ..terrain import Cell, State
 from .aiming import Aim, Ray, aim_at_blocks, feet_of
 from .wording import title_of
 
@@ -66,23 +67,21 @@ def send(sim: Simulation, ray: Ray, mob: int) -> None:
 
 
 def break_block(sim: Simulation, aim: Aim) -> None:
-    terrain = sim.terrain
-    state = terrain.palette.states[terrain.state_at(*aim.cell)]
+    state = _state(sim, aim.cell)
     sim.set_block(aim.cell, "air")
-    if "door" in state.type.tags and "half" in state.properties:
+    if _is_tall_door(state):
         other = aim.cell._replace(y=aim.cell.y + (1 if state.properties["half"] == "lower" else -1))
-        if terrain.palette.states[terrain.state_at(*other)].name == state.name:
+        if _state(sim, other).name == state.name:
             sim.set_block(other, "air")
 
 
 def swing_door(sim: Simulation, aim: Aim) -> bool:
     """Open or shut a door, gate or trapdoor, if that is what was pointed at."""
-    terrain = sim.terrain
-    state = terrain.palette.states[terrain.state_at(*aim.cell)]
+    state = _state(sim, aim.cell)
     if "open" not in state.properties:
         return False
     for y in range(aim.cell.y - 1, aim.cell.y + 2):
-        part = terrain.palette.states[terrain.state_at(*(cell := aim.cell._replace(y=y)))]
+        part = _state(sim, cell := aim.cell._replace(y=y))
         if y == aim.cell.y or (part.name == state.name and "door" in state.type.tags):
             sim.set_block(cell, str(part.with_properties(open=str(state.properties["open"] == "false").lower())))
     return True
@@ -91,7 +90,7 @@ def swing_door(sim: Simulation, aim: Aim) -> bool:
 def place_block(sim: Simulation, aim: Aim, ray: Ray, block: str) -> None:
     """Against the face that was pointed at, or in place of a plant. Stairs and the like face as in the game."""
     terrain, catalogue = sim.terrain, sim.terrain.palette.catalogue
-    replaces = "replaceable" in terrain.palette.states[terrain.state_at(*aim.cell)].type.tags
+    replaces = "replaceable" in _state(sim, aim.cell).type.tags
     cell, state = aim.cell if replaces else aim.beside, catalogue.parse_state(block)
     if "facing" in state.properties:
         on_wall = "climbable" in state.type.tags and aim.beside.y == aim.cell.y
@@ -100,7 +99,7 @@ def place_block(sim: Simulation, aim: Aim, ray: Ray, block: str) -> None:
         block = f"{block}[facing={facing}]" if facing in catalogue.allowed(block)["facing"] else block
     if not sim.place_block(cell, block):
         raise InputError("There is something in the way.")
-    if "door" in state.type.tags and "half" in state.properties and terrain.has_cell(cell.x, cell.y + 1, cell.z):
+    if _is_tall_door(state) and terrain.has_cell(cell.x, cell.y + 1, cell.z):
         sim.fill(cell, (cell.x, cell.y + 1, cell.z), block)
 
 
@@ -109,6 +108,14 @@ def equip(sim: Simulation, mob: int, item: str) -> None:
     if not sim.world.has(mob, Equipment):
         raise InputError(f"{title_of(sim, mob)} has no hands.")
     sim.equip(mob, sim.item(item).worn_on, item)
+
+
+def _state(sim: Simulation, cell: Cell) -> State:
+    return sim.terrain.palette.states[sim.terrain.state_at(*cell)]
+
+
+def _is_tall_door(state: State) -> bool:
+    return "door" in state.type.tags and "half" in state.properties
 
 
 def _yaw_of(ray: Ray) -> float:

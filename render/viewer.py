@@ -17,12 +17,11 @@ from .chunks import Chunks
 from .controls import Controls
 from .crowd import Crowd
 from .display import Display, Input
-from .embedding import CLOCK_PERIOD, item_colour
 from .figures import Figures
-from .following import unseen
+from .files import Keeper
 from .frame import Frame
 from .gui import Gui
-from .keeping import Keeper
+from .items import item_colour
 from .outlook import Outlook
 from .overlays.drawing import Drawing
 from .overlays.reaching import ways_in
@@ -75,10 +74,8 @@ class Viewer:
         self._region.set_camera(self._eye)
 
         pictures = Pictures()
-        self.uniforms, self._pictures = (
-            gpu.Uniforms(self.root),
-            gpu.PictureArray(self.root, pictures, display.is_smooth),
-        )
+        self.uniforms = gpu.Uniforms(self.root)
+        self._pictures = gpu.PictureArray(self.root, pictures, display.is_smooth)
         self.chunks = Chunks(self.root, self.ticker, pictures, display.has_shadows)
         figures = Figures(pictures, functools.partial(item_colour, sim))
         self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software], display.has_shadows)
@@ -144,9 +141,9 @@ class Viewer:
             self._update_marks(frame, blend)
 
     def _update_world(self, frame: Frame, blend: float) -> None:
-        camera, ticks, reach = self.camera, frame.tick - 1 + blend, self._reach()
+        camera, reach = self.camera, self._reach()
         self._aim(reach)
-        self.uniforms.set(eye=(*camera.eye, reach), clock=(ticks % CLOCK_PERIOD, blend), screen=camera.size)
+        self.uniforms.set(eye=(*camera.eye, reach), clock=gpu.clock(frame.tick, blend), screen=camera.size)
         light = lighting(frame.sun_angle, frame.weather)
         self.uniforms.set(**light)
         self._sky.update(light)
@@ -155,7 +152,7 @@ class Viewer:
         # A window would rather show part of the world at once; a picture must have all of it.
         at_rest = _FIRST_MESHING if self.display.is_window else math.inf
         self.chunks.update(camera.eye, reach, _MESHING if self.ticker.is_running else at_rest)
-        with unseen(frame.stances, self.controls.inside):
+        with frame.stances.hiding(self.controls.inside):
             self.crowd.draw(frame.stances, camera, reach, frame.tick)
         # The heights of roofs are read while a tick may run: at worst a drop is drawn a frame too long.
         self.specks.draw(frame, blend, camera.eye, camera.axes[2], self.sim.terrain.sky)
@@ -166,14 +163,14 @@ class Viewer:
         controls, panels = self.controls, self.panels
         shows = controls.shows_panels
         wishes = Wishes(
-            self.ticker.selected,
-            frozenset(controls.overlays),
-            tuple((np.rint(self.camera.focus / _FOCUS_STEP) * _FOCUS_STEP).tolist()),
-            frozenset(panels.inspector.toggled) if shows else None,
-            panels.timeline.window if shows and self.ticker.selected is not None else None,
-            controls.pointing,
-            controls.pilot.entity,
-            controls.inside,
+            chosen=self.ticker.selected,
+            overlays=frozenset(controls.overlays),
+            focus=tuple((np.rint(self.camera.focus / _FOCUS_STEP) * _FOCUS_STEP).tolist()),
+            toggled=frozenset(panels.inspector.toggled) if shows else None,
+            window=panels.timeline.window if shows and self.ticker.selected is not None else None,
+            pointer=controls.pointing,
+            player=controls.pilot.entity,
+            hidden=controls.inside,
         )
         return self.sampler.update(wishes)
 

@@ -11,7 +11,7 @@ from ...systems.memories import ATTACK_TARGET
 from ..reports import doing
 from ..tones import BLUE, CYAN, GOLD, GREY, PINK, RED, WHITE, faded
 from .marks import Marks
-from .scope import Group, Scope
+from .scope import Entities, Scope
 
 MOST_BOXES, MOST_TRAILS, MOST_LABELS, MOST_TARGETS = 256, 48, 24, 128
 TRAIL_TICKS, _TRAIL_STRIDE = 200, 3
@@ -22,7 +22,7 @@ _LONGEST_STEP = 4  # blocks a tick; a longer move was no walk
 def chosen(scope: Scope) -> Marks:
     marks = scope.marks()
     if (index := scope.frame.stances.index_of(scope.chosen)) is not None:
-        group = Group(scope, np.array([index]))
+        group = Entities(scope, np.array([index]))
         low, high = group.bounds
         marks.boxes(low - 0.03, high + 0.03, WHITE, 2, group.drifts)
     return marks

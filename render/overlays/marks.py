@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tones import GREY, WHITE, Tone
+from ..tones import WHITE, Tone
 
 # A drift is how far a point moved in the last tick, by which it keeps pace with the figures between ticks.
 STROKE = np.dtype(
@@ -79,7 +79,7 @@ class Marks:
     def note(self, text: str) -> None:
         self.notes.append(text)
 
-    def key(self, text: str, tone: Tone = GREY) -> Tone:
+    def key(self, text: str, tone: Tone) -> Tone:
         """Say in the legend what a tone means."""
         self.legend[text] = tone
         return tone

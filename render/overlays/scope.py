@@ -45,18 +45,18 @@ class Scope:
         has_all = self.chosen is not None and all(self.sim.world.has(self.chosen, cls) for cls in components)
         return self.chosen if has_all else None
 
-    def nearest(self, most: int, marks: Marks, among: NDArray[np.bool_] | None = None) -> "Group":
+    def nearest(self, most: int, marks: Marks, among: NDArray[np.bool_] | None = None) -> "Entities":
         """The entities nearest to the focus, and the chosen one. `among` picks by row. Any left out are noted."""
         found = self._by_distance if among is None else self._by_distance[among[self._rows[self._by_distance]]]
         total = len(self._rows) if among is None else np.count_nonzero(among[self._rows])
         if total > len(found := found[:most]):
             marks.note(f"The nearest {len(found):,} of {total:,} were sampled.")
-        return Group(self, found)
+        return Entities(self, found)
 
-    def around(self, point: Any, radius: float, most: int) -> "Group":
+    def around(self, point: Any, radius: float, most: int) -> "Entities":
         """The entities within a distance of a point, the nearest first."""
         offsets = self.frame.stances.fields["place"][:, :3] - np.subtract(point, self.sim.terrain.origin)
-        return Group(self, _within(np.linalg.norm(offsets, axis=1), radius)[:most])
+        return Entities(self, _within(np.linalg.norm(offsets, axis=1), radius)[:most])
 
     def feet(self, entity: int) -> NDArray[np.float64]:
         return feet_of(self.sim.world, entity)
@@ -83,7 +83,7 @@ class Scope:
         return order[np.searchsorted(ids, self.frame.stances.ids, sorter=order)]
 
 
-class Group:
+class Entities:
     """Some of the entities of a frame."""
 
     def __init__(self, scope: Scope, indices: NDArray[np.intp]) -> None:
@@ -95,8 +95,8 @@ class Group:
         self.feet = np.column_stack([position[axis] for axis in "xyz"])
         self.drifts = stances.places(1, indices) - stances.places(0, indices)
 
-    def without(self, entity: int | None) -> "Group":
-        return Group(self._scope, np.delete(self._indices, self.ids.index(entity))) if entity in self.ids else self
+    def without(self, entity: int | None) -> "Entities":
+        return Entities(self._scope, np.delete(self._indices, self.ids.index(entity))) if entity in self.ids else self
 
     @property
     def eyes(self) -> NDArray[Any]:

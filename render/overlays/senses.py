@@ -8,7 +8,7 @@ import numpy as np
 from ...components import Attributes, BoundingBox, Goals, Kind
 from ...systems.life.melee import REACH
 from ...terrain import MISS, Vec, cast_ray
-from ..sensing import ranges_of
+from ..sensors import ranges_of
 from ..tones import BLUE, CYAN, GOLD, GREEN, LIME, ORANGE, PINK, PURPLE, RED, WHITE, faded
 from .marks import STILL, Marks
 from .scope import Scope

@@ -1,7 +1,6 @@
 """The played mob's health, hands, armour and game mode."""
 
 import functools
-import re
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -9,12 +8,11 @@ from imgui_bundle.imgui import ImVec2
 
 from ..controls import Controls
 from ..gui import PLAIN
-from ..models import item_drawing
+from ..items import item_colour, item_drawing, runs_of
 from ..playing import ARMOURS, MODES, Vitals
-from ..tones import DIM, GREY, RED, WHITE, Tone
-from .widgets import LIT, NO_SCROLLING, Room, bar, choice, em, font, ink, keep_right, panel, text, tone_of_item
+from ..tones import DIM, GREY, RED, WHITE
+from .widgets import LIT, NO_SCROLLING, Room, bar, choice, em, font, ink, keep_right, panel, text
 
-_WOOD = (0.52, 0.39, 0.18, 1.0)
 _BLOCK = ("++++++",) + ("+####-",) * 4 + ("------",)
 _WIDTH = 29  # ems
 
@@ -54,7 +52,7 @@ def _slot(controls: Controls, slot: int, item: str, side: float, is_held: bool) 
         left, top = (
             int(start + (side - pixel * count) / 2) for start, count in ((at.x, len(rows[0])), (at.y, len(rows)))
         )
-        for low, high, colour in _sprite(tuple(rows), tone_of_item(controls.sim, item), left, top, pixel):
+        for low, high, colour in _sprite(tuple(rows), item_colour(controls.sim, item), left, top, pixel):
             canvas.add_rect_filled(low, high, colour)
     else:
         with font(PLAIN, 1.4):
@@ -66,12 +64,10 @@ def _slot(controls: Controls, slot: int, item: str, side: float, is_held: bool) 
 
 
 @functools.lru_cache(maxsize=32)
-def _sprite(rows: tuple[str, ...], tone: Tone, left: int, top: int, pixel: int) -> list[tuple[ImVec2, ImVec2, int]]:
+def _sprite(rows: tuple[str, ...], colour: str, left: int, top: int, pixel: int) -> list[tuple[ImVec2, ImVec2, int]]:
     """A rectangle for each run of one ink in an item's outline."""
-    lighter, darker = (tuple(min(part * share, 1) for part in tone[:3]) + (1.0,) for share in (1.25, 0.7))
-    inks = {"#": tone, "+": lighter, "-": darker, "w": _WOOD}
+    corner = ImVec2(left, top)
     return [
-        (ImVec2(left + run.start() * pixel, y), ImVec2(left + run.end() * pixel, y + pixel), ink(inks[run[1]]))
-        for y, row in zip(range(top, top + len(rows) * pixel, pixel), rows, strict=True)
-        for run in re.finditer(r"([#+w-])\1*", row)
+        (corner + ImVec2(start, row) * pixel, corner + ImVec2(stop, row + 1) * pixel, ink((*tone.tolist(), 1.0)))
+        for row, start, stop, tone in runs_of(rows, colour)
     ]

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from ...ecs.documents import normal_name
 from ..controls import Controls
-from ..tones import DIM, GOLD
+from ..tones import DIM, GOLD, WHITE
 from ..wording import clipped
 from .widgets import LIT, em, ink, swatch, text, tone_of_item, wrapped
 
@@ -72,7 +72,7 @@ class Palettes:
                 imgui.same_line(em(0.3))
                 if kind != "mobs":
                     swatch(tone_of_item(self.sim, entry.name))
-                text(clipped(entry.name, 60), *[GOLD] * entry.is_users)
+                text(clipped(entry.name, 60), GOLD if entry.is_users else WHITE)
         imgui.pop_style_color()
         if not entries:
             text("Nothing has that in its name.", DIM)

@@ -10,7 +10,7 @@ from ..controls import LEAP
 from ..gui import PLAIN
 from ..lanes import Lanes, Moment, Span
 from ..sampling import Sample
-from ..ticker import SPEEDS, Ticker
+from ..ticker import LATEST, SPEEDS, Ticker
 from ..tones import BLUE, DIM, GOLD, GREEN, GREY, RED, SERIES, WHITE, faded
 from ..wording import duration
 from .widgets import NO_SCROLLING, Room, button, choice, em, font, ink, panel, text
@@ -27,7 +27,7 @@ class Timeline:
     def __init__(self, ticker: Ticker) -> None:
         self.ticker = ticker
         self.window = (0, _SPAN)  # of the lanes
-        self._lanes = (None, _LEAST_LANES)  # for whom, and how many: they never get fewer, so that nothing jumps
+        self._lane_count = (None, _LEAST_LANES)  # for whom, and how many: they never get fewer, so that nothing jumps
 
     def draw(self, room: Room, sample: Sample, frames_per_second: float) -> float:
         """Returns its height."""
@@ -59,7 +59,7 @@ class Timeline:
             (icons.ICON_FA_BACKWARD_STEP, "A tick back ( , )", False, lambda: ticker.skip(-1)),
             (f"{pause}###pause", "Pause and resume (Space, K)", ticker.paused, ticker.toggle_pause),
             (icons.ICON_FA_FORWARD_STEP, "A tick on (N)", False, ticker.step),
-            (icons.ICON_FA_FORWARD_FAST, "To the latest tick (End)", False, lambda: ticker.seek(2**62)),
+            (icons.ICON_FA_FORWARD_FAST, "To the latest tick (End)", False, lambda: ticker.seek(LATEST)),
         ):
             if button(label, tip, lit, em(2)):
                 action()
@@ -101,9 +101,9 @@ class Timeline:
         return tick
 
     def _draw_lanes(self, lanes: Lanes, tick: int) -> None:
-        whose, count = self._lanes
+        whose, count = self._lane_count
         count = max(count if whose == self.ticker.selected else _LEAST_LANES, len(lanes.behaviours))
-        self._lanes = (self.ticker.selected, count)
+        self._lane_count = (self.ticker.selected, count)
         corner, canvas, lane = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), em(_LANE)
         (first, last), height, gutter = self.window, lane * (count + 1), em(_GUTTER)
         imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + gutter)
@@ -122,35 +122,32 @@ class Timeline:
             canvas.add_rect_filled(at, at + ImVec2(width, height), ink(_TRACK), 3)
             for number, spans in enumerate(lanes.behaviours):
                 for span in spans:
-                    _draw_span(
-                        span,
-                        x_of(span.start),
-                        x_of(max(span.end, tick * (span.ending == "running"))),
-                        at.y + number * lane,
-                        lane,
-                    )
+                    end = max(span.end, tick) if span.ending == "running" else span.end
+                    _draw_span(span, x_of(span.start), x_of(end), at.y + number * lane, lane)
                     if number == row and pointed is not None and span.start - 1 <= pointed <= span.end + 1:
                         lasted = duration(span.end - span.start)
                         tips.append(f"{span.name}: from tick {span.start:,} for {lasted}, {span.ending}")
         middle = at.y + lane * (count + 0.5)
-        for moment, tone in (
-            *((m, GOLD) for m in lanes.changes),
-            *((m, _EVENTS.get(m.name, WHITE)) for m in lanes.events),
-        ):
+        moments = [(change, True) for change in lanes.changes] + [(event, False) for event in lanes.events]
+        for moment, is_users in moments:
             if first <= moment.tick <= last:
-                canvas.add_ngon_filled(
-                    ImVec2(x_of(moment.tick), middle), lane * 0.33, ink(tone), 3 if tone == GOLD else 4
-                )
+                tone, corners = (GOLD, 3) if is_users else (_EVENTS.get(moment.name, WHITE), 4)
+                canvas.add_ngon_filled(ImVec2(x_of(moment.tick), middle), lane * 0.33, ink(tone), corners)
                 if row == count and pointed is not None and abs(moment.tick - pointed) * scale < lane / 2:
-                    tips.append(_told(moment, tone == GOLD))
+                    tips.append(_told(moment, is_users))
         canvas.add_line(ImVec2(x_of(tick), at.y), ImVec2(x_of(tick), at.y + height), ink(WHITE), 2)
         imgui.spacing()
         if pointed is not None:
             imgui.set_tooltip("\n".join(tips[:8]) or f"tick {pointed:,}. Click goes there, and the wheel zooms")
             if wheel := imgui.get_io().mouse_wheel:
-                span = round(min(max((last - first) * 0.75**wheel, _LEAST_SPAN), _MOST_SPAN))
-                first = max(round(tick - span * (tick - first) / (last - first)), 0)
-                self.window = (first, first + span)
+                self._zoom(wheel, tick)
+
+    def _zoom(self, notches: float, tick: int) -> None:
+        """The present tick keeps its place in the lanes."""
+        first, last = self.window
+        span = round(min(max((last - first) * 0.75**notches, _LEAST_SPAN), _MOST_SPAN))
+        first = max(round(tick - span * (tick - first) / (last - first)), 0)
+        self.window = (first, first + span)
 
 
 def _draw_span(span: Span, left: float, right: float, top: float, lane: float) -> None:

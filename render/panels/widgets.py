@@ -9,10 +9,10 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2, ImVec4
 
 from ...app import Simulation
-from ..embedding import item_colour
 from ..gui import BOLD
+from ..items import item_colour
 from ..patterns import rgb
-from ..tones import GREY, WHITE, Tone
+from ..tones import GREY, WHITE, Tone, faded
 
 GAP = 0.55  # between panels
 LIT: Tone = (0.2, 0.45, 0.85, 1.0)  # behind a switch that is on
@@ -124,13 +124,13 @@ def choice(label: str, options: tuple[str, ...] | list[str], width: float, tip: 
     return picked
 
 
-def bar(share: float, tone: Tone, words: str, width: float = 0) -> None:
+def bar(share: float, tone: Tone, words: str) -> None:
     """A line of text over a bar."""
     at, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
-    size = ImVec2(width or imgui.get_content_region_avail().x, em(1.15))
+    size = ImVec2(imgui.get_content_region_avail().x, em(1.15))
     canvas.add_rect_filled(at, at + size, ink((1, 1, 1, 0.07)), 3)
     if share > 0:
-        canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), ink((*tone[:3], 0.55)), 3)
+        canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), ink(faded(tone, 0.55)), 3)
     canvas.add_text(at + ImVec2(em(0.35), em(0.05)), ink(WHITE), words)
     imgui.dummy(size)
 
