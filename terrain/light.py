@@ -24,7 +24,7 @@ def measure_sky(terrain: Terrain, x: int, z: int, changed_below: int) -> int:
     y = max(before, changed_below)
     while y > terrain.y0:
         below = terrain.block_at(x, y - 1, z)
-        if below.opacity > 0 or _passing(terrain.block_at(x, y, z), DOWN, below) == 0:
+        if below.opacity > 0 or not _passes(terrain.block_at(x, y, z), DOWN, below):
             break
         y -= 1
     terrain.sky[x - terrain.x0, z - terrain.z0] = y - terrain.y0
@@ -40,16 +40,22 @@ def looks_the_same_to_light(a: Block, b: Block) -> bool:
 def relight(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -> None:
     """Light a box that `put_out_round` gave afresh, from its own sources and from its surroundings."""
     _clear(terrain, low, high)
+    # Every cell takes what its neighbours give before any floods. A flood into the dark would go far, to be outshone.
+    bottom, top = high.y, low.y  # of the cells that have light to pass on
     for x in range(low.x, high.x):
         for z in range(low.z, high.z):
             on_side = x == low.x or x == high.x - 1 or z == low.z or z == high.z - 1
             open_sky = terrain.sky_height(x, z)
-            for y in range(high.y - 1, low.y - 1, -1):  # the brightest first, so that few cells are lit twice
+            for y in range(high.y - 1, low.y - 1, -1):
                 block = terrain.block_at(x, y, z)
-                if block.light > 0:
+                draws = block.opacity < FULL_LIGHT and (y < open_sky or on_side or y == low.y or y == high.y - 1)
+                if (draws and _draw_in(terrain, Cell(x, y, z))) or block.light > 0:
+                    bottom, top = min(bottom, y), max(top, y + 1)
+    for x in range(low.x, high.x):
+        for z in range(low.z, high.z):
+            for y in range(top - 1, bottom - 1, -1):  # the brightest first, so that few cells are lit twice
+                if terrain.light.read(x - terrain.x0, y - terrain.y0, z - terrain.z0):
                     _flood(terrain, Cell(x, y, z), queue)
-                if block.opacity < FULL_LIGHT and (y < open_sky or on_side or y == low.y or y == high.y - 1):
-                    _draw_in(terrain, Cell(x, y, z), queue)
 
 
 @kernel
@@ -87,7 +93,7 @@ def _put_out(terrain: Terrain, cell: Cell, shift: int, queue: Array2[np.int64]) 
         for face in range(6):
             x, y, z = cell.x + FACE_X[face], cell.y + FACE_Y[face], cell.z + FACE_Z[face]
             if terrain.has_cell(x, y, z):
-                stored = terrain.light.read(x - terrain.x0, y - terrain.y0, z - terrain.z0)
+                stored = int(terrain.light.read(x - terrain.x0, y - terrain.y0, z - terrain.z0))
                 if 0 < stored >> shift & 15 < level:
                     terrain.light.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, stored & ~(15 << shift))
                     queue[queued, 0], queue[queued, 1], queue[queued, 2] = x, y, z
@@ -109,53 +115,49 @@ def _holding(terrain: Terrain, low: Cell, high: Cell, cell: Cell) -> tuple[Cell,
 
 
 @kernel
-def _passing(source: Block, face: int, target: Block) -> int:
-    """1 if light can leave one block by a face and enter the next, and 0 if a slab or the like is in the way."""
+def _passes(source: Block, face: int, target: Block) -> bool:
+    """Whether light can leave one block by a face and enter the next: a slab or the like may be in the way."""
     leaving = 0 if source.light > 0 else source.shaded_faces >> face
-    return 1 - ((leaving | target.shaded_faces >> OPPOSITE[face]) & 1)
+    return (leaving | target.shaded_faces >> OPPOSITE[face]) & 1 == 0
 
 
 @kernel
-def _shine(terrain: Terrain, source: Cell, face: int) -> bool:
-    """Pass light from a cell to its neighbour, and say whether that got brighter."""
-    target = Cell(source.x + FACE_X[face], source.y + FACE_Y[face], source.z + FACE_Z[face])
-    if not terrain.has_cell(target.x, target.y, target.z):
+def _shine(terrain: Terrain, source: Cell, sky: int, lamp: int, face: int) -> bool:
+    """Pass the light of a cell to its neighbour, and say whether that got brighter."""
+    x, y, z = source.x + FACE_X[face], source.y + FACE_Y[face], source.z + FACE_Z[face]
+    old_sky, old_lamp = terrain.light_at(x, y, z)
+    if (sky <= old_sky + 1 and lamp <= old_lamp + 1) or not terrain.has_cell(x, y, z):
+        return False  # Most end here, with no block read.
+    block = terrain.block_at(x, y, z)
+    cost = max(1, int(block.opacity))
+    sky, lamp = max(sky - cost, old_sky), max(lamp - cost, old_lamp)
+    if sky == old_sky and lamp == old_lamp:
         return False
-    block = terrain.block_at(target.x, target.y, target.z)
-    if _passing(terrain.block_at(source.x, source.y, source.z), face, block) == 0:
+    if not _passes(terrain.block_at(source.x, source.y, source.z), face, block):
         return False
-    sky, lamp = terrain.light_at(source.x, source.y, source.z)
-    cost = max(1, block.opacity)
-    return _brighten(terrain, target, sky - cost, lamp - cost)
-
-
-@kernel
-def _brighten(terrain: Terrain, cell: Cell, sky: int, lamp: int) -> bool:
-    old_sky, old_lamp = terrain.light_at(cell.x, cell.y, cell.z)
-    if sky <= old_sky and lamp <= old_lamp:
-        return False
-    stored = (max(sky, old_sky) % FULL_LIGHT) << 4 | max(lamp, old_lamp)
-    terrain.light.write(cell.x - terrain.x0, cell.y - terrain.y0, cell.z - terrain.z0, stored)
+    terrain.light.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, (sky % FULL_LIGHT) << 4 | lamp)
     return True
 
 
 @kernel
-def _draw_in(terrain: Terrain, cell: Cell, queue: Array2[np.int64]) -> None:
+def _draw_in(terrain: Terrain, cell: Cell) -> bool:
+    """Take light from the neighbours of a cell, and say whether it got brighter."""
     brighter = False
     for face in range(6):
         source = Cell(cell.x + FACE_X[face], cell.y + FACE_Y[face], cell.z + FACE_Z[face])
         if face == UP or terrain.has_cell(source.x, source.y, source.z):
-            brighter |= _shine(terrain, source, OPPOSITE[face])
-    if brighter:
-        _flood(terrain, cell, queue)
+            sky, lamp = terrain.light_at(source.x, source.y, source.z)
+            brighter |= _shine(terrain, source, sky, lamp, OPPOSITE[face])
+    return brighter
 
 
 @kernel
 def _flood(terrain: Terrain, cell: Cell, queue: Array2[np.int64]) -> None:
     taken = queued = 0
     while True:
+        sky, lamp = terrain.light_at(cell.x, cell.y, cell.z)
         for face in range(6):
-            if _shine(terrain, cell, face):
+            if _shine(terrain, cell, sky, lamp, face):
                 place = queued % QUEUE_LENGTH
                 queue[place, 0] = cell.x + FACE_X[face]
                 queue[place, 1] = cell.y + FACE_Y[face]

@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from mobkit import Simulation
 from mobkit.components import BlockEdit
-from mobkit.terrain import Cell, Terrain, fill, mend, paste
+from mobkit.terrain import Cell, Terrain, fill, mend, paste, place_array
 
 SIZE = (44, 24, 40)
 
@@ -55,6 +59,34 @@ def test_light_after_many_edits_in_one_tick_equals_light_from_scratch(seed):
             sim.world.emit(BlockEdit(*cell, random.choice(blocks)))
         sim.step()
         assert_lit_as_from_scratch(sim.terrain)
+
+
+TORCH = """
+from mobkit.terrain import Terrain, fill
+
+terrain = Terrain((0, 0, 0), (3, 1, 1))
+for block in ("torch", "air"):
+    fill(terrain, (0, 0, 0), (0, 0, 0), block)
+    print(*terrain.light_at(2, 0, 0))
+"""
+
+
+def test_light_is_the_same_when_run_as_python_for_a_debugger():
+    command = [sys.executable, "-P", "-c", TORCH]
+    assert subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, text=True) == "15 12\n15 0\n"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_cell_is_one_darker_than_its_brightest_neighbour(seed):
+    names, terrain = ["air", "stone", "torch"], Terrain((0, 0, 0), SIZE)
+    blocks = np.random.default_rng(seed).choice(3, SIZE, p=[0.75, 0.2495, 0.0005])
+    mend(terrain, *place_array(terrain, (0, 0, 0), blocks, names))
+    solid = blocks == 1
+    open_sky = np.cumsum(solid[:, ::-1], axis=1)[:, ::-1] == 0
+    for light, own in zip(terrain.read_light((0, 0, 0), SIZE), (15 * open_sky, 14 * (blocks == 2)), strict=True):
+        padded = np.pad(light.astype(int), 1)
+        beside = np.max([np.roll(padded, step, axis) for step in (-1, 1) for axis in range(3)], axis=0)
+        assert np.array_equal(light, np.maximum(own, beside[1:-1, 1:-1, 1:-1] - 1) * ~solid)
 
 
 def assert_lit_as_from_scratch(edited):
