@@ -19,7 +19,7 @@ from ..mobs.explanation import Candidate
 from ..systems.bestiary import Gate
 from ..systems.memories import Holds
 from .aiming import feet_of
-from .refusals import refusal_in_words
+from .phrasing import condition_in_words
 from .sensors import senses_of
 from .tones import BLUE, CYAN, DIM, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, WHITE, Tone, tone_of_outcome
 from .wording import clipped, counted, duration, fields_of, in_words, title_of
@@ -131,11 +131,11 @@ class _Reporter:
     def _scores(self) -> Iterator[Row]:
         board = self.mind.utility
         assert board
+        said = functools.partial(condition_in_words, memories=self.sim.spawner.linker.memories)
         full = max([_FULL_SCORE, *(score.weighed or 0 for score in board.scores)])
         for score in board.scores:
             if score.refusal:
-                why = refusal_in_words(score.refusal, self.sim.spawner.linker.memories)
-                yield Row(score.action, f"refused: {why}", RED)
+                yield Row(score.action, f"refused: {said(score.refusal)}", RED)
                 continue
             tone = _STATES.get(score.state, BLUE)
             if score.weighed is None:
@@ -145,7 +145,7 @@ class _Reporter:
             if score.state == "running":
                 yield Row("", "\n".join([f"base {score.base}", *score.factors]))
         when = "never" if board.scored_at is None else f"{counted(self.sim.tick - board.scored_at, 'tick')} ago"
-        yield Row("scored", f"{when}; held by: {board.lock}" if board.lock else when, DIM)
+        yield Row("scored", f"{when}; held: {said(board.lock)}" if board.lock else when, DIM)
 
     def _policy(self, policy: str) -> Iterator[Row | Section]:
         candidates = [candidate for candidate in self.mind.candidates if candidate.policy == policy]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mobkit import Phase, World, component, system
-from mobkit.render.refusals import refusal_in_words
+from mobkit.render.phrasing import condition_in_words
 from mobkit.systems.memories import Holds
 
 HUNT = """
@@ -130,7 +130,7 @@ def test_utility_scores_are_bars_and_refusals_are_words(desk):
     rows = {row.label: row for row in lawn.viewer.sampler.sample.report.section("scores").items}
     refused, scored = ([score for score in board.scores if bool(score.refusal) == wanted] for wanted in (True, False))
     assert refused and all(rows[score.action].text in said and rows[score.action].bar is None for score in refused)
-    assert rows["attack"].text == "refused: not melee possible"
+    assert rows["attack"].text == "refused: melee not possible"
     best = max(score.weighed for score in scored)
     assert best > 2 and all(rows[score.action].bar == pytest.approx(score.weighed / best) for score in scored)
 
@@ -143,12 +143,13 @@ def test_utility_scores_are_bars_and_refusals_are_words(desk):
         ("health < 0.7 and not (observed or stale)", "health is under 0.7 and not (observed or stale)"),
         ("target.health >= digger.tactical_ice", "target's health is at least digger's tactical ice"),
         ("utility.action == 'take_cover'", "utility's action is 'take_cover'"),
+        ("utility.action in ['peek', 'trap']", "utility's action is one of 'peek', 'trap'"),
         ("2 * target.distance < 16", "2 * target.distance is under 16"),
         ("it is cooling down", "it is cooling down"),
     ],
 )
 def test_a_refusal_is_said_as_a_reader_would_say_it(refusal, words):
-    assert refusal_in_words(refusal, {"attack_target": Holds.ENTITY}) == words
+    assert condition_in_words(refusal, {"attack_target": Holds.ENTITY}) == words
 
 
 def test_what_is_closed_is_not_sampled(hunt):
