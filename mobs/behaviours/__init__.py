@@ -1,4 +1,7 @@
-"""The library of behaviours. Every module here is imported, which declares those in it."""
+"""The library of behaviours, a file for each sort. What TOML calls `look_at` is the class `LookAt`.
+
+Every module here is imported, which declares those in it. `bases`, `helpers` and `parameters` hold what they share.
+"""
 
 import importlib
 import pkgutil

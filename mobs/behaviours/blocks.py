@@ -1,16 +1,17 @@
-"""Going to a block, and doing something to it."""
+"""Going to a block and doing something to it, such as breaking down a door."""
 
 from enum import IntEnum
 
-from ...components import BlockEdit, Ending, Status, Task
+from ...components import Ending, Status, Task
 from ...ecs import kernel
 from ...systems import Blocks, BlockState, Distance, Mob, NewFlagMemory, Pace, Span, Ticks, behaviour, written
 from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.memories import pack_cell, unpack_cell
 from ...terrain import AIR, Block, Cell, Vec
 from ...terrain.geometry import cell_of, foot_of
-from .feeding import eat_block
-from .roaming import Radius
+from .bases import Walks
+from .eating import eat_block
+from .parameters import Radius
 
 REPATH_TICKS = 40
 DOORS = -1  # in place of a list of blocks: any wooden door that is shut
@@ -25,7 +26,7 @@ class Deed(IntEnum):
 
 
 @behaviour(flags=["move", "jump"])
-class GoToBlock:
+class GoToBlock(Walks):
     """Goes to the nearest uncovered one of some blocks, works there for a while, and may then change it."""
 
     blocks: Blocks
@@ -48,7 +49,7 @@ class GoToBlock:
         if mob.clock.tick < task.count:
             return False
         task.count = mob.clock.tick + mob.draw(self.interval)
-        return _exists_anywhere(mob, self.blocks) and _find(mob, task, self.blocks, self.range, self.height)
+        return _find(mob, task, self.blocks, self.range, self.height)
 
     def start(self, mob: Mob, task: Task) -> None:
         task.timer = 0  # ticks of work
@@ -62,18 +63,15 @@ class GoToBlock:
         if self.then == Deed.EAT:
             eat_block(mob, cell)
         if self.then != Deed.NOTHING:
-            _edit(mob, Cell(cell.x, cell.y + (self.then == Deed.PLACE), cell.z), self.block)
+            mob.set_block(foot_of(Cell(cell.x, cell.y + (self.then == Deed.PLACE), cell.z)), self.block)
         if self.remembers:
             mob.remember(self.remembers)
         mob.forget(self.forgets)
         return False
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
-
 
 @behaviour(flags=["move", "look"], cooldown=40)
-class BreakDoor:
+class BreakDoor(Walks):
     """When it has no route to its target, beats down a wooden door that is near."""
 
     work_ticks: Ticks = 240
@@ -95,12 +93,9 @@ class BreakDoor:
         if task.timer < self.work_ticks:
             return True
         for y in range(cell.y - 1, cell.y + 2):
-            if _is_shut_door(mob.terrain.block_at(cell.x, y, cell.z)):
-                _edit(mob, Cell(cell.x, y, cell.z), AIR)
+            if _suits(mob, Cell(cell.x, y, cell.z), DOORS):
+                mob.set_block(foot_of(Cell(cell.x, y, cell.z)), AIR)
         return False
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
 
 @kernel
@@ -108,27 +103,31 @@ def _exists_anywhere(mob: Mob, blocks: int) -> bool:
     """False if the terrain has never held such a block, which spares most searches."""
     states = mob.terrain.palette.blocks
     for state in range(len(states)):
-        if mob.bestiary.lists_name(blocks, states[state].name):
+        if _is_wanted(mob, states[state], blocks):
             return True
     return False
 
 
 @kernel
-def _is_shut_door(block: Block) -> bool:
-    return block.door and block.opens and not block.is_open
+def _is_wanted(mob: Mob, block: Block, blocks: int) -> bool:
+    if blocks == DOORS:
+        return block.door and block.opens and not block.is_open
+    return mob.bestiary.lists_name(blocks, block.name)
 
 
 @kernel
 def _suits(mob: Mob, cell: Cell, blocks: int) -> bool:
-    block = mob.terrain.block_at(*cell)
-    if blocks == DOORS:
-        return _is_shut_door(block)
-    return mob.bestiary.lists_name(blocks, block.name) and mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
+    """Whether a cell has a wanted block that is a door, or has nothing on top."""
+    if not _is_wanted(mob, mob.terrain.block_at(*cell), blocks):
+        return False
+    return blocks == DOORS or mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
 
 
 @kernel
 def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int) -> bool:
     """Search outward in rings, and make the nearest cell in the first ring that has any the task's subject."""
+    if not _exists_anywhere(mob, blocks):
+        return False
     here, least = cell_of(mob.feet), -1
     for ring in range(reach + 1):
         for x in range(-ring, ring + 1):
@@ -154,10 +153,3 @@ def _work_at(mob: Mob, task: Task, cell: Cell, speed: float, within: float) -> b
     if task.ticks % REPATH_TICKS == 0:
         mob.walk_to(place, speed, within)
     return False
-
-
-@kernel
-def _edit(mob: Mob, cell: Cell, state: int) -> None:
-    edit = mob.emit(BlockEdit)
-    edit.x, edit.y, edit.z = cell
-    edit.state = state

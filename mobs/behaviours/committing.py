@@ -20,17 +20,20 @@ from ...systems import (
     written,
 )
 from ...systems.conditions.machine import evaluate
+from ...systems.digging.excavator import ABANDONED
 from ...systems.linker import ANY_MOB
 from ...systems.sensing.targeting import Wanted, fits, game_mode
+from ...terrain.geometry import grown
+from .helpers import range_or_default
 
 BOOKMARK = memory("bookmark", Holds.ENTITY)
-ABANDONED = memory("abandoned", Holds.ENTITY)
 ASSESSMENT = memory("assessment", Holds.NUMBER)
 ASSESSED = memory("assessed", Holds.FLAG)
 RETALIATING = memory("retaliating", Holds.FLAG)
 
 NEWS_TICKS = 2  # how long a hit counts as new
 LOOK_TICKS = 10  # between looks for a lesser target
+FEW = 32  # up to this many of a species are tried one by one, wherever they are
 
 
 @behaviour(flags=["target"])
@@ -50,7 +53,7 @@ class Commit:
     forgets: Memories = written([])  # whenever its target changes
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        reach = self.range if self.range > 0 else mob.attributes.follow_range
+        reach = range_or_default(mob, self.range)
         held = mob.find(task.subject)
         chosen = _attacker(mob, task, held, reach, self.retaliation)
         if not chosen.exists:
@@ -137,17 +140,31 @@ def _rank_of(other: Mob, rank: int) -> float:
 @kernel
 def _lowest(mob: Mob, want: Wanted, rank: int) -> Mob:
     """The first by rank, then distance, then id."""
-    grid, members, best, key = mob.grid, mob.bestiary.members, mob.at(NO_ROW), (0.0, 0.0, 0)
+    grid, members, box = mob.grid, mob.bestiary.members, grown(mob.bounds, want.range, 0.0, want.range)
+    best = (0.0, 0.0, NOBODY)
     for species in range(members.shape[1]):
-        if members[want.kinds, species]:
-            for place in range(grid.species_starts[species], grid.species_starts[species + 1]):
-                other = mob.at(grid.bodies[grid.by_species[place]].row)
-                gap = mob.distance_to(other.feet)
-                if gap <= want.range and _is_valid(mob, other, want.kinds) and fits(mob, other, want):
-                    its_key = (_rank_of(other, rank), gap, other.id)
-                    if not best.exists or its_key < key:
-                        best, key = other, its_key
-    return best
+        if not members[want.kinds, species]:
+            continue
+        first, last = grid.species_starts[species], grid.species_starts[species + 1]
+        if last - first <= FEW:
+            for place in range(first, last):
+                best = _lower(mob, mob.at(grid.bodies[grid.by_species[place]].row), want, rank, best)
+            continue
+        for strip in range(*grid.strips(box)):
+            for index in range(*grid.span(strip, box)):
+                if grid.bodies[index].species == species:
+                    best = _lower(mob, mob.at(grid.bodies[index].row), want, rank, best)
+    return mob.find(best[2])
+
+
+@kernel
+def _lower(mob: Mob, other: Mob, want: Wanted, rank: int, best: tuple[float, float, int]) -> tuple[float, float, int]:
+    """The better of two keys. Only one who would be the best so far is worth a line of sight."""
+    gap = mob.distance_to(other.feet)
+    if gap > want.range or not _is_valid(mob, other, want.kinds):
+        return best
+    key = (_rank_of(other, rank), gap, other.id)
+    return key if (best[2] == NOBODY or key < best) and fits(mob, other, want) else best
 
 
 @kernel

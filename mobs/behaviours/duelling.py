@@ -1,20 +1,33 @@
-"""Fighting with footwork, and breaking off."""
+"""Fighting with footwork."""
 
 import math
 
-from ...components import Status, Task
+from ...components import (
+    Status,
+    Task,
+)
 from ...ecs import kernel
-from ...systems import Distance, Holds, Mob, Pace, PlaceMemory, Span, Ticks, behaviour, can_see, memory, written
+from ...systems import (
+    Distance,
+    Holds,
+    Mob,
+    Pace,
+    Span,
+    Ticks,
+    behaviour,
+    can_see,
+    memory,
+    written,
+)
 from ...systems.life.melee import strike
-from ...systems.memories import pack_cell
 from ...systems.physics.surroundings import ground_of
 from ...systems.selection.footwork import Fencer, step
 from ...systems.sensing.fighting import OUT_OF_REACH
-from ...systems.sensing.footing import walk_straight, way_out
+from ...systems.sensing.footing import walk_straight
 from ...terrain import Vec
-from ...terrain.geometry import cell_of, distance, length
+from ...terrain.geometry import distance, length
+from .helpers import face_target
 
-WITHDREW_FROM = memory("withdrew_from", Holds.CELL)
 BACKING_OFF = memory("backing_off", Holds.FLAG)
 CIRCLING = memory("circling", Holds.NUMBER)  # which way round: 1 or -1
 
@@ -22,7 +35,6 @@ REPATH_TICKS = 5
 RETRY_TICKS = 60  # before it tries again for one that it found no way to
 LOOK_AHEAD = 1.0  # of its footwork, for a wall or a drop
 SLIPPERY = 0.7
-BOUND = 8.0  # the length of one leg of a flight
 
 
 @behaviour(flags=["move", "look"], sensors=["melee_range"])
@@ -43,10 +55,9 @@ class Duel:
         mob.stop_walking()
 
     def tick(self, mob: Fencer, task: Task) -> bool:
-        target, now = mob.target, mob.clock.tick
+        target, now = face_target(mob), mob.clock.tick
         if not target.alive:
             return False
-        mob.look_at(target.eyes, 30)
         gap = mob.distance_to(target.feet)
         in_reach = gap < self.reach and can_see(mob, target)
         # `count` is the tick from which it may hit again.
@@ -93,41 +104,3 @@ def _close_in(mob: Fencer, task: Task, target: Mob, pace: float) -> bool:
     if not mob.walking or (moved and task.ticks % REPATH_TICKS == 0):
         mob.walk_to(target.feet, pace, 1.0)
     return True
-
-
-@behaviour(flags=["move"])
-class Withdraw:
-    """Runs from the entity or cell in a memory until it is safe, has run far or long enough, or is cornered."""
-
-    memory: PlaceMemory = written("attack_target")
-    speed: Pace = 1.3
-    safe_at: Distance = 16.0  # from the threat
-    range: Distance = 12.0  # from where it began
-    ticks: Ticks = 100
-
-    def start(self, mob: Mob, task: Task) -> None:
-        mob.stop_walking()
-        mob.remember(WITHDREW_FROM, pack_cell(mob.terrain, cell_of(mob.feet)))
-
-    def tick(self, mob: Mob, task: Task) -> bool:
-        found, threat = mob.recall_place(self.memory)
-        gone = mob.distance_to(mob.recall_place(WITHDREW_FROM)[1])
-        if not found or mob.distance_to(threat) >= self.safe_at or gone >= self.range or task.ticks >= self.ticks:
-            return False
-        if not mob.contact.on_ground or (mob.walking and task.ticks % (4 * REPATH_TICKS)):
-            return True
-        return back_away(mob, threat, self.speed)
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
-        mob.forget(WITHDREW_FROM)
-
-
-@kernel
-def back_away(mob: Mob, threat: Vec, pace: float) -> bool:
-    """Set out for somewhere farther from a threat. Returns whether there is such a place."""
-    place = way_out(mob, threat, BOUND)
-    gains = distance(place, threat) > mob.distance_to(threat) + 1
-    if gains:
-        mob.walk_to(place, pace, 0.5)
-    return gains

@@ -1,19 +1,34 @@
-"""Keeping near an owner or a companion, and staying put."""
+"""Following: the nearest of some kinds, a player with food, a parent, or the leader of a school."""
 
-from ...components import FOREVER, Status, Task
-from ...ecs import kernel, symbol
-from ...systems import ConditionOnOther, Distance, Kinds, Mob, Pace, Ticks, behaviour, find_nearest, wanted, written
-from ...systems.conditions.facts import sitting
-from ...systems.physics.collision import is_free
-from ...systems.physics.impulses import teleport
-from ...systems.sensing.allies import owner_of
-from ...terrain import Cell, PathType
-from ...terrain.geometry import body_box, cell_of, foot_of
-from .whims import now_and_then
+from ...components import (
+    Task,
+)
+from ...ecs import NO_ROW, kernel
+from ...systems import (
+    ConditionOnOther,
+    Distance,
+    Holds,
+    Kinds,
+    Mob,
+    Pace,
+    Ticks,
+    behaviour,
+    find_nearest,
+    memory,
+    wanted,
+    written,
+)
+from ...systems.conditions.facts import baby, in_love
+from ...systems.sensing.targeting import is_holding
+from ...terrain.geometry import grown
+from .bases import Walks
+from .helpers import choose, now_and_then
 
+TEMPTING_PLAYER = memory("tempting_player", Holds.ENTITY)
 REPATH_TICKS = 10
-ALARM_RANGE, ALARM_TICKS = 12.0, 100  # a sitting mob gets up for an owner who was attacked this near and this lately
-SIT = symbol("sit")
+LOST_AT = 16.0
+LOOK_TICKS = 10  # the mean wait between a baby's looks for an adult
+MATE, ADULT, LEADER = range(3)  # whom `choose_kin` looks for
 
 
 @kernel
@@ -29,7 +44,7 @@ def keep_up(mob: Mob, task: Task, other: Mob, speed: float, halts_at: float) -> 
 
 
 @behaviour(flags=["move", "look"])
-class Follow:
+class Follow(Walks):
     """Goes to the nearest of some kinds."""
 
     of: Kinds = written(["player"])
@@ -44,8 +59,7 @@ class Follow:
         if not now_and_then(mob, self.interval):
             return False
         other = find_nearest(mob, wanted(self.of, self.range, sight=False, where=self.where))
-        task.subject = other.id if other.exists else 0
-        return other.exists and mob.distance_to(other.feet) > self.halts_at
+        return choose(task, other) and mob.distance_to(other.feet) > self.halts_at
 
     def tick(self, mob: Mob, task: Task) -> bool:
         other = mob.find(task.subject)
@@ -53,101 +67,84 @@ class Follow:
             return False
         return keep_up(mob, task, other, self.speed, self.halts_at)
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
-
-@behaviour(flags=["move", "look"])
-class FollowOwner:
-    """Goes back to its owner, and teleports there when left far behind."""
+@behaviour(flags=["move", "look"], sensors=["food_temptations"], cooldown=100)
+class Tempt(Walks):
+    """Follows a player who holds its `food`."""
 
     speed: Pace = 1.0
-    starts_at: Distance = 10.0
-    halts_at: Distance = 2.0
-    teleports_at: Distance = 12.0  # 0 never does
-    beta: bool = False  # as in Beta 1.7.3: only when it has no route, and to the first free cell of a ring
+    halts_at: Distance = 2.5
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        owner = mob.find(owner_of(mob))
-        free = not (sitting(mob) or mob.contact.carried)
-        return free and owner.alive and mob.distance_to(owner.feet) >= self.starts_at
+        return _is_tempted(mob)
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        owner = mob.find(owner_of(mob))
-        if not owner.alive or sitting(mob):
+        if not _is_tempted(mob):
             return False
-        if task.ticks % REPATH_TICKS == 0 and 0 < self.teleports_at <= mob.distance_to(owner.feet):
-            if not self.beta:
-                jumped = _jump_near(mob, cell_of(owner.feet))
-            else:
-                jumped = (
-                    task.ticks > 0 and mob.route.status == Status.NO_ROUTE and _jump_to_ring(mob, cell_of(owner.feet))
-                )
-            if jumped:
-                return False
-        return keep_up(mob, task, owner, self.speed, self.halts_at)
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
+        keep_up(mob, task, mob.recall_entity(TEMPTING_PLAYER), self.speed, self.halts_at)
+        return True
 
 
 @kernel
-def _jump_near(mob: Mob, middle: Cell) -> bool:
-    for _ in range(10):
-        x, y, z = mob.between(-3, 3), mob.between(-1, 1), mob.between(-3, 3)
-        if max(abs(x), abs(z)) >= 2 and _land(mob, Cell(middle.x + x, middle.y + y, middle.z + z)):
-            return True
-    return False
-
-
-@kernel
-def _jump_to_ring(mob: Mob, middle: Cell) -> bool:
-    for x in range(-2, 3):
-        for z in range(-2, 3):
-            if max(abs(x), abs(z)) == 2 and _land(mob, Cell(middle.x + x, middle.y, middle.z + z)):
-                return True
-    return False
-
-
-@kernel
-def can_stand(mob: Mob, cell: Cell, width: float, height: float) -> bool:
-    """Whether a body of this size fits in a cell, dry and unharmed, on a firm floor."""
-    terrain = mob.terrain
-    floor = terrain.block_at(cell.x, cell.y - 1, cell.z)
-    firm = terrain.has_cell(*cell) and floor.cube and floor.plain and floor.path == PathType.OPEN
-    return firm and terrain.block_at(*cell).plain and is_free(terrain, body_box(foot_of(cell), width, height), True)
-
-
-@kernel
-def _land(mob: Mob, cell: Cell) -> bool:
-    if not can_stand(mob, cell, mob.box.width, mob.box.height):
+def _is_tempted(mob: Mob) -> bool:
+    if not mob.remembers(TEMPTING_PLAYER):
         return False
-    teleport(mob, foot_of(cell))
-    return True
+    player = mob.recall_entity(TEMPTING_PLAYER)
+    return player.alive and is_holding(player, mob.species.food)
 
 
-@behaviour(flags=["move", "jump"])
-class Sit:
-    """Stays where its owner has told it to, unless the owner is attacked nearby."""
+@behaviour(flags=["move"])
+class FollowParent(Walks):
+    """While it is a baby, keeps near an adult of its type."""
+
+    speed: Pace = 1.1
+    range: Distance = 8.0
+    halts_at: Distance = 3.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return _obeys(mob) and mob.contact.on_ground
-
-    def start(self, mob: Mob, task: Task) -> None:
-        mob.show(SIT, FOREVER)
+        if not (baby(mob) and now_and_then(mob, LOOK_TICKS) and choose_kin(mob, task, self.range, ADULT)):
+            return False
+        return mob.distance_to(mob.find(task.subject).feet) >= self.halts_at
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        return _obeys(mob)
+        parent = mob.find(task.subject)
+        if not (baby(mob) and parent.alive and mob.distance_to(parent.feet) <= max(self.range, LOST_AT)):
+            return False
+        return keep_up(mob, task, parent, self.speed, self.halts_at)
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.show(0, 0)
+
+@behaviour(flags=["move"])
+class School(Walks):
+    """Follows the eldest of its type that is near."""
+
+    speed: Pace = 1.0
+    range: Distance = 8.0
+    halts_at: Distance = 1.5
+    interval: Ticks = 40  # the mean wait between looks for a leader
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return now_and_then(mob, self.interval) and choose_kin(mob, task, self.range, LEADER)
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        leader = mob.find(task.subject)
+        if not (leader.alive and mob.distance_to(leader.feet) <= self.range + 3):
+            return False
+        keep_up(mob, task, leader, self.speed, self.halts_at)
+        return True
 
 
 @kernel
-def _obeys(mob: Mob) -> bool:
-    if not sitting(mob) or mob.contact.water_depth > 0:
-        return False
-    owner = mob.find(owner_of(mob))
-    if not owner.alive or mob.distance_to(owner.feet) > ALARM_RANGE:
-        return True
-    return mob.clock.tick - owner.last_hurt.tick > ALARM_TICKS or not mob.find(owner.last_hurt.by).alive
+def choose_kin(mob: Mob, task: Task, reach: float, role: int) -> bool:
+    """Make another of its type the task's subject: the nearest mate or adult, or the eldest."""
+    grid, box = mob.grid, grown(mob.bounds, reach, 0.0, reach)
+    best, least = NO_ROW, float(mob.id) if role == LEADER else reach
+    for strip in range(*grid.strips(box)):
+        for index in range(*grid.span(strip, box)):
+            if grid.bodies[index].species != mob.kind.species or grid.bodies[index].row == mob.row:
+                continue
+            other = mob.at(grid.bodies[index].row)
+            gap = mob.distance_to(other.feet)
+            rank = float(other.id) if role == LEADER else gap
+            if gap <= reach and rank < least and other.alive and (in_love(other) if role == MATE else not baby(other)):
+                best, least = other.row, rank
+    return choose(task, mob.at(best))

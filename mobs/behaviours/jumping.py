@@ -1,22 +1,82 @@
-"""Jumping to a chosen place, along an arc that is known to be clear."""
+"""Leaping at a target, hopping, and long jumps along an arc that is known to be clear."""
 
 import math
 
-from ...components import Task
+from ...components import (
+    Task,
+)
 from ...ecs import kernel
-from ...systems import Blocks, Mob, Span, Ticks, behaviour, written
+from ...systems import (
+    Blocks,
+    Chance,
+    Distance,
+    Mob,
+    Pace,
+    Span,
+    Ticks,
+    behaviour,
+    written,
+)
 from ...systems.memories import pack_cell, unpack_cell
-from ...systems.physics.collision import is_free
 from ...systems.physics.impulses import launch
 from ...systems.physics.travel import KEEP_UP
 from ...terrain import Cell, Vec
-from ...terrain.geometry import body_box, cell_of, foot_of
-from .following import can_stand
-from .roaming import Radius
+from ...terrain.geometry import cell_of, foot_of
+from .helpers import can_stand, fits_at, toward
+from .parameters import Radius
 
 TRIES = 12
 SHORTEST = 2.0  # blocks
 PREFERENCE = 0.5  # the share of jumps for which it looks for the blocks that it prefers
+
+
+@behaviour(flags=["move", "jump"])
+class Leap:
+    """Springs at a target that is a few blocks away."""
+
+    speed: Pace = 0.4  # blocks a tick, as is `up`
+    up: Pace = 0.4
+    nearest: Distance = 2.0
+    furthest: Distance = 4.0
+    chance: Chance = 1 / 3  # at each evaluation
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        target = mob.target
+        if not (target.alive and mob.contact.on_ground):
+            return False
+        return self.nearest <= mob.distance_to(target.feet) <= self.furthest and mob.chance(self.chance)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        goal, old = mob.target.feet, mob.velocity
+        x, _, z = toward(mob, Vec(goal.x, mob.position.y, goal.z), self.speed)
+        launch(mob, Vec(x + 0.2 * old.x, self.up, z + 0.2 * old.z))
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        return task.ticks == 0 or not (mob.contact.on_ground or mob.contact.water_depth > 0)
+
+
+@behaviour(flags=["move"])
+class Hop:
+    """Gets about in hops: at its target if it has one, and otherwise on a heading that changes now and then."""
+
+    speed: Pace = 1.0  # its speed attribute times this is the push of a hop, in blocks a tick
+    rest: Span = written([10, 29])  # between hops; a third of it when it has a target
+    holds_course: Span = written([40, 99])
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        # `count` is the tick of its next change of heading, and `subject` the heading in degrees.
+        if mob.clock.tick >= task.count:
+            task.count, task.subject = mob.clock.tick + mob.draw(self.holds_course), mob.between(0, 359)
+        if not (mob.contact.on_ground or mob.contact.water_depth > 0):
+            return True
+        task.timer -= 1
+        if task.timer <= 0:
+            target, here, yaw = mob.target, mob.feet, math.radians(task.subject)
+            goal = target.feet if target.alive else Vec(here.x - math.sin(yaw), here.y, here.z + math.cos(yaw))
+            x, _, z = toward(mob, Vec(goal.x, here.y, goal.z), self.speed * mob.attributes.speed)
+            launch(mob, Vec(x, mob.attributes.jump_strength, z))
+            task.timer = mob.draw(self.rest) // (3 if target.alive else 1)
+        return True
 
 
 @behaviour(flags=["move", "jump"], cooldown=100)
@@ -40,18 +100,14 @@ class LongJump:
         for _ in range(TRIES):
             x, y, z = _behind(mob, mob.target, self.radius) if self.behind_target else _around(mob, self.radius)
             for up in range(self.height, -self.height - 1, -1):
-                if can_stand(mob, Cell(x, y + up, z), mob.box.width, mob.box.height) and _aim(
-                    mob, task, Cell(x, y + up, z)
-                ):
+                cell = Cell(x, y + up, z)
+                if can_stand(mob, cell, mob.box.width, mob.box.height) and _aim(mob, task, cell):
                     return True
         return False
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        here, goal, flown = (
-            mob.feet,
-            _landing(mob, unpack_cell(mob.terrain, float(task.subject))),
-            task.ticks - self.windup,
-        )
+        here, flown = mob.feet, task.ticks - self.windup
+        goal = _landing(mob, unpack_cell(mob.terrain, float(task.subject)))
         if flown < 0:
             mob.look_at(goal, 30)
             return mob.contact.on_ground
@@ -113,7 +169,7 @@ def _aim(mob: Mob, task: Task, cell: Cell) -> bool:
     for tick in range(1, task.count):
         y, up, share = y + up, (up - mob.attributes.gravity) * KEEP_UP, tick / task.count
         place = Vec(here.x + (goal.x - here.x) * share, y, here.z + (goal.z - here.z) * share)
-        if not is_free(mob.terrain, body_box(place, mob.box.width, mob.box.height), True):
+        if not fits_at(mob, place):
             return False
     if up < 0:
         task.subject = int(pack_cell(mob.terrain, cell))

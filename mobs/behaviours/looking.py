@@ -1,7 +1,22 @@
-"""Watching others, and gazing about."""
+"""Looking at others, at what a memory holds, and round about."""
 
-from ...components import Task
-from ...systems import Chance, ConditionOnOther, Distance, Kinds, Mob, behaviour, find_nearest, wanted, written
+from ...components import (
+    Task,
+)
+from ...systems import (
+    Chance,
+    ConditionOnOther,
+    Distance,
+    Kinds,
+    Mob,
+    PlaceMemory,
+    behaviour,
+    find_nearest,
+    wanted,
+    written,
+)
+from ...terrain import Vec
+from .helpers import choose
 
 
 @behaviour(flags=["look"])
@@ -16,9 +31,7 @@ class LookAt:
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not mob.chance(self.chance):
             return False
-        other = find_nearest(mob, wanted(self.of, self.range, where=self.where))
-        task.subject = other.id if other.exists else 0
-        return other.exists
+        return choose(task, find_nearest(mob, wanted(self.of, self.range, where=self.where)))
 
     def start(self, mob: Mob, task: Task) -> None:
         task.timer = mob.between(40, 79)
@@ -28,6 +41,26 @@ class LookAt:
         if not other.exists or task.ticks >= task.timer or mob.distance_to(other.feet) > self.range:
             return False
         mob.look_at(other.eyes)
+        return True
+
+
+@behaviour(flags=["look"])
+class Watch:
+    """Looks at the entity or cell in a memory, while that is within range."""
+
+    memory: PlaceMemory
+    range: Distance = 16.0
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        found, place = mob.recall_place(self.memory)
+        return found and mob.distance_to(place) <= self.range
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        found, place = mob.recall_place(self.memory)
+        if not found or mob.distance_to(place) > self.range:
+            return False
+        other = mob.recall_entity(self.memory)
+        mob.look_at(other.eyes if other.exists else Vec(place.x, place.y + 0.5, place.z))
         return True
 
 

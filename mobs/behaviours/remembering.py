@@ -1,14 +1,22 @@
-"""Behaviours that only write memory, or let time pass. Brains are wired together with these."""
+"""Behaviours that only write memory, their own mob's or another's. Brains are wired together with these."""
 
 import math
+from typing import Annotated, TypeAlias
 
-from ...components import FOREVER, Task
-from ...ecs import NOBODY, Symbol, kernel
+import numpy as np
+from annotated_types import Interval
+
+from ...components import (
+    Task,
+)
+from ...ecs import kernel
+from ...ecs.documents import Name
 from ...systems import (
     Condition,
     ConditionOnOther,
     Distance,
     EntityMemory,
+    Holds,
     Kinds,
     Memories,
     Mob,
@@ -23,42 +31,19 @@ from ...systems import (
     written,
 )
 from ...systems.conditions.machine import evaluate
+from ...systems.dealings import Word
+from ...systems.life.counting import add_to_number
 from ...systems.lists import add_to_list, count_of, listing
 from ...systems.memories import LEAST_CELL, pack_cell
-from ...systems.parameters import NewEntitiesMemory
+from ...systems.parameters import Linked, NewEntitiesMemory
 from ...terrain.geometry import cell_of
+from .helpers import choose, lifetime
 
-
-@kernel
-def _lifetime(mob: Mob, ticks: int) -> int:
-    return mob.draw(ticks) if ticks else FOREVER
-
-
-@kernel
-def _pick(mob: Mob, source: int, at_random: bool) -> float:
-    """The value of a memory. Of a list, the first member or any."""
-    count = count_of(mob, source) if at_random else 0
-    return listing(mob, source).values[mob.between(0, count - 1)] if count else mob.recall(source)
-
-
-@behaviour()
-class Wait:
-    """Lets time pass, in a pose if one is given. With `flags = ["move"]` it keeps the mob standing."""
-
-    ticks: Span = written(0)  # 0 waits until something else ends it
-    pose: Symbol = 0
-
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer = _lifetime(mob, self.ticks)
-        if self.pose:
-            mob.show(self.pose, task.timer)
-
-    def tick(self, mob: Mob, task: Task) -> bool:
-        return task.ticks < task.timer
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        if self.pose and mob.pose.action == self.pose:
-            mob.show(0, 0)
+SingleMemory: TypeAlias = Annotated[
+    int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME, Holds.ENTITY, Holds.CELL))
+]
+NumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.NUMBER,))]
+Change: TypeAlias = Annotated[float, Interval(ge=-1e12, le=1e12)]
 
 
 @behaviour()
@@ -74,7 +59,7 @@ class Remember:
         if math.isnan(value):
             mob.forget(self.memory)
         else:
-            mob.remember(self.memory, value, _lifetime(mob, self.ticks))
+            mob.remember(self.memory, value, lifetime(mob, self.ticks))
 
 
 @behaviour()
@@ -85,6 +70,17 @@ class Forget:
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.forget_all(self.memories)
+
+
+@behaviour()
+class ChangeCounter:
+    """Adds to a counter, within its limits, or to a memory of a number. `remember` sets one."""
+
+    counter: NumberMemory
+    by: Change = 1.0
+
+    def start(self, mob: Mob, task: Task) -> None:
+        add_to_number(mob, self.counter, self.by)
 
 
 @behaviour()
@@ -105,14 +101,13 @@ class Notice:
             other = mob.find(int(_pick(mob, self.source, self.at_random)))
         else:
             other = find_nearest(mob, wanted(self.of, self.range, where=self.where))
-        task.subject = other.id if other.exists else NOBODY
-        return other.exists
+        return choose(task, other)
 
     def start(self, mob: Mob, task: Task) -> None:
         if self.memory:
-            mob.remember(self.memory, task.subject, _lifetime(mob, self.ticks))
+            mob.remember(self.memory, task.subject, lifetime(mob, self.ticks))
         if self.list:
-            add_to_list(mob, self.list, task.subject, _lifetime(mob, self.ticks))
+            add_to_list(mob, self.list, task.subject, lifetime(mob, self.ticks))
 
 
 @behaviour()
@@ -132,4 +127,32 @@ class Mark:
         if value < LEAST_CELL:
             other = mob.find(int(value))
             value = pack_cell(mob.terrain, cell_of(other.feet if other.exists else mob.recall_place(self.source)[1]))
-        mob.remember(self.memory, value, _lifetime(mob, self.ticks))
+        mob.remember(self.memory, value, lifetime(mob, self.ticks))
+
+
+@kernel
+def _pick(mob: Mob, source: int, at_random: bool) -> float:
+    """The value of a memory. Of a list, the first member or any."""
+    count = count_of(mob, source) if at_random else 0
+    return listing(mob, source).values[mob.between(0, count - 1)] if count else mob.recall(source)
+
+
+@behaviour()
+class Tell:
+    """Passes one of its memories to the mob, or the list of mobs, in another. They have it from the next tick."""
+
+    memory: SingleMemory
+    to: EntityMemory
+    ticks: Span = written(0)  # for which they remember it; 0 is for good
+    replaces: bool = False  # what they have in that memory already
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return mob.remembers(self.memory) and mob.remembers(self.to)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        count = count_of(mob, self.to)
+        for index in range(max(count, 1)):
+            word = mob.emit(Word)
+            word.hearer = int(listing(mob, self.to).values[index] if count else mob.recall(self.to))
+            word.memory, word.value, word.replaces = self.memory, mob.recall(self.memory), self.replaces
+            word.ticks = lifetime(mob, self.ticks)

@@ -1,11 +1,16 @@
-"""Choosing a target, and keeping to it."""
+"""Choosing a target, keeping to it, and giving it up."""
 
-from ...components import Goals, LastHit, Task
+from ...components import (
+    Goals,
+    LastHit,
+    Task,
+)
 from ...ecs import kernel
 from ...systems import (
     ATTACK_TARGET,
     ConditionOnOther,
     Distance,
+    EntityMemory,
     Holds,
     Kinds,
     Mob,
@@ -21,10 +26,12 @@ from ...systems import (
 )
 from ...systems.conditions.machine import holds
 from ...systems.life.calls import ALERTED_TO, Alert
+from ...systems.life.melee import in_reach
 from ...systems.linker import ANY_MOB
 from ...systems.sensing.allies import owner_of
 from ...systems.sensing.targeting import fits
-from .whims import now_and_then
+from .helpers import choose, now_and_then, range_or_default
+from .walking import is_thwarted
 
 GLANCE_TICKS = 10  # how often a mob makes sure that it can still see its target
 NEWS_TICKS = 100  # how long a hit is worth answering
@@ -32,8 +39,18 @@ ALERT_TICKS = 100  # between calls to its kin
 ANGRY_AT = memory("angry_at", Holds.ENTITY)
 
 
+class _Targets:
+    """The subject of its task is the mob's target for as long as it runs."""
+
+    def start(self, mob: Mob, task: Task) -> None:
+        _take_target(mob, task)
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.forget(ATTACK_TARGET)
+
+
 @behaviour(flags=["target"])
-class Nearest:
+class Nearest(_Targets):
     """Targets the nearest of some kinds that it can see. It keeps to that one until it is lost."""
 
     of: Kinds = written([])
@@ -45,22 +62,15 @@ class Nearest:
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not now_and_then(mob, self.interval):
             return False
-        other = find_nearest(mob, wanted(self.of, _range(mob, self.range), combat=True, where=self.where))
-        task.subject = other.id if other.exists else 0
-        return other.exists
-
-    def start(self, mob: Mob, task: Task) -> None:
-        _take_target(mob, task)
+        reach = range_or_default(mob, self.range)
+        return choose(task, find_nearest(mob, wanted(self.of, reach, combat=True, where=self.where)))
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        return _keeps_target(mob, task, _range(mob, self.range), self.unseen_ticks)
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.forget(ATTACK_TARGET)
+        return _keeps_target(mob, task, range_or_default(mob, self.range), self.unseen_ticks)
 
 
 @behaviour(flags=["target"])
-class Revenge:
+class Revenge(_Targets):
     """Targets whoever has just hurt it, or has hurt one of its type that `alerts`."""
 
     alerts: bool = False  # it calls those of its type that are within its follow range
@@ -90,12 +100,9 @@ class Revenge:
             alert.caller, alert.enemy = mob.id, task.subject
         return _keeps_target(mob, task, mob.attributes.follow_range, self.unseen_ticks)
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.forget(ATTACK_TARGET)
-
 
 @behaviour(flags=["target"])
-class Grudge:
+class Grudge(_Targets):
     """Targets whoever it is `angry_at`, on sight."""
 
     unseen_ticks: Ticks = 60
@@ -105,18 +112,12 @@ class Grudge:
         foe = mob.find(task.subject)
         return foe.alive and fits(mob, foe, wanted(ANY_MOB, mob.attributes.follow_range, combat=True))
 
-    def start(self, mob: Mob, task: Task) -> None:
-        _take_target(mob, task)
-
     def tick(self, mob: Mob, task: Task) -> bool:
         return mob.remembers(ANGRY_AT) and _keeps_target(mob, task, mob.attributes.follow_range, self.unseen_ticks)
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.forget(ATTACK_TARGET)
-
 
 @behaviour(flags=["target"])
-class Defend:
+class Defend(_Targets):
     """Targets whoever has just hurt its owner or, given `of`, the nearest hurt mob of those kinds."""
 
     of: Kinds = written([])
@@ -127,8 +128,9 @@ class Defend:
     unseen_ticks: Ticks = 0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        ward = mob.find(owner_of(mob))
-        if self.of != ANY_MOB:
+        if self.of == ANY_MOB:
+            ward = mob.find(owner_of(mob))
+        else:
             ward = find_nearest(mob, wanted(self.of, mob.attributes.follow_range, sight=False, where=self.hurt))
         if not ward.alive or (self.assists and not ward.has(LastHit)):
             return False
@@ -136,14 +138,8 @@ class Defend:
         foe, when = mob.find(task.subject), ward.get(LastHit).tick if self.assists else ward.last_hurt.tick
         return _is_news(mob, task, when) and _is_fair_game(mob, foe, self.spares) and holds(foe, self.where)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        _take_target(mob, task)
-
     def tick(self, mob: Mob, task: Task) -> bool:
         return _keeps_target(mob, task, mob.attributes.follow_range, self.unseen_ticks)
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.forget(ATTACK_TARGET)
 
 
 @kernel
@@ -161,11 +157,6 @@ def _is_fair_game(mob: Mob, foe: Mob, spares: int) -> bool:
 
 
 @kernel
-def _range(mob: Mob, given: float) -> float:
-    return given if given > 0 else mob.attributes.follow_range
-
-
-@kernel
 def _take_target(mob: Mob, task: Task) -> None:
     mob.remember(ATTACK_TARGET, task.subject)
     task.timer = 0  # ticks unseen
@@ -179,3 +170,47 @@ def _keeps_target(mob: Mob, task: Task, reach: float, unseen_ticks: int) -> bool
     if unseen_ticks and task.ticks % GLANCE_TICKS == GLANCE_TICKS - 1:
         task.timer = 0 if can_see(mob, target) else task.timer + GLANCE_TICKS
     return task.timer <= unseen_ticks
+
+
+@behaviour()
+class TakeTarget:
+    """Makes the entity in a memory its target, if it may attack it."""
+
+    source: EntityMemory
+    replaces: bool = False  # a target that it has already
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        if not mob.remembers(self.source) or mob.recall(self.source) == mob.recall(ATTACK_TARGET):
+            return False
+        return (self.replaces or not mob.remembers(ATTACK_TARGET)) and can_attack(mob, mob.recall_entity(self.source))
+
+    def start(self, mob: Mob, task: Task) -> None:
+        mob.remember(ATTACK_TARGET, mob.recall(self.source))
+
+
+@behaviour()
+class GiveUp:
+    """Drops a target that is dead or that it may not attack, or that is too far, unreachable or unseen."""
+
+    range: Distance = 0.0  # for each of these, 0 is no limit
+    unreachable_ticks: Ticks = 200
+    unseen_ticks: Ticks = 0
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        if not mob.remembers(ATTACK_TARGET):
+            return False
+        target, tick = mob.target, mob.clock.tick
+        if not can_attack(mob, target) or 0 < self.range < mob.distance_to(target.feet):
+            return True
+        # `count` is the last tick on which the target could be reached, and `timer` the last on which it was seen.
+        if task.subject != target.id:
+            task.subject, task.count, task.timer = target.id, tick, tick
+        if not is_thwarted(mob) or in_reach(mob, target):
+            task.count = tick
+        if self.unseen_ticks and can_see(mob, target):
+            task.timer = tick
+        return 0 < self.unreachable_ticks < tick - task.count or 0 < self.unseen_ticks < tick - task.timer
+
+    def start(self, mob: Mob, task: Task) -> None:
+        mob.forget(ATTACK_TARGET)
+        task.subject = 0

@@ -15,7 +15,8 @@ from ...systems.memories import pack_cell, unpack_cell
 from ...systems.parameters import NewCellsMemory
 from ...terrain import Cell, Vec
 from ...terrain.geometry import cell_of, foot_of, length
-from .duelling import back_away
+from .bases import Walks
+from .fleeing import back_away
 
 HEIGHT = 2  # of a pillar, and of a doorway
 
@@ -63,7 +64,7 @@ def _screening_cell(mob: Excavator, x: float, z: float) -> Cell:
 
 
 @behaviour(flags=["move", "look"])
-class Seal:
+class Seal(Walks):
     """Goes to the farthest cell in a list, and blocks it and the one above. Reached or not, it is struck off."""
 
     memory: NewCellsMemory = written("entrances")
@@ -97,9 +98,6 @@ class Seal:
         if task.count == HEIGHT:
             _strike_off(mob, self.memory, task.subject)
         return task.count < HEIGHT
-
-    def stop(self, mob: Excavator, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
 
 @kernel

@@ -1,34 +1,22 @@
-"""Anger at each of several suspects, and passing word to kin."""
+"""Anger at each of several suspects."""
 
-from typing import Annotated, TypeAlias
-
-import numpy as np
-
-from ...components import FOREVER, Task
+from ...components import (
+    Task,
+)
 from ...components.temper import MAX_SUSPECTS, Anger, Suspect
 from ...ecs import NOBODY, kernel
-from ...ecs.documents import Name
 from ...systems import (
     ATTACK_TARGET,
     EntityMemory,
     Holds,
     Mob,
-    Span,
     Ticks,
     behaviour,
     can_attack,
     fact,
     memory,
-    written,
 )
-from ...systems.dealings import Word
-from ...systems.lists import count_of, listing
-from ...systems.parameters import Linked
-from .powers import Count
-
-SingleMemory: TypeAlias = Annotated[
-    int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME, Holds.ENTITY, Holds.CELL))
-]
+from .parameters import Count
 
 SUSPECT = memory("suspect", Holds.ENTITY)
 SUSPICION = memory("suspicion", Holds.NUMBER)
@@ -105,24 +93,3 @@ class Brood:
             mob.remember(SUSPECT, chief)
         else:
             mob.forget(SUSPECT)
-
-
-@behaviour()
-class Tell:
-    """Passes one of its memories to the mob, or the list of mobs, in another. They have it from the next tick."""
-
-    memory: SingleMemory
-    to: EntityMemory
-    ticks: Span = written(0)  # for which they remember it; 0 is for good
-    replaces: bool = False  # what they have in that memory already
-
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.remembers(self.memory) and mob.remembers(self.to)
-
-    def start(self, mob: Mob, task: Task) -> None:
-        count = count_of(mob, self.to)
-        for index in range(max(count, 1)):
-            word = mob.emit(Word)
-            word.hearer = int(listing(mob, self.to).values[index] if count else mob.recall(self.to))
-            word.memory, word.value, word.replaces = self.memory, mob.recall(self.memory), self.replaces
-            word.ticks = mob.draw(self.ticks) if self.ticks else FOREVER

@@ -1,7 +1,7 @@
-"""Watching a target from afar or from cover, and being seen to think."""
+"""Observing a target from afar, peeking from cover, and being seen to ponder."""
 
 import math
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from annotated_types import Interval
@@ -15,7 +15,10 @@ from ...systems.selection.vigils import OBSERVED, STALE, Observer
 from ...systems.sensing.footing import walk_straight
 from ...terrain import Vec, is_clear
 from ...terrain.geometry import length, yaw_of
-from .duelling import back_away
+from .bases import Pursues
+from .fleeing import back_away
+
+Tally: TypeAlias = Annotated[int, np.int32, Interval(ge=1, le=1_000_000)]
 
 TILT, CHIN = symbol("ponder"), symbol("ponder_chin")
 
@@ -28,7 +31,7 @@ STILL = 0.025  # blocks a tick
 
 
 @behaviour(flags=["move", "look"])
-class Observe:
+class Observe(Pursues):
     """Watches its target from a distance, until it has seen enough or is spotted. It then remembers `observed`."""
 
     near: Distance = 20.0  # it keeps between these
@@ -36,13 +39,8 @@ class Observe:
     ticks: Ticks = 200
     speed: Pace = 0.8
     spotted_within: Distance = 20.0  # by a target that sees it and faces it
-    stale_edits: Annotated[int, np.int32, Interval(ge=1, le=1_000_000)] = (
-        5  # in a run, after which it remembers `stale`
-    )
+    stale_edits: Tally = 5  # in a run, after which it remembers `stale`
     stale_range: Distance = 16.0  # from where the target stood
-
-    def can_start(self, mob: Observer, task: Task) -> bool:
-        return mob.target.alive
 
     def tick(self, mob: Observer, task: Task) -> bool:
         target = mob.target
@@ -66,9 +64,6 @@ class Observe:
                 mob.walk_to(target.feet, self.speed, self.near)
         return True
 
-    def stop(self, mob: Observer, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
-
 
 @kernel
 def _is_spotted(mob: Mob, by: Mob) -> bool:
@@ -77,15 +72,12 @@ def _is_spotted(mob: Mob, by: Mob) -> bool:
 
 
 @behaviour(flags=["move", "look"])
-class Peek:
+class Peek(Pursues):
     """Steps out of cover, if a step gives it a view of its target, and stands and stares."""
 
     ticks: Ticks = 30
     lean: Distance = 2.0  # the farthest that it steps
     speed: Pace = 0.8
-
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.target.alive
 
     def start(self, mob: Mob, task: Task) -> None:
         task.timer = 0  # ticks of staring
@@ -97,13 +89,10 @@ class Peek:
         if not mob.target.alive:
             return False
         mob.look_at(mob.target.eyes, 20)
-        if task.ticks >= LEAN_TICKS or can_see(mob, mob.target):
+        if mob.walking and (task.ticks >= LEAN_TICKS or can_see(mob, mob.target)):
             mob.stop_walking()
         task.timer += not mob.walking
         return task.timer <= self.ticks
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
 
 @kernel
@@ -125,7 +114,7 @@ class Ponder:
     during: Condition = written("")  # the stillness counts only while this holds
     tilt_after: Ticks = 6
     chin_after: Ticks = 32
-    chin_one_in: Annotated[int, np.int32, Interval(ge=1, le=1_000_000)] = 3
+    chin_one_in: Tally = 3
     chin_rest: Ticks = 240  # before it can do so again
 
     def tick(self, mob: Mob, task: Task) -> bool:

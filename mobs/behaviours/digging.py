@@ -1,4 +1,4 @@
-"""Going to a target through, over or under whatever is in the way."""
+"""Approaching a target by mining and building: through, over or under whatever is in the way."""
 
 from ...components import Task
 from ...components.digging import Job
@@ -6,10 +6,11 @@ from ...ecs import kernel
 from ...systems import ATTACK_TARGET, Blocks, BlockState, Distance, Pace, behaviour, written
 from ...systems.digging.excavator import ABANDONED, Excavator
 from ...systems.digging.pursuit import start_over
+from .bases import Walks
 
 
 @behaviour(flags=["move", "look"])
-class Approach:
+class Approach(Walks):
     """Goes to its target, mining and building as its `Digger` component allows. It never hits."""
 
     speed: Pace = 1.0
@@ -28,19 +29,12 @@ class Approach:
         digging = mob.digging
         if digging.quarry != target.id:
             start_over(mob)
-        digging.quarry, digging.wished_at, digging.pace, digging.within = (
-            target.id,
-            mob.clock.tick,
-            self.speed,
-            self.within,
-        )
+        digging.quarry, digging.wished_at = target.id, mob.clock.tick
+        digging.pace, digging.within = self.speed, self.within
         digging.block, digging.protects, digging.last_resort = self.block, self.protects, self.last_resort
         if digging.job == Job.NONE and mob.clock.tick >= digging.ready_at:
             mob.look_at(target.eyes, 30)
         return True
-
-    def stop(self, mob: Excavator, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
 
 @kernel
