@@ -9,9 +9,9 @@ from ..systems.behaviour import behaviours
 from ..systems.bestiary import Activity, Entry, Gate, Shift, Species
 from ..systems.memories import Holds
 from ..systems.selection.goals import MOVE
-from .parts import Fitter, named
+from .fitter import Fitter, named
 from .schema import ActivityTable, BrainTable, EvaluatorKeys, GateKeys, GroupTable, Requirements, Table, TaskKeys
-from .survey import GATES
+from .survey import GATES, priority_of
 
 CORE = "core"
 
@@ -41,7 +41,7 @@ def link_brain(brain: BrainTable, species: Species, fitter: Fitter) -> list[Task
     for name, table in activities.items():
         tables += [(name, task, f"brain.activities.{name}.tasks[{index}]") for index, task in enumerate(table.tasks)]
     notes: list[TaskNote] = []
-    for activity, task, key in sorted(tables, key=lambda listed: _priority(listed[1])):
+    for activity, task, key in sorted(tables, key=lambda listed: priority_of(listed[1])):
         notes += TaskLinker(fitter, species, "brain", activity).link(task, key)
     species.brain_entries = species.entries = len(linker.entries) - species.first_entry
     species.brain_when = fitter.link("brain.when", linker.condition, brain.when)
@@ -67,10 +67,6 @@ def link_group(group: GroupTable, species: Species, fitter: Fitter) -> list[Task
     species.entries = len(fitter.linker.entries) - species.first_entry
     species.group_when = fitter.link("group.when", fitter.linker.condition, group.when)
     return notes
-
-
-def _priority(task: Table) -> int:
-    return task["priority"] if isinstance(task.get("priority"), int) else 0
 
 
 def _requirements(table: Requirements, fitter: Fitter, key: str) -> list[int]:

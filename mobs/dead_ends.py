@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ..ecs.documents import normal_name
-from ..systems.behaviour import behaviours
 from ..systems.conditions.truth import Bounds, can_hold
 from .schema import MobTable, Table
-from .survey import Use, mind_tables, names_in, uses_in
+from .survey import Use, behaviour_of, mind_tables, names_in, priority_of, uses_in
 
 _RANGES = {"health": (0.0, 1.0), "target.health": (0.0, 1.0), "light": (0.0, 15.0), "time": (0.0, 24_000.0)}
 _HINTS = {"health": "health is a share, from 0 to 1, and health.points counts points"}
@@ -53,7 +51,7 @@ def _contradictions(key: str, entry: Table, table: MobTable, bounds: Bounds) -> 
 
 
 def _lasts(entry: Table) -> bool:
-    behaviour = behaviours.get(normal_name(str(entry.get("do"))))
+    behaviour = behaviour_of(entry)
     return behaviour is not None and "tick" in behaviour.hooks
 
 
@@ -73,37 +71,33 @@ def _lack(use: Use, table: MobTable) -> str:
 
 
 def _flags(goal: Table) -> set[str]:
-    behaviour = behaviours.get(normal_name(str(goal.get("do"))))
+    behaviour = behaviour_of(goal)
     flags = goal.get("flags", behaviour.flags if behaviour else [])
     return {normal_name(str(flag)) for flag in flags} if isinstance(flags, list) else set()
 
 
-def _priority(goal: Table) -> Any:
-    return goal["priority"] if isinstance(goal.get("priority"), int) else 0
-
-
 def _is_always_ready(goal: Table) -> bool:
     """Whether it takes its flags again at every evaluation, or never lets go of them."""
-    name = normal_name(str(goal.get("do")))
-    if (
-        name not in behaviours
-        or not can_hold([_text(goal, "when")], {})
-        or can_hold([], {}, _text(goal, "when") or "1")
-    ):
+    behaviour, when = behaviour_of(goal), _text(goal, "when")
+    if not behaviour or not can_hold([when], {}) or can_hold([], {}, unless=when or "1"):
         return False
-    if name in ("wait", "lie_low") and not (goal.get("ticks") or goal.get("until")):
+    if behaviour.name in ("wait", "lie_low") and not (goal.get("ticks") or goal.get("until")):
         return True
-    eager = (name == "stroll" and goal.get("interval") in (0, 1, 2)) or (
-        name == "look_around" and goal.get("chance") == 1
-    )
-    return (eager or "can_start" not in behaviours[name].hooks) and not goal.get("cooldown", behaviours[name].cooldown)
+    never_waits = behaviour.name == "stroll" and goal.get("interval") in (0, 1, 2)
+    never_declines = behaviour.name == "look_around" and goal.get("chance") == 1
+    eager = never_waits or never_declines or "can_start" not in behaviour.hooks
+    return eager and not goal.get("cooldown", behaviour.cooldown)
 
 
 def _shut_out(policy: str, goals: list[Table]) -> Iterator[tuple[str, str]]:
     for place, hog in ((place, goal) for place, goal in enumerate(goals) if _is_always_ready(goal)):
         for index, goal in enumerate(goals):
             shared = sorted(_flags(hog) & _flags(goal))
-            if shared and (_priority(hog), place) < (_priority(goal), index) and goal.get("interruptible") is not False:
+            if (
+                shared
+                and (priority_of(hog), place) < (priority_of(goal), index)
+                and goal.get("interruptible") is not False
+            ):
                 reason = f"{policy}[{place}], {hog['do']}, always holds the flag {shared[0]!r}"
                 advice = "give this one a lower priority number, or that one a `when` or a `cooldown`"
                 yield f"{policy}[{index}]", f"{goal.get('do')} can never run, since {reason}; {advice}"
@@ -117,9 +111,7 @@ def _unreachable_activities(table: MobTable) -> Iterator[tuple[str, str]]:
         activity = brain.activities[name]
         if first:
             advice = f"give {first} a `when` or a `present`, or make it brain.default"
-            yield (
-                f"brain.activities.{name}",
-                f"this can never run, since {first} comes first and is always open; {advice}",
-            )
+            reason = f"{first} comes first and is always open"
+            yield f"brain.activities.{name}", f"this can never run, since {reason}; {advice}"
         elif not (activity.when or activity.present or activity.absent or name in scheduled):
             first = name

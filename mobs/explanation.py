@@ -15,7 +15,7 @@ from .beliefs import Belief, beliefs
 from .brains import CORE, TaskNote
 from .minds import GoalNote, Mind
 from .scoreboard import Scoreboard, scoreboard
-from .steps import Step
+from .sequences import Step
 from .survey import GATES
 from .utility import POLICY as UTILITY
 
@@ -100,9 +100,8 @@ class _Witness:
         if verdict in (Verdict.LOCKED_OUT, Verdict.INTERRUPTED):
             reason = self._lost_flag(note) or self._overruled()
         else:
-            reason = self._plain(
-                note, verdict, self.world.get(self.entity, Tasks).of[number], self.mind.table.goals_when
-            )
+            task = self.world.get(self.entity, Tasks).of[number]
+            reason = self._plain(note, verdict, task, self.mind.table.goals_when)
         return Candidate(note.name, note.policy, note.keys.priority, verdict.name.lower(), reason, number=number)
 
     def step(self, note: GoalNote, step: Step) -> Candidate:
@@ -117,10 +116,8 @@ class _Witness:
         verdict, gates = self._verdict(note), self._gates(note)
         elsewhere = self.activity and note.policy == "brain" and note.activity not in (CORE, self.activity)
         if elsewhere and verdict is not Verdict.RUNNING:
-            verdict, reason = (
-                Verdict.NOT_EVALUATED,
-                f"it belongs to {note.activity}, and the activity is {self.activity}",
-            )
+            verdict = Verdict.NOT_EVALUATED
+            reason = f"it belongs to {note.activity}, and the activity is {self.activity}"
         elif gates and verdict is Verdict.NOT_EVALUATED:
             reason = f"its gate, {gates[0].name}, has not tried it"
         else:

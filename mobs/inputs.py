@@ -1,4 +1,4 @@
-"""The inputs of some conditions, and made-up values for them. It needs no world, and compiles nothing."""
+"""What some conditions read, and made-up values for `sampling` to try. It needs no world, and compiles nothing."""
 
 import math
 from collections.abc import Mapping

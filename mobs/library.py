@@ -12,18 +12,11 @@ from ..systems.bestiary import Spawnable
 from ..systems.parameters import schema_of
 from ..systems.rules import ItemCatalogue
 from ..terrain.catalogue import BUILT_IN, Catalogue
-from .additions import (
-    Sketch,
-    ancestry,
-    block_catalogue,
-    built_in_sensors,
-    flattened,
-    item_catalogue,
-    sensor_tables,
-    sketch,
-    stand_ins,
-)
+from .catalogues import block_catalogue, item_catalogue, stand_ins
+from .inheritance import ancestry, flattened
+from .models import Sketch, sketch
 from .schema import MobTable, Table
+from .sensor_tables import built_in_sensors, sensor_tables
 from .skins import skin_pixels
 from .sources import Shelf, Source
 from .survey import implied_memories, names_in

@@ -13,12 +13,12 @@ from ..systems.conditions.parser import dotted, syntax
 from ..systems.memories import ATTACK_TARGET, declared_memories, memories
 from ..systems.rules import SLOTS
 from ..systems.sensor import sensors
-from .additions import named_sensors
 from .dead_ends import dead_ends
-from .habits import habits_in, habits_of
 from .library import Library
+from .memory_use import memory_use_in, memory_use_of
 from .minds import sensors_of
 from .schema import MobTable
+from .sensor_tables import named_sensors
 from .survey import conditions_in, mind_tables, names_in, uses_in
 
 TARGET = "attack_target"
@@ -60,13 +60,13 @@ def lint(library: Library, name: str, systems: Sequence[Any] = ()) -> list[str]:
 
 class _Review:
     def __init__(self, library: Library, table: MobTable, functions: list[Any]) -> None:
-        self.library, self.table, self.plugins = library, table, habits_in(functions)
+        self.library, self.table, self.plugins = library, table, memory_use_in(functions)
         self.uses = list(uses_in(table, sensors_of(table), guess=True))
         self.written = {symbol(name) for name in (*table.counters, *table.told)} | self.plugins.writes
         self.read: dict[str, str] = {}  # the first key that reads each name
         self.trees = list(self._trees())
         for use in self.uses:
-            self.written |= habits_of(use.part).writes
+            self.written |= memory_use_of(use.part).writes
             for parameter, link, value in use.linked("memory", "new_memory", "memory_list"):
                 role = use.part.name, parameter
                 for name in names_in(value) if role not in _ERASES else ():
@@ -100,7 +100,7 @@ class _Review:
             if name in known and symbol(name) not in self.written and not self._comes_from_outside(name):
                 yield key, f"the memory {name} is read and never written; {_how_to_write(name)}"
         for use in self.uses if ATTACK_TARGET not in self.written else ():
-            needs_target = use.part.ours and ATTACK_TARGET in habits_of(use.part, "can_start").reads
+            needs_target = use.part.ours and ATTACK_TARGET in memory_use_of(use.part, "can_start").reads
             defaults = [use.value(name) for name, _, _ in use.linked("memory") if name not in use.table]
             if (needs_target or TARGET in defaults) and not self._comes_from_outside(TARGET):
                 yield (
@@ -112,7 +112,7 @@ class _Review:
         """Whether the engine writes it, or another mob tells it."""
         if name != TARGET and name in memories and not _writers(name):
             return True
-        if name != TARGET and symbol(name) in habits_in(system.function for system in BUILT_IN).writes:
+        if name != TARGET and symbol(name) in memory_use_in(system.function for system in BUILT_IN).writes:
             return True
         others = (self.library.definition(s.name).table for s in self.library.added if s.sort == "mobs")
         tellers = (use for table in (self.table, *others) for use in uses_in(table, []) if use.part.name == "tell")
@@ -120,12 +120,12 @@ class _Review:
 
     def aimless(self, inherited: bool) -> Iterator[tuple[str, str]]:
         """A target that is chosen, with nothing to act on it. A mob that inherits and has no mind takes orders."""
-        choosers = [use for use in self.uses if ATTACK_TARGET in habits_of(use.part).writes and use.part.ours]
+        choosers = [use for use in self.uses if ATTACK_TARGET in memory_use_of(use.part).writes and use.part.ours]
         actors = [use for use in self.uses if use not in choosers and use.part.name not in _CHOOSES]
         if not choosers or TARGET in self.read or ATTACK_TARGET in self.plugins.reads or (inherited and not actors):
             return
         for use in actors:
-            if ATTACK_TARGET in habits_of(use.part).reads or TARGET in (name for *_, name in use.linked("memory")):
+            if ATTACK_TARGET in memory_use_of(use.part).reads or TARGET in (name for *_, name in use.linked("memory")):
                 return
         advice = 'add a goal such as { do = "melee" } or { do = "shoot" }, or write targets = []'
         yield choosers[0].key, f"{choosers[0].part.name} chooses a target, and nothing acts on it; {advice}"
@@ -153,7 +153,7 @@ class _Review:
 def _writers(name: str) -> list[str]:
     """The behaviours and sensors whose own code writes a memory."""
     parts = [("behaviour", part) for part in behaviours.values()] + [("sensor", part) for part in sensors.values()]
-    return [f"the {sort} {part.name}" for sort, part in parts if symbol(name) in habits_of(part).writes]
+    return [f"the {sort} {part.name}" for sort, part in parts if symbol(name) in memory_use_of(part).writes]
 
 
 def _how_to_write(name: str) -> str:

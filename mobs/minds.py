@@ -1,8 +1,7 @@
 """Links a type's memories, sensors, policies and drops into the bestiary's tables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from ..components import Navigator, Tasks
 from ..components.brain import MAX_LISTS, Agenda, Brain, Claims, Group, Lists, MoreMemory
@@ -16,13 +15,16 @@ from ..systems.linker import Linker
 from ..systems.memories import Holds
 from ..systems.selection.scorecards import Scoring
 from .brains import TaskNote, link_brain, link_group
+from .fitter import Fitter, named
 from .library import Definition
-from .parts import Fitter, named, named_sensors
 from .prefab import Prefab
 from .schema import GoalKeys, MobTable, Table
-from .steps import SEQUENCE, Sequences, Step
+from .sensor_tables import named_sensors
+from .sequences import SEQUENCE, Sequences, Step
+from .survey import behaviour_of, tables_in
 from .utility import link_utility
 
+# Linking gives a mob these as it needs them, and its file cannot.
 _KEPT = (Agenda, Brain, Claims, Group, Footwork, Lists, MoreMemory, Ratings, Utility, Vigil)
 
 
@@ -98,26 +100,17 @@ def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], Fitte
         fitter("goals").problems.add("goals", f"a mob can have {MAX_GOALS} goals and targets in all")
     for key in ("sensors", "targets", "goals", "brain", "group", "utility", "counters"):
         if getattr(table, key) and Tasks not in prefab:
-            fitter(key).problems.add(
-                key, "only a mob can have these, and `fixed` or components.Motion makes this a thing"
-            )
+            message = "only a mob can have these, and `fixed` or components.Motion makes this a thing"
+            fitter(key).problems.add(key, message)
     for name in (cls.__name__ for cls in _KEPT if cls in prefab):
         fitter("components").problems.add(f"components.{name}", f"{name} is kept by the engine, and cannot be set")
 
 
-def _behaviour_names(value: Any) -> Iterator[str]:
-    """Every `do`, however deep."""
-    if isinstance(value, dict) and "do" in value:
-        yield normal_name(str(value["do"]))
-    for member in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _behaviour_names(member)
-
-
 def _behaviours_of(table: MobTable) -> list[Behaviour]:
+    """Every one that it names, however deep."""
     policies = [policy.model_dump() for policy in (table.brain, table.group, table.utility) if policy]
-    return [
-        behaviours[name] for name in _behaviour_names([table.targets, table.goals, *policies]) if name in behaviours
-    ]
+    entries = tables_in([table.targets, table.goals, *policies])
+    return [behaviour for _, entry in entries if (behaviour := behaviour_of(entry))]
 
 
 def sensors_of(table: MobTable) -> list[Table]:
@@ -167,9 +160,8 @@ def _equip(mind: Mind, fitter: Fitter) -> None:
 def _link_belongings(table: MobTable, species: Species, fitter: Callable[[str], Fitter]) -> None:
     linker = fitter("food").linker
     species.food = fitter("food").link("food", linker.items, table.food)
-    species.picks_up = fitter("picks_up").link(
-        "picks_up", linker.items, [name for name in table.picks_up if name != "*"]
-    )
+    items = [name for name in table.picks_up if name != "*"]
+    species.picks_up = fitter("picks_up").link("picks_up", linker.items, items)
     species.picks_up_all, species.experience = "*" in table.picks_up, table.experience
     species.first_drop, species.drops = len(linker.drops), len(table.drops)
     for index, drop in enumerate(table.drops):

@@ -1,6 +1,5 @@
 """The components that an entity of a type starts with."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from ..systems.navigation.penalties import DEFAULT_PENALTIES
 from ..systems.parameters import schema_of, snake_case
 from ..systems.rules import cause_names
 from ..terrain import PathType
+from .catalogues import path_type
 from .counters import counter_fields
 from .library import Definition
 
@@ -26,18 +26,8 @@ _MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
 _INTERNAL = {
     *("Agenda", "Brain", "Claims", "Group", "Lists", "MoreMemory", "Ratings", "Utility"),
     *("Digging", "Ice", "Itinerary", "Mining", "Replanning"),
-    "Counters",
-    "Identity",
-    "Kind",
-    "Footing",
-    "Memory",
-    "Goals",
-    "Tasks",
-    "Route",
-    "Waypoints",
-    "Effects",
-    "Parts",
-    "Rider",
+    *("Counters", "Goals", "Memory", "Route", "Tasks", "Waypoints"),
+    *("Effects", "Footing", "Identity", "Kind", "Parts", "Rider"),
 }
 
 
@@ -129,17 +119,9 @@ def _navigator(definition: Definition) -> dict[str, Any]:
     if mode == c.Mode.LAVA:
         penalties |= {PathType.LAVA: 0.0, PathType.DANGER_FIRE: 0.0, PathType.DAMAGE_FIRE: 0.0}
     floats = any(normal_name(goal.get("do")) == "float" for goal in definition.table.goals)
-    penalties |= _path_types(given.get("penalties", {}))
-    return (
-        {"floats": floats or not definition.table.goals} | given | {"mode": mode, "penalties": list(penalties.values())}
-    )
-
-
-def _path_types(penalties: Mapping[str, float]) -> dict[PathType, float]:
-    for name in penalties:
-        if name.upper() not in PathType.__members__:
-            raise unknown("type of penalty", name, map(str.lower, PathType.__members__))
-    return {PathType[name.upper()]: penalty for name, penalty in penalties.items()}
+    penalties |= {path_type(name): penalty for name, penalty in given.get("penalties", {}).items()}
+    defaults = {"floats": floats or not definition.table.goals}
+    return defaults | given | {"mode": mode, "penalties": list(penalties.values())}
 
 
 def _immunity(name: str, blocks: list[str]) -> int:

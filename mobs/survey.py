@@ -7,14 +7,14 @@ from typing import Any
 
 from ..ecs import InputError, layout_of
 from ..ecs.documents import normal_name
-from ..systems.behaviour import behaviours
+from ..systems.behaviour import Behaviour, behaviours
 from ..systems.bestiary import Gate
 from ..systems.conditions.fact import facts
 from ..systems.memories import declared_memories
 from ..systems.parameters import Linked, Part, link_of, schema_of
 from ..systems.sensor import sensors
-from .additions import named_sensors, sensor_parts
 from .schema import MobTable, Table
+from .sensor_tables import named_sensors, sensor_parts
 
 GATES = {gate.name.lower(): gate for gate in Gate if gate is not Gate.NONE}
 _CONDITIONS = {"when", "until", "goals_when", "blind_when", "rescore_when", "locks", "refuse", "base", "times", "plus"}
@@ -43,6 +43,15 @@ class Use:
 
 def names_in(value: Any) -> list[str]:
     return [normal_name(name) for name in (value if isinstance(value, list) else [value]) if isinstance(name, str)]
+
+
+def behaviour_of(entry: Table) -> Behaviour | None:
+    """The one that a table's `do` names, if there is such a one."""
+    return behaviours.get(normal_name(str(entry.get("do"))))
+
+
+def priority_of(entry: Table) -> int:
+    return entry["priority"] if isinstance(entry.get("priority"), int) else 0
 
 
 def tables_in(value: Any, key: str = "") -> Iterator[tuple[str, Table]]:

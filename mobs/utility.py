@@ -6,7 +6,7 @@ from ..ecs import symbol
 from ..systems.bestiary import Species
 from ..systems.selection.scorecards import Action, Factor, Scoring
 from .brains import CORE, TaskLinker, TaskNote
-from .parts import Fitter
+from .fitter import Fitter
 from .schema import GateKeys, TaskKeys
 from .utility_keys import ActionTable, ScoreKeys, UtilityTable
 

@@ -22,9 +22,9 @@ from ...systems import (
 from ...systems.conditions.machine import evaluate
 from ...systems.digging.excavator import ABANDONED
 from ...systems.linker import ANY_MOB
+from ...systems.sensing.sensors import range_or_own
 from ...systems.sensing.targeting import Wanted, fits, game_mode
 from ...terrain.geometry import grown
-from .helpers import range_or_default
 
 BOOKMARK = memory("bookmark", Holds.ENTITY)
 ASSESSMENT = memory("assessment", Holds.NUMBER)
@@ -53,7 +53,7 @@ class Commit:
     forgets: Memories = written([])  # whenever its target changes
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        reach = range_or_default(mob, self.range)
+        reach = range_or_own(mob, self.range)
         held = mob.find(task.subject)
         chosen = _attacker(mob, task, held, reach, self.retaliation)
         if not chosen.exists:

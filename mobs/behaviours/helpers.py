@@ -36,12 +36,6 @@ def face_target(mob: Mob) -> Mob:
 
 
 @kernel
-def range_or_default(mob: Mob, given: float) -> float:
-    """A range of 0 is the follow range."""
-    return given if given > 0 else mob.attributes.follow_range
-
-
-@kernel
 def fits_at(mob: Mob, place: Vec) -> bool:
     """Whether its body would have room there."""
     return is_free(mob.terrain, body_box(place, mob.box.width, mob.box.height), True)

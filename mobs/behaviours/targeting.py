@@ -29,8 +29,9 @@ from ...systems.life.calls import ALERTED_TO, Alert
 from ...systems.life.melee import in_reach
 from ...systems.linker import ANY_MOB
 from ...systems.sensing.allies import owner_of
+from ...systems.sensing.sensors import range_or_own
 from ...systems.sensing.targeting import fits
-from .helpers import choose, now_and_then, range_or_default
+from .helpers import choose, now_and_then
 from .walking import is_thwarted
 
 GLANCE_TICKS = 10  # how often a mob makes sure that it can still see its target
@@ -62,11 +63,11 @@ class Nearest(_Targets):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not now_and_then(mob, self.interval):
             return False
-        reach = range_or_default(mob, self.range)
+        reach = range_or_own(mob, self.range)
         return choose(task, find_nearest(mob, wanted(self.of, reach, combat=True, where=self.where)))
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        return _keeps_target(mob, task, range_or_default(mob, self.range), self.unseen_ticks)
+        return _keeps_target(mob, task, range_or_own(mob, self.range), self.unseen_ticks)
 
 
 @behaviour(flags=["target"])

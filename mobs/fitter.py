@@ -17,10 +17,10 @@ from ..systems.bestiary import Goal, Scan
 from ..systems.linker import Linker
 from ..systems.parameters import Part, schema_of
 from ..systems.sensor import sensors
-from .additions import named_sensors, sensor_parts
 from .library import Library
 from .prefab import Prefab
 from .schema import GoalKeys, SensorKeys, Table
+from .sensor_tables import named_sensors, sensor_parts
 
 
 def named(entry: Table, key: str, what: str, known: Collection[str]) -> str:
