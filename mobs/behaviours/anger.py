@@ -1,21 +1,9 @@
 """Anger at each of several suspects."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...components.temper import MAX_SUSPECTS, Anger, Suspect
 from ...ecs import NOBODY, kernel
-from ...systems import (
-    ATTACK_TARGET,
-    EntityMemory,
-    Holds,
-    Mob,
-    Ticks,
-    behaviour,
-    can_attack,
-    fact,
-    memory,
-)
+from ...systems import ATTACK_TARGET, EntityMemory, Holds, Mob, Ticks, behaviour, can_attack, fact, memory
 from .parameters import Count
 
 SUSPECT = memory("suspect", Holds.ENTITY)

@@ -4,19 +4,9 @@ from typing import Annotated, TypeAlias
 
 from annotated_types import Interval
 
-from ...components import (
-    Age,
-    Bred,
-    Task,
-)
+from ...components import Age, Bred, Task
 from ...components.kin import BREED_COOLDOWN
-from ...systems import (
-    Distance,
-    Mob,
-    Pace,
-    Ticks,
-    behaviour,
-)
+from ...systems import Distance, Mob, Pace, Ticks, behaviour
 from ...systems.conditions.facts import baby, in_love
 from ...systems.life.calls import count_near
 from ...systems.life.growing import Mating, Nourishment

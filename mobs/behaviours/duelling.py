@@ -2,23 +2,9 @@
 
 import math
 
-from ...components import (
-    Status,
-    Task,
-)
+from ...components import Status, Task
 from ...ecs import kernel
-from ...systems import (
-    Distance,
-    Holds,
-    Mob,
-    Pace,
-    Span,
-    Ticks,
-    behaviour,
-    can_see,
-    memory,
-    written,
-)
+from ...systems import Distance, Holds, Mob, Pace, Span, Ticks, behaviour, can_see, memory, written
 from ...systems.life.melee import strike
 from ...systems.physics.surroundings import ground_of
 from ...systems.selection.footwork import Fencer, step

@@ -1,20 +1,9 @@
 """Grazing, and eating what is carried."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...components.counters import Ate
 from ...ecs import kernel, symbol
-from ...systems import (
-    Blocks,
-    BlockState,
-    Chance,
-    Items,
-    Mob,
-    Ticks,
-    behaviour,
-    written,
-)
+from ...systems import Blocks, BlockState, Chance, Items, Mob, Ticks, behaviour, written
 from ...systems.conditions.facts import baby
 from ...systems.life.growing import Nourishment
 from ...systems.life.taking import Fate, carried

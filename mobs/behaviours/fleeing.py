@@ -1,8 +1,6 @@
 """Running away: in a panic, from a threat, or out of the sun."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import kernel
 from ...systems import (
     Chance,

@@ -1,17 +1,8 @@
 """Moving through the air with no route: fluttering, charging and drifting."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import kernel
-from ...systems import (
-    Chance,
-    Distance,
-    Mob,
-    Pace,
-    Ticks,
-    behaviour,
-)
+from ...systems import Chance, Distance, Mob, Pace, Ticks, behaviour
 from ...systems.life.melee import strike
 from ...systems.physics.impulses import launch
 from ...terrain import Cell, Vec

@@ -1,8 +1,6 @@
 """Following: the nearest of some kinds, a player with food, a parent, or the leader of a school."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import NO_ROW, kernel
 from ...systems import (
     ConditionOnOther,

@@ -2,21 +2,9 @@
 
 from enum import IntEnum
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import kernel, symbol
-from ...systems import (
-    Chance,
-    ConditionOnOther,
-    Distance,
-    Kinds,
-    Mob,
-    Ticks,
-    behaviour,
-    wanted,
-    written,
-)
+from ...systems import Chance, ConditionOnOther, Distance, Kinds, Mob, Ticks, behaviour, wanted, written
 from ...systems.life.effects import EFFECTS, Dose
 from ...systems.life.growing import Nourishment
 from ...systems.rules import cause_names

@@ -1,13 +1,8 @@
 """Small questions and moves that behaviours of many sorts share."""
 
-from ...components import (
-    FOREVER,
-    Task,
-)
+from ...components import FOREVER, Task
 from ...ecs import NOBODY, kernel
-from ...systems import (
-    Mob,
-)
+from ...systems import Mob
 from ...systems.physics.collision import is_free
 from ...terrain import Cell, PathType, Vec
 from ...terrain.geometry import body_box, foot_of, length

@@ -1,24 +1,8 @@
 """Fetching, stealing, dropping and shedding items."""
 
-from ...components import (
-    ItemStack,
-    Motion,
-    Status,
-    Task,
-)
+from ...components import ItemStack, Motion, Status, Task
 from ...ecs import kernel
-from ...systems import (
-    Distance,
-    EntityMemory,
-    Items,
-    Mob,
-    Pace,
-    Span,
-    Ticks,
-    behaviour,
-    can_see,
-    written,
-)
+from ...systems import Distance, EntityMemory, Items, Mob, Pace, Span, Ticks, behaviour, can_see, written
 from ...systems.life.death import drop_item
 from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.life.taking import Fate, Taking, carried

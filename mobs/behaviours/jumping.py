@@ -2,21 +2,9 @@
 
 import math
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import kernel
-from ...systems import (
-    Blocks,
-    Chance,
-    Distance,
-    Mob,
-    Pace,
-    Span,
-    Ticks,
-    behaviour,
-    written,
-)
+from ...systems import Blocks, Chance, Distance, Mob, Pace, Span, Ticks, behaviour, written
 from ...systems.memories import pack_cell, unpack_cell
 from ...systems.physics.impulses import launch
 from ...systems.physics.travel import KEEP_UP

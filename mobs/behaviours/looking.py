@@ -1,8 +1,6 @@
 """Looking at others, at what a memory holds, and round about."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...systems import (
     Chance,
     ConditionOnOther,

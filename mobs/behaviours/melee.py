@@ -1,17 +1,8 @@
 """Chasing a target and hitting it."""
 
-from ...components import (
-    Status,
-    Task,
-)
+from ...components import Status, Task
 from ...ecs import kernel
-from ...systems import (
-    Mob,
-    Pace,
-    Ticks,
-    behaviour,
-    can_see,
-)
+from ...systems import Mob, Pace, Ticks, behaviour, can_see
 from ...systems.life.melee import in_reach, strike
 from ...terrain import Vec
 from ...terrain.geometry import distance

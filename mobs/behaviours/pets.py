@@ -1,20 +1,8 @@
 """Being tamed by riding, following an owner, and sitting."""
 
-from ...components import (
-    FOREVER,
-    Status,
-    Task,
-)
+from ...components import FOREVER, Status, Task
 from ...ecs import kernel, symbol
-from ...systems import (
-    Distance,
-    Holds,
-    Mob,
-    Pace,
-    Ticks,
-    behaviour,
-    memory,
-)
+from ...systems import Distance, Holds, Mob, Pace, Ticks, behaviour, memory
 from ...systems.conditions.facts import sitting, tame
 from ...systems.life.calls import Submission
 from ...systems.navigation.wandering import ANYWHERE, wander

@@ -6,9 +6,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import kernel
 from ...ecs.documents import Name
 from ...systems import (

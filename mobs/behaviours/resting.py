@@ -1,22 +1,8 @@
 """Keeping still: waiting, lying low, and sleeping in a bed."""
 
-from ...components import (
-    DAY,
-    FOREVER,
-    Task,
-)
+from ...components import DAY, FOREVER, Task
 from ...ecs import Symbol, kernel, symbol
-from ...systems import (
-    Distance,
-    Holds,
-    Mob,
-    PlaceMemory,
-    Span,
-    Ticks,
-    behaviour,
-    memory,
-    written,
-)
+from ...systems import Distance, Holds, Mob, PlaceMemory, Span, Ticks, behaviour, memory, written
 from ...systems.dealings import Shelter
 from ...systems.physics.impulses import launch, teleport
 from ...terrain import Vec, is_clear

@@ -1,23 +1,9 @@
 """Attacks that wind up: a swelling blast, a roar, a sonic boom and a tongue."""
 
-from ...components import (
-    Blast,
-    Goals,
-    Task,
-)
+from ...components import Blast, Goals, Task
 from ...components.things import Power
 from ...ecs import kernel, symbol
-from ...systems import (
-    Distance,
-    Holds,
-    Mob,
-    Pace,
-    Ticks,
-    behaviour,
-    can_attack,
-    can_see,
-    memory,
-)
+from ...systems import Distance, Holds, Mob, Pace, Ticks, behaviour, can_attack, can_see, memory
 from ...systems.life.melee import ATTACK, blame, strike
 from ...systems.physics.impulses import launch
 from ...terrain import Vec

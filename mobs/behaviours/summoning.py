@@ -1,18 +1,7 @@
 """Calling up other mobs, and finding enough neighbours of one mind to do so."""
 
-from ...components import (
-    Task,
-)
-from ...systems import (
-    Condition,
-    Distance,
-    EntityType,
-    Mob,
-    NewFlagMemory,
-    Ticks,
-    behaviour,
-    written,
-)
+from ...components import Task
+from ...systems import Condition, Distance, EntityType, Mob, NewFlagMemory, Ticks, behaviour, written
 from ...systems.conditions.machine import holds
 from ...systems.life.calls import Summons, count_near
 from ...systems.selection.mustering import RollCall

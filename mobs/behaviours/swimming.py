@@ -1,13 +1,8 @@
 """Floating."""
 
-from ...components import (
-    Task,
-)
+from ...components import Task
 from ...ecs import kernel
-from ...systems import (
-    Mob,
-    behaviour,
-)
+from ...systems import Mob, behaviour
 from ...systems.physics.travel import shallow_depth
 
 

@@ -1,10 +1,6 @@
 """Choosing a target, keeping to it, and giving it up."""
 
-from ...components import (
-    Goals,
-    LastHit,
-    Task,
-)
+from ...components import Goals, LastHit, Task
 from ...ecs import kernel
 from ...systems import (
     ATTACK_TARGET,

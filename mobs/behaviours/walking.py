@@ -2,21 +2,9 @@
 
 from enum import IntEnum
 
-from ...components import (
-    FOREVER,
-    Ending,
-    Status,
-    Task,
-)
+from ...components import FOREVER, Ending, Status, Task
 from ...ecs import kernel
-from ...systems import (
-    Distance,
-    Mob,
-    Pace,
-    PlaceMemory,
-    Ticks,
-    behaviour,
-)
+from ...systems import Distance, Mob, Pace, PlaceMemory, Ticks, behaviour
 from ...systems.memories import LEAST_CELL
 from ...systems.navigation import wandering
 from ...systems.navigation.wandering import wander

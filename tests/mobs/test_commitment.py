@@ -1,3 +1,6 @@
+import math
+import random
+
 import pytest
 
 from mobkit.components import Allegiance, Equipment, Health, Inventory
@@ -121,6 +124,23 @@ def test_it_makes_do_with_a_villager_until_a_player_comes(watch):
     assert target(sim, mob) == villager
     armoured = player(sim, 12, 20)
     assert target(sim, mob) == armoured
+
+
+@pytest.mark.parametrize("count", [5, 32, 33, 200])
+def test_among_few_or_a_crowd_it_picks_the_lowest_that_is_in_range_and_in_sight(watch, count):
+    sim, mob = watch('of = ["walker"], sight = true')
+    for y in range(3):
+        for z in range(-24, 24):
+            sim.set_block((-2, y, z), "stone")
+    sim.step()
+    draw, seen = random.Random(count), []
+    for _ in range(count):
+        x, z, armour = draw.choice([-1, 1]) * draw.uniform(4, 20), draw.uniform(-12, 12), draw.randrange(3)
+        other = sim.spawn("walker", at=(x, 0, z), components={"Attributes": {"armour": armour}})
+        if x > 0 and (gap := math.hypot(x - 0.5, z - 0.5)) <= 16:
+            seen.append((armour, gap, other))
+    sim.step()
+    assert target(sim, mob) == min(seen)[2]
 
 
 def test_it_looks_less_far_once_it_has_lost_a_target(watch):
