@@ -134,8 +134,8 @@ def test_among_few_or_a_crowd_it_picks_the_lowest_that_is_in_range_and_in_sight(
             sim.set_block((-2, y, z), "stone")
     sim.step()
     draw, seen = random.Random(count), []
-    for _ in range(count):
-        x, z, armour = draw.choice([-1, 1]) * draw.uniform(4, 20), draw.uniform(-12, 12), draw.randrange(3)
+    for index in range(count):
+        x, z, armour = (-1) ** index * draw.uniform(4, 20), draw.uniform(-12, 12), draw.randrange(3)
         other = sim.spawn("walker", at=(x, 0, z), components={"Attributes": {"armour": armour}})
         if x > 0 and (gap := math.hypot(x - 0.5, z - 0.5)) <= 16:
             seen.append((armour, gap, other))
