@@ -13,14 +13,11 @@ from numba.core import codegen, compiler, config
 from numba.core.registry import cpu_target as _cpu_target
 
 from .guards import GuardedCompiler
+from .lean import LeanCompiler
 from .reports import summarise
 
 cpu_target: Any = _cpu_target
 _config: Any = config
-_UNNEEDED = {
-    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables"),
-    *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass", "NopythonRewrites"),
-}
 
 
 class KernelError(Exception):
@@ -77,16 +74,6 @@ class _Entry(_Library):
         self._finalize_final_module()
 
 
-class _LeanCompiler(compiler.CompilerBase):
-    """numba's pipeline, less the passes for what our kernels never use: closures, `with` and array expressions."""
-
-    def define_pipelines(self) -> Any:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [(step, about) for step, about in passes.passes if step.__name__ not in _UNNEEDED]
-        passes.finalize()
-        return [passes]
-
-
 def compile_function(
     function: Callable[..., Any],
     arguments: tuple[Any, ...],
@@ -109,7 +96,7 @@ def compile_function(
     library: Any = (_Entry if entry else _Helper)(target.codegen(), function.__qualname__)
     library.is_ours = ours
     library.enable_object_caching()
-    pipeline: Any = _LeanCompiler if ours else GuardedCompiler
+    pipeline: Any = LeanCompiler if ours else GuardedCompiler
     # The flag stops at this function. The setting also reaches any `numba.njit` helper that it is the first to call.
     setting, _config.BOUNDSCHECK = _config.BOUNDSCHECK, 1 if checked else _config.BOUNDSCHECK
     # numba makes millions of small objects, and looking among them for cycles is a tenth of its time.

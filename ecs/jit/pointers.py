@@ -27,6 +27,7 @@ from numba.np.arrayobj import populate_array
 from .annotations import numba_type
 from .calls import call_template, require
 from .kernel import Kernel
+from .lean import labelled
 
 WORD = ir.IntType(64)
 
@@ -113,10 +114,13 @@ def _word(builder: Any, table: Any, index: int, kind: Any = WORD) -> Any:
 
 
 def _constant_word(builder: Any, table: Any, index: int) -> Any:
-    """Load a word that only Python changes, so that LLVM may keep it in a register."""
-    value = builder.load(_word(builder, table, index))
-    value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return value
+    return _constant(builder.load(_word(builder, table, index)))
+
+
+def _constant(load: Any) -> Any:
+    """Mark what only Python changes, so that LLVM may keep it in a register."""
+    load.set_metadata("invariant.load", load.module.add_metadata([]))
+    return load
 
 
 def _element(builder: Any, start: Any, index: Any, size: int, kind: Any) -> Any:
@@ -164,7 +168,7 @@ def _read_field(context: Any, builder: Any, struct: Any, table: Any, name: str) 
         return _constant_word(builder, table, index)
     if not isinstance(kind, types.Array):
         stored = types.float64 if kind == types.float64 else types.int64
-        value = builder.load(_word(builder, table, index, context.get_value_type(stored)))
+        value = labelled(builder.load(_word(builder, table, index, context.get_value_type(stored))), f".{name}")
         return context.cast(builder, value, stored, kind)
     array = context.make_array(kind)(context, builder)
     shape = [_constant_word(builder, table, index + 1 + axis) for axis in range(kind.ndim)]
@@ -184,7 +188,7 @@ def _write_field(context: Any, builder: Any, signature: Any, values: Any, name: 
         raise errors.TypingError(f"a kernel cannot replace {struct}.{name}")
     stored = types.float64 if kind == types.float64 else types.int64
     place = _word(builder, values[0], struct.layout.words[name], context.get_value_type(stored))
-    builder.store(context.cast(builder, values[1], given, stored), place)
+    labelled(builder.store(context.cast(builder, values[1], given, stored), place), f".{name}")
 
 
 @lower_getattr_generic(EntityType)
@@ -205,7 +209,7 @@ def _present(context: Any, builder: Any, entity: Any, layout: Any) -> Any:
         outside = builder.icmp_unsigned(">=", row, _constant_word(builder, directory, 0))
         _refuse(context, builder, outside, IndexError, "there is no entity in that row")
     flags = _constant_word(builder, directory, layout.slot + 1)
-    flag = builder.load(_element(builder, flags, row, 1, ir.IntType(8).as_pointer()))
+    flag = _constant(builder.load(_element(builder, flags, row, 1, ir.IntType(8).as_pointer())))
     return builder.icmp_unsigned("!=", flag, flag.type(0))
 
 
