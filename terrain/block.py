@@ -116,7 +116,7 @@ def describe(state: State, first_box: int) -> Block:
         box_count=len(boxes),
         first_box=first_box,
         cube=cube,
-        narrow=any((box.x1 - box.x0) * (box.z1 - box.z0) < 1 for box in boxes),
+        narrow=_is_narrow(boxes),
         top=max((box.y1 for box in boxes), default=0.0),
         name=symbol(state.name),
         drops=symbol(state.name if kind.drops is None else kind.drops),
@@ -157,6 +157,15 @@ def describe(state: State, first_box: int) -> Block:
     block.path = _path_type(state, block) if lit else PathType.OPEN
     block.plain = not (block.fluid or block.climbable or block.slides or kind.sticky or kind.harm)
     return block
+
+
+def _is_narrow(boxes: list[Box]) -> bool:
+    """The room between the legs of a bed is of no use to a body."""
+    return any((box.x1 - box.x0) * (box.z1 - box.z0) < 1 and not _is_leg(box, boxes) for box in boxes)
+
+
+def _is_leg(box: Box, boxes: list[Box]) -> bool:
+    return any(box.y1 == top.y0 < 0.25 and (top.x1 - top.x0) * (top.z1 - top.z0) == 1 for top in boxes)
 
 
 def _amount(value: str) -> int:

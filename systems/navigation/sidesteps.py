@@ -7,6 +7,7 @@ from .frontier import SAME_PLACE, Node
 from .traveller import Traveller
 
 CLEARANCE = 1 / 256  # between a body and what it squeezes past
+DOORWAY = 5 / 16  # from the middle of a cell to the leaf of a door
 FOOTHOLD = 1 / 8  # how far it overlaps a narrow thing to stand on it
 
 
@@ -21,7 +22,8 @@ def sidesteps_from(traveller: Traveller, terrain: Terrain, node: Node) -> tuple[
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
                 block = terrain.block_at(x, y, z)
-                for number in range(block.box_count if block.narrow else 0):
+                walks_through = block.opens and traveller.doors and half <= DOORWAY
+                for number in range(block.box_count if block.narrow and not walks_through else 0):
                     box = terrain.box_of(block, number, x, y, z)
                     for margin in (half + CLEARANCE, half - FOOTHOLD):
                         if margin > half or box.y1 <= node.y + traveller.jump:
