@@ -129,10 +129,17 @@ def note_edit(terrain: Terrain, low: Cell, high: Cell) -> tuple[Cell, Cell]:
 
 
 @kernel
+def note_swing(terrain: Terrain, low: Cell, high: Cell) -> None:
+    first, last = note_edit(terrain, low, high)
+    _stamp(terrain, terrain.reshaped, first, last)
+
+
+@kernel
 def mend_shapes(terrain: Terrain, low: Cell, high: Cell) -> None:
     """Join up fences and the like round an edit."""
     first, last = note_edit(terrain, low, high)
     _stamp(terrain, terrain.reshaped, first, last)
+    _stamp(terrain, terrain.rebuilt, first, last)
     first, last = _around(terrain, low, high, 1)
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):

@@ -41,8 +41,9 @@ class Terrain(Resource):
     sky: Array2[np.int16]  # for each column, how far above y0 the open sky begins
     revision: int  # rises with each edit
     edited: Array2[np.int64]  # for each 16 by 16 chunk, the revision of the last edit in it or near it
-    reshaped: Array2[np.int64]  # the same, for edits that can matter to a route
-    relit: Array2[np.int64]  # and to light
+    reshaped: Array2[np.int64]  # the same, for edits that can matter to a route,
+    rebuilt: Array2[np.int64]  # for those of them that did more than swing a door,
+    relit: Array2[np.int64]  # and for edits that can matter to light
     journal: Array2[np.int64]  # the box of each of the latest edits, by its revision
 
     def __init__(
@@ -54,7 +55,7 @@ class Terrain(Resource):
         self.palette, self.states, self.light = Palette(catalogue), Sections(size), Sections(size)
         self.sky = np.zeros((size[0], size[2]), np.int16)
         self.edited = np.zeros(self.states.index.shape[:2], np.int64)
-        self.reshaped, self.relit = self.edited.copy(), self.edited.copy()
+        self.reshaped, self.rebuilt, self.relit = (self.edited.copy() for _ in range(3))
         self.journal = np.zeros((JOURNAL, 6), np.int64)
 
     @property
@@ -109,9 +110,10 @@ class Terrain(Resource):
         return self.edited[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
 
     @kernel
-    def reshaped_at(self, x: int, z: int) -> int:
-        """The same, without edits that only swap one plain cube for another."""
-        return self.reshaped[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
+    def reshaped_at(self, x: int, z: int, works_doors: bool = False) -> int:
+        """The same, without edits that swap one plain cube for another or, for one who works doors, swing one."""
+        stamps = self.rebuilt if works_doors else self.reshaped
+        return stamps[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
 
     @kernel
     def edit_of(self, revision: int) -> tuple[Cell, Cell]:

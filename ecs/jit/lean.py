@@ -60,7 +60,11 @@ class _Lean(lowering.Lower):
         if not (isinstance(owner, types.Record) and isinstance(kind := owner.typeof(name), _SCALAR)):
             return None
         stored = self.context.get_data_type(kind)
-        return cgutils.get_record_member(self.builder, self.loadvar(record.name), owner.offset(name), stored), kind, name
+        return (
+            cgutils.get_record_member(self.builder, self.loadvar(record.name), owner.offset(name), stored),
+            kind,
+            name,
+        )
 
     def _element(self, array: Any, index: Any) -> tuple[Any, Any, str] | None:
         """The same for one element of an array."""
@@ -73,7 +77,9 @@ class _Lean(lowering.Lower):
         values = cgutils.unpack_tuple(builder, value) if isinstance(given, types.BaseTuple) else [value]
         place = [context.cast(builder, value, axis, types.intp) for value, axis in zip(values, axes, strict=True)]
         whole = context.make_array(owner)(context, builder, self.loadvar(array.name))
-        address = cgutils.get_item_pointer(context, builder, owner, whole, place, boundscheck=context.enable_boundscheck)
+        address = cgutils.get_item_pointer(
+            context, builder, owner, whole, place, boundscheck=context.enable_boundscheck
+        )
         return address, owner.dtype, f"[{owner.dtype}]"
 
     def _load(self, address: Any, kind: Any, label: str, wanted: Any) -> Any:

@@ -5,7 +5,7 @@ import numpy as np
 from ...components import BlockChanged, BlockEdit, BlockUpdate
 from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
 from ...terrain import LAVA, Block, Cell
-from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit
+from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit, note_swing
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z
 from ...terrain.light import FULL_LIGHT, light_queue, looks_the_same_to_light, put_out_round
 from ..body import Body
@@ -51,6 +51,8 @@ def put_block(world: Builder, cell: Cell, state: int) -> None:
     terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, state)
     if before.cube and after.cube and before.path == after.path:
         note_edit(terrain, cell, beyond)
+    elif before.opens and before.toggled == state:
+        note_swing(terrain, cell, beyond)
     else:
         mend_shapes(terrain, cell, beyond)
     if not (looks_the_same_to_light(before, after) or _only_carpets(before, after, terrain.block_at(x, y - 1, z))):

@@ -127,6 +127,6 @@ def _blocks_have_changed(mob: Wayfarer) -> bool:
     terrain, revision = mob.terrain, mob.waypoints.revision
     for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):
         place = mob.waypoint(index)
-        if terrain.reshaped_at(math.floor(place.x), math.floor(place.z)) > revision:
+        if mob.reshaped_at(math.floor(place.x), math.floor(place.z)) > revision:
             return True
     return False

@@ -8,13 +8,18 @@ from ...terrain import Vec
 from .wayfarer import AGES, GUIDES, SearchBudget, Wayfarer
 
 PROMPT = 5  # ticks within which a request should be answered
+LATELY = 0.75  # the share of its weight that a past search keeps with each tick
 WORTH_SHARING = 64  # nodes
 
 
 @system(Phase.NAVIGATE)
 def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> None:
-    """Those who have waited longest go first. Each is expected to cost what it did last time."""
+    """Those who have waited longest go first. Each is expected to cost what it did last time.
+
+    When searches have lately cost more than that, as when a whole town turns for home, fewer are granted.
+    """
     tick, allowance, waiting = mobs[0].clock.tick, budget.nodes + int(budget.nodes_per_mob * len(rows)), False
+    budget.expected, budget.taken = budget.expected * LATELY, budget.taken * LATELY
     for age in range(AGES):
         budget.demand[age] = 0
     for row in rows:
@@ -25,7 +30,8 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
             budget.demand[min(tick - route.asked_at, AGES - 1)] += _expected(route)
             waiting = True
     budget.debt = min(max(budget.debt - allowance, 0), 3 * allowance)
-    spare, youngest = max(allowance - budget.debt, 1), AGES - 1
+    trust = min((budget.expected + allowance / 8 + 1) / (budget.taken + allowance / 8 + 1), 1.0)
+    spare, youngest = max(int((allowance - budget.debt) * trust), 1), AGES - 1
     while youngest > 0 and budget.demand[youngest] < spare:
         spare -= budget.demand[youngest]
         youngest -= 1
@@ -35,13 +41,14 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
         if route.wanted and (age > youngest or (age == youngest and spare > 0)):
             spare -= _expected(route) * (age == youngest)
             route.granted = True
+            budget.expected += _expected(route)
             budget.searches += 1
             budget.late += age > PROMPT
 
 
 @kernel
 def _expected(route: Route) -> int:
-    return max(route.searched, 16)
+    return max(route.searched, 32 if route.whim else 16)
 
 
 @kernel
@@ -51,6 +58,7 @@ def _settle_up(mob: Wayfarer) -> None:
     route.granted = False
     budget.debt += route.searched
     budget.searched += route.searched
+    budget.taken += route.searched * LATELY
     if route.searched > WORTH_SHARING and not route.whim:
         budget.guides[guide_slot(mob, mob.searched_for)] = mob.id
 

@@ -5,7 +5,7 @@ import math
 from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import Column, Phase, Rows, kernel, system
-from ...terrain import Terrain, Vec
+from ...terrain import Vec
 from ...terrain.geometry import distance
 from ..physics.moving import JUMP_BOOST
 from .granting import WORTH_SHARING, grant_searches, guide_slot
@@ -98,18 +98,18 @@ def _failed_lately(mob: Wayfarer) -> bool:
         return True
     if age >= RETRY_TICKS_UNCHANGED or distance(mob.feet, mob.waypoint(0)) > SAME_START:
         return False
-    return _latest_reshaping(mob.terrain, mob.feet, mob.search_range) <= mob.waypoints.revision
+    return _latest_reshaping(mob) <= mob.waypoints.revision
 
 
 @kernel
-def _latest_reshaping(terrain: Terrain, middle: Vec, radius: float) -> int:
-    """The revision of the latest edit within a distance that could matter to a route."""
-    latest, chunks = 0, math.ceil(radius / 16)
+def _latest_reshaping(mob: Wayfarer) -> int:
+    """The revision of the latest edit within its range that could matter to a route."""
+    terrain, middle, latest, chunks = mob.terrain, mob.feet, 0, math.ceil(mob.search_range / 16)
     for x in range(-chunks, chunks + 1):
         for z in range(-chunks, chunks + 1):
             column_x = min(max(math.floor(middle.x) + 16 * x, terrain.x0), terrain.x1 - 1)
             column_z = min(max(math.floor(middle.z) + 16 * z, terrain.z0), terrain.z1 - 1)
-            latest = max(latest, terrain.reshaped_at(column_x, column_z))
+            latest = max(latest, mob.reshaped_at(column_x, column_z))
     return latest
 
 
@@ -176,4 +176,4 @@ def _can_guide(guide: Wayfarer, mob: Wayfarer) -> bool:
     if age < 2 * RETRY_TICKS:
         return True
     still_fails = guide.route.ending != Ending.REACHED and age < RETRY_TICKS_UNCHANGED
-    return still_fails and _latest_reshaping(mob.terrain, mob.feet, mob.search_range) <= guide.waypoints.revision
+    return still_fails and _latest_reshaping(mob) <= guide.waypoints.revision

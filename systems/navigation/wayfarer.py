@@ -21,6 +21,8 @@ class SearchBudget(Resource):
     nodes: int  # for each tick,
     nodes_per_mob: float  # and this many more for each mob
     debt: int  # what earlier searches took beyond their tick's budget
+    expected: float  # nodes, of the latest searches,
+    taken: float  # and what they took in fact
     searches: int  # so far
     searched: int  # their nodes
     late: int  # how many of them waited too long
@@ -56,6 +58,11 @@ class Wayfarer(Mob):
         if self.route.ordered and self.navigator.mode != Mode.BETA:
             return math.inf
         return max(self.navigator.range, self.attributes.follow_range, LEAST_RANGE)
+
+    @kernel
+    def reshaped_at(self, x: int, z: int) -> int:
+        """The revision of the latest edit near a column that could matter to its routes."""
+        return self.terrain.reshaped_at(x, z, self.navigator.doors and self.navigator.mode < Mode.BETA)
 
     @kernel
     def waypoint(self, index: int) -> Vec:
