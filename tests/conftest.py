@@ -1,10 +1,12 @@
 import json
+import sys
 import textwrap
 from pathlib import Path
 
 import pytest
 
 from mobkit import Simulation
+from mobkit.cli.main import main
 from mobkit.components import Health, Position, Velocity
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -78,3 +80,17 @@ def vectors():
         return json.loads((SHARED / "vectors" / name).read_text())
 
     return read
+
+
+@pytest.fixture
+def mobkit(monkeypatch, capfd, tmp_path):
+    """Runs the command in this process, in a scratch folder. Returns its exit code, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["mobkit", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capfd.readouterr()
+
+    return run

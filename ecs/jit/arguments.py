@@ -1,8 +1,8 @@
 """Makes the arguments of a call from Python safe for compiled code. It shapes no machine code."""
 
 import functools
-from collections.abc import Callable
-from typing import Any, Self
+from collections.abc import Callable, Iterator
+from typing import Any, Self, get_origin
 
 import numpy as np
 
@@ -30,13 +30,13 @@ def stays_in_python(kernel: Any, args: tuple[Any, ...]) -> bool:
     """Whether a call runs the kernel's source, and not its compiled form.
 
     So it is for our methods of a user's view: compiled, they would check nothing. And only the source can hand
-    back a view, or a record that is more than a copy.
+    back a view, an iterator, or a record that is more than a copy.
     """
+    result = kernel.hints.get("return")
     for arg in args:
         if (lane := getattr(arg, "lane", None)) is not None:
-            result = kernel.hints.get("return")
             return (lane.is_plain and is_ours(kernel)) or result is Self or hasattr(result, "__layout__")
-    return False
+    return get_origin(result) is Iterator
 
 
 def _as_integer(value: Any) -> int:

@@ -56,11 +56,10 @@ def _is_clear(mob: Wayfarer, doorway: Box) -> bool:
     margin = ARMS_LENGTH + 0.1 if mob.walking else 0.0  # or it would only open it again
     if overlap(grown(mob.bounds, margin, margin, margin), doorway):
         return False
-    for strip in range(*mob.grid.strips(doorway)):
-        for index in range(*mob.grid.span(strip, doorway)):
-            other = mob.at(mob.grid.bodies[index].row)
-            if other.alive and other.box.obstructs and overlap(other.bounds, doorway):
-                return False
+    for near in mob.grid.near(doorway):
+        other = mob.at(near.row)
+        if other.alive and other.box.obstructs and overlap(other.bounds, doorway):
+            return False
     return True
 
 

@@ -61,11 +61,9 @@ def _clearance(body: Body, box: Box, step: Vec, wanted: float) -> float:
     if not is_in_the_open(body, ahead):
         wanted = _among_blocks(body, box, ahead, wanted, step.y < 0)
     if body.grid.solids:
-        for strip in range(*body.grid.strips(ahead)):
-            for index in range(*body.grid.span(strip, ahead)):
-                other = body.grid.bodies[index]
-                if other.solid and other.row != body.row:
-                    wanted = _limit(box, ahead, box_of(other), wanted)
+        for other in body.grid.near(ahead):
+            if other.solid and other.row != body.row:
+                wanted = _limit(box, ahead, box_of(other), wanted)
     return wanted
 
 
@@ -130,11 +128,10 @@ def _next_ledge(body: Body, region: Box, above: float) -> float:
                     if above + EPSILON < other.y1 < lowest and overlap(region, other):
                         lowest = other.y1
     if body.grid.solids:
-        for strip in range(*body.grid.strips(region)):
-            for index in range(*body.grid.span(strip, region)):
-                other = box_of(body.grid.bodies[index])
-                if body.grid.bodies[index].solid and above + EPSILON < other.y1 < lowest and overlap(region, other):
-                    lowest = other.y1
+        for near in body.grid.near(region):
+            other = box_of(near)
+            if near.solid and above + EPSILON < other.y1 < lowest and overlap(region, other):
+                lowest = other.y1
     return lowest
 
 

@@ -71,15 +71,14 @@ def _first_victim(shot: Shot, start: Vec, end: Vec, nearest: float) -> tuple[flo
     owner = shot.find(projectile.owner)
     projectile.left_owner |= not (owner.exists and touches(owner, grown(path, 1.0, 1.0, 1.0)))
     path = grown(path, GENEROSITY, GENEROSITY, GENEROSITY)
-    for strip in range(*grid.strips(path)):
-        for index in range(*grid.span(strip, path)):
-            other = shot.at(grid.bodies[index].row)
-            spared = other.row == shot.row or (other.row == owner.row and not projectile.left_owner)
-            if other.alive and not (spared or projectile.spent or other.is_immune(PROJECTILE)):
-                for number in range(box_count(other)):
-                    fraction = hit_box(start, end, grown(nth_box(other, number), GENEROSITY, GENEROSITY, GENEROSITY))
-                    if fraction < nearest:
-                        nearest, victim = fraction, other.row
+    for near in grid.near(path):
+        other = shot.at(near.row)
+        spared = other.row == shot.row or (other.row == owner.row and not projectile.left_owner)
+        if other.alive and not (spared or projectile.spent or other.is_immune(PROJECTILE)):
+            for number in range(box_count(other)):
+                fraction = hit_box(start, end, grown(nth_box(other, number), GENEROSITY, GENEROSITY, GENEROSITY))
+                if fraction < nearest:
+                    nearest, victim = fraction, other.row
     return nearest, victim
 
 

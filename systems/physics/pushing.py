@@ -31,10 +31,9 @@ def find_jostled(rows: Rows, _at: Column[Position], _box: Column[BoundingBox], _
 @kernel
 def _touches_another(grid: Grid, own: int) -> bool:
     box = box_of(grid.bodies[own])
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            if overlap(box, box_of(grid.bodies[index])) & (index != own) & grid.bodies[index].pushable:
-                return True
+    for near in grid.near(box):
+        if overlap(box, box_of(near)) & (near.row != grid.bodies[own].row) & near.pushable:
+            return True
     return False
 
 
@@ -57,15 +56,13 @@ def _can_push(body: Body) -> bool:
 def _feel_neighbours(body: Body) -> int:
     """Take a push from each body that overlaps this one, and count them."""
     grid, box, crowd = body.grid, body.bounds, 0
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            other = grid.bodies[index]
-            if overlap(box, box_of(other)) & (other.row != body.row) and other.pushable:
-                if crowd >= max(MOST_FELT, body.environment.max_cramming) or not _can_push(body):
-                    return crowd
-                if _can_push(body.at(other.row)):
-                    crowd += 1
-                    _shove(body, body.position.x - other.x, body.position.z - other.z)
+    for other in grid.near(box):
+        if overlap(box, box_of(other)) & (other.row != body.row) and other.pushable:
+            if crowd >= max(MOST_FELT, body.environment.max_cramming) or not _can_push(body):
+                return crowd
+            if _can_push(body.at(other.row)):
+                crowd += 1
+                _shove(body, body.position.x - other.x, body.position.z - other.z)
     return crowd
 
 

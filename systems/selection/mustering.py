@@ -37,12 +37,10 @@ def call_rolls(calls: Requests[RollCall], mobs: Column[Mob]) -> None:
 def _go_round(caller: Mob, call: RollCall, mark: int) -> int:
     """Count the willing, the caller among them, and leave a mark on everyone if one is given."""
     grid, box, willing = caller.grid, grown(caller.bounds, call.range, call.range, call.range), 0
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            near = grid.bodies[index]
-            if near.species == caller.kind.species and overlap(box, box_of(near)):
-                other = caller.at(near.row)
-                willing += other.alive and holds(other, call.willing)
-                if mark:
-                    other.remember(mark, 1.0, call.ticks)
+    for near in grid.near(box):
+        if near.species == caller.kind.species and overlap(box, box_of(near)):
+            other = caller.at(near.row)
+            willing += other.alive and holds(other, call.willing)
+            if mark:
+                other.remember(mark, 1.0, call.ticks)
     return willing

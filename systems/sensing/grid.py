@@ -1,6 +1,7 @@
 """The one neighbour search: every body, sorted by the square of ground that it stood over as the tick began."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from ...ecs import (
     record,
     system,
 )
+from ...ecs.jit.runs import runs
 from ...terrain import MAX_COORDINATE, Box
 
 MAX_SPECIES = 1024
@@ -41,14 +43,7 @@ class Neighbour:
 
 
 class Grid(Cache):
-    """Cells are sized to the crowd, so a rebuild takes time in proportion to it and not to the terrain.
-
-    To visit the bodies near a box:
-
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                neighbour = grid.bodies[index]
-    """
+    """Cells are sized to the crowd, so a rebuild takes time in proportion to it and not to the terrain."""
 
     bodies: Column[Neighbour]
     count: int
@@ -78,6 +73,14 @@ class Grid(Cache):
         self.species_starts[:] = 0
 
     @kernel
+    def near(self, box: Box) -> Iterator[Neighbour]:
+        """Every body that touches a box, and others that are only beside, above or below it."""
+        first_x, end_x = _cells(self, box.x0 - self.margin - self.x0, box.x1 + self.margin - self.x0, self.across)
+        first_z, end_z = _cells(self, box.z0 - self.margin - self.z0, box.z1 + self.margin - self.z0, self.along)
+        first, end = first_x * self.along + first_z, end_x * self.along + first_z
+        return runs(self.bodies, self.starts, first, end, self.along, end_z - first_z)
+
+    @kernel
     def strips(self, box: Box) -> tuple[int, int]:
         """The range of strips, each a line of cells along z, that can hold bodies which touch a box."""
         first = _cell(box.x0 - self.margin - self.x0, self.scale, self.across)
@@ -93,6 +96,12 @@ class Grid(Cache):
     @kernel
     def cell_at(self, x: float, z: float) -> int:
         return int((x - self.x0) * self.scale) * self.along + int((z - self.z0) * self.scale)
+
+
+@kernel
+def _cells(grid: Grid, low: float, high: float, cells: int) -> tuple[int, int]:
+    """The range of cells along one axis between two offsets."""
+    return max(_cell(low, grid.scale, cells), 0), min(_cell(high, grid.scale, cells) + 1, cells)
 
 
 @kernel
