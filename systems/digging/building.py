@@ -1,10 +1,9 @@
 """Placing blocks, from two stocks: scaffold for pillars and bridges, and tactical for cover and traps."""
 
-from ...components import BlockEdit
 from ...components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Laid
 from ...ecs import kernel
 from ...terrain import AIR, LAVA, Block, Box, Cell
-from ...terrain.geometry import grown, overlap
+from ...terrain.geometry import foot_of, grown, overlap
 from ..life.melee import ATTACK, SWING_TICKS
 from .excavator import Excavator, cell_at
 
@@ -26,12 +25,10 @@ def is_vacant(mob: Excavator, cell: Cell) -> bool:
     """The same, leaving the mob itself out of account."""
     if not (mob.terrain.has_cell(cell.x, cell.y, cell.z) and gives_way(mob.terrain.block_at(cell.x, cell.y, cell.z))):
         return False
-    box = grown(_box_of(cell), 1.0, 0.0, 1.0)
-    for strip in range(*mob.grid.strips(box)):
-        for index in range(*mob.grid.span(strip, box)):
-            other = mob.at(mob.grid.bodies[index].row)
-            if other.row != mob.row and other.alive and other.box.obstructs and overlap(other.bounds, _box_of(cell)):
-                return False
+    for near in mob.grid.near(grown(_box_of(cell), 1.0, 0.0, 1.0)):
+        other = mob.at(near.row)
+        if other.row != mob.row and other.alive and other.box.obstructs and overlap(other.bounds, _box_of(cell)):
+            return False
     return True
 
 
@@ -61,7 +58,7 @@ def place_scaffold(mob: Excavator, cell: Cell, state: int) -> bool:
     ice, underfoot = mob.ice, grown(mob.bounds, 0.0, 1.5, 0.0)
     for index in range(ice.count if ice.scaffold >= mob.digger.scaffold_ice and mob.digger.recycles else 0):
         laid = ice.blocks[index]
-        if not laid.tactical and not overlap(underfoot, _box_of(cell_at(laid.x, laid.y, laid.z))):
+        if not laid.tactical and not overlap(underfoot, _box_of(_cell_of(laid))):
             _take_back(mob, laid)
             forget_lost_ice(mob)
             break
@@ -88,7 +85,7 @@ def owns(mob: Excavator, cell: Cell, block: int) -> bool:
     """Whether the mob put a block of this name in a cell."""
     for index in range(mob.ice.count):
         laid = mob.ice.blocks[index]
-        if laid.block == block and cell_at(laid.x, laid.y, laid.z) == cell:
+        if laid.block == block and _cell_of(laid) == cell:
             return True
     return False
 
@@ -123,7 +120,7 @@ def _lay(mob: Excavator, cell: Cell, state: int, tactical: bool) -> bool:
     laid = ice.blocks[ice.count]
     laid.x, laid.y, laid.z, laid.block, laid.tactical = cell.x, cell.y, cell.z, blocks[state].name, tactical
     ice.count, ice.scaffold = ice.count + 1, ice.scaffold + (not tactical)
-    _edit(mob, laid, state)
+    mob.set_block(foot_of(cell), state)
     mob.show(ATTACK, SWING_TICKS)
     return True
 
@@ -131,7 +128,7 @@ def _lay(mob: Excavator, cell: Cell, state: int, tactical: bool) -> bool:
 @kernel
 def _take_back(mob: Excavator, laid: Laid) -> None:
     if _still_stands(mob, laid):
-        _edit(mob, laid, AIR)
+        mob.set_block(foot_of(_cell_of(laid)), AIR)
     laid.block = 0
 
 
@@ -141,9 +138,8 @@ def _still_stands(mob: Excavator, laid: Laid) -> bool:
 
 
 @kernel
-def _edit(mob: Excavator, laid: Laid, state: int) -> None:
-    edit = mob.emit(BlockEdit)
-    edit.x, edit.y, edit.z, edit.state = laid.x, laid.y, laid.z, state
+def _cell_of(laid: Laid) -> Cell:
+    return cell_at(laid.x, laid.y, laid.z)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Choosing a block to break. Each is proposed with an intent, and each gets an outcome, even if it is never reached."""
 
-from ...components.digging import MAX_CANDIDATES, BreakConsidered, Candidate, Intent, Outcome
+from ...components.digging import MAX_CANDIDATES, BreakConsidered, Candidate, Intent, Job, Outcome
 from ...ecs import kernel
 from ...terrain import Cell
 from .building import owns
@@ -47,6 +47,12 @@ def choose(mob: Excavator) -> bool:
     if chosen >= 0:
         mine(mob, _cell_of(mining.candidates[chosen]), mining.candidates[chosen].intent)
     return chosen >= 0
+
+
+@kernel
+def choose_unplanned(mob: Excavator) -> None:
+    """The same, among blocks that are not on its itinerary."""
+    mob.mining.unplanned = choose(mob) and mob.digging.job == Job.MINING
 
 
 @kernel

@@ -20,7 +20,7 @@ MAX_NODES = 65_536  # in one search
 RADIUS, MARGIN = 64, 16  # it keeps within the first of the goal, or within the second beyond the mob
 LARGEST_REPAIR = 8192  # cells round one edit
 SPARE = 1024  # nodes: more than one expansion can add
-COLUMN_X, COLUMN_Z = (*SIDE_X, 0), (*SIDE_Z, 0)
+COLUMN_X, COLUMN_Z = (*SIDE_X, 0), (*SIDE_Z, 0)  # the four columns beside a cell, and its own
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import math
 
-from ...components import BlockEdit
+from ...components import TICKS_PER_SECOND
 from ...components.digging import MAX_BLACKLISTED, BreakEnded, Intent, Job, Outcome, Result
 from ...ecs import kernel
 from ...terrain import AIR, LAVA, Block, Cell, PathType, Vec
@@ -23,7 +23,7 @@ def mining_seconds(mob: Excavator, block: Block) -> float:
 
 @kernel
 def mining_ticks(mob: Excavator, block: Block) -> int:
-    return min(max(math.ceil(20 * mining_seconds(mob, block) - 1e-9), LEAST_TICKS), MOST_TICKS)
+    return min(max(math.ceil(TICKS_PER_SECOND * mining_seconds(mob, block) - 1e-9), LEAST_TICKS), MOST_TICKS)
 
 
 @kernel
@@ -98,11 +98,10 @@ def mine(mob: Excavator, cell: Cell, intent: int = Intent.UNSPECIFIED.value) -> 
         mob.digging.job = Job.MINING
     if mining.ticks % SWING_TICKS == 0:
         mob.show(ATTACK, SWING_TICKS)
-    face(mob, cell)
+    look_at_cell(mob, cell)
     mining.ticks, mining.worked_at = mining.ticks + 1, mob.clock.tick
     if mining.ticks == mining.needed:
-        edit = mob.emit(BlockEdit)
-        edit.x, edit.y, edit.z, edit.state = cell.x, cell.y, cell.z, AIR
+        mob.set_block(middle_of(cell), AIR)
     return False
 
 
@@ -141,8 +140,8 @@ def middle_of(cell: Cell) -> Vec:
 
 
 @kernel
-def face(mob: Excavator, cell: Cell) -> None:
-    """Look at a cell. One that is straight above or below has no direction, so the mob keeps its own."""
+def look_at_cell(mob: Excavator, cell: Cell) -> None:
+    """One that is straight above or below has no direction, so the mob keeps its own."""
     point, feet = middle_of(cell), mob.feet
     if max(abs(point.x - feet.x), abs(point.z - feet.z)) < 0.5:
         yaw = math.radians(mob.rotation.yaw)

@@ -10,6 +10,7 @@ backward does not spread into the rock and the air beside its route, which would
 import math
 from typing import NamedTuple
 
+from ...components import TICKS_PER_SECOND
 from ...components.digging import Outcome, Passage
 from ...ecs import kernel
 from ...terrain import Box, Cell, PathType, Vec
@@ -21,7 +22,7 @@ from ..navigation.spans import HEADROOM
 from ..navigation.strides import stride
 from .building import gives_way, has_scaffold
 from .excavator import Excavator
-from .mining import breakability, is_blacklisted, is_fiery, mining_seconds
+from .mining import MOST_TICKS, breakability, is_blacklisted, is_fiery, mining_seconds
 from .pool import FAR
 from .stances import FLOOR, HELD, NOTHING, OUTSIDE, Stance, body_at, intrudes, is_real
 
@@ -227,5 +228,5 @@ def _price(mob: Excavator, cell: Cell) -> int:
     outcome = breakability(mob, cell)
     if outcome < Outcome.LAST_RESORT_DEFERRED:
         return FAR
-    seconds = min(mining_seconds(mob, mob.terrain.block_at(cell.x, cell.y, cell.z)), 15.0)
+    seconds = min(mining_seconds(mob, mob.terrain.block_at(cell.x, cell.y, cell.z)), MOST_TICKS / TICKS_PER_SECOND)
     return round(PER_SECOND * seconds) + LAST_RESORT * (outcome == Outcome.LAST_RESORT_DEFERRED)

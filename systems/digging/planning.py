@@ -32,14 +32,14 @@ def plan_digging(rows: Rows, mobs: Column[Excavator]) -> None:
         elif search.newest and (not digging.plans or mob.clock.tick > digging.wished_at + KEPT_TICKS):
             pool.release(search)
             search.finding = Finding.NONE
-    _sweep(mobs[rows[0]])
+    _reclaim_orphans(mobs[rows[0]])
 
 
 @kernel
 def _plan(mob: Excavator, budget: int) -> int:
     search, work = mob.replanning, 0
     mob.take_shape()
-    rules = _rules(mob)
+    rules = _hash_rules(mob)
     if search.finding == Finding.NONE or search.rules != rules or search.shift > MOST_SHIFT:
         search.rules = rules
         begin(mob, mob.anchor, aim_of(mob))
@@ -89,13 +89,11 @@ def _just_outside(mob: Excavator) -> Cell:
     goal, start = goal_of(mob), mob.anchor
     steps = max(abs(start.x - goal.x), abs(start.z - goal.z))
     for step in range(1, steps - 1):
-        x, y, z = (
-            (start.x - goal.x) * step / steps,
-            (start.y - goal.y) * step / steps,
-            (start.z - goal.z) * step / steps,
-        )
+        x = goal.x + round((start.x - goal.x) * step / steps)
+        y = goal.y + round((start.y - goal.y) * step / steps)
+        z = goal.z + round((start.z - goal.z) * step / steps)
         for rise in (0, -1, 1, -2, 2):
-            cell = Cell(goal.x + round(x), goal.y + round(y) + rise, goal.z + round(z))
+            cell = Cell(x, y + rise, z)
             index = mob.pool.look_up(mob.id, cell)
             if (index == 0 or mob.pool.nodes[index].cost == FAR) and is_real(stance_at(mob, cell)):
                 return cell
@@ -119,7 +117,7 @@ def _write_itinerary(mob: Excavator) -> None:
 
 
 @kernel
-def _rules(mob: Excavator) -> int:
+def _hash_rules(mob: Excavator) -> int:
     """A hash of all that the costs of moves depend on, apart from the terrain."""
     digger, body, lists = mob.digger, mob.search.traveller, mob.bestiary.lists
     rules = mix(mob.mining.bans, mob.replanning.level)
@@ -132,7 +130,7 @@ def _rules(mob: Excavator) -> int:
     for kind in range(len(body.penalties)):
         rules = mix(rules, int(1024 * body.penalties[kind]))
     for first in (mob.digging.protects, mob.digging.last_resort):
-        rules = mix(rules, digger.max_depth)
+        rules = mix(rules, digger.max_depth)  # Here, it also marks where each list begins.
         for index in range(first, len(lists)):
             if lists[index] == 0:
                 break
@@ -141,7 +139,7 @@ def _rules(mob: Excavator) -> int:
 
 
 @kernel
-def _sweep(mob: Excavator) -> None:
+def _reclaim_orphans(mob: Excavator) -> None:
     """Take back, a few at a time, the nodes of mobs that have left the world."""
     pool = mob.pool
     for _ in range(min(SWEEP, pool.count - 1)):

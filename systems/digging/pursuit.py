@@ -1,30 +1,23 @@
 """Takes each digger to its target: by an ordinary walk where a fair one exists, and otherwise by its itinerary."""
 
-import math
-
-from ...components import Ending, Mode, Status
-from ...components.digging import Approach, Errand, Finding, Job, Passage, Result
+from ...components import Status
+from ...components.digging import Approach, Errand, Finding, Job
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
-from ...terrain.geometry import distance, length
+from ...terrain.geometry import distance
 from ..body import Body
 from ..sensing.targeting import can_see
 from .building import forget_lost_ice, melt_all
-from .candidates import prefer_open_passage
 from .excavator import ABANDONED, Excavator
-from .mining import end_attempt, mine, mined_cell, review_attempt
+from .mining import mine, mined_cell, review_attempt
 from .passages import STEP, estimate
 from .planning import aim_of, plan_digging
 from .stances import cell_under, footing_near
-from .travelling import drop_anchor, halt, is_settled, slip, tear_up, travel
+from .travelling import follow_itinerary, halt, slip, tear_up
 from .unsticking import digs_out, unstick
 from .wading import is_adrift, wade
+from .weighing import FAR_TICKS, chase, judge_walk, think_twice
 
-DETOUR = 1.5  # a walk within this many times the straight way is taken without a plan
-LEEWAY = 8.0  # blocks by which a walk that it has chosen may grow
-THINKING_RANGE = 12.0  # this near, it waits for a plan, and does not follow a route that falls short
-NEAR_ACROSS, NEAR_UP = 8.0, 6.0
-NEAR_TICKS, FAR_TICKS = 5, 20  # between looks for an open walk
 REAIM_TICKS, RETRY_TICKS = 10, 40  # the least age of a search that is begun again: if it succeeded, and if not
 MOST_DRIFT = 16  # blocks that the target may move from the goal of an unfinished search
 PROGRESS = 2.0  # blocks
@@ -69,19 +62,25 @@ def start_over(mob: Excavator) -> None:
 
 
 @kernel
+def _finish(mob: Excavator) -> None:
+    """It has reached its target, or given it up."""
+    start_over(mob)
+    _rest(mob)
+    halt(mob)
+
+
+@kernel
 def _pursue(mob: Excavator, target: Body, paused: bool) -> None:
     digging = mob.digging
     if mob.distance_to(target.feet) <= digging.within and digging.job != Job.BUILDING and can_see(mob, target):
-        start_over(mob)
-        _rest(mob)
-        halt(mob)
+        _finish(mob)
         return
     mob.take_shape()
     if digging.phase == Approach.IDLE:
         digging.phase, digging.asked_at = Approach.WALKING, -FAR_TICKS
         halt(mob)
     if digging.errand == Errand.QUESTION and not mob.route.wanted:
-        _judge_walk(mob, target)
+        judge_walk(mob, target)
     if digging.plans:
         _aim(mob, target)
     if digging.job == Job.MINING and mob.mining.unplanned:
@@ -93,101 +92,13 @@ def _pursue(mob: Excavator, target: Body, paused: bool) -> None:
         halt(mob)
         wade(mob, target.feet)
     elif digging.phase != Approach.DIGGING:
-        _chase(mob, target)
+        chase(mob, target)
     elif not paused:  # After each block, the planner and the mind have a tick to think again.
-        travel(mob, target)
-        _think_twice(mob, target)
+        follow_itinerary(mob, target)
+        think_twice(mob, target)
     waits = digging.phase != Approach.DIGGING or mob.itinerary.next >= mob.itinerary.count
     digging.searching = digging.plans and waits and mob.replanning.finding <= Finding.SEARCHING
     _watch_progress(mob, target)
-
-
-@kernel
-def _ask(mob: Excavator, target: Body) -> None:
-    """Ask ordinary navigation for a walk to the target."""
-    if mob.terrain.reshaped_at(math.floor(mob.position.x), math.floor(mob.position.z)) > mob.waypoints.revision:
-        mob.route.ending = Ending.REACHED  # Its last failure is no guide any more.
-    mob.walk_to(target.feet, mob.digging.pace, min(0.8, mob.digging.within))
-    mob.digging.errand, mob.digging.asked_at = Errand.QUESTION, mob.clock.tick
-
-
-@kernel
-def _interval(mob: Excavator) -> int:
-    """A search that fails is the dearest kind, so each refusal makes it wait longer before it asks again."""
-    return NEAR_TICKS << min(mob.digging.refusals + 1, 4)
-
-
-@kernel
-def _judge_walk(mob: Excavator, target: Body) -> None:
-    digging, route, digger, gap = mob.digging, mob.route, mob.digger, mob.distance_to(target.feet)
-    walk, place = 0.001, mob.feet
-    for index in range(route.next, route.count):
-        walk, place = walk + distance(place, mob.waypoint(index)), mob.waypoint(index)
-    walk += distance(place, target.feet) * route.unfinished
-    reaches = route.ending == Ending.REACHED and digging.slips == 0
-    digging.errand, digging.walk_length = Errand.CHASE, walk * reaches
-    digging.refusals = 0 if reaches else min(digging.refusals + 1, 100)
-    able = digger.breach or digger.dig_down or digger.scaffold or digger.bridge
-    if reaches and (walk <= max(digger.open_walk, DETOUR * gap, digging.walk_limit) or not able):
-        _walk(mob)
-    elif digging.phase == Approach.DIGGING:
-        halt(mob)
-    elif mob.navigator.mode < Mode.BETA:
-        if not digging.plans:
-            digging.plans, mob.itinerary.anchored = True, False
-            mob.replanning.finding, mob.replanning.level = Finding.NONE, math.floor(mob.position.y + 0.5)
-        if not reaches and gap < THINKING_RANGE and digging.phase != Approach.NO_ROUTE and is_settled(mob):
-            halt(mob)
-
-
-@kernel
-def _walk(mob: Excavator) -> None:
-    """Settle on the ordinary route."""
-    digging, search = mob.digging, mob.replanning
-    if digging.job == Job.MINING and mob.mining.ticks < mob.mining.needed and not mob.mining.unplanned:
-        prefer_open_passage(mob)
-        end_attempt(mob, Result.RELEASED)
-    elif digging.job == Job.BUILDING:
-        digging.job = Job.NONE
-    digging.phase, digging.plans, digging.walk_limit = Approach.WALKING, False, digging.walk_length + LEEWAY
-    search.walled_off, search.haste, mob.itinerary.count, mob.itinerary.next, mob.mining.bans = False, 1, 0, 0, 0
-
-
-@kernel
-def _chase(mob: Excavator, target: Body) -> None:
-    """Walk at the target, and take up a plan if one that it has asked for turns out better."""
-    digging, search, gap = mob.digging, mob.replanning, mob.distance_to(target.feet)
-    if digging.plans and mob.itinerary.anchored and search.finding == Finding.FOUND and not search.fresh:
-        if 0 < digging.walk_length * STEP <= search.cost or (digging.walk_length > 0 and search.walled_off):
-            _walk(mob)
-        else:
-            digging.phase = Approach.DIGGING
-            halt(mob)
-            return
-    elif digging.plans:
-        digging.phase = Approach.NO_ROUTE if search.walled_off else Approach.WALKING
-        if is_settled(mob) and (not mob.itinerary.anchored or search.haste == 1):
-            drop_anchor(mob)
-    wait = _interval(mob) if digging.plans else NEAR_TICKS + int(gap / 4)
-    strayed = distance(target.feet, mob.goal) > max(1.0, gap / 8) or mob.route.status != Status.MOVING
-    if digging.errand != Errand.QUESTION and strayed and mob.clock.tick >= digging.asked_at + wait and is_settled(mob):
-        _ask(mob, target)
-
-
-@kernel
-def _think_twice(mob: Excavator, target: Body) -> None:
-    """Look for an open walk: while it mines, before the last swing, and when its itinerary has no work left."""
-    digging, itinerary, here, there = mob.digging, mob.itinerary, mob.feet, target.feet
-    near = length(there.x - here.x, 0.0, there.z - here.z) <= NEAR_ACROSS and abs(there.y - here.y) <= NEAR_UP
-    since = mob.clock.tick - digging.asked_at
-    if digging.job == Job.MINING:
-        due = since >= (NEAR_TICKS if near else FAR_TICKS) or (near and mob.mining.ticks == mob.mining.needed - 1)
-    else:
-        due = digging.job == Job.NONE and digging.slips == 0 and itinerary.count > 0 and since >= _interval(mob)
-        for index in range(itinerary.next, itinerary.count):
-            due &= itinerary.stops[index].passage == Passage.WALK
-    if due and digging.errand != Errand.QUESTION and is_settled(mob) and distance(here, there) <= mob.digger.open_walk:
-        _ask(mob, target)
 
 
 @kernel
@@ -227,9 +138,7 @@ def _watch_progress(mob: Excavator, target: Body) -> None:
     hopeless = mob.replanning.walled_off and mob.replanning.finding > Finding.SEARCHING and not _has_news(mob)
     if digging.fruitless >= mob.digger.patience or (hopeless and digging.fruitless >= HOPELESS_TICKS):
         mob.remember(ABANDONED, target.id, mob.digger.leaves_alone)
-        start_over(mob)
-        _rest(mob)
-        halt(mob)
+        _finish(mob)
     elif digging.stalled == 0 or mob.replanning.walled_off:
         return
     elif digging.stalled % SLIP_TICKS == 0:

@@ -7,13 +7,13 @@ from ...terrain import Cell
 from ...terrain.geometry import distance
 from ..body import Body
 from ..navigation.steering import release_keys
-from .candidates import begin_choice, choose, propose
+from .candidates import begin_choice, choose_unplanned, propose
 from .dstar import goal_of
 from .excavator import Excavator
 from .mining import blacklist
 from .passages import edge_between
 from .stances import HELD, Stance, footing_near, is_real, stance_at
-from .working import hiding_wall, hold, work
+from .working import hiding_wall, hold_place, work
 
 LEG = 8  # the most cells in one stretch
 HANDOVER = 2.0  # it takes up the next stretch this far from the end of one, and so keeps its speed
@@ -23,9 +23,9 @@ SLIPS = 3  # failed stretches before it avoids the cell
 
 @kernel
 def is_settled(body: Body) -> bool:
-    return (
-        body.contact.on_ground or body.contact.water_depth > 0 or body.contact.lava_depth > 0 or body.contact.climbing
-    )
+    """Whether it is anywhere but in mid-air."""
+    contact = body.contact
+    return contact.on_ground or contact.water_depth > 0 or contact.lava_depth > 0 or contact.climbing
 
 
 @kernel
@@ -72,7 +72,7 @@ def slip(mob: Excavator) -> None:
 
 
 @kernel
-def travel(mob: Excavator, target: Body) -> None:
+def follow_itinerary(mob: Excavator, target: Body) -> None:
     itinerary, start = mob.itinerary, stance_at(mob, mob.anchor)
     if not (itinerary.anchored and is_real(start)):
         # It has built where it stood, or mined its floor, or someone else has.
@@ -80,11 +80,11 @@ def travel(mob: Excavator, target: Body) -> None:
         if is_settled(mob):
             drop_anchor(mob)
         elif _is_over(mob, start):
-            hold(mob, start)
+            hold_place(mob, start)
         return
     if itinerary.next >= itinerary.count:
         if _reach(mob, start):
-            hold(mob, start)
+            hold_place(mob, start)
             _run_out(mob, target)
         return
     end = stance_at(mob, mob.stop(itinerary.next))
@@ -160,4 +160,4 @@ def _run_out(mob: Excavator, target: Body) -> None:
         if hidden and wall != Cell(mob.anchor.x, mob.anchor.y - 1, mob.anchor.z) and not search.walled_off:
             begin_choice(mob)
             propose(mob, wall, Intent.CONTACT_BREACH, True)
-            mob.mining.unplanned = choose(mob) and mob.digging.job == Job.MINING
+            choose_unplanned(mob)

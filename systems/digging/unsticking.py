@@ -2,10 +2,10 @@
 
 import math
 
-from ...components.digging import Intent, Job
+from ...components.digging import Intent
 from ...ecs import kernel
 from ...terrain import Cell, Vec
-from .candidates import begin_choice, choose, propose
+from .candidates import begin_choice, choose_unplanned, propose
 from .excavator import Excavator
 from .mining import LEAST_TICKS
 from .passages import is_in_the_way, way_between
@@ -35,7 +35,7 @@ def unstick(mob: Excavator, toward: Vec) -> None:
     ):
         if applies:
             propose(mob, cell, intent, is_in_the_way(mob, cell, way))
-    mob.mining.unplanned = choose(mob) and mob.digging.job == Job.MINING
+    choose_unplanned(mob)
 
 
 @kernel

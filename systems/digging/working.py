@@ -13,7 +13,7 @@ from ..navigation.steering import release_keys, steer
 from .building import can_place, is_vacant, owns, place_scaffold
 from .candidates import begin_choice, choose, propose
 from .excavator import Excavator
-from .mining import blacklist, end_attempt, face, mine, mined_cell
+from .mining import blacklist, end_attempt, look_at_cell, mine, mined_cell
 from .passages import blocks_pillar, cells_along, is_in_the_way, way_between
 from .stances import HELD, NOTHING, Stance, body_at, intrudes
 
@@ -22,7 +22,7 @@ CONTACT_ACROSS, CONTACT_UP = 4.25, 3.0  # a wall that hides a target this near i
 
 
 @kernel
-def hold(mob: Excavator, stance: Stance) -> None:
+def hold_place(mob: Excavator, stance: Stance) -> None:
     """Steer to the middle of a stance, and stay there."""
     point = mob.itinerary.hold[0]
     point.move, point.tight, point.held = Move.WALK, True, stance.support == HELD
@@ -34,18 +34,16 @@ def hold(mob: Excavator, stance: Stance) -> None:
 @kernel
 def work(mob: Excavator, target: Body, start: Stance, end: Stance, passage: int) -> None:
     """One tick's work on a move, by a mob that is at its start."""
-    floor, upright = (
-        Cell(end.cell.x, end.cell.y - 1, end.cell.z),
-        start.feet.x == end.feet.x and start.feet.z == end.feet.z,
-    )
-    hold(mob, start)
+    floor = Cell(end.cell.x, end.cell.y - 1, end.cell.z)
+    upright = start.feet.x == end.feet.x and start.feet.z == end.feet.z
+    hold_place(mob, start)
     if passage == Passage.DIG_DOWN and end.support == NOTHING:
         _lay_floor(mob, floor)
     elif upright and mob.digging.job == Job.NONE and _must_yield(mob, start):
         blacklist(mob, end.cell)
     elif upright and mob.digging.job == Job.NONE and not _is_centred(mob, start):
         return
-    elif _clear(mob, target, start, end, passage):
+    elif _clear_way(mob, target, start, end, passage):
         if passage == Passage.SCAFFOLD_UP:
             _pillar(mob, start, floor)
         elif end.support == NOTHING:
@@ -56,11 +54,10 @@ def work(mob: Excavator, target: Body, start: Stance, end: Stance, passage: int)
 def _must_yield(mob: Excavator, stance: Stance) -> bool:
     """Two cannot work in one column. The older digger keeps it."""
     space = body_at(mob, stance.feet)
-    for strip in range(*mob.grid.strips(space)):
-        for index in range(*mob.grid.span(strip, space)):
-            other = mob.at(mob.grid.bodies[index].row)
-            if other.id < mob.id and other.has(Digging) and other.alive and overlap(other.bounds, space):
-                return True
+    for near in mob.grid.near(space):
+        other = mob.at(near.row)
+        if other.id < mob.id and other.has(Digging) and other.alive and overlap(other.bounds, space):
+            return True
     return False
 
 
@@ -73,7 +70,7 @@ def _is_centred(mob: Excavator, stance: Stance) -> bool:
 
 
 @kernel
-def _clear(mob: Excavator, target: Body, start: Stance, end: Stance, passage: int) -> bool:
+def _clear_way(mob: Excavator, target: Body, start: Stance, end: Stance, passage: int) -> bool:
     """Mine at what is in the way of a move, from the top down. Says whether nothing is."""
     way, underfoot = way_between(mob, start, end.feet), passage == Passage.SCAFFOLD_UP and blocks_pillar(mob, start)
     if mob.digging.job == Job.MINING:
@@ -92,7 +89,7 @@ def _clear(mob: Excavator, target: Body, start: Stance, end: Stance, passage: in
                 if is_in_the_way(mob, Cell(x, y, z), way):
                     if clear:
                         begin_choice(mob)
-                    propose(mob, Cell(x, y, z), _intent(mob, target, Cell(x, y, z), start, end, passage), True)
+                    propose(mob, Cell(x, y, z), _intent_for(mob, target, Cell(x, y, z), start, end, passage), True)
                     clear = False
     if underfoot:
         propose(mob, start.cell, Intent.SCAFFOLD, True)
@@ -102,7 +99,7 @@ def _clear(mob: Excavator, target: Body, start: Stance, end: Stance, passage: in
 
 
 @kernel
-def _intent(mob: Excavator, target: Body, cell: Cell, start: Stance, end: Stance, passage: int) -> int:
+def _intent_for(mob: Excavator, target: Body, cell: Cell, start: Stance, end: Stance, passage: int) -> int:
     if passage == Passage.SCAFFOLD_UP or owns(mob, cell, mob.terrain.block_at(cell.x, cell.y, cell.z).name):
         return Intent.SCAFFOLD.value
     if passage == Passage.DIG_DOWN:
@@ -129,7 +126,7 @@ def hiding_wall(mob: Excavator, target: Body) -> tuple[bool, Cell]:
 def _pillar(mob: Excavator, start: Stance, cell: Cell) -> None:
     """Jump, and place the block on the tick that takes the feet above it."""
     digging = mob.digging
-    face(mob, cell)
+    look_at_cell(mob, cell)
     if mob.contact.on_ground:
         jumps = mob.clock.tick >= digging.ready_at and _is_centred(mob, start) and is_vacant(mob, cell)
         mob.controls.jump, digging.job = jumps, Job.BUILDING if jumps else Job.NONE
@@ -139,7 +136,7 @@ def _pillar(mob: Excavator, start: Stance, cell: Cell) -> None:
 
 @kernel
 def _lay_floor(mob: Excavator, cell: Cell) -> None:
-    face(mob, cell)
+    look_at_cell(mob, cell)
     if mob.clock.tick < mob.digging.ready_at:
         mob.digging.job = Job.BUILDING
     elif can_place(mob, cell):
