@@ -1,7 +1,8 @@
 """What minds ask for, since others can see it: telling kin, filling and emptying the off hand, lying low."""
 
-from ..components import Goals, ItemStack, PickedUp
+from ..components import Goals, ItemStack
 from ..ecs import NOBODY, Column, Int32, Phase, Requests, Symbol, request, system
+from .life.items import announce_pick_up
 from .mob import Mob
 
 
@@ -50,9 +51,9 @@ def hand_over(handovers: Requests[Handover], mobs: Column[Mob]) -> None:
         if handover.stack == NOBODY:
             taker.equipment.off_hand = 0
         elif pile.exists and pile.get(ItemStack).count and not taker.equipment.off_hand:
-            stack, news = pile.get(ItemStack), taker.emit(PickedUp)
+            stack = pile.get(ItemStack)
             taker.equipment.off_hand = stack.item
-            news.entity, news.item, news.count = taker.id, stack.item, 1
+            announce_pick_up(taker, stack.item, 1)
             stack.count -= 1
             if stack.count == 0:
                 pile.remove()

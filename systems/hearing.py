@@ -71,17 +71,18 @@ class Vibrations:
 
 @kernel
 def _listen(mob: Hearer, reach: float, mufflers: int) -> None:
-    grid, box = mob.grid, grown(mob.bounds, reach, 0.0, reach)
+    box = grown(mob.bounds, reach, 0.0, reach)
     if mob.listener.noise:
         reach = _catch(mob, foot_of(unpack_cell(mob.terrain, mob.listener.noise)), NOBODY, False, reach, mufflers)
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            other = mob.at(grid.bodies[index].row)
-            if other.has(Projectile):
-                if _is_landing(other):
-                    reach = _catch(mob, other.feet, other.get(Projectile).owner, True, reach, mufflers)
-            elif other.has(Goals) and other.row != mob.row and _is_noisy(other, mufflers) and can_attack(mob, other):
-                reach = _catch(mob, other.feet, other.id, False, reach, mufflers)
+    for near in mob.grid.near(box):
+        other = mob.at(near.row)
+        if mob.distance_to(other.feet) > reach:
+            continue
+        if other.has(Projectile):
+            if _is_landing(other):
+                reach = _catch(mob, other.feet, other.get(Projectile).owner, True, reach, mufflers)
+        elif other.has(Goals) and other.row != mob.row and _is_noisy(other, mufflers) and can_attack(mob, other):
+            reach = _catch(mob, other.feet, other.id, False, reach, mufflers)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Dropped items and experience: being picked up, and merging."""
 
 from ...components import Equipment, Experience, Inventory, ItemStack, Lifetime, Motion, PickedUp
-from ...ecs import Column, Phase, Rows, kernel, system
+from ...ecs import NO_ROW, Column, Phase, Rows, kernel, system
 from ...terrain.geometry import grown, length, overlap
 from ..body import Body
 from ..rules import SLOTS
@@ -17,17 +17,14 @@ def gather_items(rows: Rows, bodies: Column[Body], stacks: Column[ItemStack], _l
         body, stack = bodies[row], stacks[row]
         stack.delay -= stack.delay > 0
         merging = (body.clock.tick + body.id) % (MERGE_TICKS_MOVING if body.contact.moving else MERGE_TICKS) == 0
-        grid, reach = body.grid, grown(body.bounds, 1.0, 0.5, 1.0)
-        for strip in range(*grid.strips(reach)):
-            for index in range(*grid.span(strip, reach)):
-                near = grid.bodies[index]
-                if stack.count == 0:
-                    break
-                if near.species == body.kind.species:
-                    if merging and near.row != row:
-                        _merge(body, body.at(near.row))
-                elif stack.delay == 0 and _wants(body.at(near.row), body):
-                    _pick_up(body.at(near.row), stack)
+        for near in body.grid.near(grown(body.bounds, 1.0, 0.5, 1.0)):
+            if stack.count == 0:
+                break
+            if near.species == body.kind.species:
+                if merging and near.row != row:
+                    _merge(body, body.at(near.row))
+            elif stack.delay == 0 and _wants(body.at(near.row), body):
+                _pick_up(body.at(near.row), stack)
         if stack.count == 0:
             body.remove()
 
@@ -48,11 +45,16 @@ def _merge(body: Body, other: Body) -> None:
 
 
 @kernel
-def _wants(taker: Body, item: Body) -> bool:
-    species = taker.species
-    if not (species.picks_up_all or taker.bestiary.lists_name(species.picks_up, item.get(ItemStack).item)):
+def picks_up(body: Body, item: int) -> bool:
+    """Whether its type takes this item from the ground."""
+    return body.species.picks_up_all or body.bestiary.lists_name(body.species.picks_up, item)
+
+
+@kernel
+def _wants(taker: Body, pile: Body) -> bool:
+    if not (picks_up(taker, pile.get(ItemStack).item) and taker.alive):
         return False
-    return taker.alive and overlap(grown(taker.bounds, 1.0, 0.5 * species.is_player, 1.0), item.bounds)
+    return overlap(grown(taker.bounds, 1.0, 0.5 * taker.species.is_player, 1.0), pile.bounds)
 
 
 @kernel
@@ -65,8 +67,13 @@ def _pick_up(taker: Body, stack: ItemStack) -> None:
         taken = 1
     if taken:
         stack.count -= taken
-        news = taker.emit(PickedUp)
-        news.entity, news.item, news.count = taker.id, stack.item, taken
+        announce_pick_up(taker, stack.item, taken)
+
+
+@kernel
+def announce_pick_up(taker: Body, item: int, count: int) -> None:
+    news = taker.emit(PickedUp)
+    news.entity, news.item, news.count = taker.id, item, count
 
 
 @kernel
@@ -120,12 +127,10 @@ def gather_experience(rows: Rows, bodies: Column[Body], orbs: Column[Experience]
 
 @kernel
 def _nearest_player(orb: Body) -> Body:
-    grid, nearest, best = orb.grid, ORB_RANGE, orb.find(0)
-    reach = grown(orb.bounds, ORB_RANGE, 0.0, ORB_RANGE)
-    for strip in range(*grid.strips(reach)):
-        for index in range(*grid.span(strip, reach)):
-            if orb.bestiary.species[grid.bodies[index].species].is_player:
-                other = orb.at(grid.bodies[index].row)
-                if other.alive and other.has(Inventory) and orb.distance_to(other.feet) < nearest:
-                    nearest, best = orb.distance_to(other.feet), other
+    nearest, best = ORB_RANGE, orb.at(NO_ROW)
+    for near in orb.grid.near(grown(orb.bounds, ORB_RANGE, 0.0, ORB_RANGE)):
+        if orb.bestiary.species[near.species].is_player:
+            other = orb.at(near.row)
+            if other.alive and other.has(Inventory) and orb.distance_to(other.feet) < nearest:
+                nearest, best = orb.distance_to(other.feet), other
     return best

@@ -2,13 +2,14 @@
 
 from enum import IntEnum
 
-from ...components import Equipment, Inventory, PickedUp
+from ...components import Equipment, Inventory
 from ...components.counters import Ate
 from ...ecs import NOBODY, Column, Phase, Requests, Symbol, kernel, request, system
 from ..bestiary import EMPTY_LIST
 from ..mob import Mob
 from .death import drop_item
 from .effects import heal
+from .items import announce_pick_up
 
 
 class Fate(IntEnum):
@@ -38,8 +39,8 @@ def take_items(takings: Requests[Taking], mobs: Column[Mob]) -> None:
         if not (holder.alive and _give_up(holder, taking.item)):
             continue
         if taking.fate == Fate.STOLEN:
-            thief.equipment.main_hand, news = taking.item, thief.emit(PickedUp)
-            news.entity, news.item, news.count = thief.id, taking.item, 1
+            thief.equipment.main_hand = taking.item
+            announce_pick_up(thief, taking.item, 1)
         elif taking.fate == Fate.DROPPED:
             drop_item(holder, holder.feet, taking.item, 1, holder.luck())
         else:

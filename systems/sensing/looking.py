@@ -1,4 +1,4 @@
-"""Looking for a block."""
+"""Searching round a cell for a kind of block."""
 
 from ...ecs import kernel
 from ...terrain import Cell, Terrain
@@ -6,10 +6,23 @@ from ..bestiary import Bestiary
 
 
 @kernel
+def ever_held(terrain: Terrain, bestiary: Bestiary, blocks: int) -> bool:
+    """False if the terrain has never held one of some blocks, which spares most searches."""
+    states = terrain.palette.blocks
+    for state in range(len(states)):
+        if bestiary.lists_name(blocks, states[state].name):
+            return True
+    return False
+
+
+@kernel
 def nearest_block(
     terrain: Terrain, bestiary: Bestiary, here: Cell, blocks: int, reach: int, height: int, lit: bool
 ) -> tuple[bool, Cell]:
     """By Manhattan distance. Ties go to low x, then low y, then high z. With `lit`, only those that give light."""
+    cells = (2 * reach + 1) ** 2 * (2 * height + 1)
+    if len(terrain.palette.blocks) < cells and not ever_held(terrain, bestiary, blocks):
+        return False, here
     best, least = here, 2 * reach + height + 1
     for x in range(here.x - reach, here.x + reach + 1):
         for y in range(here.y - height, here.y + height + 1):

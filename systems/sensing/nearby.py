@@ -11,6 +11,7 @@ from ...terrain import Box
 from ...terrain.geometry import grown, length, overlap
 from ..bestiary import NO_CONDITION
 from ..conditions.machine import holds
+from ..life.items import picks_up
 from ..lists import is_listed, listing, remember_list
 from ..mob import Mob
 from ..parameters import (
@@ -29,7 +30,7 @@ from ..parameters import (
 from ..sensor import sensor
 from .grid import box_of
 from .sensors import Merge, merge_nearest, range_or_own
-from .targeting import Wanted, fits, wanted
+from .targeting import Wanted, fits, population, wanted
 
 ANY_DISTANCE = 1e9
 GRUDGE_TICKS = 100  # how long a mob knows who last hurt it
@@ -54,44 +55,37 @@ class Sweep(NamedTuple):
 
     range: float
     room: int  # how many to keep
-    count_all: int  # this and the next are truth values
-    wanted_items: int
+    count_all: bool  # beyond those that it keeps
+    wanted_items: bool
     but_not: int  # a memory
 
 
 @kernel
 def gather(mob: Watcher, want: Wanted, box: Box, sweep: Sweep) -> int:
     """Put the nearest that fit and touch a box in `sightings`. Returns how many, which may be more than it kept."""
-    grid, members, here = mob.grid, mob.bestiary.members, mob.position
-    rows, gaps, found, candidates = mob.sightings.rows, mob.sightings.gaps, 0, 0
-    for species in range(members.shape[1]):
-        candidates += members[want.kinds, species] * (grid.species_starts[species + 1] - grid.species_starts[species])
-    if not candidates:
+    if not population(mob, want.kinds):
         return 0
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            body = grid.bodies[index]
-            if not (members[want.kinds, body.species] and overlap(box, box_of(body))):
-                continue
-            gap, place = length(body.x - here.x, body.y - here.y, body.z - here.z), min(found, sweep.room)
-            too_far = found >= sweep.room and gap >= gaps[place - 1] and not sweep.count_all
-            if too_far or gap > sweep.range or not _passes(mob, mob.at(body.row), want, sweep):
-                continue
-            while place > 0 and gap < gaps[place - 1]:
-                rows[place], gaps[place] = rows[place - 1], gaps[place - 1]
-                place -= 1
-            rows[place], gaps[place] = body.row, gap
-            found += 1
+    members, here = mob.bestiary.members, mob.position
+    rows, gaps, found = mob.sightings.rows, mob.sightings.gaps, 0
+    for body in mob.grid.near(box):
+        if not (members[want.kinds, body.species] and overlap(box, box_of(body))):
+            continue
+        gap, place = length(body.x - here.x, body.y - here.y, body.z - here.z), min(found, sweep.room)
+        too_far = found >= sweep.room and gap >= gaps[place - 1] and not sweep.count_all
+        if too_far or gap > sweep.range or not _passes(mob, mob.at(body.row), want, sweep):
+            continue
+        while place > 0 and gap < gaps[place - 1]:
+            rows[place], gaps[place] = rows[place - 1], gaps[place - 1]
+            place -= 1
+        rows[place], gaps[place] = body.row, gap
+        found += 1
     return found
 
 
 @kernel
 def _passes(mob: Mob, other: Mob, want: Wanted, sweep: Sweep) -> bool:
-    if sweep.wanted_items:
-        if not other.has(ItemStack):
-            return False
-        if not (mob.species.picks_up_all or mob.bestiary.lists_name(mob.species.picks_up, other.get(ItemStack).item)):
-            return False
+    if sweep.wanted_items and not (other.has(ItemStack) and picks_up(mob, other.get(ItemStack).item)):
+        return False
     return not (sweep.but_not and is_listed(mob, sweep.but_not, other.id)) and fits(mob, other, want)
 
 
@@ -125,13 +119,8 @@ class Nearby:
         want = wanted(
             self.of, ANY_DISTANCE if self.notices_hidden else reach, self.sight, self.combat, where=self.where
         )
-        sweep = Sweep(
-            reach,
-            LIST_LENGTH if self.list else 1,
-            1 if self.count else 0,
-            1 if self.wanted_items else 0,
-            self.but_not + 0,
-        )
+        but_not = self.but_not + 0  # The sum widens it, which the tuple would not.
+        sweep = Sweep(reach, LIST_LENGTH if self.list else 1, self.count != 0, self.wanted_items, but_not)
         found, rows = gather(mob, want, _surroundings(mob, self.range, self.height), sweep), mob.sightings.rows
         if self.list:
             values = listing(mob, self.list).values
@@ -167,6 +156,6 @@ class Detect:
             found = other.alive and mob.clock.tick - mob.last_hurt.tick <= GRUDGE_TICKS and overlap(box, other.bounds)
         else:
             want = wanted(self.of, ANY_DISTANCE, False, where=self.where)
-            found = gather(mob, want, box, Sweep(ANY_DISTANCE, 1, 0, 0, 0)) > 0
+            found = gather(mob, want, box, Sweep(ANY_DISTANCE, 1, False, False, 0)) > 0
         if found:
             mob.remember(self.memory, 1.0, self.ticks)

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ...components import Goals, Rider
+from ...components import Goals
 from ...ecs import NO_ROW, kernel
 from ..memories import Holds, memory
 from ..mob import Mob
@@ -67,12 +67,10 @@ class Nearest:
     merge: Merge = Merge.REPLACE
 
     def sense(self, mob: Mob) -> None:
-        reach = range_or_own(mob, self.range)
         items = mob.species.food if self.holding_food else self.holding
-        found = find_nearest(mob, wanted(self.of, reach, self.sight, self.combat, items, self.where))
-        aboard = found.exists and found.has(Rider) and found.get(Rider).vehicle == mob.id
-        if (self.holding_food and not items) or (aboard and not self.passengers):
-            found = mob.at(NO_ROW)
+        reach = range_or_own(mob, self.range)
+        want = wanted(self.of, reach, self.sight, self.combat, items, self.where, self.passengers)
+        found = mob.at(NO_ROW) if self.holding_food and not items else find_nearest(mob, want)
         merge_nearest(mob, self.memory, found, self.merge)
 
 
@@ -86,9 +84,9 @@ class HurtBy:
             mob.remember(HURT_BY, hurt.cause)
             if mob.find(hurt.by).alive and mob.find(hurt.by).has(Goals):
                 mob.remember(HURT_BY_ENTITY, hurt.by)
-        else:
+        elif mob.remembers(HURT_BY):
             mob.forget(HURT_BY)
-        if not mob.recall_entity(HURT_BY_ENTITY).alive:
+        if mob.remembers(HURT_BY_ENTITY) and not mob.recall_entity(HURT_BY_ENTITY).alive:
             mob.forget(HURT_BY_ENTITY)
 
 

@@ -52,7 +52,7 @@ def _walls(terrain: Terrain, cell: Cell, reach: int) -> int:
 
 
 @kernel
-def _is_three(sides: int) -> bool:
+def _are_three_or_more(sides: int) -> bool:
     gaps = sides ^ 0b1111
     return gaps & (gaps - 1) == 0
 
@@ -74,7 +74,7 @@ def cornered(body: Body) -> bool:
 @fact
 def indoors(body: Body) -> bool:
     """It has walls on three sides: next to it or, under a roof, within six blocks."""
-    return _is_three(_walls(body.terrain, _standing_cell(body), ROOM if roofed(body) else 1))
+    return _are_three_or_more(_walls(body.terrain, _standing_cell(body), ROOM if roofed(body) else 1))
 
 
 @sensor(scan_rate=40)
@@ -88,11 +88,14 @@ class Entrances:
 
     def sense(self, mob: Mob) -> None:
         known, place = mob.recall_place(self.around)
+        if not known:
+            mob.forget(self.memory)
+            return
         middle, found, count = cell_of(place), listing(mob, self.memory).values, 0
         for x in range(middle.x - self.range, middle.x + self.range + 1):
             for z in range(middle.z - self.range, middle.z + self.range + 1):
                 for y in range(middle.y - self.height, middle.y + self.height + 1):
-                    if known and count < LIST_LENGTH and _is_entrance(mob.terrain, x, y, z):
+                    if count < LIST_LENGTH and _is_entrance(mob.terrain, x, y, z):
                         found[count] = pack_cell(mob.terrain, Cell(x, y, z))
                         count += 1
         remember_list(mob, self.memory, count)

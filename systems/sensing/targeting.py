@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Player
+from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Player, Rider
 from ...ecs import NO_ROW, kernel, symbol
 from ...terrain import is_clear
 from ...terrain.geometry import grown, length
@@ -13,6 +13,7 @@ from ..kinship import NO_KINDS
 from ..memories import ATTACK_TARGET
 from ..mob import Mob
 from .allies import are_allies
+from .grid import Neighbour
 
 SIGHT_LIMIT = 128.0
 INVISIBILITY = symbol("invisibility")
@@ -27,13 +28,20 @@ class Wanted(NamedTuple):
     combat: int
     holding: int  # a list of items
     where: int  # a condition on the other
+    passengers: int  # whether its own count
 
 
 @kernel
 def wanted(
-    kinds: int, range: float, sight: bool = True, combat: bool = False, holding: int = EMPTY_LIST, where: int = 0
+    kinds: int,
+    range: float,
+    sight: bool = True,
+    combat: bool = False,
+    holding: int = EMPTY_LIST,
+    where: int = 0,
+    passengers: bool = True,
 ) -> Wanted:
-    return Wanted(kinds, range, 1 if sight else 0, 1 if combat else 0, holding, where)
+    return Wanted(kinds, range, 1 if sight else 0, 1 if combat else 0, holding, where, 1 if passengers else 0)
 
 
 @kernel
@@ -100,6 +108,8 @@ def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
     """The whole targeting test but for the kind, with the cheapest parts first."""
     if other.row == mob.row or (other.has(Goals) and not other.alive) or game_mode(other) == GameMode.SPECTATOR:
         return False
+    if not want.passengers and other.has(Rider) and other.get(Rider).vehicle == mob.id:
+        return False
     if (want.holding and not is_holding(other, want.holding)) or not _is_noticed(mob, other, want.range):
         return False
     if (want.combat and not can_attack(mob, other)) or not holds(other, want.where):
@@ -110,32 +120,38 @@ def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
 
 
 @kernel
+def population(body: Body, kinds: int) -> int:
+    """How many of some kinds there are in the whole world."""
+    starts, members, count = body.grid.species_starts, body.bestiary.members, 0
+    for species in range(members.shape[1]):
+        if members[kinds, species]:
+            count += starts[species + 1] - starts[species]
+    return count
+
+
+@kernel
 def find_nearest(mob: Mob, want: Wanted) -> Mob:
     """The nearest entity that fits. Ask whether it `exists`."""
-    grid, members = mob.grid, mob.bestiary.members
-    candidates = 0
-    for species in range(members.shape[1]):
-        if members[want.kinds, species]:
-            candidates += grid.species_starts[species + 1] - grid.species_starts[species]
+    grid, members, candidates = mob.grid, mob.bestiary.members, population(mob, want.kinds)
+    if not candidates:
+        return mob.at(NO_ROW)
     best = (want.range, NO_ROW)
     # A few players among many zombies are found sooner by trying them all than by looking round.
     if candidates * grid.across * grid.along <= grid.count * (2 * want.range * grid.scale + 1) ** 2:
         for species in range(members.shape[1]):
             if members[want.kinds, species]:
                 for place in range(grid.species_starts[species], grid.species_starts[species + 1]):
-                    best = _nearer(mob, want, grid.by_species[place], best)
+                    best = _nearer(mob, want, grid.bodies[grid.by_species[place]], best)
     else:
-        box = grown(mob.bounds, want.range, 0.0, want.range)
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                if members[want.kinds, grid.bodies[index].species]:
-                    best = _nearer(mob, want, index, best)
+        for near in grid.near(grown(mob.bounds, want.range, 0.0, want.range)):
+            if members[want.kinds, near.species]:
+                best = _nearer(mob, want, near, best)
     return mob.at(best[1])
 
 
 @kernel
-def _nearer(mob: Mob, want: Wanted, index: int, best: tuple[float, int]) -> tuple[float, int]:
-    other, here = mob.grid.bodies[index], mob.position
+def _nearer(mob: Mob, want: Wanted, other: Neighbour, best: tuple[float, int]) -> tuple[float, int]:
+    here = mob.position
     gap = length(other.x - here.x, other.y - here.y, other.z - here.z)
     if (gap < best[0] or (gap == best[0] and other.row < best[1])) and fits(mob, mob.at(other.row), want):
         return gap, other.row

@@ -293,6 +293,13 @@ def test_temptations_need_the_right_item_within_ten_but_no_sight(watch, sensor, 
     assert w.after(22) == {}
 
 
+def test_a_rider_with_food_does_not_hide_another_who_tempts(watch):
+    w = watch("food_temptations", 'food = ["wheat"]')
+    rider, other = (w.put("player", x, equipment={"main_hand": "wheat"}) for x in (2, 6))
+    w.sim.mount(rider, w.mob)
+    assert w.after(22) == {"tempting_player": other}
+
+
 def test_a_frog_wants_the_smallest_slimes_unless_it_has_found_them_out_of_reach(watch):
     note = '{ do = "notice", list = "unreachable_tongue_targets", source = "nearest_attackable", when = "tick == 20" }'
     w = watch("frog_attackables", f"brain.core = [{note}]")
