@@ -1,6 +1,6 @@
 """What a scene's `[[region]]` and `[[spawner]]` entries keep on entities."""
 
-from ..ecs import Symbol, component, event
+from ..ecs import NOBODY, Symbol, component, event
 
 
 @component
@@ -22,5 +22,5 @@ class Spawnling:
 class Entered:
     """A mob is in a region, and was not in the tick before."""
 
-    entity: int = 0
+    entity: int = NOBODY
     region: Symbol = 0

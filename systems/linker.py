@@ -94,10 +94,10 @@ class Linker:
                     raise InputError("this cannot be empty")
                 if not link:
                     values[name] = declared.encode(value)
-                elif name in trusted and link.method in ("kinds", "items", "blocks"):
-                    values[name] = (
-                        self._set(value) if link.method == "kinds" else self.number_list([*map(symbol, value)])
-                    )
+                elif name in trusted and link.method == "kinds":
+                    values[name] = self._set(value)
+                elif name in trusted and link.method in ("items", "blocks"):
+                    values[name] = self.number_list([*map(symbol, value)])
                 else:
                     values[name] = getattr(self, link.method)(value, *link.arguments)
         return part.settings(**dict.fromkeys(layout_of(part.settings).fields, 0) | values)

@@ -92,9 +92,8 @@ class _Parser:
                 self._chain(op.AND if isinstance(operator, ast.And) else op.OR, values, depth)
             case ast.Compare(left=left, ops=[operator], comparators=[right]):
                 self._compare(left, operator, right, depth)
-            case ast.Compare(left=left, ops=operators, comparators=rest):
-                links = zip([left, *rest], operators, rest, strict=False)
-                self._chain(op.AND, [ast.Compare(a, [operator], [b]) for a, operator, b in links], depth)
+            case ast.Compare():
+                self._chain(op.AND, links_of(node), depth)
             case _:
                 raise InputError(
                     f"a condition cannot contain {type(node).__name__}; it has names, numbers and operators"
@@ -181,9 +180,8 @@ class _Parser:
         named = {snake_case(name): cls for name, cls in components.items()}
         if len(path) == 1 and path[0] in facts:
             fact = facts[path[0]]
-            return Step(op.FACT, slot=layout_of(fact.view.__layout__.components[-1]).slot, fact=fact), _sort(
-                fact.result
-            )
+            needed = fact.view.__layout__.components[-1]  # It stands for all that the view names.
+            return Step(op.FACT, slot=layout_of(needed).slot, fact=fact), _sort(fact.result)
         if len(path) != 2 or path[0] not in named:
             fields = [f"{name}.{field}" for name, cls in named.items() for field in layout_of(cls).fields]
             raise unknown("fact", ".".join(path), [*facts, *also_known, *fields])
@@ -197,6 +195,12 @@ class _Parser:
         operation = op.INTEGER if field.dtype.kind != "f" else op.FLOAT32 if size == 4 else op.FLOAT64
         offset = cast(Any, layout.dtype.fields)[field.name][1]
         return Step(operation, 0, layout.slot, layout.dtype.itemsize, offset, size), _sort(field.hint)
+
+
+def links_of(chain: ast.Compare) -> list[ast.expr]:
+    """`a < b < c` as `a < b` and `b < c`."""
+    links = zip([chain.left, *chain.comparators], chain.ops, chain.comparators, strict=False)
+    return [ast.Compare(left, [operator], [right]) for left, operator, right in links]
 
 
 def dotted(node: ast.expr) -> list[str]:

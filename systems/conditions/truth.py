@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from ...ecs import InputError
 from ...ecs.documents import normal_name
-from .parser import dotted, syntax
+from .parser import dotted, links_of, syntax
 
 MAX_CASES = 4096  # with more, a condition is taken to be possible
 
@@ -68,9 +68,8 @@ class _Cases:
                 return lambda case: not inner(case)
             case ast.Name(id=name) if name.lower() in _OPPOSITES:
                 return self.test(ast.UnaryOp(ast.Not(), ast.Name(_OPPOSITES[name.lower()])))
-            case ast.Compare(left=left, ops=[_, _, *_] as ops, comparators=rest):
-                links = zip([left, *rest], ops, rest, strict=False)
-                return self.test(ast.BoolOp(ast.And(), [ast.Compare(a, [op], [b]) for a, op, b in links]))
+            case ast.Compare(ops=[_, _, *_]):
+                return self.test(ast.BoolOp(ast.And(), links_of(node)))
             case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _TESTS:
                 marks = [mark for side in (left, right) if (mark := _constant(side)) is not None]
                 sides = [self._value(side, marks) for side in (left, right) if marks]

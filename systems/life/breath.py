@@ -1,7 +1,7 @@
 """Drowning, suffocating and freezing."""
 
 from ...components import Breath, Contact
-from ...ecs import Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
+from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
 from ...terrain import WATER, Box
 from ...terrain.geometry import cells_of
 from ...terrain.voxels import FULL_LIGHT
@@ -18,7 +18,7 @@ DROWN, IN_WALL, FREEZE, WATER_BREATHING = map(symbol, ("drown", "in_wall", "free
 class Chill:
     """Add to a mob's frost."""
 
-    target: int = 0
+    target: int = NOBODY
     ticks: Int32 = 0
 
 
@@ -37,7 +37,7 @@ def breathe(rows: Rows, mobs: Column[Mob], breath: Column[Breath], contact: Colu
         if contact[row].entangled or lungs.air < lungs.capacity or lungs.frost or lungs.gills:
             _use_air(mobs[row], lungs)
             _feel_cold(mobs[row], lungs)
-        if contact[row].buried and _is_smothered(mobs[row]):
+        if contact[row].buried and not mobs[row].box.ghost and _is_smothered(mobs[row]):
             mobs[row].hurt(1.0, IN_WALL)
 
 
@@ -74,6 +74,6 @@ def _is_smothered(mob: Mob) -> bool:
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             block = mob.terrain.block_at(x, first.y, z)
-            if block.cube and block.opacity == FULL_LIGHT and not mob.box.ghost:
+            if block.cube and block.opacity == FULL_LIGHT:
                 return True
     return False

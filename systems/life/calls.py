@@ -1,7 +1,7 @@
 """Mobs calling on others: rousing their kin, summoning help, taking an owner."""
 
 from ...components import Allegiance
-from ...ecs import Column, Int32, Phase, Requests, Symbol, kernel, request, system
+from ...ecs import NOBODY, Column, Int32, Phase, Requests, Symbol, kernel, request, system
 from ...terrain import Vec
 from ...terrain.geometry import distance, grown, point_box
 from ..memories import ATTACK_TARGET, Holds, memory
@@ -15,8 +15,8 @@ ALERT_TICKS, ALERT_HEIGHT = 4, 10.0
 class Alert:
     """Tell those of the caller's type who are within its follow range, and have no target, about an enemy."""
 
-    caller: int = 0
-    enemy: int = 0
+    caller: int = NOBODY
+    enemy: int = NOBODY
 
 
 @request
@@ -27,7 +27,7 @@ class Summons:
     x: float = 0.0
     y: float = 0.0
     z: float = 0.0
-    owner: int = 0
+    owner: int = NOBODY
     cap: Int32 = 1
     range: float = 16.0
 
@@ -36,8 +36,8 @@ class Summons:
 class Submission:
     """Have a mob that can be tamed accept an owner."""
 
-    pet: int = 0
-    owner: int = 0
+    pet: int = NOBODY
+    owner: int = NOBODY
 
 
 @system(Phase.LIFE)
@@ -46,15 +46,12 @@ def alert_kin(alerts: Requests[Alert], mobs: Column[Mob]) -> None:
         caller = mobs[0].find(alert.caller)
         if not caller.exists:
             continue
-        grid, reach = caller.grid, caller.attributes.follow_range
-        box = grown(caller.bounds, reach, 0.0, reach)
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                near = grid.bodies[index]
-                if near.species == caller.kind.species and abs(near.y - caller.position.y) <= ALERT_HEIGHT:
-                    other = caller.at(near.row)
-                    if caller.distance_to(other.feet) <= reach and not other.remembers(ATTACK_TARGET):
-                        other.remember(ALERTED_TO, alert.enemy, ALERT_TICKS)
+        reach = caller.attributes.follow_range
+        for near in caller.grid.near(grown(caller.bounds, reach, 0.0, reach)):
+            if near.species == caller.kind.species and abs(near.y - caller.position.y) <= ALERT_HEIGHT:
+                other = caller.at(near.row)
+                if caller.distance_to(other.feet) <= reach and not other.remembers(ATTACK_TARGET):
+                    other.remember(ALERTED_TO, alert.enemy, ALERT_TICKS)
 
 
 @system(Phase.LIFE)
@@ -69,17 +66,16 @@ def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
         if there < call.cap:
             mobs[0].spawn(call.kind, place).owner = call.owner
         else:
-            call.kind = 0
+            call.kind = 0  # Refused, so later calls do not count it.
 
 
 @kernel
 def count_near(mobs: Mob, kind: int, place: Vec, reach: float) -> int:
     """How many of the type with this symbol are within a distance of a place."""
-    grid, box, count = mobs.grid, grown(point_box(place), reach, 0.0, reach), 0
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            other = mobs.at(grid.bodies[index].row)
-            count += other.kind.name == kind and other.distance_to(place) <= reach
+    count = 0
+    for near in mobs.grid.near(grown(point_box(place), reach, 0.0, reach)):
+        other = mobs.at(near.row)
+        count += other.kind.name == kind and other.distance_to(place) <= reach
     return count
 
 

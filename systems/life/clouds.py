@@ -25,12 +25,11 @@ def linger(rows: Rows, bodies: Column[Body], clouds: Column[Cloud]) -> None:
 @kernel
 def dose_around(body: Body, radius: float, splash: bool) -> None:
     """Give a body's `Cloud` effect to the living near it. A splash lasts less the further away they are."""
-    grid, cloud, reach = body.grid, body.get(Cloud), grown(body.bounds, radius, 2.0 if splash else 0.0, radius)
-    for strip in range(*grid.strips(reach)):
-        for index in range(*grid.span(strip, reach)):
-            other = body.at(grid.bodies[index].row)
-            gap = length(other.position.x - body.position.x, 0.0, other.position.z - body.position.z)
-            if cloud.effect and other.has(Attributes) and gap < radius and overlap(reach, other.bounds):
-                dose = body.emit(Dose)
-                dose.target, dose.effect, dose.level = other.id, cloud.effect, cloud.level
-                dose.ticks = int(cloud.ticks * (1 - gap / radius) + 0.5) if splash else cloud.ticks
+    cloud, reach = body.get(Cloud), grown(body.bounds, radius, 2.0 if splash else 0.0, radius)
+    for near in body.grid.near(reach):
+        other = body.at(near.row)
+        gap = length(other.position.x - body.position.x, 0.0, other.position.z - body.position.z)
+        if cloud.effect and other.has(Attributes) and gap < radius and overlap(reach, other.bounds):
+            dose = body.emit(Dose)
+            dose.target, dose.effect, dose.level = other.id, cloud.effect, cloud.level
+            dose.ticks = int(cloud.ticks * (1 - gap / radius) + 0.5) if splash else cloud.ticks

@@ -2,24 +2,16 @@
 
 from ...components import FOREVER, Attributes, Effects, Health
 from ...components.living import MAX_EFFECTS
-from ...ecs import Column, Int32, Phase, Requests, Rows, Symbol, World, kernel, request, symbol, system, unknown
+from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, Symbol, World, kernel, request, symbol, system, unknown
 from ...ecs.documents import normal_name
 from ..body import Body
 from ..mob import Mob
 from .damage import deal_damage
 
 EFFECTS = (
-    *(
-        "absorption",
-        "darkness",
-        "dolphins_grace",
-        "fire_resistance",
-        "health_boost",
-        "instant_damage",
-        "instant_health",
-    ),
-    *("invisibility", "jump_boost", "levitation", "poison", "regeneration", "resistance", "slow_falling"),
-    *("slowness", "speed", "strength", "water_breathing", "weakness", "wither"),
+    *("absorption", "darkness", "dolphins_grace", "fire_resistance", "health_boost", "instant_damage"),
+    *("instant_health", "invisibility", "jump_boost", "levitation", "poison", "regeneration", "resistance"),
+    *("slow_falling", "slowness", "speed", "strength", "water_breathing", "weakness", "wither"),
 )
 
 ABSORPTION, HEALTH_BOOST, INSTANT_DAMAGE, INSTANT_HEALTH, POISON, REGENERATION, WITHER, MAGIC = map(
@@ -32,7 +24,7 @@ ABSORPTION, HEALTH_BOOST, INSTANT_DAMAGE, INSTANT_HEALTH, POISON, REGENERATION, 
 class Dose:
     """Give a mob a status effect. Level 0 takes it away."""
 
-    target: int = 0
+    target: int = NOBODY
     effect: Symbol = 0
     level: Int32 = 1
     ticks: Int32 = FOREVER

@@ -57,7 +57,7 @@ def explode(blasts: Requests[Blast], builders: Column[Builder], crater: Crater) 
     world = builders[0]
     for blast in blasts:
         centre, power = Vec(blast.x, blast.y, blast.z), clamp(blast.power, 0.0, MAX_POWER)
-        reach = _mark(world, crater, centre, power) if blast.breaks_blocks else -1
+        reach = _mark_crater(world, crater, centre, power) if blast.breaks_blocks else -1
         _throw_bodies(world, blast, centre, power)
         _break(world, crater, cell_of(centre), reach, 1.0 if blast.drops_all else 1 / max(power, 1.0))
         news = world.emit(Exploded)
@@ -66,10 +66,10 @@ def explode(blasts: Requests[Blast], builders: Column[Builder], crater: Crater) 
 
 
 @kernel
-def _mark(world: Builder, crater: Crater, centre: Vec, power: float) -> int:
+def _mark_crater(world: Builder, crater: Crater, centre: Vec, power: float) -> int:
     """Send a ray through each point on the surface of a 16-cubed lattice. Returns the reach of the longest."""
     middle, reach = cell_of(centre), 0
-    luck = luck_at(world, middle)
+    luck, corner = luck_at(world, middle), Cell(middle.x - _REACH, middle.y - _REACH, middle.z - _REACH)
     for ray in range(16**3):
         x, y, z = (ray >> 8) / 7.5 - 1, (ray >> 4 & 15) / 7.5 - 1, (ray & 15) / 7.5 - 1
         if max(abs(x), abs(y), abs(z)) < 0.99:
@@ -81,9 +81,7 @@ def _mark(world: Builder, crater: Crater, centre: Vec, power: float) -> int:
             if not block.air:
                 strength -= STEP * (max(block.blast_resistance, 100.0 * (block.fluid != 0)) + 0.3)
                 if strength > 0:
-                    crater.marked[
-                        cell.x - middle.x + _REACH, cell.y - middle.y + _REACH, cell.z - middle.z + _REACH
-                    ] = 1
+                    crater.marked[cell.x - corner.x, cell.y - corner.y, cell.z - corner.z] = True
                     reach = max(reach, int(gone * size) + 1)
             strength, gone = strength - _FADE, gone + STEP / size
     return reach
@@ -108,17 +106,15 @@ def _break(world: Builder, crater: Crater, middle: Cell, reach: int, drop_chance
 
 @kernel
 def _throw_bodies(world: Builder, blast: Blast, centre: Vec, power: float) -> None:
-    grid, radius = world.grid, 2 * power
-    region = grown(point_box(centre), radius + _STRAYING, 0.0, radius + _STRAYING)
-    for strip in range(*grid.strips(region)):
-        for index in range(*grid.span(strip, region)):
-            body = world.at(grid.bodies[index].row)
-            impact = _impact(body, centre, radius) if body.id != blast.source else -1.0
-            if impact < 0:
-                continue
-            if blast.hurts and body.alive:
-                body.hurt(7 * power * (impact**2 + impact) + 1, EXPLOSION).by = blast.by
-            _throw(body, centre, impact)
+    radius = 2 * power
+    for near in world.grid.near(grown(point_box(centre), radius + _STRAYING, 0.0, radius + _STRAYING)):
+        body = world.at(near.row)
+        impact = _impact(body, centre, radius) if body.id != blast.source else -1.0
+        if impact < 0:
+            continue
+        if blast.hurts and body.alive:
+            body.hurt(7 * power * (impact**2 + impact) + 1, EXPLOSION).by = blast.by
+        _throw(body, centre, impact)
 
 
 @kernel

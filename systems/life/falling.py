@@ -39,9 +39,8 @@ def land_blocks(rows: Rows, builders: Column[Builder], falling: Column[FallingBl
 
 @kernel
 def _crush(anvil: Body) -> None:
-    grid, box, damage = anvil.grid, anvil.bounds, min(2 * math.ceil(anvil.contact.landed_from - 1), 40)
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            other = anvil.at(grid.bodies[index].row)
-            if damage > 0 and other.has(Attributes) and overlap(box, other.bounds):
-                other.hurt(damage * (0.75 if other.get(Equipment).head else 1.0), CRUSHING)
+    box, damage = anvil.bounds, min(2 * math.ceil(anvil.contact.landed_from - 1), 40)
+    for near in anvil.grid.near(box):
+        other = anvil.at(near.row)
+        if damage > 0 and other.has(Attributes) and overlap(box, other.bounds):
+            other.hurt(damage * (0.75 if other.get(Equipment).head else 1.0), CRUSHING)

@@ -33,7 +33,7 @@ def catch_sun(rows: Rows, mobs: Column[Mob], sunburn: Column[Sunburn]) -> None:
         mob = mobs[row]
         if not is_day(mob.environment):
             return
-        if mob.equipment.head == 0 and sees_sky(mob) and not is_wet(mob):
+        if mob.equipment.head == 0 and sees_sky(mob):
             brightness = brightness_around(mob, mob.eyes)
-            if brightness > 0.5 and mob.chance((brightness - 0.4) / 15):
+            if brightness > 0.5 and mob.chance((brightness - 0.4) / 15) and not is_wet(mob):
                 mob.burning.ticks_left = max(mob.burning.ticks_left, sunburn[row].burn_ticks)

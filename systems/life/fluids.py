@@ -29,10 +29,8 @@ def update_fluid(world: Builder, cell: Cell) -> None:
 @kernel
 def _touches_water(terrain: Terrain, cell: Cell) -> bool:
     for face in range(6):
-        if (
-            face != DOWN
-            and terrain.block_at(cell.x + FACE_X[face], cell.y + FACE_Y[face], cell.z + FACE_Z[face]).fluid == WATER
-        ):
+        other = terrain.block_at(cell.x + FACE_X[face], cell.y + FACE_Y[face], cell.z + FACE_Z[face])
+        if face != DOWN and other.fluid == WATER:
             return True
     return False
 
@@ -77,11 +75,8 @@ def _fed_level(terrain: Terrain, fluid: Block, cell: Cell) -> int:
 def _gives_way(terrain: Terrain, x: int, y: int, z: int) -> bool:
     """Whether a cell is dry, and holds nothing that stands up to a fluid."""
     block = terrain.block_at(x, y, z)
-    return (
-        terrain.has_cell(x, y, z)
-        and not (block.fluid or block.box_count)
-        and (block.replaceable or block.hardness == 0)
-    )
+    flimsy = block.replaceable or block.hardness == 0
+    return terrain.has_cell(x, y, z) and flimsy and not (block.fluid or block.box_count)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from ...components import Age, Bred
 from ...components.kin import BABY_TICKS, BREED_COOLDOWN, LOVE_TICKS
-from ...ecs import Column, Phase, Requests, Rows, kernel, request, system
+from ...ecs import NOBODY, Column, Phase, Requests, Rows, kernel, request, system
 from ..memories import Holds, memory
 from ..mob import Mob
 from ..sensing.allies import owner_of
@@ -15,8 +15,8 @@ IS_PREGNANT = memory("is_pregnant", Holds.FLAG)
 class Mating:
     """Have two mobs breed, if both are still in love."""
 
-    first: int = 0
-    second: int = 0
+    first: int = NOBODY
+    second: int = NOBODY
     lays_eggs: bool = False  # the first remembers `is_pregnant`, and there is no baby
     rest: int = BREED_COOLDOWN
 
@@ -25,7 +25,7 @@ class Mating:
 class Nourishment:
     """Give a mob health, bring its growing up nearer, or put it in love."""
 
-    target: int = 0
+    target: int = NOBODY
     health: float = 0.0
     ticks: int = 0
     love: bool = False
