@@ -1,9 +1,6 @@
-import sys
-
 import pytest
 
 from mobkit import lab
-from mobkit.cli.main import main
 
 MEADOW = """
 ticks = {ticks}
@@ -65,16 +62,3 @@ def judge(write):
         return first
 
     return judge
-
-
-@pytest.fixture
-def mobkit(monkeypatch, capfd):
-    """Run the command. Gives its exit code, stdout and stderr."""
-
-    def mobkit(*arguments):
-        monkeypatch.setattr(sys, "argv", ["mobkit", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capfd.readouterr()
-
-    return mobkit
