@@ -7,7 +7,8 @@ from ...ecs import kernel
 from ...systems import Blocks, BlockState, Distance, Mob, NewFlagMemory, Pace, Span, Ticks, behaviour, written
 from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.memories import pack_cell, unpack_cell
-from ...terrain import AIR, Block, Cell, Vec
+from ...systems.sensing.looking import ever_held
+from ...terrain import AIR, Block, Cell, Terrain, Vec
 from ...terrain.geometry import cell_of, foot_of
 from .bases import Walks
 from .eating import eat_block
@@ -49,6 +50,8 @@ class GoToBlock(Walks):
         if mob.clock.tick < task.count:
             return False
         task.count = mob.clock.tick + mob.draw(self.interval)
+        if not ever_held(mob.terrain, mob.bestiary, self.blocks):
+            return False
         return _find(mob, task, self.blocks, self.range, self.height)
 
     def start(self, mob: Mob, task: Task) -> None:
@@ -79,7 +82,7 @@ class BreakDoor(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not (mob.route.ending != Ending.REACHED and mob.chance(0.1) and mob.target.alive):
             return False
-        return _find(mob, task, DOORS, DOOR_RANGE, 1)
+        return _has_doors(mob.terrain) and _find(mob, task, DOORS, DOOR_RANGE, 1)
 
     def start(self, mob: Mob, task: Task) -> None:
         task.timer = 0  # ticks of work
@@ -99,35 +102,31 @@ class BreakDoor(Walks):
 
 
 @kernel
-def _exists_anywhere(mob: Mob, blocks: int) -> bool:
-    """False if the terrain has never held such a block, which spares most searches."""
-    states = mob.terrain.palette.blocks
+def _is_shut_door(block: Block) -> bool:
+    return block.door and block.opens and not block.is_open
+
+
+@kernel
+def _has_doors(terrain: Terrain) -> bool:
+    """False if it has never held a shut door, which spares a crowd that is walled out its searches."""
+    states = terrain.palette.blocks
     for state in range(len(states)):
-        if _is_wanted(mob, states[state], blocks):
+        if _is_shut_door(states[state]):
             return True
     return False
 
 
 @kernel
-def _is_wanted(mob: Mob, block: Block, blocks: int) -> bool:
-    if blocks == DOORS:
-        return block.door and block.opens and not block.is_open
-    return mob.bestiary.lists_name(blocks, block.name)
-
-
-@kernel
 def _suits(mob: Mob, cell: Cell, blocks: int) -> bool:
-    """Whether a cell has a wanted block that is a door, or has nothing on top."""
-    if not _is_wanted(mob, mob.terrain.block_at(*cell), blocks):
-        return False
-    return blocks == DOORS or mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
+    block = mob.terrain.block_at(*cell)
+    if blocks == DOORS:
+        return _is_shut_door(block)
+    return mob.bestiary.lists_name(blocks, block.name) and mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
 
 
 @kernel
 def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int) -> bool:
     """Search outward in rings, and make the nearest cell in the first ring that has any the task's subject."""
-    if not _exists_anywhere(mob, blocks):
-        return False
     here, least = cell_of(mob.feet), -1
     for ring in range(reach + 1):
         for x in range(-ring, ring + 1):

@@ -150,10 +150,9 @@ def _lowest(mob: Mob, want: Wanted, rank: int) -> Mob:
             for place in range(first, last):
                 best = _lower(mob, mob.at(grid.bodies[grid.by_species[place]].row), want, rank, best)
             continue
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                if grid.bodies[index].species == species:
-                    best = _lower(mob, mob.at(grid.bodies[index].row), want, rank, best)
+        for near in grid.near(box):
+            if near.species == species:
+                best = _lower(mob, mob.at(near.row), want, rank, best)
     return mob.find(best[2])
 
 

@@ -134,15 +134,14 @@ class School(Walks):
 @kernel
 def choose_kin(mob: Mob, task: Task, reach: float, role: int) -> bool:
     """Make another of its type the task's subject: the nearest mate or adult, or the eldest."""
-    grid, box = mob.grid, grown(mob.bounds, reach, 0.0, reach)
+    box = grown(mob.bounds, reach, 0.0, reach)
     best, least = NO_ROW, float(mob.id) if role == LEADER else reach
-    for strip in range(*grid.strips(box)):
-        for index in range(*grid.span(strip, box)):
-            if grid.bodies[index].species != mob.kind.species or grid.bodies[index].row == mob.row:
-                continue
-            other = mob.at(grid.bodies[index].row)
-            gap = mob.distance_to(other.feet)
-            rank = float(other.id) if role == LEADER else gap
-            if gap <= reach and rank < least and other.alive and (in_love(other) if role == MATE else not baby(other)):
-                best, least = other.row, rank
+    for near in mob.grid.near(box):
+        if near.species != mob.kind.species or near.row == mob.row:
+            continue
+        other = mob.at(near.row)
+        gap = mob.distance_to(other.feet)
+        rank = float(other.id) if role == LEADER else gap
+        if gap <= reach and rank < least and other.alive and (in_love(other) if role == MATE else not baby(other)):
+            best, least = other.row, rank
     return choose(task, mob.at(best))

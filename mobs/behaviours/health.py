@@ -60,13 +60,12 @@ class GiveEffect:
         if self.range == 0:
             _dose(mob, effect, self.level, self.ticks)
             return
-        grid, box = mob.grid, grown(mob.bounds, self.range, 0.0, self.range)
+        box = grown(mob.bounds, self.range, 0.0, self.range)
         want = wanted(self.of, 0.0, sight=False, where=self.where)
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                other = mob.at(grid.bodies[index].row)
-                if other.is_one_of(self.of) and mob.distance_to(other.feet) <= self.range and fits(mob, other, want):
-                    _dose(other, effect, self.level, self.ticks)
+        for near in mob.grid.near(box):
+            other = mob.at(near.row)
+            if other.is_one_of(self.of) and mob.distance_to(other.feet) <= self.range and fits(mob, other, want):
+                _dose(other, effect, self.level, self.ticks)
 
 
 @kernel

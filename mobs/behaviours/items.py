@@ -25,15 +25,14 @@ class Fetch(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not now_and_then(mob, self.interval):
             return False
-        grid, box, least = mob.grid, grown(mob.bounds, self.range, 0.0, self.range), self.range
+        box, least = grown(mob.bounds, self.range, 0.0, self.range), self.range
         items, takes_any = self.items or mob.species.picks_up, mob.species.picks_up_all and not self.items
         task.subject = 0
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                other = mob.at(grid.bodies[index].row)
-                if other.has(ItemStack) and other.has(Motion) and mob.distance_to(other.feet) < least:
-                    if takes_any or mob.bestiary.lists_name(items, other.get(ItemStack).item):
-                        task.subject, least = other.id, mob.distance_to(other.feet)
+        for near in mob.grid.near(box):
+            other = mob.at(near.row)
+            if other.has(ItemStack) and other.has(Motion) and mob.distance_to(other.feet) < least:
+                if takes_any or mob.bestiary.lists_name(items, other.get(ItemStack).item):
+                    task.subject, least = other.id, mob.distance_to(other.feet)
         return task.subject != 0
 
     def tick(self, mob: Mob, task: Task) -> bool:

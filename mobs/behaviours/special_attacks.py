@@ -64,14 +64,13 @@ class Bellow:
     def tick(self, mob: Mob, task: Task) -> bool:
         if task.ticks < self.windup:
             return True
-        grid, box = mob.grid, grown(mob.bounds, self.range, self.range, self.range)
-        for strip in range(*grid.strips(box)):
-            for index in range(*grid.span(strip, box)):
-                other = mob.at(grid.bodies[index].row)
-                if other.has(Goals) and overlap(box, other.bounds) and can_attack(mob, other):
-                    hit = other.hurt(self.damage, ATTACK)
-                    blame(hit, mob, other)
-                    hit.knockback = self.knockback
+        box = grown(mob.bounds, self.range, self.range, self.range)
+        for near in mob.grid.near(box):
+            other = mob.at(near.row)
+            if other.has(Goals) and overlap(box, other.bounds) and can_attack(mob, other):
+                hit = other.hurt(self.damage, ATTACK)
+                blame(hit, mob, other)
+                hit.knockback = self.knockback
         return False
 
 
