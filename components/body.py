@@ -129,6 +129,9 @@ class Footing:
     x1: Int32 = 0
     y1: Int32 = 0
     z1: Int32 = 0
+    yaw: Float32 = 0.0  # the last that it pushed along, and its direction
+    ahead_x: float = 0.0
+    ahead_z: float = 1.0
 
 
 class Order(IntEnum):

@@ -5,7 +5,7 @@ from .errors import InputError, unknown
 from .fields import Float32, Int8, Int16, Int32, Symbol, fixed
 from .jit.annotations import Array, Array2, Array3, Column
 from .jit.compiler import KernelError
-from .jit.kernel import Kernel, kernel
+from .jit.kernel import Kernel, cold_kernel, kernel
 from .proxy import DeadEntityError
 from .queues import Events, Requests
 from .random import mix, unit
@@ -52,6 +52,7 @@ __all__ = [
     "System",
     "World",
     "bind",
+    "cold_kernel",
     "component",
     "event",
     "fixed",

@@ -8,18 +8,30 @@ from typing import Any, TypeVar, cast, dataclass_transform, overload
 import numpy as np
 
 from ..components import Task
+from ..components.messages import BehaviourStarted, BehaviourStopped
 from ..components.mind import FLAGS
 from ..ecs import Entity, kernel, symbol, unknown
 from ..ecs.plain import Gate, passed
-from .announcing import CAN_START, FINISH, INTERRUPT, START, TICK, announce
 from .hooks import Hooked, PlainCall, answer, register
 from .parameters import snake_case
 
 T = TypeVar("T")
 
+CAN_START, START, TICK, FINISH, INTERRUPT = range(5)
 _HOOKS = ("can_start", "start", "tick", "stop")
 
 behaviours: dict[str, "Behaviour"] = {}
+
+
+@kernel
+def announce(mob: Entity, name: int, hook: int) -> None:
+    """Tell listeners that a behaviour has started or stopped."""
+    if hook == START:
+        started = mob.emit(BehaviourStarted)
+        started.entity, started.behaviour = mob.id, name
+    else:
+        stopped = mob.emit(BehaviourStopped)
+        stopped.entity, stopped.behaviour, stopped.interrupted = mob.id, name, hook == INTERRUPT
 
 
 @kernel
@@ -41,6 +53,8 @@ class Behaviour(Hooked):
         for hook in hooks.keys() & {"can_start", "tick"}:
             hooks[hook].__annotations__.setdefault("return", bool)
         super().__init__(cls, snake_case(cls.__name__), hooks, compiled)
+        for hook in hooks.keys() & {"start", "stop"}:
+            self.hooks[hook].is_cold = True
         flags, sensors = ([names] if isinstance(names, str) else names for names in (flags, sensors))
         for flag in flags:
             if flag not in FLAGS:

@@ -82,6 +82,7 @@ def compile_function(
     checked: bool,
     ours: bool,
     entry: bool,
+    cold: bool,
 ) -> Any:
     """Compile to an entry point that Python can call, or to a helper that other kernels link in."""
     flags: Any = compiler.Flags()
@@ -117,4 +118,7 @@ def compile_function(
     if entry:
         for environment in compiled._find_referenced_environments():
             library.codegen.set_env(environment.env_name, environment)
+    elif cold:
+        for attribute in ("cold", "noinline"):
+            library.get_function(compiled.fndesc.llvm_func_name).add_function_attribute(attribute)
     return compiled

@@ -49,7 +49,7 @@ def _describe(node: Any, uses: list[Any]) -> Iterator[str]:
         return
     function = getattr(node, "py_func", node)
     names = tuple(name for code in _codes(function.__code__) for name in code.co_names)
-    yield function.__qualname__
+    yield f"{function.__qualname__} {getattr(node, 'is_cold', False)}"
     if not is_ours(function):
         yield f"{function.__module__}{function.__code__.co_linetable.hex()}"  # Its faults name their lines.
     yield _text((function.__code__, function.__defaults__), names, uses)

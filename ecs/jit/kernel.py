@@ -43,6 +43,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, Kernel(function))
 
 
+def cold_kernel(function: Function) -> Function:
+    """A kernel for what seldom happens. It is kept out of its callers, whose common path then stays short."""
+    cold = Kernel(function)
+    cold.is_cold = True
+    return cast(Function, cold)
+
+
 class Kernel:
     """A function with two compiled forms: an entry point for Python, and a helper for other kernels."""
 
@@ -52,6 +59,7 @@ class Kernel:
         self.name = re.sub(r"\W", "_", name or f"{function.__module__}.{function.__qualname__}")[-100:]
         self.checked = _ALL_CHECKED or (not is_ours(function) if checked is None else checked)
         self.owner: type | None = None
+        self.is_cold = False
         if is_ours(function):
             built_in[self.name] = self
         else:
@@ -185,7 +193,9 @@ class Kernel:
         _compiling.append((self, checked))
         try:
             result = self._declared("return")
-            return compile_function(function, arguments, result, checked=checked, ours=is_ours(self), entry=entry)
+            return compile_function(
+                function, arguments, result, checked=checked, ours=is_ours(self), entry=entry, cold=self.is_cold
+            )
         finally:
             _compiling.pop()
 

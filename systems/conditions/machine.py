@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...components import Goals
-from ...ecs import kernel
+from ...ecs import cold_kernel, kernel
 from ...terrain import is_clear
 from ..bestiary import NO_CONDITION, Instruction
 from ..lists import count_of
@@ -28,7 +28,7 @@ def holds(mob: Mob, condition: int) -> bool:
     return condition == NO_CONDITION or abs(evaluate(mob, condition)) > 0
 
 
-@kernel
+@cold_kernel
 def evaluate(mob: Mob, expression: int) -> float:
     # A fact may evaluate conditions of its own, so each evaluation takes its own stretch of the stack.
     values, base = mob.stack.values, mob.stack.top

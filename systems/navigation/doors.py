@@ -2,7 +2,7 @@
 
 from ...components import BlockEdit
 from ...components.navigation import MAX_OPEN_DOORS
-from ...ecs import kernel
+from ...ecs import cold_kernel, kernel
 from ...terrain import Block, Box, Vec
 from ...terrain.geometry import cells_of, grown, overlap, swept
 from .spans import ground_plan, is_across
@@ -12,7 +12,7 @@ ARMS_LENGTH = 0.6
 ROUNDING = 1e-4  # waypoints are single precision
 
 
-@kernel
+@cold_kernel
 def open_doors(mob: Wayfarer, start: Vec, end: Vec) -> None:
     """Swing each door that lies across a leg of the route, as the mob comes within reach of it."""
     terrain, way = mob.terrain, ground_plan(start, end, mob.box.width / 2 - ROUNDING)

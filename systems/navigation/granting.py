@@ -14,10 +14,7 @@ WORTH_SHARING = 64  # nodes
 
 @system(Phase.NAVIGATE)
 def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> None:
-    """Those who have waited longest go first. Each is expected to cost what it did last time.
-
-    When searches have lately cost more than that, as when a whole town turns for home, fewer are granted.
-    """
+    """Those who have waited longest go first. Each is expected to cost what it did last time."""
     tick, allowance, waiting = mobs[0].clock.tick, budget.nodes + int(budget.nodes_per_mob * len(rows)), False
     budget.expected, budget.taken = budget.expected * LATELY, budget.taken * LATELY
     for age in range(AGES):
@@ -30,8 +27,7 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
             budget.demand[min(tick - route.asked_at, AGES - 1)] += _expected(route)
             waiting = True
     budget.debt = min(max(budget.debt - allowance, 0), 3 * allowance)
-    trust = min((budget.expected + allowance / 8 + 1) / (budget.taken + allowance / 8 + 1), 1.0)
-    spare, youngest = max(int((allowance - budget.debt) * trust), 1), AGES - 1
+    spare, youngest = _spare(budget, allowance), AGES - 1
     while youngest > 0 and budget.demand[youngest] < spare:
         spare -= budget.demand[youngest]
         youngest -= 1
@@ -44,6 +40,17 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
             budget.expected += _expected(route)
             budget.searches += 1
             budget.late += age > PROMPT
+
+
+@kernel
+def _spare(budget: SearchBudget, allowance: int) -> int:
+    """How many expected nodes to grant. When a whole town turns for home, searches cost many times that.
+
+    So a rush is let in by degrees, and less of it if its searches have lately taken more than was expected.
+    """
+    first = max(budget.nodes, allowance // 8, 1)
+    trust = min((budget.expected + first / 8) / (budget.taken + first / 8), 1.0)
+    return max(int(min((allowance - budget.debt) * trust, first + 2 * budget.expected)), 1)
 
 
 @kernel

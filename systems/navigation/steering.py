@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ...components import Mode, Move, Waypoint
 from ...ecs import kernel
 from ...terrain import Vec
@@ -15,6 +13,7 @@ from ..physics.travel import (
     KEEP_INPUT,
     LEAST_SPEED,
     acceleration_of,
+    facing_of,
     is_weightless,
     keep_of,
     speed_of,
@@ -23,6 +22,7 @@ from ..physics.travel import (
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
 GIVE_WAY_TICKS = 8  # without gaining ground
+TRUE_ENOUGH = 3e-7  # a yaw is single precision
 TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
 
 
@@ -70,11 +70,10 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
     onward = clamp(onward - (speed_x * ahead_x + speed_z * ahead_z), -spare, spare)
 
     if to_go > 0.25 and leg > 0.3:
-        turn = BETA_TURN if mob.navigator.mode == Mode.BETA else TURN
-        mob.rotation.yaw = turned(mob.rotation.yaw, yaw_of(ahead_x, ahead_z), turn)
-    yaw = math.radians(np.float64(mob.rotation.yaw))
+        _turn_to(mob, ahead_x, ahead_z)
+    facing_x, facing_z = facing_of(mob)
     x, z = (onward * ahead_x + aside * ahead_z) / gain, (onward * ahead_z - aside * ahead_x) / gain
-    controls.forward, controls.strafe = z * math.cos(yaw) - x * math.sin(yaw), x * math.cos(yaw) + z * math.sin(yaw)
+    controls.forward, controls.strafe = z * facing_z + x * facing_x, x * facing_z - z * facing_x
 
     if is_weightless(mob):
         height = end.y - (end.y - start.y) * (
@@ -83,6 +82,14 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
         rising = velocity.y * (abs(velocity.y) >= LEAST_SPEED)
         controls.up = clamp(_approach(height - feet.y, 0.0, push, keep) - rising, -push, push) / gain
     _choose_to_jump(mob, end, point)
+
+
+@kernel
+def _turn_to(mob: Mob, x: float, z: float) -> None:
+    facing_x, facing_z = facing_of(mob)
+    if abs(facing_x - x) + abs(facing_z - z) > TRUE_ENOUGH:
+        turn = BETA_TURN if mob.navigator.mode == Mode.BETA else TURN
+        mob.rotation.yaw = turned(mob.rotation.yaw, yaw_of(x, z), turn)
 
 
 @kernel

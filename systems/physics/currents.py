@@ -1,6 +1,6 @@
 """How flowing fluids carry bodies along."""
 
-from ...ecs import kernel
+from ...ecs import cold_kernel, kernel
 from ...terrain import WATER, Terrain, Vec
 from ...terrain.geometry import OPPOSITE, SIDE_X, SIDE_Z, cells_of, grown, length
 from ..body import Body
@@ -36,7 +36,7 @@ def unit_vector(vector: Vec) -> Vec:
     return Vec(vector.x / size, vector.y / size, vector.z / size) if size > 1e-4 else Vec(0.0, 0.0, 0.0)
 
 
-@kernel
+@cold_kernel
 def drift(body: Body, fluid: int) -> None:
     """Add the current of one fluid to a body's velocity."""
     terrain, velocity, box = body.terrain, body.velocity, grown(body.bounds, -SKIN, -SKIN, -SKIN)

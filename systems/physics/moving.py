@@ -4,7 +4,7 @@ import math
 
 from ...components import Attributes, Controls, Health
 from ...components.body import MAX_SPEED
-from ...ecs import InputError, kernel, symbol
+from ...ecs import InputError, cold_kernel, kernel, symbol
 from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Vec
 from ...terrain.geometry import cells_of, clamp, grown
 from ..body import Body
@@ -139,7 +139,7 @@ def hurt_by_fall(body: Body, distance: float, factor: float) -> None:
             body.hurt(damage, FALL)
 
 
-@kernel
+@cold_kernel
 def _touch_blocks(body: Body, moving: bool) -> None:
     first, last = cells_of(grown(body.bounds, -SKIN / 100, -SKIN / 100, -SKIN / 100))
     for x in range(first.x, last.x):

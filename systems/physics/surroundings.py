@@ -2,7 +2,7 @@
 
 import math
 
-from ...ecs import kernel
+from ...ecs import cold_kernel, kernel
 from ...terrain import LAVA, WATER, Block, Box, Terrain, Vec
 from ...terrain.geometry import cell_of, cells_of, grown, overlap
 from ..body import Body
@@ -88,7 +88,7 @@ def _look_down(body: Body) -> None:
     footing.ground = terrain.state_at(x, math.floor(feet.y - 0.500001), z)
 
 
-@kernel
+@cold_kernel
 def _note(body: Body, box: Box, block: Block, x: int, y: int, z: int) -> None:
     contact = body.contact
     contact.entangled |= not block.plain
@@ -108,7 +108,7 @@ def fluid_height(terrain: Terrain, x: int, y: int, z: int) -> float:
     return 1.0 if block.fluid and terrain.block_at(x, y + 1, z).fluid == block.fluid else block.fluid_amount / 9
 
 
-@kernel
+@cold_kernel
 def _fluid_around(terrain: Terrain, point: Vec) -> int:
     x, y, z = cell_of(point)
     return terrain.block_at(x, y, z).fluid if point.y < y + fluid_height(terrain, x, y, z) else 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...components import Breath, Effects, Fins, Mode
 from ...components.external import External
-from ...ecs import Column, Phase, Rows, kernel, symbol, system
+from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...terrain.geometry import clamp, length, shifted
 from ..mob import Mob
 from .collision import is_free
@@ -151,10 +151,19 @@ def _accelerate(mob: Mob, acceleration: float) -> None:
         up = controls.up * KEEP_INPUT if controls.up and is_weightless(mob) else 0.0
         scale = acceleration / max(length(forward, up, strafe), 1.0)
         mob.velocity.y += up * scale
-        yaw = math.radians(np.float64(mob.rotation.yaw))
-        sine, cosine = math.sin(yaw) * scale, math.cos(yaw) * scale
-        mob.velocity.x += strafe * cosine - forward * sine
-        mob.velocity.z += forward * cosine + strafe * sine
+        x, z = facing_of(mob)
+        mob.velocity.x += strafe * (z * scale) + forward * (x * scale)
+        mob.velocity.z += forward * (z * scale) - strafe * (x * scale)
+
+
+@kernel
+def facing_of(mob: Mob) -> tuple[float, float]:
+    """The x and z of the direction of its yaw. A mob seldom turns, so they are kept."""
+    footing = mob.footing
+    if footing.yaw != mob.rotation.yaw:
+        footing.yaw, yaw = mob.rotation.yaw, math.radians(np.float64(mob.rotation.yaw))
+        footing.ahead_x, footing.ahead_z = -math.sin(yaw), math.cos(yaw)
+    return footing.ahead_x, footing.ahead_z
 
 
 @kernel
@@ -174,8 +183,8 @@ def _jump(mob: Mob) -> None:
         if strength > 1e-5:
             velocity.y = strength
             if controls.sprint:
-                velocity.x -= 0.2 * math.sin(math.radians(mob.rotation.yaw))
-                velocity.z += 0.2 * math.cos(math.radians(mob.rotation.yaw))
+                x, z = facing_of(mob)
+                velocity.x, velocity.z = velocity.x + 0.2 * x, velocity.z + 0.2 * z
 
 
 @kernel
@@ -197,7 +206,7 @@ def _sink(mob: Mob, in_water: bool, gravity: float) -> None:
         velocity.y -= gravity / 4
 
 
-@kernel
+@cold_kernel
 def _climb_out(mob: Mob, start_y: float) -> None:
     velocity = mob.velocity
     rise = velocity.y + 0.6 - mob.position.y + start_y

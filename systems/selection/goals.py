@@ -2,7 +2,7 @@
 
 from ...components import Goals, Task, Tasks, Verdict
 from ...components.mind import FLAGS
-from ...ecs import Column, Phase, Rows, kernel, system
+from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
 from ..behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
 from ..bestiary import NO_CONDITION, Goal
 from ..conditions.machine import holds
@@ -44,7 +44,7 @@ def denied_flags(mob: Mob) -> int:
     return MOVE if mob.route.ordered else 0
 
 
-@kernel
+@cold_kernel
 def switch_off_goals(mob: Mob) -> None:
     for number in range(mob.species.goals):
         if mob.goals.running >> number & 1:
@@ -126,7 +126,7 @@ def _tick(mob: Mob, first: int, last: int, denied: int) -> None:
             task.ticks += 1
 
 
-@kernel
+@cold_kernel
 def _stop(mob: Mob, number: int, reason: int) -> None:
     state, goal, task = mob.goals, _goal(mob, number), _task(mob, number)
     state.running ^= 1 << number

@@ -4,7 +4,9 @@ import math
 import numpy as np
 import pytest
 
-from mobkit.components import Route
+from mobkit.components import BlockEdit, Route
+from mobkit.systems.navigation.planning import NODES_PER_BLOCK
+from mobkit.systems.navigation.search import Search
 from mobkit.systems.navigation.wayfarer import SearchBudget
 
 START, GOAL = (-5.5, 0, 0.5), (5.5, 0, 0.5)
@@ -338,3 +340,38 @@ def test_two_that_meet_head_on_pass_each_other(meadow):
         meadow.walk_to(mob, goal)
     meadow.until(lambda: all(meadow.route(mob).status == "arrived" for mob in pair), 160)
     assert meadow.at(pair[0]) == pytest.approx(GOAL, abs=0.1)
+
+
+def test_a_villager_finds_its_way_round_a_terrace_of_houses_in_one_search(meadow):
+    for x in range(-8, 8, 4):
+        for z, facing, bed, door in ((0, "north", 1, 4), (-5, "south", 2, 0)):
+            meadow.fill((x, 0, z), (x + 3, 3, z + 4), "oak_planks")
+            meadow.fill((x + 1, 0, z + 1), (x + 2, 2, z + 3), "air")
+            meadow.fill((x + 1, 0, z + bed), (x + 1, 0, z + bed + 1), f"red_bed[facing={facing}]")
+            meadow.fill((x + 2, 0, z + door), (x + 2, 1, z + door), f"oak_door[facing={facing}]")
+    path = meadow.find_path("villager", (2.5, 0, 1.5), (2.5, 0, -1.5))
+    assert path.reached and path.length > 25
+    assert meadow.world.resource(Search).frontier.count < NODES_PER_BLOCK * 48
+
+
+@pytest.mark.parametrize(("kind", "minds"), [("player", False), ("walker", True)])
+def test_only_those_who_cannot_work_doors_check_their_routes_when_one_swings(meadow, kind, minds):
+    meadow.fill((0, 0, 3), (0, 1, 3), "oak_door[facing=east]")
+    mob = meadow.spawn(kind, at=(-20.5, 0, 0.5))
+    meadow.walk_to(mob, (12.5, 0, 0.5))
+    meadow.step(5)
+    opened = meadow.terrain.palette.blocks[meadow.terrain.state_at(0, 0, 3)].toggled
+    meadow.world.emit(BlockEdit(x=0, y=0, z=3, state=int(opened)))
+    meadow.step(15)
+    assert meadow.world.resource(SearchBudget).searches == 1 + minds
+
+
+def test_a_crowd_that_asks_for_costly_searches_at_once_keeps_near_the_budget(scene):
+    sim = scene(terrain='{ kind = "flat", size = [96, 16, 96] }')
+    sim.fill((0, 0, -9), (0, 2, 9), "stone")
+    budget = sim.world.resource(SearchBudget)
+    budget.nodes, budget.nodes_per_mob = 400, 4
+    for mob in sim.spawn_many("walker", 900, **{"from": [-12, 0, -6], "to": [-2, 0, 6]}):
+        sim.walk_to(mob, (3.5, 0, 0.5))
+    spent = np.diff([sim.step() or budget.searched for _ in range(30)])
+    assert 0.5 * 4000 < np.median(spent) and max(spent) < 2 * 4000, spent
