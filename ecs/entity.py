@@ -238,12 +238,19 @@ def bind(function: Kernel, settings: Any) -> Callback:
 
 
 @kernel
-def index_rows(entities: Entity, first: int, count: int) -> None:
-    """Add rows to the index. From row 0, it starts afresh."""
+def index_rows(entities: Entity, rows: Array[np.int32]) -> None:
     index = entities.row_index
-    for bucket in range(0 if first else len(index.first)):
-        index.first[bucket] = NO_ROW
-    for row in range(first, count):
+    for row in rows:
         bucket = entities.at(row).identity.id & (len(index.first) - 1)
         index.following[row] = index.first[bucket]
         index.first[bucket] = row
+
+
+@kernel
+def unindex_rows(entities: Entity, rows: Array[np.int32]) -> None:
+    index = entities.row_index
+    for row in rows:
+        links, link = index.first, entities.at(row).identity.id & (len(index.first) - 1)
+        while links[link] != row:
+            links, link = index.following, links[link]
+        links[link] = index.following[row]

@@ -77,17 +77,23 @@ class Storage:
         self.table(layout).erase([row])
         self.changed()
 
-    def remove(self, ids: list[int]) -> None:
-        rows = {self.row_of.pop(entity) for entity in ids}
+    def plan_removal(self, ids: list[int]) -> tuple[list[int], list[int], list[int]]:
+        """Their rows; those of them that will be filled; and the last rows, which will fill them."""
+        rows = {self.row_of[entity] for entity in ids}
         kept = self.count - len(rows)
-        holes = sorted(row for row in rows if row < kept)
         movers = [row for row in range(kept, self.count) if row not in rows]
+        return list(rows), sorted(row for row in rows if row < kept), movers
+
+    def remove(self, ids: list[int], holes: list[int], movers: list[int]) -> None:
+        kept = self.count - len(ids)
+        for entity in ids:
+            del self.row_of[entity]
         self.row_of.update(zip(self.ids[movers].tolist(), holes, strict=True))
         to, source = _index(holes), _index(movers)
         for table in self.used.values():
             table.raw[to], table.present[to] = table.raw[source], table.present[source]
             table.erase(slice(kept, self.count))
-        self.count, self.indexed = kept, 0
+        self.count = self.indexed = kept
         self.changed()
 
     def clear(self) -> None:

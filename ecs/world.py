@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import slots
-from .entity import NO_ROW, Clock, Entity, Removal, Removed, Spawned, index_rows
+from .entity import NO_ROW, Clock, Entity, Removal, Removed, RowIndex, Spawned, index_rows, unindex_rows
 from .esper_world import EsperWorld
 from .lane import Lane
 from .plain import refuse_in_hook
@@ -87,7 +87,11 @@ class World:
     def _delete(self, ids: list[int]) -> None:
         self.esper.delete(ids)
         if stored := [entity for entity in ids if entity in self.storage.row_of]:
-            self.storage.remove(stored)
+            self.sync()
+            leaving, holes, movers = self.storage.plan_removal(stored)
+            unindex_rows(self._entities, leaving + movers)
+            self.storage.remove(stored, holes, movers)
+            index_rows(self._entities, holes)
             for resource in self.lanes[0].resources.values():
                 resource.rows_moved()
         self._announce(Removed, stored)
@@ -199,8 +203,11 @@ class World:
             if capacity != storage.capacity:
                 for resource in lane.resources.values():
                     resource.reserve(storage.capacity)
-        index_rows(self._entities, storage.indexed, storage.count)
-        storage.indexed = storage.count
+        if storage.indexed == 0:
+            self.resource(RowIndex).first[:] = NO_ROW
+        if storage.indexed < storage.count:
+            index_rows(self._entities, np.arange(storage.indexed, storage.count))
+            storage.indexed = storage.count
 
     # Resources
 

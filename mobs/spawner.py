@@ -12,7 +12,7 @@ from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of,
 from ..ecs.documents import Problems
 from ..systems.bestiary import Bestiary
 from ..systems.kinship import Ban, Kin, Kinship
-from ..systems.life.growing import fit_body_to_age
+from ..systems.life.growing import fit_bodies_to_age
 from ..systems.linker import Linker
 from ..systems.mob import Mob
 from ..systems.rules import Rules
@@ -156,8 +156,7 @@ class Spawner:
                     records[cls][field] = value
         entities = self.world.create_many(len(places), records)
         if c.Age in records and kind.definition.is_mob and records[c.Age]["ticks_to_adult"].any():
-            for entity in entities:
-                fit_body_to_age(self.world.view(Mob, entity))
+            fit_bodies_to_age(self.world.view(Mob, entities[0]), len(entities))
         return entities
 
     def _spawn_requested(self, requests: NDArray[Any]) -> None:

@@ -39,11 +39,18 @@ def grow(rows: Rows, mobs: Column[Mob], ages: Column[Age]) -> None:
             age.ticks_to_adult -= 0 < age.ticks_to_adult <= BABY_TICKS
             age.breed_cooldown -= age.breed_cooldown > 0
             age.love_ticks -= age.love_ticks > 0
-            fit_body_to_age(mobs[row])
+            _fit_body_to_age(mobs[row])
 
 
 @kernel
-def fit_body_to_age(mob: Mob) -> None:
+def fit_bodies_to_age(first: Mob, count: int) -> None:
+    """The newly spawned have rows that follow each other."""
+    for row in range(first.row, first.row + count):
+        _fit_body_to_age(first.at(row))
+
+
+@kernel
+def _fit_body_to_age(mob: Mob) -> None:
     age, box = mob.get(Age), mob.box
     if age.small != (age.ticks_to_adult > 0):
         age.small = not age.small
