@@ -73,7 +73,7 @@ class Questions(Core):
 
     def explain(self, entity: int) -> Explanation:
         kind = self.spawner.type_of(str(self.world.get(entity, c.Kind).name))
-        return explain(self.world, entity, kind.goals, self.spawner.linker.memories)
+        return explain(self.world, entity, kind.mind, self.spawner.linker.memories)
 
     def beliefs(self) -> list[Belief]:
         """What mobs have come to think of each player, present or not."""

@@ -33,7 +33,7 @@ def stand_down(world: World, kind: EntityType) -> None:
         mobs: Any = world.view(Thinker)
         world.sync()
         world.clock.stream = symbol("reload")
-        _stand_down(mobs, rows, kind.goals.scoring.card.tasks_end)
+        _stand_down(mobs, rows, kind.mind.scoring.card.tasks_end)
 
 
 @kernel

@@ -45,8 +45,8 @@ def sample_wins(library: Library, name: str) -> list[Record]:
     linker = Linker(Palette(library.blocks), library)
     kind = link_type(library, name, linker, [])
     table = kind.definition.table
-    inputs = Inputs(linker.memories, _memory_ranges(kind.goals), float(kind.prefab[Attributes]["follow_range"][0]))
-    tasks = {note.activity: note for note in kind.goals.tasks if note.policy == POLICY and note.entry.parent < 0}
+    inputs = Inputs(linker.memories, _memory_ranges(kind.mind), float(kind.prefab[Attributes]["follow_range"][0]))
+    tasks = {note.activity: note for note in kind.mind.tasks if note.policy == POLICY and note.entry.parent < 0}
     actions = [_Action(name, action, tasks[name], inputs) for name, action in table.utility.actions.items()]
     for entry in sensors_of(table):
         if normal_name(entry.get("use")) == "melee_range":

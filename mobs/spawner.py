@@ -42,7 +42,7 @@ class EntityType:
     definition: Definition
     prefab: Prefab
     kin: Kin
-    goals: Mind
+    mind: Mind
 
     @property
     def childhood(self) -> int:
@@ -57,10 +57,10 @@ def link_type(library: Library, name: str, linker: Linker, bans: list[Ban]) -> E
     problems = Problems("")
     prefab = build_prefab(definition, problems)
     prefab[c.Kind] = layout_of(c.Kind).pack(c.Kind(symbol(definition.name), len(linker.species)))
-    goals = link_species(definition, prefab, linker, problems)
+    mind = link_species(definition, prefab, linker, problems)
     kin = link_kin(definition.table, linker, bans, problems.within(definition.lineage[0].problems()))
     problems.raise_any()
-    return EntityType(definition, prefab, kin, goals)
+    return EntityType(definition, prefab, kin, mind)
 
 
 def check_type(library: Library, name: str) -> EntityType:
@@ -125,7 +125,7 @@ class Spawner:
         self.linker.publish(self.world.resource(Bestiary))
         self.world.resource(Rules).items = self.library.items.records
         self.world.resource(Kinship).publish([kind.kin for kind in self.types.values()], self._bans)
-        self.world.resource(Scorecards).publish([kind.goals.scoring for kind in self.types.values()])
+        self.world.resource(Scorecards).publish([kind.mind.scoring for kind in self.types.values()])
 
     def expression(self, text: str) -> int:
         """Where the code of an expression starts in the bestiary. It is linked the first time."""

@@ -27,7 +27,7 @@ def ranges_of(kind: EntityType, follow_range: float) -> dict[float, list[str]]:
     """Each distance at which it notices something, the least first, with the sensors and behaviours that use it."""
     found = [(follow_range, "follow range")]
     found += [(radius, sense.name) for sense in senses_of(kind) for radius in sense.ranges]
-    found += [(note.keys.range, note.name) for note in (*kind.goals.goals, *kind.goals.tasks) if _has_range(note.keys)]  # pyright: ignore
+    found += [(note.keys.range, note.name) for note in (*kind.mind.goals, *kind.mind.tasks) if _has_range(note.keys)]  # pyright: ignore
     users: dict[float, list[str]] = {}
     for radius, name in dict.fromkeys((float(radius or follow_range), name) for radius, name in found):
         users.setdefault(radius, []).append(name)

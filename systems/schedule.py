@@ -4,7 +4,6 @@ from .dealings import hand_over, shelter, spread_word
 from .digging.planning import plan_digging
 from .digging.pursuit import pursue
 from .external import report_shoves, track_externals
-from .hearing import overhear
 from .life.ageing import expire, recover
 from .life.block_updates import fall_snow, update_blocks
 from .life.blocks import edit_blocks
@@ -35,6 +34,7 @@ from .physics.things import move_things
 from .physics.travel import travel
 from .selection.policies import POLICIES
 from .sensing.grid import sort_neighbours
+from .sensing.hearing import overhear
 from .sensing.scanning import run_sensors
 from .sky import turn_sky
 

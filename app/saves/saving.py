@@ -69,7 +69,7 @@ def write_save(
 
 def outline(kind: EntityType) -> dict[str, list[str]]:
     """What the engine made of a definition. A later one may make something else of it."""
-    mind = kind.goals
+    mind = kind.mind
     return {
         "components": [layout_of(cls).name for cls in kind.prefab],
         "goals": [name for note in mind.goals for name in (note.name, *(step.name for step in note.steps))],

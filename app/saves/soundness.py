@@ -116,7 +116,7 @@ def _check_types(world: World, types: list[EntityType]) -> None:
         values = world.column(cls)[field][world.rows(cls)]
         check_range(values.T, least, np.asarray(most)[species[world.rows(cls)]], f"{cls.__name__}.{field}")
 
-    cards = [kind.goals.scoring for kind in types]
+    cards = [kind.mind.scoring for kind in types]
     check(c.Goals, "holders", tables["goals"])
     check(c.Goals, "running", (1 << tables["goals"].astype(np.int64)) - 1)
     check(Agenda, "legs", np.maximum(tables["entries"], [scoring.card.tasks_end for scoring in cards]))
@@ -124,7 +124,7 @@ def _check_types(world: World, types: list[EntityType]) -> None:
     check(Brain, "scheduled", tables["activities"])
     check(Utility, "current", [len(scoring.actions) for scoring in cards])
     for number, kind in enumerate(types):
-        for goal, note in enumerate(kind.goals.goals):
+        for goal, note in enumerate(kind.mind.goals):
             if note.steps:
                 steps = world.column(c.Tasks)["of"]["count"][species == number, goal]
                 check_range(steps, 0, len(note.steps) - 1, "the step of a sequence")

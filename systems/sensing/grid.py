@@ -81,19 +81,6 @@ class Grid(Cache):
         return runs(self.bodies, self.starts, first, end, self.along, end_z - first_z)
 
     @kernel
-    def strips(self, box: Box) -> tuple[int, int]:
-        """The range of strips, each a line of cells along z, that can hold bodies which touch a box."""
-        first = _cell(box.x0 - self.margin - self.x0, self.scale, self.across)
-        return max(first, 0), min(_cell(box.x1 + self.margin - self.x0, self.scale, self.across) + 1, self.across)
-
-    @kernel
-    def span(self, strip: int, box: Box) -> tuple[int, int]:
-        """The range of `bodies` in one strip that can touch a box."""
-        first = max(_cell(box.z0 - self.margin - self.z0, self.scale, self.along), 0)
-        last = min(_cell(box.z1 + self.margin - self.z0, self.scale, self.along) + 1, self.along)
-        return self.starts[strip * self.along + first], self.starts[strip * self.along + last]
-
-    @kernel
     def cell_at(self, x: float, z: float) -> int:
         return int((x - self.x0) * self.scale) * self.along + int((z - self.z0) * self.scale)
 

@@ -374,4 +374,4 @@ def test_a_crowd_that_asks_for_costly_searches_at_once_keeps_near_the_budget(sce
     for mob in sim.spawn_many("walker", 900, **{"from": [-12, 0, -6], "to": [-2, 0, 6]}):
         sim.walk_to(mob, (3.5, 0, 0.5))
     spent = np.diff([sim.step() or budget.searched for _ in range(30)])
-    assert 0.5 * 4000 < np.median(spent) and max(spent) < 2 * 4000, spent
+    assert np.median(spent) > 0.5 * 4000 and max(spent) < 2 * 4000, spent

@@ -2,19 +2,19 @@
 
 import math
 
-from ..components import BlockChanged, Exploded, Goals, Projectile
-from ..components.temper import Listener
-from ..ecs import NOBODY, Column, Events, Phase, Rows, kernel, system
-from ..terrain import Cell, Vec, is_clear
-from ..terrain.geometry import cell_of, distance, foot_of, grown
-from .bestiary import EMPTY_LIST
-from .conditions.facts import sneaking
-from .memories import Holds, memory, pack_cell, unpack_cell
-from .mob import Mob
-from .parameters import Blocks, Distance, Ticks, written
-from .sensing.scanning import run_sensors
-from .sensing.targeting import can_attack
-from .sensor import sensor
+from ...components import BlockChanged, Exploded, Goals, Projectile
+from ...components.temper import Listener
+from ...ecs import NOBODY, Column, Events, Phase, Rows, kernel, system
+from ...terrain import Cell, Vec, is_clear
+from ...terrain.geometry import cell_of, distance, foot_of, grown
+from ..bestiary import EMPTY_LIST
+from ..conditions.facts import sneaking
+from ..memories import Holds, memory, pack_cell, unpack_cell
+from ..mob import Mob
+from ..parameters import Blocks, Distance, Ticks, written
+from ..sensor import sensor
+from .scanning import run_sensors
+from .targeting import can_attack
 
 VIBRATION = memory("vibration", Holds.CELL)
 VIBRATION_SOURCE = memory("vibration_source", Holds.ENTITY)
