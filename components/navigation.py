@@ -116,15 +116,15 @@ class Doorway:
 class Waypoints:
     """The turns of a route. They stand apart from `Route`, which is read far more often."""
 
-    x: float = 0.0  # the origin
-    y: float = 0.0
-    z: float = 0.0
     goal_x: float = 0.0  # what was searched for
     goal_y: float = 0.0
     goal_z: float = 0.0
     searched_at: int = 0  # the tick
     found_at: int = 0  # earlier, if it took the route from another mob
-    revision: int = 0  # of the terrain then
     doors_open: Int8 = 0  # that it has opened and not yet shut
     doors: Column[Doorway] = fixed(MAX_OPEN_DOORS)
+    revision: int = 0  # of the terrain when it searched
+    x: float = 0.0  # the origin, which is read with the first points and so lies beside them
+    y: float = 0.0
+    z: float = 0.0
     points: Column[Waypoint] = fixed(MAX_WAYPOINTS)

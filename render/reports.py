@@ -83,7 +83,7 @@ def report(sim: Simulation, entity: int, toggled: Collection[str] = ()) -> Repor
 def doing(sim: Simulation, mob: int) -> list[str]:
     """The behaviours that a mob is running. It is far quicker than `explain`."""
     world = sim.world
-    mind, running = sim.spawner.type_of(str(world.get(mob, Kind).name)).goals, world.get(mob, Goals).running
+    mind, running = sim.spawner.type_of(str(world.get(mob, Kind).name)).mind, world.get(mob, Goals).running
     names = [note.name for bit, note in enumerate(mind.goals) if running >> bit & 1 and note.policy == "goals"]
     if mind.tasks and world.has(mob, Agenda):
         busy = set(np.flatnonzero(np.asarray(world.get(mob, Agenda).verdicts) == Verdict.RUNNING).tolist())

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ecs import Array, Array2, Array3, Struct, World, kernel
+from ..ecs.jit.prefetching import prefetch
 
 SIDE = 16
 PRIVATE = -1
@@ -42,8 +43,11 @@ class Sections(Struct):
 
     @kernel
     def read(self, x: int, y: int, z: int) -> int:
-        page = self.index[np.uint64(x >> 4), np.uint64(z >> 4), np.uint64(y >> 4)]  # unsigned: no wrapping to test
-        return self.pages[np.uint32(page), (x & 15) << 8 | (z & 15) << 4 | y & 15]
+        return self.pages[self.index[x >> 4, z >> 4, y >> 4], _place(x, y, z)]
+
+    @kernel
+    def expect(self, x: int, y: int, z: int) -> None:
+        prefetch(self.pages, self.index[x >> 4, z >> 4, y >> 4] * SIDE**3 + _place(x, y, z))
 
     @kernel
     def write(self, x: int, y: int, z: int, value: int) -> None:
@@ -57,7 +61,7 @@ class Sections(Struct):
             self.index[x >> 4, z >> 4, y >> 4] = page
             self.uniform[page] = PRIVATE
             self.used += 1
-        self.pages[page, (x & 15) << 8 | (z & 15) << 4 | y & 15] = value
+        self.pages[page, _place(x, y, z)] = value
 
     def read_box(self, low: Sequence[int], high: Sequence[int]) -> NDArray[np.uint16]:
         """The values from `low` up to `high`, indexed x, y, z."""
@@ -101,6 +105,12 @@ class Sections(Struct):
         self.pages[self.used], self.uniform[self.used] = value, uniform
         self.used += 1
         return self.used - 1
+
+
+@kernel
+def _place(x: int, y: int, z: int) -> int:
+    """Where in its page a cell lies."""
+    return (x & 15) << 8 | (z & 15) << 4 | y & 15
 
 
 def _parts(low: Sequence[int], high: Sequence[int]) -> Iterator[tuple[Any, Any, Any]]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..ecs import Array2, InputError, Resource, kernel
 from .block import Block
 from .catalogue import Catalogue
-from .geometry import Box, Cell, Vec
+from .geometry import Box, Cell, Vec, cell_of
 from .palette import AIR, BARRIER, Palette
 from .sections import Sections
 
@@ -85,7 +85,14 @@ class Terrain(Resource):
 
     @kernel
     def block_at(self, x: int, y: int, z: int) -> Block:
-        return self.palette.blocks[np.uint64(self.state_at(x, y, z))]  # pyright: ignore
+        return self.palette.blocks[self.state_at(x, y, z)]
+
+    @kernel
+    def expect(self, point: Vec) -> None:
+        """Start to fetch the blocks above and below a point, which will soon be read."""
+        x, y, z = cell_of(point)
+        if self.has_cell(x, y, z):
+            self.states.expect(x - self.x0, y - self.y0, z - self.z0)
 
     @kernel
     def block_around(self, point: Vec) -> Block:

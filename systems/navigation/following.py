@@ -6,6 +6,7 @@ from ...components import Ending, Mode, Status, Waypoint
 from ...components.external import External
 from ...components.messages import Arrived
 from ...ecs import Column, Phase, Rows, kernel, system
+from ...ecs.jit.prefetching import prefetch, upcoming
 from ...terrain import Vec
 from ...terrain.geometry import distance, length
 from ..physics.travel import LEAST_SPEED
@@ -22,8 +23,10 @@ LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
 
 @system(Phase.NAVIGATE, after=plan_routes, threads=True, without=External)
 def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
-    for row in rows:
-        mob = mobs[row]
+    for index, row in enumerate(rows):
+        mob, later = mobs[row], mobs[upcoming(rows, index)]
+        prefetch(later.waypoints.points, -2)
+        prefetch(later.waypoints.points, later.route.next)
         if mob.controls.driven:
             continue
         release_keys(mob)

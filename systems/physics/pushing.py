@@ -2,11 +2,13 @@
 
 import math
 
-from ...components import Attributes, BoundingBox, Kind, Position
-from ...ecs import Column, Phase, Rows, kernel, symbol, system
+import numpy as np
+
+from ...components import Attributes, BoundingBox, Contact, Environment, Health, Kind, Position
+from ...ecs import Array, Cache, Column, Entity, Phase, Rows, kernel, layout_of, record, symbol, system
 from ...terrain.geometry import overlap
 from ..body import Body
-from ..sensing.grid import Grid, box_of, sort_neighbours
+from ..sensing.grid import Grid, Neighbour, box_of, sort_neighbours
 from .riding import first_rider
 from .travel import travel
 
@@ -16,60 +18,75 @@ CRAMMING = symbol("cramming")
 MOST_FELT = 64
 
 
-@system(Phase.INPUT, after=sort_neighbours, threads=True)
-def find_jostled(rows: Rows, _at: Column[Position], _box: Column[BoundingBox], _kind: Column[Kind], grid: Grid) -> None:
-    """Mark the few that touch another. It goes in the grid's order, which is fast however the rows are mixed.
+@record
+class Shove:
+    x: float = 0.0
+    z: float = 0.0
 
-    A thread takes as many of the grid's bodies as it has rows, and marks only those.
-    """
+
+class Jostling(Cache):
+    """For each row, how many bodies pressed on it as the tick began and, if any did, the sum of their pushes."""
+
+    crowds: Array[np.int32]
+    shoves: Column[Shove]
+
+    def reserve(self, rows: int) -> None:
+        self.crowds, self.shoves = np.zeros(rows, np.int32), layout_of(Shove).zeros(rows)
+
+    def rows_moved(self) -> None:
+        self.crowds[:] = 0
+
+
+class Jostled(Entity):
+    """Whatever is in the grid."""
+
+    kind: Kind
+    position: Position
+    box: BoundingBox
+    grid: Grid
+    environment: Environment
+    jostling: Jostling
+
+
+@system(Phase.INPUT, after=sort_neighbours, threads=True)
+def find_jostled(rows: Rows, bodies: Column[Jostled], grid: Grid) -> None:
+    """It goes in the grid's order, which is fast however the rows are mixed. Each thread takes its share of that."""
     first = grid.ranks[rows[0]]
     for index in range(first, min(first + len(rows), grid.count)):
-        if grid.bodies[index].pushable and _touches_another(grid, index):
-            grid.jostled[grid.bodies[index].row] = True
-
-
-@kernel
-def _touches_another(grid: Grid, own: int) -> bool:
-    box = box_of(grid.bodies[own])
-    for near in grid.near(box):
-        if overlap(box, box_of(near)) & (near.row != grid.bodies[own].row) & near.pushable:
-            return True
-    return False
+        if grid.bodies[index].pushable:
+            _feel_neighbours(bodies[grid.bodies[index].row], grid.bodies[index])
 
 
 @system(Phase.PHYSICS, before=travel, threads=True)
-def push(rows: Rows, bodies: Column[Body]) -> None:
+def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
     for row in rows:
-        body = bodies[row]
-        if body.grid.jostled[row] and body.box.pushable:
-            crowd, limit = _feel_neighbours(body), body.environment.max_cramming
-            if 0 < limit <= crowd and body.has(Attributes) and body.chance(0.25):
+        body, crowd, shove = bodies[row], jostling.crowds[row], jostling.shoves[row]
+        if crowd:
+            jostling.crowds[row] = 0
+            if not (body.contact.rider and first_rider(body).exists):
+                body.velocity.x += shove.x
+                body.velocity.z += shove.z
+            if 0 < body.environment.max_cramming <= crowd and body.has(Attributes) and body.chance(0.25):
                 body.hurt(6.0, CRAMMING)
 
 
 @kernel
-def _can_push(body: Body) -> bool:
-    return body.alive and not (body.contact.carried or body.contact.climbing or body.box.ghost)
+def _can_push(body: Jostled) -> bool:
+    if not (body.has(Health) and body.has(Contact) and body.get(Health).points > 0):
+        return False
+    return not (body.get(Contact).carried or body.get(Contact).climbing or body.box.ghost)
 
 
 @kernel
-def _feel_neighbours(body: Body) -> int:
-    """Take a push from each body that overlaps this one, and count them."""
-    grid, box, crowd = body.grid, body.bounds, 0
-    for other in grid.near(box):
-        if overlap(box, box_of(other)) & (other.row != body.row) and other.pushable:
-            if crowd >= max(MOST_FELT, body.environment.max_cramming) or not _can_push(body):
-                return crowd
-            if _can_push(body.at(other.row)):
-                crowd += 1
-                _shove(body, body.position.x - other.x, body.position.z - other.z)
-    return crowd
-
-
-@kernel
-def _shove(body: Body, x: float, z: float) -> None:
-    offset = max(abs(x), abs(z))
-    if offset >= 0.01 and not (body.contact.rider and first_rider(body).exists):
-        strength = PUSH / (offset if offset > 1 else math.sqrt(offset))
-        body.velocity.x += x * strength
-        body.velocity.z += z * strength
+def _feel_neighbours(body: Jostled, own: Neighbour) -> None:
+    box, crowd, x, z = box_of(own), 0, 0.0, 0.0
+    for other in body.grid.near(box):
+        if overlap(box, box_of(other)) & (other.row != own.row) & other.pushable and _can_push(body.at(other.row)):
+            offset = max(abs(own.x - other.x), abs(own.z - other.z))
+            strength = PUSH / (offset if offset > 1 else math.sqrt(offset)) if offset >= 0.01 else 0.0
+            crowd, x, z = crowd + 1, x + (own.x - other.x) * strength, z + (own.z - other.z) * strength
+            if crowd >= max(MOST_FELT, body.environment.max_cramming):
+                break
+    if crowd and _can_push(body):
+        shove = body.jostling.shoves[own.row]
+        body.jostling.crowds[own.row], shove.x, shove.z = crowd, x, z

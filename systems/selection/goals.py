@@ -3,6 +3,7 @@
 from ...components import Goals, Task, Tasks, Verdict
 from ...components.mind import FLAGS
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
+from ...ecs.jit.prefetching import prefetch, upcoming
 from ..behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
 from ..bestiary import NO_CONDITION, Goal
 from ..conditions.machine import holds
@@ -16,8 +17,9 @@ MOVE, LOOK, JUMP, TARGET = (1 << bit for bit in range(FLAG_COUNT))
 @system(Phase.SELECT, threads=True)
 def select_goals(rows: Rows, mobs: Column[Mob], _tasks: Column[Tasks]) -> None:
     """Choose targets, then actions. Idle goals are tried on every other tick; running ones tick on each."""
-    for row in rows:
+    for index, row in enumerate(rows):
         mob = mobs[row]
+        _call_to_mind(mobs[upcoming(rows, index)])
         state, species = mob.goals, mob.species
         evaluating = (mob.clock.tick + mob.id) % 2 == 0 or not state.started
         if not (evaluating or state.running):
@@ -32,6 +34,14 @@ def select_goals(rows: Rows, mobs: Column[Mob], _tasks: Column[Tasks]) -> None:
             if evaluating and first < last:
                 _evaluate(mob, first, last, selector * FLAG_COUNT, denied)
             _tick(mob, first, last, denied)
+
+
+@kernel
+def _call_to_mind(mob: Mob) -> None:
+    """Fetch its first memories, and the tasks that move it and turn its head."""
+    prefetch(mob.memory)
+    prefetch(mob.get(Tasks).of, mob.goals.holders[FLAG_COUNT] - 1)
+    prefetch(mob.get(Tasks).of, mob.goals.holders[FLAG_COUNT + 1] - 1)
 
 
 @kernel

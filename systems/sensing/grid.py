@@ -51,7 +51,6 @@ class Grid(Cache):
     by_species: Array[np.int32]  # indices into `bodies`
     species_starts: Array[np.int32]
     ranks: Array[np.int32]  # for each row, how many rows before it are bodies
-    jostled: Array[np.bool_]  # for each row, whether it overlaps another that pushes
     x0: float
     z0: float
     scale: float  # cells per block
@@ -64,7 +63,6 @@ class Grid(Cache):
         self.bodies = layout_of(Neighbour).zeros(rows)
         self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
         self.by_species, self.ranks = np.zeros(rows, np.int32), np.zeros(rows, np.int32)
-        self.jostled = np.zeros(rows, np.bool_)
         self.species_starts = np.zeros(MAX_SPECIES + 2, np.int32)
         self.rows_moved()
 
@@ -88,12 +86,8 @@ class Grid(Cache):
 @kernel
 def _cells(grid: Grid, low: float, high: float, cells: int) -> tuple[int, int]:
     """The range of cells along one axis between two offsets."""
-    return max(_cell(low, grid.scale, cells), 0), min(_cell(high, grid.scale, cells) + 1, cells)
-
-
-@kernel
-def _cell(offset: float, scale: float, cells: int) -> int:
-    return -1 if not offset >= 0 else cells if offset * scale > cells else int(offset * scale)
+    first, end = min(max(0.0, low * grid.scale), cells), min(max(0.0, high * grid.scale + 1), cells)
+    return int(first), int(end)
 
 
 @kernel
@@ -131,7 +125,7 @@ def sort_neighbours(
     for species in range(MAX_SPECIES + 2):
         species_starts[species] = 0
     for rank, row in enumerate(rows):
-        grid.ranks[row], grid.jostled[row] = rank, False
+        grid.ranks[row] = rank
         starts[grid.cell_at(position[row].x, position[row].z) + 2] += 1
         species_starts[kind[row].species + 2] += 1
     for cell in range(grid.across * grid.along):
