@@ -5,7 +5,7 @@ import math
 from ...components import Equipment, Mode, Navigator
 from ...ecs import kernel, symbol
 from ...terrain import LAVA, Block, Box, Terrain, Vec
-from ...terrain.geometry import EPSILON, cells_of, overlap, shifted, swept
+from ...terrain.geometry import EPSILON, cells_of, grown, overlap, shifted, swept
 from ..body import Body
 from ..sensing.grid import box_of
 from .surroundings import is_in_the_open, is_on_known_ground
@@ -17,6 +17,8 @@ LAVA_CRUST = 0.9  # where in its cell lava bears those who walk on it: just clea
 @kernel
 def collide(body: Body, box: Box, move: Vec, step_height: float) -> Vec:
     """The part of a move that a body can make, stepping up where that gets it further. It has been surveyed."""
+    if _has_a_clear_walk(body, box, move):
+        return Vec(move.x * (abs(move.x) >= EPSILON), 0.0, move.z * (abs(move.z) >= EPSILON))
     made = _slide(body, box, move)
     landing = move.y < 0 and made.y != move.y
     if step_height <= 0 or (made.x == move.x and made.z == move.z) or not (landing or body.contact.on_ground):
@@ -31,6 +33,13 @@ def collide(body: Body, box: Box, move: Vec, step_height: float) -> Vec:
         stepped = _slide(body, landed, Vec(move.x, rise, move.z))
         if stepped.x**2 + stepped.z**2 > made.x**2 + made.z**2:
             return Vec(stepped.x, stepped.y + drop, stepped.z)
+
+
+@kernel
+def _has_a_clear_walk(body: Body, box: Box, move: Vec) -> bool:
+    """Most steps are on a floor, and through cells, that the last survey has seen."""
+    way = grown(swept(box, move.x, 0.0, move.z), EPSILON, 0.0, EPSILON)
+    return (move.y < 0) & (body.grid.solids == 0) & is_on_known_ground(body, box) & is_in_the_open(body, way)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Runs each mob's sensors when they are due."""
 
 from ...ecs import Column, Phase, Rows, mix, system
+from ...ecs.jit.prefetching import prefetch, upcoming
 from ..conditions.machine import holds
 from ..mob import Mob
 
@@ -8,8 +9,9 @@ from ..mob import Mob
 @system(Phase.SENSE, threads=True)
 def run_sensors(rows: Rows, mobs: Column[Mob]) -> None:
     """Each sensor of each mob starts at its own random point in its cycle, so that the load is even."""
-    for row in rows:
+    for index, row in enumerate(rows):
         mob = mobs[row]
+        prefetch(mobs[upcoming(rows, index)].memory)
         species = mob.species
         phase, due = -1, False
         for number in range(species.sensors):
