@@ -5,8 +5,8 @@ from typing import Any
 
 from .. import components as c
 from ..mobs import Explanation, check_type, explain
-from ..mobs.additions import Sketch
 from ..mobs.beliefs import Belief, beliefs
+from ..mobs.models import Sketch
 from ..systems import Body, Mob
 from ..systems.conditions.machine import evaluate
 from ..systems.rules import ItemType

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ..mobs.additions import Sketch
+from ..mobs.models import Sketch
 from ..terrain import Catalogue, Texture, block_type, parse_state
 from .blocks import block_quads
 from .items import item_drawing, runs_of

@@ -8,7 +8,7 @@ from typing import Any
 from ..ecs import InputError, unknown
 from ..ecs.documents import DATA, Problems, merged, read_toml
 from ..mobs import Library
-from ..mobs.additions import Sketch, sketch
+from ..mobs.models import Sketch, sketch
 from ..mobs.sources import Source
 from ..terrain import Texture
 from .model_keys import BODY, DRAWN_FACES, Cuboid, Model

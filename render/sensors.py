@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from ..ecs import layout_of
 from ..ecs.documents import normal_name
 from ..mobs import EntityType
-from ..mobs.additions import sensor_parts
 from ..mobs.minds import sensors_of
+from ..mobs.sensor_tables import sensor_parts
 from ..systems.parameters import link_of, schema_of
 from ..systems.sensor import sensors
 

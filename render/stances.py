@@ -27,7 +27,7 @@ from ..components import (
     Rotation,
 )
 from ..ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol_name
-from ..mobs.additions import Sketch
+from ..mobs.models import Sketch
 from ..systems.external import TELEPORT
 from ..terrain import Terrain
 from ..terrain.voxels import FULL_LIGHT

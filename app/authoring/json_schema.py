@@ -10,9 +10,10 @@ from ...components import TIMES, Navigator
 from ...ecs.records import components
 from ...mobs import Library
 from ...mobs import schema as keys
-from ...mobs.additions import BlockTable, ItemTable, named_sensors
+from ...mobs.catalogues import BlockTable, ItemTable
 from ...mobs.prefab import is_settable
-from ...mobs.steps import SEQUENCE, SequenceKeys, StepKeys
+from ...mobs.sensor_tables import named_sensors
+from ...mobs.sequences import SEQUENCE, SequenceKeys, StepKeys
 from ...mobs.survey import GATES
 from ...mobs.utility_keys import ActionTable
 from ...systems.behaviour import behaviours

@@ -8,10 +8,11 @@ from ...ecs import layout_of, symbol
 from ...ecs.documents import read_toml
 from ...ecs.records import components
 from ...mobs import Library
-from ...mobs.additions import built_in_models, named_sensors
-from ...mobs.habits import habits_of
+from ...mobs.memory_use import memory_use_of
+from ...mobs.models import built_in_models
 from ...mobs.prefab import is_settable
 from ...mobs.schema import MobTable
+from ...mobs.sensor_tables import named_sensors
 from ...mobs.survey import uses_in
 from ...systems.behaviour import behaviours
 from ...systems.conditions.fact import facts
@@ -44,7 +45,7 @@ def _keys(keys: list[Key]) -> Entry:
 
 
 def _own_writes(part: Part) -> list[str]:
-    written = habits_of(part).writes
+    written = memory_use_of(part).writes
     return [name for name in declared_memories() if symbol(name) in written]
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from ...ecs import unknown
 from ...ecs.documents import Problems
 from ...mobs import Library, check_type
-from ...mobs.additions import built_in_models
 from ...mobs.library import Definition
 from ...mobs.lint import clashes, lint
+from ...mobs.models import built_in_models
 from ...mobs.sampling import sample_wins
 from ...mobs.sources import Source
 
