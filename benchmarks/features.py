@@ -18,7 +18,6 @@ from mobkit.render.mesher import mesh_chunk
 from mobkit.render.pictures import Pictures
 
 ROOT = Path(__file__).parents[1]
-MOBKIT = (sys.executable, "-m", "mobkit")
 STEEPEST = 15  # times the time, for ten times the work
 
 

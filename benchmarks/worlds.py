@@ -42,8 +42,16 @@ def side_for(count):
     return round(math.sqrt(COLUMNS_PER_MOB * count))
 
 
-def flock(count, threads, keys=""):
+def pasture(count, threads=1, keys="", pillars=0.0):
+    """Hills with room for a flock."""
     sim = hills(side_for(count), threads, keys)
+    if pillars:
+        raise_pillars(sim.terrain, pillars)
+    return sim
+
+
+def flock(count, threads, keys="", pillars=0.0):
+    sim = pasture(count, threads, keys, pillars)
     sim.spawn_many("sheep", count)
     return sim
 

@@ -1,5 +1,6 @@
 // A flock under DetourCrowd: separation, and a new 16-block path for each agent every 10 seconds.
-// Usage: detour_crowd HEIGHTS SIDE AGENTS WARMUP TICKS. It prints CPU milliseconds a tick and the share moving.
+// Usage: detour_crowd HEIGHTS SIDE AGENTS CROWDS WARMUP TICKS. Each crowd has that many agents, and its own mesh.
+// It prints CPU milliseconds a tick and the share moving.
 
 #include <DetourCommon.h>
 #include <DetourCrowd.h>
@@ -77,41 +78,49 @@ void send(dtCrowd& crowd, dtCrowdAgent& agent, const Ground& ground, float beari
     }
 }
 
-int main(int, char** arguments) {
-    std::ifstream file(arguments[1], std::ios::binary);
-    const Ground ground{atoi(arguments[2]), {std::istreambuf_iterator<char>(file), {}}};
-    const int agents = atoi(arguments[3]), warmup = atoi(arguments[4]), ticks = atoi(arguments[5]);
+dtCrowd* make_crowd(const Ground& ground, int agents, std::mt19937& random) {
     const int tiles = std::ceil(ground.side / (TILE * CELL));
-    dtNavMesh mesh;
-    const dtNavMeshParams layout{{0, 0, 0}, TILE * CELL, TILE * CELL, int(dtNextPow2(tiles * tiles)), 1024};
-    mesh.init(&layout);
+    dtNavMesh* mesh = dtAllocNavMesh();
+    const dtNavMeshParams layout{{0, 0, 0}, TILE * CELL, TILE * CELL, int(dtNextPow2(tiles * tiles)), 4096};
+    if (dtStatusFailed(mesh->init(&layout))) abort();
     for (int x = 0; x < tiles; x++)
-        for (int z = 0; z < tiles; z++) add_tile(mesh, ground, x, z);
+        for (int z = 0; z < tiles; z++) add_tile(*mesh, ground, x, z);
 
-    dtCrowd crowd;
-    crowd.init(agents, RADIUS, &mesh);
+    dtCrowd* crowd = dtAllocCrowd();
+    crowd->init(agents, RADIUS, mesh);
     dtCrowdAgentParams sheep{};
     sheep.radius = RADIUS, sheep.height = HEIGHT, sheep.maxSpeed = SPEED, sheep.maxAcceleration = 8;
     sheep.collisionQueryRange = 4 * RADIUS, sheep.separationWeight = 2, sheep.updateFlags = DT_CROWD_SEPARATION;
-    std::mt19937 random(1);
-    std::uniform_real_distribution<float> across(1, ground.side - 1), bearing(0, 2 * M_PI);
+    std::uniform_real_distribution<float> across(1, ground.side - 1);
     for (int added = 0; added < agents;) {
         float place[] = {across(random), 0, across(random)};
         place[1] = ground.at(place[0], place[2]);
-        const int index = crowd.addAgent(place, &sheep);
-        if (crowd.getAgent(index)->state == DT_CROWDAGENT_STATE_WALKING) added++;
-        else crowd.removeAgent(index);
+        const int index = crowd->addAgent(place, &sheep);
+        if (crowd->getAgent(index)->state == DT_CROWDAGENT_STATE_WALKING) added++;
+        else crowd->removeAgent(index);
     }
+    return crowd;
+}
+
+int main(int, char** arguments) {
+    std::ifstream file(arguments[1], std::ios::binary);
+    const Ground ground{atoi(arguments[2]), {std::istreambuf_iterator<char>(file), {}}};
+    const int agents = atoi(arguments[3]), warmup = atoi(arguments[5]), ticks = atoi(arguments[6]);
+    std::mt19937 random(1);
+    std::uniform_real_distribution<float> bearing(0, 2 * M_PI);
+    std::vector<dtCrowd*> crowds(atoi(arguments[4]));
+    for (dtCrowd*& crowd : crowds) crowd = make_crowd(ground, agents, random);
 
     double seconds = 0, moving = 0;
-    for (int tick = -warmup; tick < ticks; tick++) {
-        const clock_t start = clock();
-        for (int index = (tick + warmup) % PATH_EVERY; index < agents; index += PATH_EVERY)
-            send(crowd, *crowd.getEditableAgent(index), ground, bearing(random));
-        crowd.update(TICK, nullptr);
-        if (tick < 0) continue;
-        seconds += double(clock() - start) / CLOCKS_PER_SEC;
-        for (int index = 0; index < agents; index++) moving += dtVlen(crowd.getAgent(index)->vel) > 0.1f;
-    }
-    printf("%f %f\n", 1000 * seconds / ticks, moving / ticks / agents);
+    for (int tick = -warmup; tick < ticks; tick++)
+        for (dtCrowd* crowd : crowds) {
+            const clock_t start = clock();
+            for (int index = (tick + warmup) % PATH_EVERY; index < agents; index += PATH_EVERY)
+                send(*crowd, *crowd->getEditableAgent(index), ground, bearing(random));
+            crowd->update(TICK, nullptr);
+            if (tick < 0) continue;
+            seconds += double(clock() - start) / CLOCKS_PER_SEC;
+            for (int index = 0; index < agents; index++) moving += dtVlen(crowd->getAgent(index)->vel) > 0.1f;
+        }
+    printf("%f %f\n", 1000 * seconds / ticks, moving / ticks / agents / crowds.size());
 }

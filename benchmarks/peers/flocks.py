@@ -1,5 +1,6 @@
 """One flock in each engine, on the same hills. Each function gives the CPU milliseconds a tick and the share moving."""
 
+import math
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +12,7 @@ import worlds
 from mobkit.app import measure
 
 WARMUP, TICKS = 200, 200
+LARGEST_CROWD = 16_383  # DetourCrowd's neighbour grid has 16-bit links, four for each agent
 HERE = Path(__file__).parent
 MOBS_REDO = "/usr/share/games/minetest/mods/mobs_redo"
 MINETEST_SETTINGS = {
@@ -28,24 +30,27 @@ MINETEST_SETTINGS = {
 }
 
 
-def mobkit(count, folder):
-    sim = worlds.flock(count, threads=1)
+def mobkit(count, pillars, folder):
+    sim = worlds.flock(count, threads=1, pillars=pillars)
     sim.step(WARMUP)
     start = process_time()
     sim.step(TICKS)
     return 1000 * (process_time() - start) / TICKS, measure(sim, 20)["moving_share"]
 
 
-def detour_crowd(count, folder):
-    program, side = folder / "detour_crowd", write_heights(count, folder)
+def detour_crowd(count, pillars, folder):
+    crowds = math.ceil(count / LARGEST_CROWD)
+    program, side = folder / "detour_crowd", write_heights(count // crowds, pillars, folder)
     flags = ["-O2", "-std=c++17", "-I/usr/include/recastnavigation", "-lDetourCrowd", "-lDetour", "-lRecast"]
     subprocess.run(["g++", "-o", program, HERE / "detour_crowd.cpp", *flags], check=True)
-    output = subprocess.check_output([program, folder / "heights", *map(str, (side, count, WARMUP, TICKS))])
+    output = subprocess.check_output(
+        [program, folder / "heights", *map(str, (side, count // crowds, crowds, WARMUP, TICKS))]
+    )
     return tuple(map(float, output.split()))
 
 
-def minetest(count, folder):
-    flock = {"side": write_heights(count, folder), "count": count, "warmup": WARMUP, "ticks": TICKS}
+def minetest(count, pillars, folder):
+    flock = {"side": write_heights(count, pillars, folder), "count": count, "warmup": WARMUP, "ticks": TICKS}
     settings = MINETEST_SETTINGS | {f"flock_{key}": value for key, value in flock.items()}
     (folder / "minetest.conf").write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
     (folder / "world.mt").write_text("gameid = minetest\nbackend = dummy\n")
@@ -62,8 +67,8 @@ def minetest(count, folder):
     return milliseconds, moving
 
 
-def write_heights(count, folder):
+def write_heights(count, pillars, folder):
     """The ground of a flock of this size, as a byte for each column. Returns its side."""
-    terrain = worlds.hills(worlds.side_for(count)).terrain
+    terrain = worlds.pasture(count, pillars=pillars).terrain
     terrain.sky.astype(np.uint8).tofile(folder / "heights")
     return terrain.size.x
