@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 import textwrap
 from pathlib import Path
@@ -10,6 +11,9 @@ from mobkit.cli.main import main
 from mobkit.components import Health, Position, Velocity
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# A shell's background job ignores Ctrl-C, and so would the programs that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ENGINE = ("ecs", "terrain", "systems", "mobs", "render")
 
