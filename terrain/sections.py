@@ -47,7 +47,10 @@ class Sections(Struct):
 
     @kernel
     def expect(self, x: int, y: int, z: int) -> None:
-        prefetch(self.pages, self.index[x >> 4, z >> 4, y >> 4] * SIDE**3 + _place(x, y, z))
+        first = self.index[x >> 4, z >> 4, y >> 4] * SIDE**3 + _place(x, y, z)
+        for place in (first, first + _place(1, 0, 0)):
+            prefetch(self.pages, place)
+            prefetch(self.pages, place + _place(0, 0, 1))
 
     @kernel
     def write(self, x: int, y: int, z: int, value: int) -> None:

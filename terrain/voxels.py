@@ -89,8 +89,8 @@ class Terrain(Resource):
 
     @kernel
     def expect(self, point: Vec) -> None:
-        """Start to fetch the blocks above and below a point, which will soon be read."""
-        x, y, z = cell_of(point)
+        """Start to fetch the blocks of the four columns nearest a point, which will soon be read."""
+        x, y, z = cell_of(Vec(point.x - 0.5, point.y, point.z - 0.5))
         if self.has_cell(x, y, z):
             self.states.expect(x - self.x0, y - self.y0, z - self.z0)
 

@@ -15,7 +15,7 @@ WORTH_SHARING = 64  # nodes
 @system(Phase.NAVIGATE)
 def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> None:
     """Those who have waited longest go first. Each is expected to cost what it did last time."""
-    tick, allowance, waiting = mobs[0].clock.tick, budget.nodes + int(budget.nodes_per_mob * len(rows)), False
+    tick, allowance, waiting = mobs[0].clock.tick, budget.nodes + int(budget.nodes_per_mob * len(rows)), 0
     budget.expected, budget.taken = budget.expected * LATELY, budget.taken * LATELY
     for age in range(AGES):
         budget.demand[age] = 0
@@ -25,16 +25,17 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
             _settle_up(mobs[row])
         if route.wanted:
             budget.demand[min(tick - route.asked_at, AGES - 1)] += _expected(route)
-            waiting = True
+            budget.waiting[waiting] = row
+            waiting += 1
     budget.debt = min(max(budget.debt - allowance, 0), 3 * allowance)
     spare, youngest = _spare(budget, allowance), AGES - 1
     while youngest > 0 and budget.demand[youngest] < spare:
         spare -= budget.demand[youngest]
         youngest -= 1
-    for row in rows if waiting else rows[:0]:
+    for row in budget.waiting[:waiting]:
         route = mobs[row].route
         age = min(tick - route.asked_at, AGES - 1)
-        if route.wanted and (age > youngest or (age == youngest and spare > 0)):
+        if age > youngest or (age == youngest and spare > 0):
             spare -= _expected(route) * (age == youngest)
             route.granted = True
             budget.expected += _expected(route)

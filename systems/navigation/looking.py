@@ -3,6 +3,7 @@
 from ...components import Controls, Gaze, Rotation, Route
 from ...components.external import External
 from ...ecs import Column, Phase, Rows, system
+from ...ecs.jit.prefetching import prefetch, upcoming
 from ...terrain.geometry import turned
 from .following import follow_routes
 
@@ -16,7 +17,8 @@ def turn_heads(
     rows: Rows, gaze: Column[Gaze], rotation: Column[Rotation], route: Column[Route], controls: Column[Controls]
 ) -> None:
     """Heads turn to where mobs mean to look, and drift back. A body that stands still comes round after its head."""
-    for row in rows:
+    for index, row in enumerate(rows):
+        prefetch(route, upcoming(rows, index))
         wish, facing = gaze[row], rotation[row]
         if wish.ticks_left > 0:
             wish.ticks_left -= 1

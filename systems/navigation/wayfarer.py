@@ -28,11 +28,15 @@ class SearchBudget(Resource):
     late: int  # how many of them waited too long
     guides: Array[np.int64]  # ids, by a hash of where they searched from and for
     demand: Array[np.int64]  # by the age of the request
-    derived = ("demand",)
+    waiting: Array[np.int32]  # rows
+    derived = ("demand", "waiting")
 
     def __init__(self) -> None:
         self.nodes, self.nodes_per_mob = 4000, 6.0
         self.guides, self.demand = np.zeros(GUIDES, np.int64), np.zeros(AGES, np.int64)
+
+    def reserve(self, rows: int) -> None:
+        self.waiting = np.zeros(rows, np.int32)
 
 
 class Wayfarer(Mob):

@@ -8,7 +8,6 @@ from ...components import Breath, Effects, Fins, Mode
 from ...components.external import External
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
-from ...terrain import Vec
 from ...terrain.geometry import clamp, length, shifted
 from ..mob import Mob
 from .collision import is_free
@@ -35,18 +34,9 @@ def travel(rows: Rows, mobs: Column[Mob]) -> None:
     """Move every mob by one tick. One that lies still, with nothing acting on it, is passed over."""
     for index, row in enumerate(rows):
         mob = mobs[row]
-        _expect_blocks(mobs[upcoming(rows, index)])
+        mob.terrain.expect(mobs[upcoming(rows, index)].feet)
         if not _is_resting(mob) and not mob.contact.carried:
             travel_one(mob)
-
-
-@kernel
-def _expect_blocks(mob: Mob) -> None:
-    if mob.contact.moving:
-        (x, y, z), reach = mob.feet, mob.box.width / 2 + 0.1
-        z += math.copysign(0.5, mob.velocity.z)
-        mob.terrain.expect(Vec(x - reach, y, z))
-        mob.terrain.expect(Vec(x + reach, y, z))
 
 
 @kernel

@@ -21,6 +21,7 @@ from ...ecs import (
     record,
     system,
 )
+from ...ecs.jit.prefetching import prefetch
 from ...ecs.jit.runs import runs
 from ...terrain import MAX_COORDINATE, Box
 
@@ -51,6 +52,7 @@ class Grid(Cache):
     by_species: Array[np.int32]  # indices into `bodies`
     species_starts: Array[np.int32]
     ranks: Array[np.int32]  # for each row, how many rows before it are bodies
+    cells: Array[np.int32]  # by rank
     x0: float
     z0: float
     scale: float  # cells per block
@@ -62,7 +64,7 @@ class Grid(Cache):
     def reserve(self, rows: int) -> None:
         self.bodies = layout_of(Neighbour).zeros(rows)
         self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
-        self.by_species, self.ranks = np.zeros(rows, np.int32), np.zeros(rows, np.int32)
+        self.by_species, self.ranks, self.cells = (np.zeros(rows, np.int32) for _ in range(3))
         self.species_starts = np.zeros(MAX_SPECIES + 2, np.int32)
         self.rows_moved()
 
@@ -119,23 +121,26 @@ def sort_neighbours(
     """Rebuild the grid with two counting sorts."""
     _fit(grid, rows, position)
     # Counts go two places up. Summing makes them starts, one place up, and placing bodies moves them home.
-    starts, species_starts = grid.starts, grid.species_starts
+    starts, species_starts, cells = grid.starts, grid.species_starts, grid.cells
+    for rank, row in enumerate(rows):
+        cells[rank] = grid.cell_at(position[row].x, position[row].z)
     for cell in range(grid.across * grid.along + 2):
         starts[cell] = 0
     for species in range(MAX_SPECIES + 2):
         species_starts[species] = 0
     for rank, row in enumerate(rows):
         grid.ranks[row] = rank
-        starts[grid.cell_at(position[row].x, position[row].z) + 2] += 1
+        starts[cells[rank] + 2] += 1
         species_starts[kind[row].species + 2] += 1
     for cell in range(grid.across * grid.along):
         starts[cell + 2] += starts[cell + 1]
     for species in range(MAX_SPECIES):
         species_starts[species + 2] += species_starts[species + 1]
     widest, solids = 0.0, 0
-    for row in rows:
-        place, size, species = position[row], box[row], kind[row].species
-        cell = grid.cell_at(place.x, place.z) + 1
+    for rank, row in enumerate(rows):
+        prefetch(starts, cells[min(rank + 48, len(rows) - 1)])
+        prefetch(grid.bodies, starts[cells[min(rank + 24, len(rows) - 1)] + 1])
+        place, size, species, cell = position[row], box[row], kind[row].species, cells[rank] + 1
         body = grid.bodies[starts[cell]]
         body.x, body.y, body.z, body.row, body.species = place.x, place.y, place.z, row, species
         body.half_width, body.height = size.width / 2, size.height
