@@ -3,12 +3,11 @@
 from concurrent.futures import Executor, wait
 from typing import Any
 
-import numpy as np
-
 from .entity import Entity
 from .jit.annotations import Column
 from .lane import QUEUE_ROOM, Lane
 from .queues import Events, Requests
+from .storage import NO_ROWS
 from .structs import Resource
 from .system import Rows, System
 from .world import World
@@ -23,9 +22,12 @@ class Runner:
     def __init__(self, system: System, world: World, pool: Executor | None) -> None:
         self.system, self.world, self.pool = system, world, pool
         self.seconds = 0.0
-        self._version = -1
+        self._version = self._provided = -1
         self._calls: list[list[Any]] = []
-        self._has_rows = any(sort == Rows for sort, _ in system.needs)
+        self._fixed: list[list[Any]] = []
+        self._row_places = [place for place, (sort, _) in enumerate(system.needs) if sort == Rows]
+        self._columns = [(place, cls) for place, (sort, cls) in enumerate(system.needs) if sort is Column]
+        self._has_rows = bool(self._row_places)
         self._inboxes = [
             (place, world.queue(cls), sort is Requests)
             for place, (sort, cls) in enumerate(system.needs)
@@ -87,23 +89,24 @@ class Runner:
                     first.queues[slot].append(queue.take())
 
     def _gather(self) -> list[list[Any]]:
-        world, system = self.world, self.system
-        if not self.has_work:
+        """A call for each thread. A birth or a death changes only the rows and the columns in it."""
+        world = self.world
+        rows = self.system.rows(world) if self._has_rows else NO_ROWS
+        if self._has_rows and not len(rows):
             return []
-        rows = system.rows(world) if self._has_rows else np.zeros(0, np.int32)
-        most = len(world.lanes) if system.threads and system.is_compiled else 1
-        threads = max(min(most, len(rows) // ROWS_PER_THREAD), 1)
-        chunks = [rows[len(rows) * part // threads : len(rows) * (part + 1) // threads] for part in range(threads)]
-        return [
-            [self._argument(sort, cls, lane, chunk) for sort, cls in system.needs]
-            for lane, chunk in zip(world.lanes, chunks, strict=False)
-        ]
+        if self._provided != world.provided:
+            self._provided = world.provided
+            lanes = world.lanes if self.system.threads and self.system.is_compiled else world.lanes[:1]
+            self._fixed = [[self._argument(sort, cls, lane) for sort, cls in self.system.needs] for lane in lanes]
+        calls = self._fixed[: max(len(rows) // ROWS_PER_THREAD, 1)]
+        for part, call in enumerate(calls):
+            for place in self._row_places:
+                call[place] = rows[len(rows) * part // len(calls) : len(rows) * (part + 1) // len(calls)]
+            for place, cls in self._columns:
+                call[place] = world.column(cls)
+        return calls
 
-    def _argument(self, sort: Any, cls: Any, lane: Lane, rows: Any) -> Any:
-        if sort is Column:
-            return self.world.column(cls)
+    def _argument(self, sort: Any, cls: Any, lane: Lane) -> Any:
         if sort is Entity:
             return cls(lane if self.system.is_compiled else lane.plain)
-        if sort is Resource:
-            return lane.resources[cls]
-        return self.world if sort is World else rows
+        return lane.resources[cls] if sort is Resource else self.world

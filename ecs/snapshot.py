@@ -85,7 +85,7 @@ def take(world: World, copied: bool = True) -> Snapshot:
     """Capture a world. Without `copied`, the snapshot shares memory with it and is good only until it changes."""
     snapshot, storage = Snapshot(), world.storage
     for slot, table in storage.used.items():
-        if len(rows := storage.rows((slot,))):
+        if len(rows := storage.rows(frozenset([slot]))):
             key, first, last = snapshot._keep("component", table.layout), rows[0], rows[-1] + 1
             together = last - first == len(rows)
             snapshot.arrays[key] = table.records[first:last] if together else table.raw[rows].view(table.layout.dtype)

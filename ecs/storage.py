@@ -1,5 +1,6 @@
 """Component storage: a record array for each component, all indexed by the same rows."""
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 
 from .entity import Identity
 from .records import RecordLayout, layout_of
+
+Slots = frozenset[int]
 
 _OVERRUN = 8  # `Entity.peek` reads eight bytes, however small the field
 
@@ -22,10 +25,12 @@ class Table:
         self.present = np.zeros(capacity + _OVERRUN, np.bool_)
         self.raw = self.records.view(layout.raw)
         self.zero = np.zeros(1, layout.raw)
+        self.held = 0  # by how many rows
 
-    def write(self, rows: Any, records: NDArray[Any]) -> None:
+    def write(self, rows: Any, records: NDArray[Any], gained: int) -> None:
         self.raw[rows] = records.view(self.layout.raw)
         self.present[rows] = True
+        self.held += gained
 
     def erase(self, rows: Any) -> None:
         self.raw[rows] = self.zero
@@ -43,8 +48,9 @@ class Storage:
         self.row_of: dict[int, int] = {}
         self.indexed = 0  # how many rows kernels can already find by id
         self.version = 0  # rises whenever rows, or the components that they have, change
-        self._queries: dict[tuple[int, ...], NDArray[np.int32]] = {}
-        self._universal: set[int] = set()  # components that every row has, as of the first query
+        self._queries: dict[tuple[Slots, Slots], NDArray[np.int32]] = {}
+        self._held: set[int] = set()  # as of the first query: the components that any row has,
+        self._universal: set[int] = set()  # and that every row has
         self._numbers = _row_numbers(self.capacity)
 
     def table(self, layout: RecordLayout) -> Table:
@@ -56,25 +62,32 @@ class Storage:
     def ids(self) -> NDArray[np.int64]:
         return self.table(layout_of(Identity)).records["id"][: self.count]
 
-    def append(self, ids: list[int]) -> slice:
-        """Give each id a new row."""
+    def append(self, ids: list[int], components: Iterable[tuple[RecordLayout, NDArray[Any]]] = ()) -> slice:
+        """Give each id a new row, with components as for `write`."""
         rows = slice(self.count, self.count + len(ids))
         self.reserve(rows.stop)
         self.count = rows.stop
         identities = np.zeros(len(ids), layout_of(Identity).dtype)
         identities["id"] = ids
-        self.write(layout_of(Identity), rows, identities)
+        for layout, records in {layout_of(Identity): identities, **dict(components)}.items():
+            self._use(layout).write(rows, records, len(ids))
         self.row_of.update(zip(ids, range(rows.start, rows.stop), strict=True))
+        self.changed()
         return rows
 
     def write(self, layout: RecordLayout, rows: Any, records: NDArray[Any]) -> None:
         """Give rows a component: one record for all of them, or one each."""
-        table = self.used[layout.slot] = self.table(layout)
-        table.write(rows, records)
+        table = self._use(layout)
+        table.write(rows, records, int(np.count_nonzero(~table.present[rows])))
         self.changed()
 
+    def _use(self, layout: RecordLayout) -> Table:
+        return self.used.get(layout.slot) or self.used.setdefault(layout.slot, self.table(layout))
+
     def erase(self, layout: RecordLayout, row: int) -> None:
+        """Take a component from a row that has it."""
         self.table(layout).erase([row])
+        self.table(layout).held -= 1
         self.changed()
 
     def plan_removal(self, ids: list[int]) -> tuple[list[int], list[int], list[int]]:
@@ -85,13 +98,18 @@ class Storage:
         return list(rows), sorted(row for row in rows if row < kept), movers
 
     def remove(self, ids: list[int], holes: list[int], movers: list[int]) -> None:
-        kept = self.count - len(ids)
-        for entity in ids:
-            del self.row_of[entity]
+        kept, leaving = self.count - len(ids), _index([self.row_of.pop(entity) for entity in ids])
         self.row_of.update(zip(self.ids[movers].tolist(), holes, strict=True))
         to, source = _index(holes), _index(movers)
         for table in self.used.values():
-            table.raw[to], table.present[to] = table.raw[source], table.present[source]
+            if table.held == self.count:
+                table.held = kept
+            elif table.held:
+                table.held -= int(np.count_nonzero(table.present[leaving]))
+                table.present[to] = table.present[source]
+            else:
+                continue
+            table.raw[to] = table.raw[source]
             table.erase(slice(kept, self.count))
         self.count = self.indexed = kept
         self.changed()
@@ -99,29 +117,30 @@ class Storage:
     def clear(self) -> None:
         for table in self.used.values():
             table.erase(slice(self.count))
+            table.held = 0
         self.count = self.indexed = 0
         self.row_of.clear()
         self.changed()
 
-    def rows(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
-        """The rows that have all of these components, in rising order."""
+    def rows(self, slots: Slots, without: Slots = frozenset()) -> NDArray[np.int32]:
+        """The rows that have all of these components and none of those, in rising order."""
         if not self._queries:
-            self._universal = {slot for slot, table in self.used.items() if table.present[: self.count].all()}
-        if slots not in self._queries:
-            # In a crowd, most queries differ only by components that everyone has.
-            telling = tuple(sorted({*slots} - self._universal))
-            if telling not in self._queries:
-                self._queries[telling] = self._match(telling)
-            self._queries[slots] = self._queries[telling]
-        return self._queries[slots]
+            self._held = {slot for slot, table in self.used.items() if table.held}
+            self._universal = {slot for slot in self._held if self.used[slot].held == self.count}
+        if (rows := self._queries.get((slots, without))) is None:
+            rows = self._queries[slots, without] = self._match(slots, without) if slots <= self._held else NO_ROWS
+        return rows
 
-    def _match(self, slots: tuple[int, ...]) -> NDArray[np.int32]:
-        if not self.used.keys() >= {*slots}:
-            return self._numbers[:0]
-        rows = self._numbers[: self.count]
-        if slots:
-            rows = rows[reduce(np.logical_and, (self.used[slot].present[: self.count] for slot in slots))]
-            rows.flags.writeable = False  # Every system that asks shares it.
+    def _match(self, slots: Slots, without: Slots) -> NDArray[np.int32]:
+        # In a crowd, most queries differ only by components that everyone has, or nobody.
+        slots, without = slots - self._universal, without & self._held
+        if (rows := self._queries.get((slots, without))) is None:
+            rows = self._numbers[: self.count]
+            tests = [self.used[slot].present[: self.count] for slot in slots]
+            if tests := tests + [~self.used[slot].present[: self.count] for slot in without]:
+                rows = rows[reduce(np.logical_and, tests)]
+                rows.flags.writeable = False  # Every system that asks shares it.
+            self._queries[slots, without] = rows
         return rows
 
     def reserve(self, rows: int) -> None:
@@ -132,7 +151,7 @@ class Storage:
         for slot, old in self.tables.items():
             new = self.tables[slot] = Table(old.layout, self.capacity)
             if slot in self.used:
-                self.used[slot] = new
+                self.used[slot], new.held = new, old.held
                 new.raw[: self.count] = old.raw[: self.count]
                 new.present[: self.count] = old.present[: self.count]
 
@@ -145,6 +164,9 @@ def _row_numbers(count: int) -> NDArray[np.int32]:
     numbers = np.arange(count, dtype=np.int32)
     numbers.flags.writeable = False
     return numbers
+
+
+NO_ROWS = _row_numbers(0)
 
 
 def _index(rows: list[int]) -> Any:

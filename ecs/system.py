@@ -15,9 +15,10 @@ from .jit.compiler import KernelError
 from .jit.kernel import Kernel
 from .jit.reports import report
 from .queues import Events, Requests
+from .storage import Slots
 from .structs import Resource
 from .symbols import symbol
-from .world import World
+from .world import World, slots_of
 
 if TYPE_CHECKING:
 
@@ -108,8 +109,12 @@ class System:
         """The kinds of request that it answers."""
         return {cls for sort, cls in self.needs if sort is Requests}
 
+    @functools.cached_property
+    def _query(self) -> tuple[Slots, Slots]:
+        return slots_of(*self.components), slots_of(*self.without)
+
     def rows(self, world: World) -> NDArray[np.int32]:
-        return world.rows(*self.components, without=self.without)
+        return world.storage.rows(*self._query)
 
     def _need(self, name: str) -> tuple[Any, Any]:
         hint = self.kernel.hints.get(name)

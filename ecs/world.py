@@ -16,7 +16,7 @@ from .plain import refuse_in_hook
 from .proxy import DeadEntityError, proxy_class
 from .queues import Queue
 from .records import layout_of
-from .storage import Storage
+from .storage import Slots, Storage
 from .structs import Resource, Scratch
 
 T = TypeVar("T")
@@ -25,8 +25,8 @@ View = TypeVar("View", bound=Entity)
 
 
 @functools.lru_cache(1024)
-def _slots_of(components: tuple[type, ...]) -> tuple[int, ...]:
-    return tuple(layout_of(component).slot for component in components)
+def slots_of(*components: type) -> Slots:
+    return frozenset(layout_of(component).slot for component in components)
 
 
 class World:
@@ -37,6 +37,7 @@ class World:
         self.storage = Storage()
         self.lanes = [Lane(self.storage) for _ in range(threads)]
         self.ticking = False
+        self.provided = 0  # rises whenever a resource is added or replaced
         self.muted = False  # listeners hear nothing, as while old ticks are run again
         self._listeners: list[tuple[type, Callable[[Any], object]]] = []
         self._shape = self._synced = self._census = (0, 0)
@@ -64,9 +65,7 @@ class World:
         refuse_in_hook()
         self._notice_esper()
         ids = self.esper.create(count)
-        rows = self.storage.append(ids)
-        for cls, records in components.items():
-            self.storage.write(layout_of(cls), rows, records)
+        self.storage.append(ids, [(layout_of(cls), records) for cls, records in components.items()])
         self._announce(Spawned, ids)
         return ids
 
@@ -165,11 +164,7 @@ class World:
 
     def rows(self, *components: type, without: Iterable[type] = ()) -> NDArray[np.int32]:
         """The rows that have all of these components, and none of those."""
-        rows = self.storage.rows(_slots_of(components))
-        for component in without:
-            if len(self.rows(component)):
-                rows = rows[~self.storage.table(layout_of(component)).present[rows]]
-        return rows
+        return self.storage.rows(slots_of(*components), slots_of(*without))
 
     def column(self, component: type) -> NDArray[Any]:
         """A component's records, indexed by row. Rows without it hold zeros."""
@@ -225,6 +220,7 @@ class World:
                 resource = type(resource)()
             resource.reserve(self.storage.capacity)
             lane.provide(resource)
+        self.provided += 1
         self.storage.changed()
 
     # Events and requests

@@ -30,7 +30,8 @@ def _revision(body: Body) -> int:
 def survey(body: Body) -> None:
     """Fill in `Contact` and `Footing` for where the body is now."""
     contact, footing, feet = body.contact, body.footing, body.feet
-    unchanged = footing.revision == _revision(body)
+    revision = _revision(body)
+    unchanged = footing.revision == revision
     contact.entangled = contact.buried = False
     contact.water_depth = contact.lava_depth = 0.0
     box = grown(body.bounds, -SKIN, -SKIN, -SKIN)
@@ -42,7 +43,7 @@ def survey(body: Body) -> None:
     contact.climbing = contact.entangled and block_of(body).climbable
     contact.eye_fluid = _fluid_around(body.terrain, body.eyes) if contact.entangled else 0
     footing.x, footing.y, footing.z = feet
-    footing.girth, footing.revision, footing.resting_fall = body.box.width + body.box.height, _revision(body), AWAKE
+    footing.girth, footing.revision, footing.resting_fall = body.box.width + body.box.height, revision, AWAKE
 
 
 @kernel
