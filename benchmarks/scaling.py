@@ -11,7 +11,7 @@ import worlds
 from crowds import THREADS
 
 from mobkit import Phase, World, system
-from mobkit.components import Goals, Health, Position
+from mobkit.components import Health, Position
 
 FLOCK = 100_000
 CHURN = 100  # births, and as many deaths, in each tick
@@ -79,10 +79,11 @@ def churn():
     """Sheep that drop nothing, so that the population is the same in both."""
     steady, changing = (worlds.flock(FLOCK, THREADS, worlds.BARE_SHEEP) for _ in range(2))
     random, spawner = np.random.default_rng(1), changing.spawner
+    picks = iter([random.choice(FLOCK, (2, CHURN), replace=False) for _ in range(200)])
 
     @system(Phase.LIFE)
     def replace_some(world: World) -> None:
-        dying, parents = random.choice(world.rows(Goals), (2, CHURN), replace=False)
+        dying, parents = next(picks)
         world.column(Health)["points"][dying] = 0
         spawner.spawn("sheep", np.stack([world.column(Position)[axis][parents] for axis in "xyz"], axis=1) + 0.01, {})
 

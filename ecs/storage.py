@@ -98,9 +98,9 @@ class Storage:
         return list(rows), sorted(row for row in rows if row < kept), movers
 
     def remove(self, ids: list[int], holes: list[int], movers: list[int]) -> None:
-        kept, leaving = self.count - len(ids), _index([self.row_of.pop(entity) for entity in ids])
-        self.row_of.update(zip(self.ids[movers].tolist(), holes, strict=True))
-        to, source = _index(holes), _index(movers)
+        kept, leaving = self.count - len(ids), _index(sorted(map(self.row_of.pop, ids)))
+        to, source, end = _index(holes), _index(movers), slice(kept, self.count)
+        self.row_of.update(zip(self.ids[source].tolist(), holes, strict=True))
         for table in self.used.values():
             if table.held == self.count:
                 table.held = kept
@@ -110,7 +110,7 @@ class Storage:
             else:
                 continue
             table.raw[to] = table.raw[source]
-            table.erase(slice(kept, self.count))
+            table.erase(end)
         self.count = self.indexed = kept
         self.changed()
 
@@ -170,5 +170,5 @@ NO_ROWS = _row_numbers(0)
 
 
 def _index(rows: list[int]) -> Any:
-    """Rows as numpy takes them fastest: a lone one as a slice."""
-    return slice(rows[0], rows[0] + 1) if len(rows) == 1 else np.array(rows, np.intp)
+    """Rising rows as numpy takes them fastest: a run of them as a slice."""
+    return slice(rows[0], rows[-1] + 1) if rows and rows[-1] - rows[0] == len(rows) - 1 else np.array(rows, np.intp)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...components import Attributes, BoundingBox, Contact, Environment, Health, Kind, Position
 from ...ecs import Array, Cache, Column, Entity, Phase, Rows, kernel, layout_of, record, symbol, system
+from ...ecs.jit.prefetching import prefetch
 from ...terrain.geometry import overlap
 from ..body import Body
 from ..sensing.grid import Grid, Neighbour, box_of, sort_neighbours
@@ -16,6 +17,7 @@ PUSH = 0.1  # the game gives 0.05, once from each side
 CRAMMING = symbol("cramming")
 # Far beyond what cramming lets live. It keeps the cost of a packed pen in proportion to its size.
 MOST_FELT = 64
+LEAD = 300  # bodies: in a large crowd, those in the next strip of the grid are about this far ahead
 
 
 @record
@@ -53,6 +55,7 @@ def find_jostled(rows: Rows, bodies: Column[Jostled], grid: Grid) -> None:
     """It goes in the grid's order, which is fast however the rows are mixed. Each thread takes its share of that."""
     first = grid.ranks[rows[0]]
     for index in range(first, min(first + len(rows), grid.count)):
+        _expect(bodies[grid.bodies[min(index + LEAD, grid.count - 1)].row])
         if grid.bodies[index].pushable:
             _feel_neighbours(bodies[grid.bodies[index].row], grid.bodies[index])
 
@@ -68,6 +71,16 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
                 body.velocity.z += shove.z
             if 0 < body.environment.max_cramming <= crowd and body.has(Attributes) and body.chance(0.25):
                 body.hurt(6.0, CRAMMING)
+
+
+@kernel
+def _expect(body: Jostled) -> None:
+    if body.has(Health) and body.has(Contact):
+        prefetch(body.get(Health))
+        prefetch(body.get(Contact))
+        prefetch(body.box)
+        prefetch(body.jostling.shoves, body.row)
+        prefetch(body.jostling.crowds, body.row)
 
 
 @kernel

@@ -100,7 +100,7 @@ def weigh_partners(rows: Rows, entities: Column[Entity], partners: Column[Partne
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
-@given(st.lists(st.tuples(st.sampled_from("cccrm"), st.integers(0, 500)), max_size=250))
+@given(st.lists(st.tuples(st.sampled_from("cccrmmd"), st.integers(0, 500)), max_size=250))
 def test_storage_agrees_with_a_dict(steps):
     world, model, marked = World(), {}, set()
     for action, number in steps:
@@ -110,9 +110,13 @@ def test_storage_agrees_with_a_dict(steps):
         elif chosen and action == "r":
             world.remove(chosen)
             del model[chosen]
+        elif chosen and action == "d":
+            world.discard(chosen, Marked)
+            marked.discard(chosen)
         elif chosen:
             world.add(chosen, Marked())
             marked.add(chosen)
+        assert set(world.storage.ids[world.rows(Weight, without=[Marked])].tolist()) == model.keys() - marked
     schedule = Schedule(world)
     schedule.add(weigh_partners)
     schedule.tick()
