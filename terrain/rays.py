@@ -50,6 +50,7 @@ def _next_edge(start: float, end: float, cell: int) -> float:
 def cast_ray(terrain: Terrain, start: Vec, end: Vec) -> Hit:
     """The first collision box on a line. Fluids and plants have none."""
     x, y, z = cell_of(start)
+    across, up, along = _next_edge(start.x, end.x, x), _next_edge(start.y, end.y, y), _next_edge(start.z, end.z, z)
     for _ in range(_LONGEST):
         block = terrain.block_at(x, y, z)
         nearest = MISS
@@ -58,15 +59,17 @@ def cast_ray(terrain: Terrain, start: Vec, end: Vec) -> Hit:
             nearest = fraction if fraction < nearest else nearest
         if nearest < MISS:
             return Hit(nearest, x, y, z)
-        across, up, along = _next_edge(start.x, end.x, x), _next_edge(start.y, end.y, y), _next_edge(start.z, end.z, z)
         if not (across <= 1 or up <= 1 or along <= 1):
             break
         if across <= up and across <= along:
             x += 1 if end.x > start.x else -1
+            across = _next_edge(start.x, end.x, x)
         elif up <= along:
             y += 1 if end.y > start.y else -1
+            up = _next_edge(start.y, end.y, y)
         else:
             z += 1 if end.z > start.z else -1
+            along = _next_edge(start.z, end.z, z)
     return Hit(MISS, x, y, z)
 
 

@@ -19,7 +19,11 @@ def stride(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, x: fl
     """Walk straight to a column: up onto what is in the way, across, and down to what is there."""
     end, rise = Vec(x, start.y, z), _greatest_rise(traveller, terrain, start, held)
     traveller.met_door = traveller.met_narrow = False
-    list_spans(traveller, terrain, start, end, rise)
+    # A climber seldom meets a wall, so it first looks no higher than a walker would.
+    walkable = min(rise, max(traveller.jump, traveller.step)) if traveller.mode == Mode.CLIMB else rise
+    list_spans(traveller, terrain, start, end, walkable)
+    if walkable < rise and _crest(traveller, start.y, walkable) > start.y + walkable:
+        list_spans(traveller, terrain, start, end, rise)
     step = _cross(traveller, terrain, start, held, end, rise)
     if not traveller.met_door or step.penalty < 0:
         return step

@@ -18,12 +18,12 @@ def flow_at(terrain: Terrain, x: int, y: int, z: int) -> Vec:
     walled = False
     for side in range(4):
         other = terrain.block_at(x + SIDE_X[side], y, z + SIDE_Z[side])
-        below = terrain.block_at(x + SIDE_X[side], y - 1, z + SIDE_Z[side])
         slope = 0.0
         if other.fluid == block.fluid:
             slope = (block.fluid_amount - other.fluid_amount) / 9
-        elif not other.fluid and not other.box_count and below.fluid == block.fluid:
-            slope = (block.fluid_amount - below.fluid_amount + 8) / 9
+        elif not other.fluid and not other.box_count:
+            below = terrain.block_at(x + SIDE_X[side], y - 1, z + SIDE_Z[side])
+            slope = (block.fluid_amount - below.fluid_amount + 8) / 9 if below.fluid == block.fluid else 0.0
         across, along = across + SIDE_X[side] * slope, along + SIDE_Z[side] * slope
         walled |= other.sturdy_faces >> OPPOSITE[side] & 1 != 0
     flow = unit_vector(Vec(across, 0.0, along))

@@ -81,8 +81,9 @@ def _listen(mob: Hearer, reach: float, mufflers: int) -> None:
         if other.has(Projectile):
             if _is_landing(other):
                 reach = _catch(mob, other.feet, other.get(Projectile).owner, True, reach, mufflers)
-        elif other.has(Goals) and other.row != mob.row and _is_noisy(other, mufflers) and can_attack(mob, other):
-            reach = _catch(mob, other.feet, other.id, False, reach, mufflers)
+        elif other.has(Goals) and other.row != mob.row and (_is_wounded(other) or _treads(other)):
+            if can_attack(mob, other) and (_is_wounded(other) or not _stands_on(other, mufflers)):
+                reach = _catch(mob, other.feet, other.id, False, reach, mufflers)
 
 
 @kernel
@@ -104,14 +105,21 @@ def _is_landing(shot: Mob) -> bool:
 
 
 @kernel
-def _is_noisy(other: Mob, mufflers: int) -> bool:
-    contact, (x, y, z) = other.contact, other.feet
-    if other.clock.tick - other.last_hurt.tick <= 1:
-        return True
-    treads = contact.landed_from > 0 or (contact.moving and (contact.on_ground or contact.water_depth > 0))
-    if not treads or contact.carried or sneaking(other):
-        return False
-    return not other.bestiary.lists_name(mufflers, other.terrain.block_around(Vec(x, y - 0.01, z)).name)
+def _is_wounded(other: Mob) -> bool:
+    return other.clock.tick - other.last_hurt.tick <= 1
+
+
+@kernel
+def _treads(other: Mob) -> bool:
+    contact = other.contact
+    steps = contact.landed_from > 0 or (contact.moving and (contact.on_ground or contact.water_depth > 0))
+    return steps and not (contact.carried or sneaking(other))
+
+
+@kernel
+def _stands_on(other: Mob, blocks: int) -> bool:
+    x, y, z = other.feet
+    return other.bestiary.lists_name(blocks, other.terrain.block_around(Vec(x, y - 0.01, z)).name)
 
 
 @kernel
