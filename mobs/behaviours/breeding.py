@@ -68,7 +68,7 @@ class GiveBirth:
     range: Distance = 16.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        task.count = 0 if baby(mob) else self.cap - count_near(mob, mob.kind.name, mob.feet, self.range)
+        task.count = 0 if baby(mob) else self.cap - count_near(mob, mob.kind.name, mob.feet, self.range, self.cap)
         return task.count > 0
 
     def start(self, mob: Mob, task: Task) -> None:

@@ -33,7 +33,6 @@ RETALIATING = memory("retaliating", Holds.FLAG)
 
 NEWS_TICKS = 2  # how long a hit counts as new
 LOOK_TICKS = 10  # between looks for a lesser target
-FEW = 32  # up to this many of a species are tried one by one, wherever they are
 
 
 @behaviour(flags=["target"])
@@ -145,12 +144,7 @@ def _lowest(mob: Mob, want: Wanted, rank: int) -> Mob:
     for species in range(members.shape[1]):
         if not members[want.kinds, species]:
             continue
-        first, last = grid.species_starts[species], grid.species_starts[species + 1]
-        if last - first <= FEW:
-            for place in range(first, last):
-                best = _lower(mob, mob.at(grid.bodies[grid.by_species[place]].row), want, rank, best)
-            continue
-        for near in grid.near(box):
+        for near in grid.near_of(species, box):
             if near.species == species:
                 best = _lower(mob, mob.at(near.row), want, rank, best)
     return mob.find(best[2])

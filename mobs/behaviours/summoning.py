@@ -26,7 +26,7 @@ class Summon:
     owned: bool = False  # it becomes their owner
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return count_near(mob, mob.bestiary.kinds[self.mob].name, mob.feet, self.range) < self.cap
+        return count_near(mob, mob.bestiary.kinds[self.mob].name, mob.feet, self.range, self.cap) < self.cap
 
     def start(self, mob: Mob, task: Task) -> None:
         here, left = cell_of(mob.feet), self.count

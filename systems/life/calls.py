@@ -60,7 +60,7 @@ def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
     for number in range(len(calls)):
         call = calls[number]
         place = Vec(call.x, call.y, call.z)
-        there = count_near(mobs[0], call.kind, place, call.range)
+        there = count_near(mobs[0], call.kind, place, call.range, call.cap)
         for earlier in calls[:number]:
             there += earlier.kind == call.kind and distance(place, Vec(earlier.x, earlier.y, earlier.z)) <= call.range
         if there < call.cap:
@@ -70,12 +70,14 @@ def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
 
 
 @kernel
-def count_near(mobs: Mob, kind: int, place: Vec, reach: float) -> int:
-    """How many of the type with this symbol are within a distance of a place."""
+def count_near(mobs: Mob, kind: int, place: Vec, reach: float, most: int) -> int:
+    """How many of the type with this symbol are within a distance of a place, up to `most`."""
     count = 0
     for near in mobs.grid.near(grown(point_box(place), reach, 0.0, reach)):
         other = mobs.at(near.row)
         count += other.kind.name == kind and other.distance_to(place) <= reach
+        if count >= most:
+            break
     return count
 
 

@@ -3,6 +3,7 @@
 from ...components import Equipment, Experience, Inventory, ItemStack, Lifetime, Motion, PickedUp
 from ...ecs import NO_ROW, Column, Phase, Rows, kernel, system
 from ...terrain.geometry import grown, length, overlap
+from ..bestiary import EMPTY_LIST
 from ..body import Body
 from ..rules import SLOTS
 
@@ -16,17 +17,32 @@ def gather_items(rows: Rows, bodies: Column[Body], stacks: Column[ItemStack], _l
     for row in rows:
         body, stack = bodies[row], stacks[row]
         stack.delay -= stack.delay > 0
-        merging = (body.clock.tick + body.id) % (MERGE_TICKS_MOVING if body.contact.moving else MERGE_TICKS) == 0
-        for near in body.grid.near(grown(body.bounds, 1.0, 0.5, 1.0)):
-            if stack.count == 0:
-                break
-            if near.species == body.kind.species:
-                if merging and near.row != row:
-                    _merge(body, body.at(near.row))
-            elif stack.delay == 0 and _wants(body.at(near.row), body):
-                _pick_up(body.at(near.row), stack)
+        if stack.delay == 0:
+            _offer(body, stack)
+        if (body.clock.tick + body.id) % (MERGE_TICKS_MOVING if body.contact.moving else MERGE_TICKS) == 0:
+            _look_for_piles(body, stack)
         if stack.count == 0:
             body.remove()
+
+
+@kernel
+def _offer(pile: Body, stack: ItemStack) -> None:
+    """It looks only for those who pick things up, so that a heap costs no more than its size."""
+    reach, kinds = grown(pile.bounds, 1.0, 0.5, 1.0), pile.bestiary.species
+    for species in range(len(kinds)):
+        if kinds[species].picks_up_all or kinds[species].picks_up != EMPTY_LIST:
+            for near in pile.grid.near_of(species, reach):
+                if near.species == species and stack.count and _wants(pile.at(near.row), pile):
+                    _pick_up(pile.at(near.row), stack)
+
+
+@kernel
+def _look_for_piles(body: Body, stack: ItemStack) -> None:
+    for near in body.grid.near(grown(body.bounds, 1.0, 0.5, 1.0)):
+        if not 0 < stack.count < body.rules.item(stack.item).stack:
+            break
+        if near.species == body.kind.species and near.row != body.row:
+            _merge(body, body.at(near.row))
 
 
 @kernel
@@ -128,9 +144,11 @@ def gather_experience(rows: Rows, bodies: Column[Body], orbs: Column[Experience]
 @kernel
 def _nearest_player(orb: Body) -> Body:
     nearest, best = ORB_RANGE, orb.at(NO_ROW)
-    for near in orb.grid.near(grown(orb.bounds, ORB_RANGE, 0.0, ORB_RANGE)):
-        if orb.bestiary.species[near.species].is_player:
-            other = orb.at(near.row)
-            if other.alive and other.has(Inventory) and orb.distance_to(other.feet) < nearest:
-                nearest, best = orb.distance_to(other.feet), other
+    for species in range(len(orb.bestiary.species)):
+        if orb.bestiary.species[species].is_player:
+            for near in orb.grid.near_of(species, grown(orb.bounds, ORB_RANGE, 0.0, ORB_RANGE)):
+                other = orb.at(near.row)
+                if near.species == species and other.alive and other.has(Inventory):
+                    if orb.distance_to(other.feet) < nearest:
+                        nearest, best = orb.distance_to(other.feet), other
     return best

@@ -78,7 +78,6 @@ def _expect(body: Jostled) -> None:
     if body.has(Health) and body.has(Contact):
         prefetch(body.get(Health))
         prefetch(body.get(Contact))
-        prefetch(body.box)
         prefetch(body.jostling.shoves, body.row)
         prefetch(body.jostling.crowds, body.row)
 
@@ -87,19 +86,23 @@ def _expect(body: Jostled) -> None:
 def _can_push(body: Jostled) -> bool:
     if not (body.has(Health) and body.has(Contact) and body.get(Health).points > 0):
         return False
-    return not (body.get(Contact).carried or body.get(Contact).climbing or body.box.ghost)
+    return not (body.get(Contact).carried or body.get(Contact).climbing)
 
 
 @kernel
 def _feel_neighbours(body: Jostled, own: Neighbour) -> None:
     box, crowd, x, z = box_of(own), 0, 0.0, 0.0
     for other in body.grid.near(box):
-        if overlap(box, box_of(other)) & (other.row != own.row) & other.pushable and _can_push(body.at(other.row)):
+        if not overlap(box, box_of(other)) & (other.row != own.row) & other.pushable:
+            continue
+        if not _can_push(body):
+            return
+        if _can_push(body.at(other.row)):
             offset = max(abs(own.x - other.x), abs(own.z - other.z))
             strength = PUSH / (offset if offset > 1 else math.sqrt(offset)) if offset >= 0.01 else 0.0
             crowd, x, z = crowd + 1, x + (own.x - other.x) * strength, z + (own.z - other.z) * strength
             if crowd >= max(MOST_FELT, body.environment.max_cramming):
                 break
-    if crowd and _can_push(body):
+    if crowd:
         shove = body.jostling.shoves[own.row]
         body.jostling.crowds[own.row], shove.x, shove.z = crowd, x, z

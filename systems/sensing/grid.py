@@ -28,6 +28,8 @@ from ...terrain import MAX_COORDINATE, Box
 MAX_SPECIES = 1024
 SMALLEST_CELL = 2.0
 CELLS_PER_BODY = 3
+LEAD = 24  # rows
+FEW = 4  # bodies are sooner tried than the cells round a box are found
 
 
 @record
@@ -49,8 +51,9 @@ class Grid(Cache):
     bodies: Column[Neighbour]
     count: int
     starts: Array[np.int32]  # where each cell's bodies begin
-    by_species: Array[np.int32]  # indices into `bodies`
+    by_species: Column[Neighbour]  # the same again, without a species that makes up most of them
     species_starts: Array[np.int32]
+    headcounts: Array[np.int32]  # by species
     ranks: Array[np.int32]  # for each row, how many rows before it are bodies
     cells: Array[np.int32]  # by rank
     x0: float
@@ -62,27 +65,54 @@ class Grid(Cache):
     solids: int
 
     def reserve(self, rows: int) -> None:
-        self.bodies = layout_of(Neighbour).zeros(rows)
+        self.bodies, self.by_species = layout_of(Neighbour).zeros(rows), layout_of(Neighbour).zeros(rows)
         self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
-        self.by_species, self.ranks, self.cells = (np.zeros(rows, np.int32) for _ in range(3))
-        self.species_starts = np.zeros(MAX_SPECIES + 2, np.int32)
+        self.ranks, self.cells = np.zeros(rows, np.int32), np.zeros(rows, np.int32)
+        self.species_starts, self.headcounts = np.zeros(MAX_SPECIES + 1, np.int32), np.zeros(MAX_SPECIES, np.int32)
         self.rows_moved()
 
     def rows_moved(self) -> None:
         self.count = self.across = self.along = self.solids = 0
-        self.species_starts[:] = 0
+        self.species_starts[:] = self.headcounts[:] = 0
 
     @kernel
     def near(self, box: Box) -> Iterator[Neighbour]:
         """Every body that touches a box, and others that are only beside, above or below it."""
-        first_x, end_x = _cells(self, box.x0 - self.margin - self.x0, box.x1 + self.margin - self.x0, self.across)
-        first_z, end_z = _cells(self, box.z0 - self.margin - self.z0, box.z1 + self.margin - self.z0, self.along)
-        first, end = first_x * self.along + first_z, end_x * self.along + first_z
-        return runs(self.bodies, self.starts, first, end, self.along, end_z - first_z)
+        first, end, width = _strips(self, box)
+        return runs(self.bodies, self.starts, first, end, self.along, width)
+
+    @kernel
+    def near_of(self, species: int, box: Box) -> Iterator[Neighbour]:
+        """Those of `near`, or all of one species if that is fewer. Either way, test each one's species and place."""
+        headcount = self.headcounts[species]
+        if not _is_majority(self, species) and (headcount <= FEW or headcount < _crowd_near(self, box)):
+            return runs(self.by_species, self.species_starts, species, species + 1, 1, 1)
+        return self.near(box)
 
     @kernel
     def cell_at(self, x: float, z: float) -> int:
         return int((x - self.x0) * self.scale) * self.along + int((z - self.z0) * self.scale)
+
+
+@kernel
+def _is_majority(grid: Grid, species: int) -> bool:
+    return 2 * grid.headcounts[species] > grid.count
+
+
+@kernel
+def _crowd_near(grid: Grid, box: Box) -> int:
+    (first, end, width), crowd = _strips(grid, box), 0
+    while first < end:
+        first, crowd = first + grid.along, crowd + grid.starts[first + width] - grid.starts[first]
+    return crowd
+
+
+@kernel
+def _strips(grid: Grid, box: Box) -> tuple[int, int, int]:
+    """Of the strips of cells under a box: where the first begins, where one past the last would, and their length."""
+    first_x, end_x = _cells(grid, box.x0 - grid.margin - grid.x0, box.x1 + grid.margin - grid.x0, grid.across)
+    first_z, end_z = _cells(grid, box.z0 - grid.margin - grid.z0, box.z1 + grid.margin - grid.z0, grid.along)
+    return first_x * grid.along + first_z, end_x * grid.along + first_z, end_z - first_z
 
 
 @kernel
@@ -120,34 +150,46 @@ def sort_neighbours(
 ) -> None:
     """Rebuild the grid with two counting sorts."""
     _fit(grid, rows, position)
-    # Counts go two places up. Summing makes them starts, one place up, and placing bodies moves them home.
-    starts, species_starts, cells = grid.starts, grid.species_starts, grid.cells
-    for rank, row in enumerate(rows):
-        cells[rank] = grid.cell_at(position[row].x, position[row].z)
-    for cell in range(grid.across * grid.along + 2):
-        starts[cell] = 0
-    for species in range(MAX_SPECIES + 2):
-        species_starts[species] = 0
-    for rank, row in enumerate(rows):
-        grid.ranks[row] = rank
-        starts[cells[rank] + 2] += 1
-        species_starts[kind[row].species + 2] += 1
-    for cell in range(grid.across * grid.along):
-        starts[cell + 2] += starts[cell + 1]
-    for species in range(MAX_SPECIES):
-        species_starts[species + 2] += species_starts[species + 1]
+    _count(grid, rows, position, kind)
+    starts, species_starts, cells, last = grid.starts, grid.species_starts, grid.cells, len(rows) - 1
     widest, solids = 0.0, 0
     for rank, row in enumerate(rows):
-        prefetch(starts, cells[min(rank + 48, len(rows) - 1)])
-        prefetch(grid.bodies, starts[cells[min(rank + 24, len(rows) - 1)] + 1])
-        place, size, species, cell = position[row], box[row], kind[row].species, cells[rank] + 1
-        body = grid.bodies[starts[cell]]
-        body.x, body.y, body.z, body.row, body.species = place.x, place.y, place.z, row, species
-        body.half_width, body.height = size.width / 2, size.height
-        body.solid, body.pushable = size.solid, size.pushable
-        grid.by_species[species_starts[species + 1]] = starts[cell]
-        species_starts[species + 1] += 1
+        prefetch(starts, cells[min(rank + 2 * LEAD, last)])
+        prefetch(grid.bodies, starts[cells[min(rank + LEAD, last)] + 1])
+        size, species, cell = box[row], kind[row].species, cells[rank] + 1
+        _describe(grid.bodies[starts[cell]], row, species, position[row], size)
         starts[cell] += 1
+        if not _is_majority(grid, species):
+            _describe(grid.by_species[species_starts[species + 1]], row, species, position[row], size)
+            species_starts[species + 1] += 1
         widest = size.width if size.width > widest else widest
         solids += size.solid
-    grid.count, grid.margin, grid.solids = len(rows), widest / 2, solids
+    grid.margin, grid.solids = widest / 2, solids
+
+
+@kernel
+def _count(grid: Grid, rows: Rows, position: Column[Position], kind: Column[Kind]) -> None:
+    """Leave each start one place up. Placing the bodies moves it home."""
+    starts, cells, grid.count = grid.starts, grid.cells, len(rows)
+    for cell in range(grid.across * grid.along + 2):
+        starts[cell] = 0
+    for species in range(MAX_SPECIES):
+        grid.headcounts[species] = 0
+    for rank, row in enumerate(rows):
+        grid.ranks[row], cells[rank] = rank, grid.cell_at(position[row].x, position[row].z)
+    for rank, row in enumerate(rows):
+        starts[cells[rank] + 2] += 1
+        grid.headcounts[kind[row].species] += 1
+    for cell in range(grid.across * grid.along):
+        starts[cell + 2] += starts[cell + 1]
+    listed = 0
+    for species in range(MAX_SPECIES):
+        grid.species_starts[species + 1] = listed
+        listed += 0 if _is_majority(grid, species) else grid.headcounts[species]
+
+
+@kernel
+def _describe(body: Neighbour, row: int, species: int, place: Position, size: BoundingBox) -> None:
+    body.x, body.y, body.z, body.row, body.species = place.x, place.y, place.z, row, species
+    body.half_width, body.height = size.width / 2, size.height
+    body.solid, body.pushable = size.solid, size.pushable and not size.ghost

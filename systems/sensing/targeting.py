@@ -122,10 +122,10 @@ def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
 @kernel
 def population(body: Body, kinds: int) -> int:
     """How many of some kinds there are in the whole world."""
-    starts, members, count = body.grid.species_starts, body.bestiary.members, 0
+    members, count = body.bestiary.members, 0
     for species in range(members.shape[1]):
         if members[kinds, species]:
-            count += starts[species + 1] - starts[species]
+            count += body.grid.headcounts[species]
     return count
 
 
@@ -135,15 +135,15 @@ def find_nearest(mob: Mob, want: Wanted) -> Mob:
     grid, members, candidates = mob.grid, mob.bestiary.members, population(mob, want.kinds)
     if not candidates:
         return mob.at(NO_ROW)
-    best = (want.range, NO_ROW)
+    best, box = (want.range, NO_ROW), grown(mob.bounds, want.range, 0.0, want.range)
     # A few players among many zombies are found sooner by trying them all than by looking round.
     if candidates * grid.across * grid.along <= grid.count * (2 * want.range * grid.scale + 1) ** 2:
         for species in range(members.shape[1]):
             if members[want.kinds, species]:
-                for place in range(grid.species_starts[species], grid.species_starts[species + 1]):
-                    best = _nearer(mob, want, grid.bodies[grid.by_species[place]], best)
+                for near in grid.near_of(species, box):
+                    best = _nearer(mob, want, near, best) if near.species == species else best
     else:
-        for near in grid.near(grown(mob.bounds, want.range, 0.0, want.range)):
+        for near in grid.near(box):
             if members[want.kinds, near.species]:
                 best = _nearer(mob, want, near, best)
     return mob.at(best[1])
