@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .. import components as c
 from ..components.kin import BABY_TICKS, LOVE_TICKS
-from ..ecs import World, symbol
+from ..ecs import Rows, World, kernel, symbol
 from ..mobs.spawner import adopt
 from ..systems import Body
 from ..systems.physics.boxes import touches
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from .orders import Orders
 
 MEAL = 2.0  # the health that food gives back
-_FURTHEST = 40.0  # from an entity's feet to the far side of any of its boxes
 
 
 def use(sim: "Orders", user: int, target: int, name: str | None) -> list[str]:
@@ -87,9 +86,15 @@ def can_place(sim: "Orders", cell: Cell, block: str) -> bool:
     """Whether the cell is free: it holds nothing firm, and no entity that obstructs would be inside the block."""
     if "replaceable" not in sim.terrain.palette.catalogue.parse_state(sim.terrain.block(cell)).type.tags:
         return False
-    world, rows = sim.world, sim.world.rows(*Body.__layout__.components)
-    position = world.column(c.Position)[rows]
-    near = (abs(position["x"] - cell.x) < _FURTHEST) & (abs(position["z"] - cell.z) < _FURTHEST)
-    entities = world.storage.ids[rows[near & world.column(c.BoundingBox)["obstructs"][rows]]].tolist()
+    sim.world.sync()
+    bodies, rows = sim.world.view(Body), sim.world.rows(*Body.__layout__.components)
     boxes = [Box(*map(sum, zip(box, cell * 2, strict=True))) for box in sim.library.blocks.parse_state(block).boxes]
-    return not any(touches(world.view(Body, entity), box) for entity in entities for box in boxes)
+    return not any(_is_obstructed(bodies, rows, box) for box in boxes)
+
+
+@kernel
+def _is_obstructed(bodies: Body, rows: Rows, box: Box) -> bool:
+    for row in rows:
+        if bodies.at(row).box.obstructs and touches(bodies.at(row), box):
+            return True
+    return False

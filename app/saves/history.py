@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 FIVE_MINUTES = 5 * 60 * TICKS_PER_SECOND
 KEYFRAME_TICKS = 100
+RUSH = 64  # orders between two ticks. For the rest, one snapshot is cheaper than two checksums each
 # Every edit raises the terrain's revision, so a checksum need not read the blocks themselves.
 _BULK = ("resource/Terrain/states/", "resource/Terrain/light/", "resource/Terrain/sky")
 # Roughly what Python spends on each, in bytes.
@@ -122,15 +123,22 @@ class History:
     @contextmanager
     def logging(self, entry: Input | None) -> Iterator[None]:
         """Note an order that is carried out inside the block. What a failed one leaves behind is noticed later."""
-        self.notice()
+        if is_rush := self._is_in_a_rush():
+            self._expected = (-1, *self._expected[1:])  # No state has this checksum, so a snapshot will follow.
+        else:
+            self.notice()
         self._busy, before = True, self._expected
         try:
             yield
         finally:
             self._busy = False
-        if entry and self._settle() != before[0]:
+        if entry and (is_rush or self._settle() != before[0]):
             self.branch()
             self.logged.setdefault(entry.tick, []).append(entry)
+
+    def _is_in_a_rush(self) -> bool:
+        is_steady = self.sim.tick == self._tick and not (self.rewound or self._torn)
+        return is_steady and len(self.logged.get(self._tick, ())) >= RUSH
 
     def notice(self) -> None:
         """Take a snapshot if anything has changed the world unseen."""

@@ -51,6 +51,23 @@ def test_a_seek_gives_any_tick_exactly_whatever_was_done_to_the_world(farm, seed
         assert (sim.tick, sim.state_hash(), history.last) == (tick, hashes[tick], 330)
 
 
+def test_a_rush_of_orders_is_logged_and_sought_exactly(farm):
+    sim, dice = farm(), random.Random(1)
+    history, hashes = sim.keep_history(), []
+    for tick in range(6):
+        for x in range(100 * (tick % 2)):
+            sim.set_block((x % 10, 9 + tick, x // 10), "stone")
+        for _ in range(20 * (tick == 3)):
+            meddle(sim, dice)
+        hashes.append(sim.state_hash())
+        sim.step()
+
+    assert len(history.inputs(1, 1)) == 100
+    for tick in (5, 0, 3, 1, 2, 4):
+        history.seek(tick)
+        assert (sim.state_hash(), history.last) == (hashes[tick], 6)
+
+
 def test_orders_are_logged_as_data_and_cost_no_snapshot(farm):
     sim = farm()
     history = sim.keep_history()
