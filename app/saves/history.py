@@ -9,6 +9,7 @@ from ...components import TICKS_PER_SECOND
 from ...ecs import InputError, System, snapshot
 from ...ecs.chunks import Pool
 from ...ecs.fields import whole
+from ...ecs.proxy import DeadEntityError
 from ...ecs.stored import Frozen
 from ...mobs import Library
 from .inputs import Input
@@ -232,6 +233,31 @@ class History:
             self._replay(tick, check_each=False)
         finally:
             self.sim.replaying = False
+
+    def run_afresh(self) -> None:
+        """Make it replay here, though ticks come out differently. It passes through every snapshot, as it was."""
+        self.keyframes = {tick: replace(keyframe, forced=True) for tick, keyframe in self.keyframes.items()}
+        self.sim.replaying = True
+        try:
+            self.go_to_keyframe(self.first)
+            while self._tick < self.last:
+                self._run_tick()
+                self.checksums[self._tick] = self._settle()
+                if self._tick in self.keyframes:
+                    self.go_to_keyframe(self._tick)
+                elif self._tick in self.logged:
+                    self.logged[self._tick] = [entry for entry in self.logged[self._tick] if self._still_works(entry)]
+            self.go_to_keyframe(self.first)
+        finally:
+            self.sim.replaying = False
+
+    def _still_works(self, entry: Input) -> bool:
+        """An order may be for a mob that has died sooner this time."""
+        try:
+            self._give([entry])
+        except (InputError, DeadEntityError):
+            return False
+        return True
 
     def go_to_keyframe(self, tick: int) -> None:
         keyframe = self.keyframes[tick]

@@ -25,6 +25,7 @@ from .recording import (
     FILES,
     HISTORY,
     INPUTS,
+    MADE_BY,
     PLUGINS,
     START,
     SUMMARY,
@@ -48,11 +49,23 @@ class Recording:
     notes: Any
     summary: dict[str, Any]
 
+    @property
+    def made_by(self) -> str:
+        return str(self.summary.get("made_by", "mobkit 0.2"))[:100]
+
 
 def open_recording(
     folder: str | Path, threads: int = 1, systems: Systems = (), also_compile: Iterable[Any] = ()
 ) -> Recording:
-    folder = Path(folder)
+    """One from another version or sort of machine is run through once, from each of its snapshots in turn."""
+    recording = _read(Path(folder), threads, systems, also_compile)
+    if recording.made_by != MADE_BY and (history := recording.sim.history):
+        with reading(Path(folder)):
+            history.run_afresh()
+    return recording
+
+
+def _read(folder: Path, threads: int, systems: Systems, also_compile: Iterable[Any] = ()) -> Recording:
     if faults := check_files(folder):
         raise InputError("\n".join(faults))
     summary, systems = read_json(folder / SUMMARY), list(systems)
@@ -129,13 +142,15 @@ def verify(folder: str | Path, threads: int = 1, systems: Systems = ()) -> list[
     folder = Path(folder)
     if faults := check_files(folder) or _check_plugins(folder):
         return faults
-    recording = open_recording(folder, threads, systems)
+    recording = _read(folder, threads, systems)
     sim, history = recording.sim, recording.sim.history
     assert history
     try:
         with reading(folder):
             sim.step(history.last - sim.tick)
     except InputError as error:
+        if recording.made_by != MADE_BY:
+            return [f"{folder}: its files are whole, but it replays exactly only with {recording.made_by}"]
         return [str(error)]
     if (found := sim.state_hash()) != recording.summary.get("state_hash"):
         return [f"{folder / SUMMARY}: the replay ends with the state hash {found}, and not with the one recorded"]

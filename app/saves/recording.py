@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 import os
+import platform
 import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -16,7 +17,7 @@ from ...ecs.archive import Archive, naming, spare_name
 from ...ecs.formats import describe
 from ...ecs.objects import home_of
 from ...ecs.stored import write_state
-from .. import plugins
+from .. import plugins, release
 from . import definitions
 from .history import History
 from .renumbering import numbering
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from ..core import Core
 
 VERSION = 1
+MADE_BY = f"mobkit {release.VERSION} on {platform.system()} {platform.machine()}"  # all that a replay depends on
 SUMMARY, START, HISTORY = "summary.json", "start.mobkit", "history.bin"
 DEFINITIONS, PLUGINS, CAMERA = "definitions.json", "plugins.json", "camera.json"
 INPUTS, EVENTS = "inputs.jsonl", "events.jsonl"
@@ -94,6 +96,7 @@ def _write(history: History, folder: Path, camera: Any, notes: Any) -> None:
     if rewound := history.rewound or history.is_torn:
         history.seek(history.last)
     summary = {"version": VERSION, "scene": sim.name, "seed": sim.seed, "first_tick": first, "last_tick": history.last}
+    summary["made_by"] = MADE_BY
     summary |= {"state_hash": sim.state_hash(), "population": sim.population(), "notes": notes}  # pyright: ignore
     if rewound:
         history.seek(here)

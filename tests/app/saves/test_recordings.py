@@ -154,3 +154,17 @@ def test_a_plugin_is_needed_again_and_must_be_as_it_was(tmp_path, mobkit):
     plugin.write_text(DRAUGHT + "# a note\n")
     code, said = mobkit("verify", tmp_path / "run", "--plugin", plugin)
     assert code == 1 and "draught.py: this plugin has changed" in said
+
+
+def test_another_version_s_recording_passes_over_an_order_that_no_longer_applies(copy):
+    inputs, summary = copy / "inputs.jsonl", copy / "summary.json"
+    *kept, hurt = map(json.loads, inputs.read_text().splitlines())
+    hurt["arguments"]["entity"] = 9999
+    inputs.write_text("\n".join(map(json.dumps, [*kept, hurt])))
+    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"made_by": "mobkit 9"}))
+    reseal(copy)
+
+    history = open_recording(copy).sim.history
+    history.seek(history.last)
+
+    assert [entry.order for entry in history.inputs()] == ["spawn", "set_block"]
