@@ -3,9 +3,11 @@
 import math
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .. import components as c
 from ..components.kin import BABY_TICKS, LOVE_TICKS
-from ..ecs import Rows, World, kernel, symbol
+from ..ecs import Array, World, kernel, symbol
 from ..mobs.spawner import adopt
 from ..systems import Body
 from ..systems.physics.boxes import touches
@@ -93,7 +95,7 @@ def can_place(sim: "Orders", cell: Cell, block: str) -> bool:
 
 
 @kernel
-def _is_obstructed(bodies: Body, rows: Rows, box: Box) -> bool:
+def _is_obstructed(bodies: Body, rows: Array[np.int32], box: Box) -> bool:
     for row in rows:
         if bodies.at(row).box.obstructs and touches(bodies.at(row), box):
             return True

@@ -25,12 +25,11 @@ class Table:
         self.present = np.zeros(capacity + _OVERRUN, np.bool_)
         self.raw = self.records.view(layout.raw)
         self.zero = np.zeros(1, layout.raw)
-        self.held = 0  # by how many rows
+        self.held = 0  # by how many rows; the storage keeps count
 
-    def write(self, rows: Any, records: NDArray[Any], gained: int) -> None:
+    def write(self, rows: Any, records: NDArray[Any]) -> None:
         self.raw[rows] = records.view(self.layout.raw)
         self.present[rows] = True
-        self.held += gained
 
     def erase(self, rows: Any) -> None:
         self.raw[rows] = self.zero
@@ -70,7 +69,9 @@ class Storage:
         identities = np.zeros(len(ids), layout_of(Identity).dtype)
         identities["id"] = ids
         for layout, records in {layout_of(Identity): identities, **dict(components)}.items():
-            self._use(layout).write(rows, records, len(ids))
+            table = self._use(layout)
+            table.write(rows, records)
+            table.held += len(ids)
         self.row_of.update(zip(ids, range(rows.start, rows.stop), strict=True))
         self.changed()
         return rows
@@ -78,16 +79,17 @@ class Storage:
     def write(self, layout: RecordLayout, rows: Any, records: NDArray[Any]) -> None:
         """Give rows a component: one record for all of them, or one each."""
         table = self._use(layout)
-        table.write(rows, records, int(np.count_nonzero(~table.present[rows])))
+        table.held += int(np.count_nonzero(~table.present[rows]))
+        table.write(rows, records)
         self.changed()
 
     def _use(self, layout: RecordLayout) -> Table:
         return self.used.get(layout.slot) or self.used.setdefault(layout.slot, self.table(layout))
 
-    def erase(self, layout: RecordLayout, row: int) -> None:
-        """Take a component from a row that has it."""
-        self.table(layout).erase([row])
-        self.table(layout).held -= 1
+    def erase(self, layout: RecordLayout, rows: Any) -> None:
+        table = self.table(layout)
+        table.held -= int(np.count_nonzero(table.present[rows]))
+        table.erase(rows)
         self.changed()
 
     def plan_removal(self, ids: list[int]) -> tuple[list[int], list[int], list[int]]:

@@ -128,7 +128,7 @@ class World:
         if not self.has(entity, component):
             return
         if hasattr(component, "__layout__"):
-            self.storage.erase(layout_of(component), self.row(entity))
+            self.storage.erase(layout_of(component), [self.row(entity)])
         else:
             with self.esper:
                 esper.remove_component(entity, component)

@@ -93,5 +93,4 @@ def _scale(world: World, babies: NDArray[Any], kin: Kin, power: int) -> None:
 
 def _take_away(world: World, rows: NDArray[Any], cls: type) -> None:
     if len(holders := np.intersect1d(rows, world.rows(cls))):
-        world.storage.table(layout_of(cls)).erase(holders)
-        world.storage.changed()
+        world.storage.erase(layout_of(cls), holders)
