@@ -119,6 +119,13 @@ def mend_box(terrain: Terrain, low: Cell, high: Cell, queue: Array2[np.int64]) -
 @kernel
 def note_edit(terrain: Terrain, low: Cell, high: Cell) -> tuple[Cell, Cell]:
     """Let those who watch for edits know of one. Returns the box that counts as changed."""
+    first, last = _note(terrain, low, high)
+    _stamp(terrain, terrain.replaced, first, last)
+    return first, last
+
+
+@kernel
+def _note(terrain: Terrain, low: Cell, high: Cell) -> tuple[Cell, Cell]:
     terrain.revision += 1
     for axis in range(3):
         terrain.journal[terrain.revision % JOURNAL, axis] = low[axis]
@@ -130,7 +137,7 @@ def note_edit(terrain: Terrain, low: Cell, high: Cell) -> tuple[Cell, Cell]:
 
 @kernel
 def note_swing(terrain: Terrain, low: Cell, high: Cell) -> None:
-    first, last = note_edit(terrain, low, high)
+    first, last = _note(terrain, low, high)
     _stamp(terrain, terrain.reshaped, first, last)
 
 

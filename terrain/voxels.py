@@ -41,8 +41,9 @@ class Terrain(Resource):
     sky: Array2[np.int16]  # for each column, how far above y0 the open sky begins
     revision: int  # rises with each edit
     edited: Array2[np.int64]  # for each 16 by 16 chunk, the revision of the last edit in it or near it
-    reshaped: Array2[np.int64]  # the same, for edits that can matter to a route,
-    rebuilt: Array2[np.int64]  # for those of them that did more than swing a door,
+    replaced: Array2[np.int64]  # the same, for edits that did more than swing a door,
+    reshaped: Array2[np.int64]  # for edits that can matter to a route,
+    rebuilt: Array2[np.int64]  # for edits that are both,
     relit: Array2[np.int64]  # and for edits that can matter to light
     journal: Array2[np.int64]  # the box of each of the latest edits, by its revision
 
@@ -55,7 +56,7 @@ class Terrain(Resource):
         self.palette, self.states, self.light = Palette(catalogue), Sections(size), Sections(size)
         self.sky = np.zeros((size[0], size[2]), np.int16)
         self.edited = np.zeros(self.states.index.shape[:2], np.int64)
-        self.reshaped, self.rebuilt, self.relit = (self.edited.copy() for _ in range(3))
+        self.replaced, self.reshaped, self.rebuilt, self.relit = (self.edited.copy() for _ in range(4))
         self.journal = np.zeros((JOURNAL, 6), np.int64)
 
     @property

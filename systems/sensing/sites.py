@@ -89,7 +89,7 @@ class Sites(Cache):
         new = [_kind_of(state) for state in terrain.palette.states[len(self._kinds) :]]
         self._kinds = np.append(self._kinds, np.array(new, np.int8))
         changed = False
-        for chunk in np.flatnonzero(terrain.edited > self._revision).tolist():
+        for chunk in np.flatnonzero(terrain.replaced > self._revision).tolist():
             found = self._scan(terrain, *divmod(chunk, terrain.edited.shape[1]))
             changed |= chunk not in self._chunks or found.tobytes() != self._chunks[chunk].tobytes()
             self._chunks[chunk] = found
