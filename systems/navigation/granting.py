@@ -2,29 +2,31 @@
 
 import math
 
-from ...components import Route
 from ...ecs import Column, Phase, Rows, kernel, mix, system
 from ...terrain import Vec
+from ...terrain.geometry import distance
 from .wayfarer import AGES, GUIDES, SearchBudget, Wayfarer
 
 PROMPT = 5  # ticks within which a request should be answered
 LATELY = 0.75  # the share of its weight that a past search keeps with each tick
 WORTH_SHARING = 64  # nodes
+NEW_GOAL, USUAL_NODES = 8.0, 5  # blocks from the last goal; nodes for each block of the way
+SCATTER = 2_654_435_761  # a prime beyond any count of mobs
 
 
 @system(Phase.NAVIGATE)
 def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> None:
-    """Those who have waited longest go first. Each is expected to cost what it did last time."""
+    """Those who have waited longest go first."""
     tick, allowance, waiting = mobs[0].clock.tick, budget.nodes + int(budget.nodes_per_mob * len(rows)), 0
     budget.expected, budget.taken = budget.expected * LATELY, budget.taken * LATELY
     for age in range(AGES):
         budget.demand[age] = 0
     for row in rows:
-        route = mobs[row].route
+        mob, route = mobs[row], mobs[row].route
         if route.granted:
-            _settle_up(mobs[row])
+            _settle_up(mob)
         if route.wanted:
-            budget.demand[min(tick - route.asked_at, AGES - 1)] += _expected(route)
+            budget.demand[min(tick - route.asked_at, AGES - 1)] += _expected(mob)
             budget.waiting[waiting] = row
             waiting += 1
     budget.debt = min(max(budget.debt - allowance, 0), 3 * allowance)
@@ -32,13 +34,14 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
     while youngest > 0 and budget.demand[youngest] < spare:
         spare -= budget.demand[youngest]
         youngest -= 1
-    for row in budget.waiting[:waiting]:
-        route = mobs[row].route
-        age = min(tick - route.asked_at, AGES - 1)
+    for turn in range(waiting):
+        # Rows lie in the order of the ground, so this spreads the work over the map, and so over the threads.
+        mob = mobs[budget.waiting[turn * SCATTER % waiting]]
+        age = min(tick - mob.route.asked_at, AGES - 1)
         if age > youngest or (age == youngest and spare > 0):
-            spare -= _expected(route) * (age == youngest)
-            route.granted = True
-            budget.expected += _expected(route)
+            spare -= _expected(mob) * (age == youngest)
+            mob.route.granted = True
+            budget.expected += _expected(mob)
             budget.searches += 1
             budget.late += age > PROMPT
 
@@ -55,8 +58,12 @@ def _spare(budget: SearchBudget, allowance: int) -> int:
 
 
 @kernel
-def _expected(route: Route) -> int:
-    return max(route.searched, 32 if route.whim else 16)
+def _expected(mob: Wayfarer) -> int:
+    """What its last search cost or, for a new goal, what the distance suggests."""
+    if mob.route.whim:
+        return max(mob.route.searched, 32)
+    is_new = distance(mob.goal, mob.searched_for) > NEW_GOAL
+    return max(mob.route.searched, 16, int(USUAL_NODES * min(distance(mob.feet, mob.goal), 64.0)) * is_new)
 
 
 @kernel
