@@ -5,6 +5,7 @@ from ...ecs import Column, Phase, Requests, kernel, request, system
 from ...terrain import Vec
 from ...terrain.geometry import yaw_of
 from ..body import Body
+from .pushing import Jostling
 
 LEAST_TO_TURN = 0.05  # blocks a tick
 
@@ -35,7 +36,7 @@ def teleport(body: Body, place: Vec) -> None:
 
 
 @system(Phase.NAVIGATE)
-def apply_impulses(impulses: Requests[Impulse], bodies: Column[Body]) -> None:
+def apply_impulses(impulses: Requests[Impulse], bodies: Column[Body], jostling: Jostling) -> None:
     for impulse in impulses:
         body = bodies[0].find(impulse.entity)
         if not body.exists or body.contact.carried or body.has(External):
@@ -44,6 +45,7 @@ def apply_impulses(impulses: Requests[Impulse], bodies: Column[Body]) -> None:
         if impulse.teleports:
             position.x, position.y, position.z = impulse.x, impulse.y, impulse.z
             velocity.x = velocity.y = velocity.z = body.contact.fall_distance = 0.0
+            jostling.crowds[body.row] = 0  # It has left those who were pushing it.
         else:
             velocity.x, velocity.y, velocity.z = impulse.x, impulse.y, impulse.z
             if abs(impulse.x) + abs(impulse.z) > LEAST_TO_TURN:

@@ -6,6 +6,7 @@ import pytest
 from mobkit import Column, InputError, Phase, Rows, system
 from mobkit.components import BoundingBox, Contact, Position, Velocity
 from mobkit.systems.physics.collision import is_free
+from mobkit.systems.physics.impulses import Impulse
 from mobkit.terrain import Box
 
 CLUTTER = [
@@ -173,6 +174,13 @@ def test_mobs_push_each_other_apart(meadow):
     assert meadow.at(right)[0] - 0.6 == pytest.approx(0.1 * math.sqrt(0.2), abs=1e-6)
     meadow.step(20)
     assert meadow.at(right)[0] - meadow.at(left)[0] > 0.6
+
+
+def test_a_mob_that_teleports_leaves_its_pushers_behind(meadow):
+    leaver, _ = meadow.spawn("walker", at=(0.4, 0, 0.5)), meadow.spawn("walker", at=(0.6, 0, 0.5))
+    meadow.world.emit(Impulse(leaver, 8.5, 0, 8.5, teleports=True))
+    meadow.step(5)
+    assert meadow.at(leaver) == (8.5, 0, 8.5)
 
 
 @pytest.mark.parametrize(("crowd", "survivors"), [(24, 24), (30, 24)])
