@@ -1,8 +1,8 @@
 """Places off the lattice: beside a fence, a pane or a door, a body may fit only a little to one side."""
 
 from ...ecs import kernel
-from ...terrain import Terrain, Vec
-from ...terrain.geometry import body_box, cells_of, grown
+from ...terrain import Block, Terrain, Vec
+from ...terrain.geometry import body_box, cells_of, grown, swept
 from .frontier import SAME_PLACE, Node
 from .traveller import Traveller
 
@@ -22,8 +22,7 @@ def sidesteps_from(traveller: Traveller, terrain: Terrain, node: Node) -> tuple[
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
                 block = terrain.block_at(x, y, z)
-                walks_through = block.opens and traveller.doors and half <= DOORWAY
-                for number in range(block.box_count if block.narrow and not walks_through else 0):
+                for number in range(block.box_count if _is_worth_a_sidestep(traveller, block) else 0):
                     box = terrain.box_of(block, number, x, y, z)
                     for margin in (half + CLEARANCE, half - FOOTHOLD):
                         if margin > half or box.y1 <= node.y + traveller.jump:
@@ -46,3 +45,21 @@ def _nearest_lines(at: float, first: float, second: float, below: float, above: 
         if at + SAME_PLACE < line < above:
             above = line
     return below, above
+
+
+@kernel
+def passes_narrow(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float) -> bool:
+    """Whether a sidestep might find a way where the stride does not."""
+    body = body_box(start, 2 * traveller.half, traveller.height)
+    first, last = cells_of(swept(body, end.x - start.x, rise, end.z - start.z))
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            for y in range(first.y - 1, last.y):
+                if _is_worth_a_sidestep(traveller, terrain.block_at(x, y, z)):
+                    return True
+    return False
+
+
+@kernel
+def _is_worth_a_sidestep(traveller: Traveller, block: Block) -> bool:
+    return block.narrow and not (block.opens and traveller.doors and traveller.half <= DOORWAY)

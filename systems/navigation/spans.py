@@ -56,6 +56,21 @@ def list_spans(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, ris
 
 
 @kernel
+def is_walled(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float) -> bool:
+    """Whether a cube is too high to get over and too low to pass under. Most strides that fail, fail so."""
+    body, y = body_box(start, 2 * traveller.half, traveller.height), math.floor(start.y + rise + 2 * EPSILON)
+    if y + 2 * EPSILON > body.y1:
+        return False
+    first, last = cells_of(swept(body, end.x - start.x, 0.0, end.z - start.z))
+    for x in range(first.x, last.x):
+        for z in range(first.z, last.z):
+            block = terrain.block_at(x, y, z)
+            if block.cube and not overlap(body, terrain.box_of(block, 0, x, y, z)):
+                return True
+    return False
+
+
+@kernel
 def _add_door(
     traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, door: Block, x: int, y: int, z: int
 ) -> None:

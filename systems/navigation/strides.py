@@ -5,10 +5,11 @@ import math
 from ...components import Mode, Move
 from ...ecs import kernel
 from ...terrain import PathType, Terrain, Vec
-from ...terrain.geometry import EPSILON, body_box, cells_of, meet, overlap, swept
+from ...terrain.geometry import EPSILON, body_box, cells_of, meet
 from ...terrain.voxels import MAX_HEIGHT
 from .places import stride_penalty
-from .spans import CRUST, HAZARD, HEADROOM, POOL, RUNGS, SOLID, list_spans
+from .sidesteps import passes_narrow
+from .spans import CRUST, HAZARD, HEADROOM, POOL, RUNGS, SOLID, is_walled, list_spans
 from .traveller import FORBIDDEN, MAX_SPANS, Step, Traveller, no_step
 
 WALL_CLIMB = 24.0  # the highest wall that a climber plans to go up at one go
@@ -19,7 +20,8 @@ def stride(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, x: fl
     """Walk straight to a column: up onto what is in the way, across, and down to what is there."""
     end, rise = Vec(x, start.y, z), _greatest_rise(traveller, terrain, start, held)
     traveller.met_door = traveller.met_narrow = False
-    if _is_walled(traveller, terrain, start, end, rise):
+    if is_walled(traveller, terrain, start, end, rise):
+        traveller.met_narrow = passes_narrow(traveller, terrain, start, end, rise)
         return no_step()
     # A climber seldom meets a wall, so it first looks no higher than a walker would.
     walkable = min(rise, max(traveller.jump, traveller.step)) if traveller.mode == Mode.CLIMB else rise
@@ -31,21 +33,6 @@ def stride(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, x: fl
         return step
     door = traveller.penalties[PathType.WALKABLE_DOOR.value]
     return Step(step.y, FORBIDDEN if door < 0 else step.penalty + door, step.move, step.held, True, True)
-
-
-@kernel
-def _is_walled(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float) -> bool:
-    """Whether a cube is too high to get over and too low to pass under. Most strides that fail, fail so."""
-    body, y = body_box(start, 2 * traveller.half, traveller.height), math.floor(start.y + rise + 2 * EPSILON)
-    if y + 2 * EPSILON > body.y1:
-        return False
-    first, last = cells_of(swept(body, end.x - start.x, 0.0, end.z - start.z))
-    for x in range(first.x, last.x):
-        for z in range(first.z, last.z):
-            block = terrain.block_at(x, y, z)
-            if block.cube and not overlap(body, terrain.box_of(block, 0, x, y, z)):
-                return True
-    return False
 
 
 @kernel
