@@ -60,7 +60,9 @@ def minetest(count, pillars, folder):
     shutil.copy(HERE / "sheep.lua", mod / "init.lua")
     (mod / "mod.conf").write_text("name = flock\ndepends = mobs, default\n")
     options = ["--world", folder, "--config", folder / "minetest.conf", "--logfile", "", "--quiet"]
-    subprocess.run(["/usr/games/minetestserver", *options], check=True, env={"HOME": folder}, timeout=900)
+    server = ["/usr/games/minetestserver", *options]
+    if (run := subprocess.run(server, env={"HOME": folder}, timeout=900, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"Minetest failed: {run.stderr}")
     milliseconds, moving, alive = map(float, (folder / "result.txt").read_text().split())
     if alive != count:
         raise RuntimeError(f"Minetest kept {alive:.0f} of its {count} sheep")
