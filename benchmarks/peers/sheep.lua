@@ -10,6 +10,7 @@ mobs:register_mob("flock:sheep", {
 	type = "animal", passive = true, pushable = true, hp_min = 8, hp_max = 8,
 	collisionbox = {-0.45, 0, -0.45, 0.45, 1.3, 0.45}, visual = "sprite", textures = {{"default_snow.png"}},
 	walk_velocity = 2.3, jump = true, stepheight = 0.6, fear_height = 3, view_range = 8, fall_damage = 0,
+	suffocation = 0, -- the population must stay as it is
 })
 
 minetest.register_on_generated(function()
