@@ -39,9 +39,9 @@ def grant_searches(rows: Rows, mobs: Column[Wayfarer], budget: SearchBudget) -> 
         mob = mobs[budget.waiting[turn * SCATTER % waiting]]
         age = min(tick - mob.route.asked_at, AGES - 1)
         if age > youngest or (age == youngest and spare > 0):
-            spare -= _expected(mob) * (age == youngest)
-            mob.route.granted = True
-            budget.expected += _expected(mob)
+            nodes, mob.route.granted = _expected(mob), True
+            spare -= nodes * (age == youngest)
+            budget.expected += nodes
             budget.searches += 1
             budget.late += age > PROMPT
 
