@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -79,7 +80,7 @@ def churn():
     """Sheep that drop nothing, so that the population is the same in both."""
     steady, changing = (worlds.flock(FLOCK, THREADS, worlds.BARE_SHEEP) for _ in range(2))
     random, spawner = np.random.default_rng(1), changing.spawner
-    picks = iter([random.choice(FLOCK, (2, CHURN), replace=False) for _ in range(200)])
+    picks = cycle([random.choice(FLOCK, (2, CHURN), replace=False) for _ in range(200)])
 
     @system(Phase.LIFE)
     def replace_some(world: World) -> None:
