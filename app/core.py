@@ -14,7 +14,7 @@ from ..ecs.documents import Problems
 from ..ecs.jit.fingerprint import is_ours
 from ..mobs import Library, Spawner
 from ..systems import BUILT_IN
-from ..systems.life.nature import Nature
+from ..systems.blocks.nature import Nature
 from ..systems.schedule import RARE
 from ..systems.sky import set_time
 from ..terrain import Cell, Terrain, editing, generate

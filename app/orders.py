@@ -10,7 +10,7 @@ from ..ecs import Identity, InputError, kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems, normal_name, validated
 from ..mobs.prefab import component_named
 from ..systems import Body, Mob
-from ..systems.life.blocks import wake_edges
+from ..systems.blocks.editing import wake_edges
 from ..systems.life.damage import deal_damage
 from ..systems.life.explosions import explode
 from ..systems.life.melee import hurt_by, strike

@@ -1,12 +1,13 @@
 """The built-in systems, in the order of a tick."""
 
+from .blocks.editing import edit_blocks
+from .blocks.falling import land_blocks
+from .blocks.updates import fall_snow, update_blocks
 from .dealings import hand_over, shelter, spread_word
 from .digging.planning import plan_digging
 from .digging.pursuit import pursue
 from .external import report_shoves, track_externals
 from .life.ageing import expire, recover
-from .life.block_updates import fall_snow, update_blocks
-from .life.blocks import edit_blocks
 from .life.breath import breathe, take_chills
 from .life.calls import alert_kin, answer_summons, submit
 from .life.clouds import linger
@@ -15,7 +16,6 @@ from .life.damage import deal_damage
 from .life.death import die
 from .life.effects import give_effects, run_effects
 from .life.explosions import burn_fuses, explode
-from .life.falling import land_blocks
 from .life.fire import burn, catch_sun
 from .life.growing import grow, mate, nourish
 from .life.items import gather_experience, gather_items

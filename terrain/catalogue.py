@@ -11,6 +11,7 @@ from pydantic import Field
 from ..ecs import InputError, unknown
 from ..ecs.documents import DATA, Name, Schema, merged, normal_name, read_toml, validated
 from .geometry import SIDES, Box
+from .reactions import ReactionKeys
 from .shapes import Family, Properties, boxes_of
 
 Colour: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
@@ -46,7 +47,7 @@ class Harm(Schema):
     when: str = ""
 
 
-class BlockType(Schema):
+class BlockType(ReactionKeys):
     """One kind of block. `like = "stone"` starts from another kind's values."""
 
     shape: Name = "cube"
@@ -210,4 +211,6 @@ def _templates() -> dict[str, tuple[dict[str, Any], dict[str, str]]]:
 def _filled(value: Any, words: dict[str, str]) -> Any:
     if isinstance(value, dict):
         return {key: _filled(member, words) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_filled(member, words) for member in value]
     return value.format(**words) if isinstance(value, str) else value

@@ -10,9 +10,9 @@ from ...components.things import MAX_POWER
 from ...ecs import Array3, Column, Phase, Requests, Rows, Scratch, kernel, mix, symbol, system, unit
 from ...terrain import AIR, Box, Cell, Terrain, Vec, is_clear
 from ...terrain.geometry import cell_of, clamp, distance, foot_of, grown, length, point_box
+from ..blocks.editing import Builder, finish_edits, luck_at, put_block
 from ..body import Body
 from ..physics.boxes import box_count, nth_box
-from .blocks import Builder, finish_edits, luck_at, put_block
 from .damage import deal_damage
 from .death import drop_item
 

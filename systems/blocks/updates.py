@@ -6,7 +6,7 @@ from ...terrain import AIR, Cell, Terrain
 from ...terrain.geometry import UP, foot_of
 from ...terrain.palette import SNOW
 from ..body import Body
-from .blocks import Builder, edit_blocks, finish_edits, luck_at, put_block
+from .editing import Builder, edit_blocks, finish_edits, luck_at, put_block
 from .fluids import update_fluid
 
 FALLING_BLOCK = symbol("falling_block")

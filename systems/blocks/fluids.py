@@ -4,7 +4,7 @@ from ...ecs import kernel
 from ...terrain import AIR, LAVA, WATER, Block, Cell, Terrain
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, SIDE_X, SIDE_Z
 from ...terrain.palette import COBBLESTONE, OBSIDIAN, STONE
-from .blocks import Builder, put_block
+from .editing import Builder, put_block
 
 SOURCE, FALLING = 0, 8  # levels. From 1 to 7, each is a ninth shallower than a source
 _DRY = 16

@@ -7,8 +7,8 @@ from ...ecs import Array, Column, Phase, Resource, System, mix, system, unit
 from ...terrain import Cell, Terrain
 from ...terrain.geometry import foot_of
 from ..body import Body
-from .block_updates import MELTING_LIGHT, under_snowfall
-from .blocks import edit_blocks, luck_at
+from .editing import edit_blocks, luck_at
+from .updates import MELTING_LIGHT, under_snowfall
 
 PERIOD = 16  # ticks
 

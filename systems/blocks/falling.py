@@ -6,9 +6,9 @@ from ...components import Attributes, Equipment, FallingBlock
 from ...ecs import Column, Phase, Rows, kernel, symbol, system
 from ...terrain.geometry import cell_of, overlap
 from ..body import Body
-from .blocks import Builder, finish_edits, put_block
-from .damage import deal_damage
-from .death import drop_item
+from ..life.damage import deal_damage
+from ..life.death import drop_item
+from .editing import Builder, finish_edits, put_block
 
 LONGEST_FALL, LONGEST_FALL_OUTSIDE = 600, 100  # ticks; the second is above or below the terrain
 CRUSHING = symbol("falling_block")

@@ -1,0 +1,1 @@
+"""What blocks do: edits, updates, fluids, falling, and the reactions that their TOML names."""
