@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..terrain import LAVA, WATER, Palette, State, block_type
+from ..terrain.block import describe
 from ..terrain.geometry import OPPOSITE, SIDES, UP
 from ..terrain.shapes import covered_faces
 from .pictures import Pictures
@@ -77,7 +78,7 @@ def block_quads(state: State, pictures: Pictures) -> Quads:
         quads = placed(joined(boxes), 0.5, _AXIS_TURNS.get(state.properties.get("axis", "y"), (0, 0, 0)))
     else:
         quads = joined([])
-    quads["glows"] = kind.light >= 7 and state.properties.get("lit") != "false"
+    quads["glows"] = describe(state, 0).light >= 7
     return quads
 
 

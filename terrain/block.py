@@ -7,12 +7,13 @@ import numpy as np
 from ..ecs import Int8, Int32, Symbol, record, symbol
 from .catalogue import State
 from .geometry import SIDES, Box
-from .shapes import covered_faces, holds
+from .shapes import Properties, covered_faces, holds
 
 WATER, LAVA = 1, 2
 _FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
 JOINS_FENCE, JOINS_WALL, JOINS_RAIL, JOINS_STAIRS, JOINS_TOP_STAIRS = 1, 2, 4, 8, 16
 _JOINS = {"fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}
+_CUBE = [Box(0, 0, 0, 1, 1, 1)]
 _TAGS = "air climbable replaceable falls crushes plant rail door opens slides slimy freezes bubbles".split()  # noqa: SIM905
 
 
@@ -109,13 +110,16 @@ class Block:
 
 def describe(state: State, first_box: int) -> Block:
     """The palette fills in the fields that hold the numbers of other states."""
-    kind, properties, boxes = state.type, state.properties, state.boxes
-    cube = boxes == [Box(0, 0, 0, 1, 1, 1)]
+    kind, properties, boxes = state.type, state.properties, solid_boxes(state)
+    outline = state.looks if state.family.solid_as_drawn else boxes
+    closed = covered_faces(outline)
     lit = properties.get("lit") != "false"
+    light = min(kind.light * lit * _amount(properties.get(kind.light_per, "1")), 15)
+    opacity = 15 * (outline == _CUBE) if kind.opacity is None else kind.opacity
     block = Block(
         box_count=len(boxes),
         first_box=first_box,
-        cube=cube,
+        cube=boxes == _CUBE,
         narrow=_is_narrow(boxes),
         top=max((box.y1 for box in boxes), default=0.0),
         name=symbol(state.name),
@@ -130,10 +134,10 @@ def describe(state: State, first_box: int) -> Block:
         fall_cushion=kind.fall_cushion,
         bounce=kind.bounce,
         fluid=WATER if properties.get("waterlogged") == "true" else _FLUIDS[kind.fluid],
-        light=min(kind.light * lit * _amount(properties.get(kind.light_per, "1")), 15),
-        opacity=15 * cube if kind.opacity is None else kind.opacity,
-        shaded_faces=covered_faces(boxes) if kind.opacity is None else 0,
-        sturdy_faces=covered_faces(boxes),
+        light=_first_that_holds(kind.light_when, properties, light),
+        opacity=_first_that_holds(kind.opacity_when, properties, opacity),
+        shaded_faces=closed if kind.opacity is None or "shades" in kind.tags else 0,
+        sturdy_faces=closed,
         joins=_joins(state),
         is_open=properties.get("open") == "true",
         facing=SIDES.index(properties["facing"]) if properties.get("facing") in SIDES else 0,
@@ -147,7 +151,7 @@ def describe(state: State, first_box: int) -> Block:
         block.harm_cause, block.harm, block.burn_ticks = symbol(kind.harm.cause), kind.harm.damage, kind.harm.burn_ticks
         block.harms_underfoot, block.harms_moving = kind.harm.underfoot, kind.harm.moving
     if block.fluid:
-        level = int(properties.get("level", 0))
+        level = int(properties.get("level", 0)) if kind.fluid else 0  # A waterlogged light has a level too.
         block.fluid_amount, block.fluid_falls = 8 if level >= 8 else 8 - level, level >= 8
         block.opacity = max(block.opacity, 1)
     if block.rail:
@@ -157,6 +161,15 @@ def describe(state: State, first_box: int) -> Block:
     block.path = _path_type(state, block) if lit else PathType.OPEN
     block.plain = not (block.fluid or block.climbable or block.slides or kind.sticky or kind.harm)
     return block
+
+
+def solid_boxes(state: State) -> list[Box]:
+    """The boxes that stop a body from every side."""
+    return [] if state.family.only_from_above else state.boxes
+
+
+def _first_that_holds(levels: dict[str, int], properties: Properties, otherwise: int) -> int:
+    return next((level for condition, level in levels.items() if holds(condition, properties)), otherwise)
 
 
 def _is_narrow(boxes: list[Box]) -> bool:

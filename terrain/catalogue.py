@@ -16,14 +16,9 @@ from .shapes import Family, Properties, boxes_of
 
 Colour: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Level: TypeAlias = Annotated[int, Field(ge=0, le=15)]
+# A property and its values: "powered" for true or false, "age=0..15" or "mode=compare|subtract".
+PropertyValues: TypeAlias = Annotated[str, Field(pattern=r"^\w+(=(\d{1,3}\.\.\d{1,3}|\w+(\|\w+)*))?$")]
 
-# Real states carry these, and nothing here depends on them.
-_IGNORED = frozenset(
-    """age attached berries bites bloom can_summon charges conditional cracked crafting delay disarmed distance dusted
-    eggs enabled extended eye flower_amount has_book has_bottle_0 has_bottle_1 has_bottle_2 has_record hatch honey_level
-    in_wall instrument inverted leaves locked mode moisture note occupied ominous orientation persistent power powered
-    rotation sculk_sensor_phase short shrieking snowy stage triggered unstable""".split()  # noqa: SIM905
-)
 JOINTS = frozenset({*SIDES, "up", "shape"})  # the properties that say how a block is joined
 _FILES = ("natural", "plants", "built", "masonry", "furniture", "redstone")
 
@@ -52,6 +47,7 @@ class BlockType(ReactionKeys):
 
     shape: Name = "cube"
     properties: dict[str, list[str]] = Field(default_factory=dict)  # beside those of its shape
+    ignored: list[PropertyValues] = Field(default_factory=list)  # properties that are checked, and then dropped
     hardness: float = 1.0  # -1 cannot be mined
     blast_resistance: float | None = None  # by default, its hardness
     slipperiness: float = 0.6
@@ -66,7 +62,9 @@ class BlockType(ReactionKeys):
     path: Name = ""  # its type of pathfinding penalty
     light: Level = 0
     light_per: str = ""  # a property that its light is multiplied by, such as the number of candles
+    light_when: dict[str, Level] = Field(default_factory=dict)  # the light of the states that meet each condition
     opacity: Level | None = None  # by default, 15 for a full cube and 0 for the rest
+    opacity_when: dict[str, Level] = Field(default_factory=dict)
     tags: list[Name] = Field(default_factory=list)
     drops: Name | None = None  # by default, itself
     blasted_into: Name = ""  # the entity that a blast turns it into
@@ -94,7 +92,7 @@ class State:
 
     @property
     def boxes(self) -> list[Box]:
-        """What bodies collide with."""
+        """What bodies collide with. Scaffolding's boxes stop only a body that comes down on them."""
         return boxes_of(self.family, self.family.boxes, self.properties)
 
     @property
@@ -134,10 +132,22 @@ class Catalogue:
             self._types[name] = validated(BlockType, self._table(name), "blocks", name)
         return self._types[name]
 
+    def check_conditions(self, name: str) -> None:
+        """Refuse a kind whose `light_when` or `opacity_when` names a property or a value that it lacks."""
+        kind, allowed = self.block_type(name), self.allowed(name)
+        for test in ",".join([*kind.light_when, *kind.opacity_when]).split(","):
+            key, _, values = test.partition("=")
+            for value in values.split("|") if test else ():
+                _check_property(name, key, value, allowed)
+
     def allowed(self, name: str) -> dict[str, list[str]]:
         """The properties of a kind of block, each with its values. The first value is the default."""
         kind = self.block_type(name)
         return _family(kind.shape).properties | kind.properties
+
+    def accepted(self, name: str) -> dict[str, list[str]]:
+        """The properties that a state string may give: those of `allowed`, and those that change nothing here."""
+        return dict(map(_values_of, self.block_type(name).ignored)) | self.allowed(name)
 
     def parse_state(self, text: str) -> State:
         """The state that a string names. Properties that it leaves out take their defaults."""
@@ -149,12 +159,9 @@ class Catalogue:
         name, given = split_state(text)
         kind, allowed = self.block_type(name), self.allowed(name)
         family = _family(kind.shape)
-        given = {key: value for key, value in given.items() if key in allowed or key not in _IGNORED}
+        accepted = allowed if given.keys() <= allowed.keys() else self.accepted(name)
         for key, value in given.items():
-            if key not in allowed:
-                raise unknown(f"property of {name}", key, allowed)
-            if value not in allowed[key]:
-                raise unknown(f"{key} of {name}", value, allowed[key])
+            _check_property(name, key, value, accepted)
         properties = {key: given.get(key, values[0]) for key, values in allowed.items()}
         return State(name, properties, kind, family, bool(family.joins) and not given.keys() & JOINTS)
 
@@ -177,6 +184,19 @@ BUILT_IN = Catalogue()
 block_names, block_type, parse_state = BUILT_IN.block_names, BUILT_IN.block_type, BUILT_IN.parse_state
 
 
+def _check_property(name: str, key: str, value: str, known: dict[str, list[str]]) -> None:
+    if key not in known:
+        raise unknown(f"property of {name}", key, known)
+    if value not in known[key]:
+        raise unknown(f"{key} of {name}", value, known[key])
+
+
+def _values_of(text: str) -> tuple[str, list[str]]:
+    name, _, values = text.partition("=")
+    first, is_range, last = values.partition("..")
+    return name, list(map(str, range(int(first), int(last) + 1))) if is_range else (values or "false|true").split("|")
+
+
 def _built_in(name: str) -> dict[str, Any]:
     table = _filled(*_templates()[name])
     return merged(_built_in(table.pop("like")), table) if "like" in table else table
@@ -195,7 +215,7 @@ def block_file(name: str) -> dict[str, Any]:
 
 
 @functools.cache
-def _templates() -> dict[str, tuple[dict[str, Any], dict[str, str]]]:
+def _templates() -> dict[str, tuple[dict[str, Any], dict[str, Any]]]:
     """Every kind's table, and the words for its blanks. A name such as `{wood}_stairs` stands for one for each wood."""
     single, varied = {}, {}
     for name, table in (entry for file in _FILES for entry in block_file(file).items()):
@@ -208,9 +228,11 @@ def _templates() -> dict[str, tuple[dict[str, Any], dict[str, str]]]:
     return varied | single
 
 
-def _filled(value: Any, words: dict[str, str]) -> Any:
+def _filled(value: Any, words: dict[str, Any]) -> Any:
     if isinstance(value, dict):
         return {key: _filled(member, words) for key, member in value.items()}
     if isinstance(value, list):
         return [_filled(member, words) for member in value]
-    return value.format(**words) if isinstance(value, str) else value
+    if not isinstance(value, str) or "{" not in value:
+        return value
+    return words[value[1:-1]] if value[1:-1] in words else value.format(**words)  # A lone blank can be a number.

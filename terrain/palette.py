@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..ecs import Array2, Column, InputError, Struct, World, layout_of
-from .block import Block, describe
+from .block import Block, describe, solid_boxes
 from .catalogue import BUILT_IN, Catalogue, State
 from .geometry import SIDES, Box
 
@@ -74,7 +74,7 @@ class Palette(Struct):
                 block.first_level = self._numbers[_key(state.with_properties(level="0"))]
             if "open" in state.properties:
                 block.toggled = self._numbers[_key(state.with_properties(open=str(not block.is_open).lower()))]
-            boxes += state.boxes
+            boxes += solid_boxes(state)
             self._records += layout_of(Block).pack(block).tobytes()
         self.blocks = np.frombuffer(self._records.copy(), layout_of(Block).dtype)  # pyright: ignore
         self.boxes = np.concatenate([self.boxes, np.array(boxes).reshape(-1, 6)])

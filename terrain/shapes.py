@@ -17,6 +17,7 @@ class Part(Schema):
     box: Sixteenths
     when: str = ""  # such as "half=top,shape=straight|inner_left"
     arm: bool = False  # stands once for each side that the block is joined on
+    all_round: bool = False  # stands four times, turned to each side
 
 
 class Family(Schema):
@@ -25,6 +26,8 @@ class Family(Schema):
     properties: dict[str, list[str]] = Field(default_factory=dict)  # the first value is the default
     boxes: list[Part] = Field(default_factory=list)
     looks: list[Part] | None = None  # what is drawn, if not `boxes`
+    solid_as_drawn: bool = False  # light and neighbours meet its `looks`, though feet sink in to its `boxes`
+    only_from_above: bool = False  # its top bears a body that comes down on it, and it stops nothing else
     drawn: Literal["boxes", "cross", "fluid", "nothing"] = "boxes"
     upside_down: str = "never=ever"
     joins: Literal["", "fence", "wall", "pane", "rail", "stairs"] = ""
@@ -46,7 +49,8 @@ def boxes_of(family: Family, parts: list[Part], properties: Properties) -> list[
             box = Box(*(edge / 16 for edge in part.box))
             if holds(family.upside_down, properties):
                 box = box._replace(y0=1 - box.y1, y1=1 - box.y0)
-            boxes += [_turned(box, turns) for turns in (joined if part.arm else [facing])]
+            sides = joined if part.arm else range(4) if part.all_round else [facing]
+            boxes += [_turned(box, turns) for turns in sides]
     return boxes
 
 

@@ -11,8 +11,11 @@ from mobkit.lab.turning import Turn
 from mobkit.terrain import Terrain, block_names, fill, parse_state
 
 ORIGIN, SIZE = (-2, 0, -1), (5, 3, 4)
-# One kind of block for each shape, and one with an axis.
-KINDS = sorted({parse_state(name).type.shape: name for name in block_names()}.values()) + ["oak_log"]
+# As in the game, these lie off centre or askew, and have no facing by which to be turned.
+LOPSIDED = {"cake", "candle", "dripstone", "eggs", "stalk"}
+# One kind of block for each other shape, and one with an axis.
+SHAPES = {parse_state(name).type.shape: name for name in block_names()}
+KINDS = sorted(name for shape, name in SHAPES.items() if shape not in LOPSIDED) + ["oak_log"]
 
 
 @st.composite

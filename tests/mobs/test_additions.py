@@ -88,6 +88,7 @@ def test_a_sensor_has_parts_and_a_mob_can_change_its_keys(scene):
         ('blocks.a.drops = "aple"', "blocks.a.drops: .*did you mean 'apple'"),
         ('blocks.a.blasted_into = "tnnt"', "blocks.a.blasted_into: .*did you mean 'tnt'"),
         ("blocks.a.slipperiness = 0", "blocks.a.slipperiness: should be greater"),
+        ('blocks.a = { like = "furnace", light_when = { "lti=true" = 3 } }', "blocks.a.light_when: unknown property"),
         ("blocks.a.properties.x = []", "blocks.a"),
         ('blocks.air.like = "stone"', "blocks.air: the engine counts on"),
         ('blocks."a[b]" = {}', "letters, digits and underscores"),

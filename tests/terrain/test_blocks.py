@@ -77,3 +77,71 @@ def test_a_door_fills_as_two_halves():
     terrain = Terrain((0, 0, 0), (4, 4, 4))
     fill(terrain, (1, 1, 1), (1, 2, 1), "oak_door")
     assert "half=lower" in terrain.block((1, 1, 1)) and "half=upper" in terrain.block((1, 2, 1))
+
+
+def record(block):
+    palette = Palette()
+    number = palette.number(block)
+    return palette.blocks[number]
+
+
+@pytest.mark.parametrize(
+    ("block", "advice"),
+    [
+        ("oak_leaves[persistant=true]", "'persistent'"),
+        ("barrel[open=flase]", "'false'"),
+        ("composter[level=9]", "level of composter"),
+        ("stone[powered=true]", "property of stone"),
+    ],
+)
+def test_a_property_that_changes_nothing_is_still_checked(block, advice):
+    with pytest.raises(InputError, match=advice):
+        parse_state(block)
+
+
+def test_an_open_barrel_is_no_door_and_a_level_makes_no_fluid():
+    assert record("barrel[open=true]") == record("barrel") and not record("barrel[open=true]")["toggled"]
+    assert record("composter[level=8]")["fluid"] == record("water_cauldron[level=3]")["fluid"] == 0
+    assert record("light[level=4,waterlogged=true]")["fluid_amount"] == record("water")["fluid_amount"]
+
+
+def test_a_fence_joins_mud_and_not_a_cauldron():
+    terrain = Terrain((0, 0, 0), (3, 1, 3))
+    for cell, block in [
+        ((0, 0, 1), "mud"),
+        ((2, 0, 1), "cauldron"),
+        ((1, 0, 0), "composter"),
+        ((1, 0, 1), "oak_fence"),
+    ]:
+        fill(terrain, cell, cell, block)
+    assert arms(terrain, (1, 0, 1)) == {"west", "north"}
+
+
+@pytest.mark.parametrize(
+    ("roof", "light"),
+    [
+        *[(block, 0) for block in ("mud", "soul_sand", "tinted_glass", "packed_ice", "farmland", "dirt_path")],
+        *[(block, 0) for block in ("oak_slab", "oak_slab[type=top]", "oak_stairs", "snow", "snow[layers=8]")],
+        *[(block, 0) for block in ("daylight_detector", "stonecutter", "lectern", "sculk_shrieker")],
+        *[(block, 13) for block in ("oak_leaves", "ice", "slime_block", "honey_block", "cobweb", "powder_snow")],
+        *[(block, 15) for block in ("glass", "white_carpet", "oak_trapdoor", "composter", "scaffolding", "hopper")],
+    ],
+)
+def test_how_much_daylight_comes_through_a_roof(roof, light):
+    terrain = Terrain((0, 0, 0), (3, 4, 3))
+    fill(terrain, (0, 0, 0), (2, 2, 2), "stone")
+    fill(terrain, (1, 1, 1), (1, 1, 1), "air")
+    fill(terrain, (1, 2, 1), (1, 2, 1), roof)
+    assert terrain.light_at(1, 1, 1)[0] == light
+
+
+@pytest.mark.parametrize(
+    ("wall", "lit"), [("mud", False), ("soul_sand", False), ("farmland", True), ("oak_slab", True)]
+)
+def test_a_wall_keeps_light_out_only_if_it_fills_its_cells(wall, lit):
+    terrain = Terrain((0, 0, 0), (5, 4, 5))
+    fill(terrain, (1, 0, 1), (3, 2, 3), "stone")
+    fill(terrain, (1, 1, 2), (1, 1, 2), wall)
+    fill(terrain, (2, 1, 2), (2, 1, 2), "air")
+    fill(terrain, (0, 1, 2), (0, 1, 2), "torch")
+    assert terrain.light_at(2, 1, 2) == ((13, 12) if lit else (0, 0))

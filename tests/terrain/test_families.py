@@ -23,9 +23,12 @@ def test_a_family_shares_its_shapes(block, twin):
 
 
 def test_light_follows_the_state():
-    palette, blocks = Palette(), ["furnace", "furnace[lit=true]", "candle[lit=true,candles=3]", "light[level=4]"]
-    numbers = palette.numbers(blocks)
-    assert palette.blocks["light"][numbers].tolist() == [0, 13, 9, 4]
+    lights = {"furnace": 0, "furnace[lit=true]": 13, "candle[lit=true,candles=3]": 9, "light[level=4]": 4}
+    lights |= {"sea_pickle[pickles=3]": 12, "sea_pickle[pickles=3,waterlogged=false]": 0, "redstone_ore[lit=true]": 9}
+    lights |= {"respawn_anchor": 0, "respawn_anchor[charges=2]": 7, "waxed_weathered_copper_bulb[lit=true]": 8}
+    palette = Palette()
+    numbers = palette.numbers(lights)
+    assert palette.blocks["light"][numbers].tolist() == list(lights.values())
 
 
 def shape(terrain, cell):
