@@ -52,7 +52,9 @@ class Explanation:
     activity: str | None = None  # of its brain
     utility: Scoreboard | None = None
     beliefs: list[Belief] = field(default_factory=list)  # those of the kinds that it holds, about any player
-    behaviours: list[str] = field(default_factory=list)  # that run, as their events name them: no gate or action
+    behaviours: list[str] = field(
+        default_factory=list
+    )  # that run, as their events name them: no action, or gate of a brain
 
 
 def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:
@@ -63,7 +65,7 @@ def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> E
     for number, note in enumerate(mind.goals):
         candidates += [witness.goal(number), *(witness.step(note, step) for step in note.steps)]
     candidates += map(witness.task, mind.tasks)
-    behaviours = [each.name for each in candidates if each.state == "running" and each.name not in GATES]
+    behaviours = [each.name for each in candidates if each.state == "running" and not _is_gate(each)]
     board = None
     if mind.table.utility:
         board, candidates = _with_scores(world, entity, mind, candidates)
@@ -71,6 +73,11 @@ def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> E
     held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
     target = witness.memories.get("attack_target")
     return Explanation(running, target, candidates, witness.memories, witness.activity, board, held, behaviours)
+
+
+def _is_gate(candidate: Candidate) -> bool:
+    """A goal's sequence is a behaviour, with events of its own."""
+    return candidate.name in GATES and candidate.policy not in ("targets", "goals")
 
 
 def _with_scores(

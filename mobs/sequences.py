@@ -34,7 +34,7 @@ class SequenceKeys(GoalKeys):
     tasks: Annotated[list[Table], Field(min_length=1, max_length=MAX_GOALS)]
 
 
-class Steps:
+class Sequence:
     """Runs entries of the bestiary in turn. Its task's `count` is the step, and `timer` that step's duration."""
 
     first_entry: Int32 = 0
@@ -98,7 +98,7 @@ def _end(mob: Mob, task: Task, entries: int, tasks: int, reason: int) -> None:
     mob.call(mob.bestiary.entries[entries + task.count].behaviour, reason, mob.get(Tasks).of[tasks + task.count])
 
 
-_STEPS = Behaviour(Steps, (), (), 0)
+_BEHAVIOUR = Behaviour(Sequence, (), (), 0)
 
 
 @dataclass(frozen=True)
@@ -121,11 +121,11 @@ class Sequences:
         """A goal that needs all the flags that its steps do, unless it names its own."""
         if not (keys := fitter.problems.validate(SequenceKeys, table, key)):
             return None
-        settings = _STEPS.settings(first_task=self._next_task, length=len(keys.tasks))
+        settings = _BEHAVIOUR.settings(first_task=self._next_task, length=len(keys.tasks))
         self._next_task += len(keys.tasks)
         if self._next_task > MAX_GOALS:
             raise InputError(f"a mob can have {MAX_GOALS} goals, targets and steps in all; a brain has more room")
-        goal, entries, steps = Goal(fitter.linker.call(_STEPS, settings)), list[Entry](), list[Step]()
+        goal, entries, steps = Goal(fitter.linker.call(_BEHAVIOUR, settings)), list[Entry](), list[Step]()
         for index, step in enumerate(keys.tasks):
             with fitter.problems.at(f"{key}.tasks[{index}].do"):
                 if linked := _link_step(step, fitter, f"{key}.tasks[{index}]"):

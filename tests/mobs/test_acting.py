@@ -3,7 +3,7 @@
 import pytest
 
 from mobkit import InputError
-from mobkit.components import Bred, Died, Equipment, Health
+from mobkit.components import BehaviourStarted, BehaviourStopped, Bred, Died, Equipment, Health
 
 
 def mob(scene, keys, **options):
@@ -111,6 +111,17 @@ def test_a_goal_runs_steps_in_turn_and_ends_at_one_that_cannot_start(scene, opti
     assert sim.holds(it, "a == 1 and c == 0") and sim.explain(it).running == ["sequence", "look_around"]
     sim.step(20)
     assert sim.holds(it, f"a == 1 and b == 0 and c == {last}") and sim.explain(it).running == []
+
+
+def test_events_and_explanations_call_a_sequence_what_its_file_does(scene):
+    sim, it = mob(scene, STEPS.replace("OPTIONAL", "true"))
+    started, stopped = sim.heard(BehaviourStarted), sim.heard(BehaviourStopped)
+    sim.step(10)
+    assert sim.explain(it).behaviours == ["sequence", "look_around"]
+    sim.step(20)
+    steps = ["change_counter", "look_around", "change_counter"]
+    assert [event.behaviour for event in started] == ["sequence", *steps]
+    assert [event.behaviour for event in stopped] == [*steps, "sequence"]
 
 
 def test_a_sequence_is_interrupted_for_the_flags_of_its_steps(scene):
