@@ -12,6 +12,7 @@ from ..ecs import World
 from ..terrain import AIR, Box, Cell, Terrain
 
 _FURTHEST = 400  # blocks
+_LEVEL = 1e-12  # stands for 0 in a direction, which is divided by
 
 
 class Ray(NamedTuple):
@@ -45,7 +46,7 @@ def feet_of(world: World, entity: int) -> NDArray[np.float64]:
 
 def aim_at_blocks(terrain: Terrain, ray: Ray, firm: bool = True, furthest: float = _FURTHEST) -> Aim | None:
     """The first block on a ray that bodies collide with or, without `firm`, that is drawn. It passes fluids."""
-    start, way = np.add(ray.start, terrain.origin), np.where(np.array(ray.way) == 0, 1e-12, ray.way)
+    start, way = np.add(ray.start, terrain.origin), np.where(np.array(ray.way) == 0, _LEVEL, ray.way)
     for cell in _cells(terrain, start, way, furthest):
         if (number := terrain.state_at(*cell)) == AIR:
             continue
@@ -82,4 +83,7 @@ def _meet(box: NDArray[Any], start: NDArray[Any], way: NDArray[Any]) -> tuple[fl
     """How far along a ray it enters a box, and across which axis. A box that holds its start is seen through."""
     planes = (box.reshape(2, 3) - start) / way
     enters = planes.min(0)
-    return (float(enters.max()), int(enters.argmax())) if 0 < enters.max() <= planes.max(0).min() else None
+    distance, axis = float(enters.max()), int(enters.argmax())
+    # One that starts on a face meets it at once, unless it only runs along that face.
+    ahead = distance > 0 or (distance == 0 and way[axis] != _LEVEL)
+    return (distance, axis) if ahead and distance < planes.max(0).min() else None

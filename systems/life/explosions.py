@@ -149,7 +149,7 @@ def exposure(terrain: Terrain, box: Box, centre: Vec) -> float:
     for x in range(int(across + 1e-9) + 1):
         for y in range(int(up + 1e-9) + 1):
             for z in range(int(across + 1e-9) + 1):
-                foot = box.y0 + height * y / up + 1e-6
+                foot = box.y0 + height * y / up
                 point = Vec(box.x0 + width * x / across + shift, foot, box.z0 + width * z / across + shift)
                 seen, points = seen + is_clear(terrain, point, centre), points + 1
     return seen / points

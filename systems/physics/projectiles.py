@@ -5,8 +5,9 @@ import math
 from ...components import Cloud, Explosive, Projectile
 from ...components.external import External
 from ...ecs import NO_ROW, Column, Phase, Rows, kernel, symbol, system
-from ...terrain import MISS, Vec, cast_ray, hit_box
+from ...terrain import MISS, Vec, hit_box
 from ...terrain.geometry import grown, length, point_box, swept, yaw_of
+from ...terrain.rays import cast_move
 from ..life.clouds import dose_around
 from ..life.explosions import detonate
 from .boxes import box_count, nth_box, touches
@@ -48,7 +49,7 @@ def _advance(shot: Shot) -> None:
         shot.rotation.yaw = shot.rotation.head_yaw = yaw_of(velocity.x, velocity.z)
         shot.rotation.pitch = -math.degrees(math.atan2(velocity.y, length(velocity.x, 0.0, velocity.z)))
     end = Vec(start.x + velocity.x, start.y + velocity.y, start.z + velocity.z)
-    wall = cast_ray(shot.terrain, start, end).fraction
+    wall = cast_move(shot.terrain, start, Vec(velocity.x, velocity.y, velocity.z))
     fraction, row = _first_victim(shot, start, end, wall)
     share = 1.0 if fraction == MISS else fraction if row != NO_ROW else max(fraction - STANDOFF / max(speed, 1e-6), 0.0)
     position.x, position.y = start.x + velocity.x * share, start.y + velocity.y * share

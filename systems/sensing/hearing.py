@@ -5,8 +5,9 @@ import math
 from ...components import BlockChanged, Exploded, Goals, Projectile
 from ...components.temper import Listener
 from ...ecs import NOBODY, Column, Events, Phase, Rows, kernel, system
-from ...terrain import Cell, Vec, is_clear
+from ...terrain import MISS, Cell, Vec
 from ...terrain.geometry import cell_of, distance, foot_of, grown
+from ...terrain.rays import cast_move
 from ..bestiary import EMPTY_LIST
 from ..conditions.facts import sneaking
 from ..memories import Holds, memory, pack_cell, unpack_cell
@@ -99,9 +100,8 @@ def _catch(mob: Hearer, place: Vec, source: int, shot: bool, reach: float, muffl
 
 @kernel
 def _is_landing(shot: Mob) -> bool:
-    (x, y, z), velocity = shot.feet, shot.velocity
-    ahead = Vec(x + velocity.x, y + velocity.y, z + velocity.z)
-    return not shot.get(Projectile).stuck and not is_clear(shot.terrain, shot.feet, ahead)
+    move = Vec(shot.velocity.x, shot.velocity.y, shot.velocity.z)
+    return not shot.get(Projectile).stuck and cast_move(shot.terrain, shot.feet, move) != MISS
 
 
 @kernel
