@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
-from .builds import CutBox, Pad, build_keys
+from .builds import CutBox, Ground, Pad, build_keys
 from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
 from .printing import print_json, print_rows
 from .starting import start
@@ -23,6 +23,7 @@ def explain(
     scene: SceneName = "village",
     tick: Annotated[int, typer.Option(min=0, help="How many ticks to run first.")] = 1,
     pad: Pad = None,
+    ground: Ground = None,
     box: CutBox = None,
     as_json: Json = False,
     seed: Seed = None,
@@ -33,7 +34,7 @@ def explain(
     """Say what a mob is doing at a tick, what it is not, and why."""
     from ..ecs import InputError
 
-    sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, box))
+    sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box))
     subject = int(entity) if entity.isdecimal() and len(entity) < 19 else sim.entity(entity)
     sim.step(tick)
     if subject not in sim.world:

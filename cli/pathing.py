@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .builds import WALKING_ROOM, CutBox, Pad, build_keys
+from .builds import WALKING_ROOM, CutBox, Ground, Pad, build_keys, tell_ground
 from .options import Json, Mobs, Plugins, SceneName, Seed, parse_point
 from .printing import plain, print_json
 from .starting import start
@@ -17,6 +17,7 @@ def path(
     scene: SceneName = "village",
     max_range: Annotated[float | None, typer.Option("--range", min=0, help="By default, there is no limit.")] = None,
     pad: Pad = None,
+    ground: Ground = None,
     box: CutBox = None,
     as_json: Json = False,
     seed: Seed = None,
@@ -30,7 +31,9 @@ def path(
     from ..app.walking import try_route
 
     ends = parse_point(source, "--from"), parse_point(goal, "--to")
-    sim = start(scene, seed, 1, plugins, mobs, build=build_keys(scene, pad, box, WALKING_ROOM))
+    keys = build_keys(scene, pad, ground, box, WALKING_ROOM)
+    sim = start(scene, seed, 1, plugins, mobs, build=keys)
+    tell_ground(sim, keys)
     trial = try_route(sim, mob, *ends, max_range)
     if as_json:
         print_json(vars(trial))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .builds import WALKING_ROOM, CutBox, Pad, build_keys
+from .builds import WALKING_ROOM, CutBox, Ground, Pad, build_keys, tell_ground
 from .options import Json, Mobs, Plugins, Seed, parse_point
 from .printing import plain, print_json
 from .starting import start
@@ -26,7 +26,7 @@ def reach(
         float | None, typer.Option(min=0, help="How far it will fall, in place of its own limit.")
     ] = None,
     pad: Pad = None,
-    ground: Annotated[int | None, typer.Option(help="The y of feet on that ground.")] = None,
+    ground: Ground = None,
     box: CutBox = None,
     view: Annotated[bool, typer.Option("--view", help="Show the ways in, in the viewer.")] = False,
     screenshot: Annotated[Path | None, typer.Option(help="Write a PNG of them, with no window.")] = None,
@@ -50,12 +50,9 @@ def reach(
     level = normal_name(difficulty or "hard")
     if level.upper() not in Difficulty.__members__:
         raise unknown("difficulty", level, map(str.lower, Difficulty.__members__))
-    keys = build_keys(scene, pad, box, WALKING_ROOM) | ({} if ground is None else {"ground": ground})
+    keys = build_keys(scene, pad, ground, box, WALKING_ROOM)
     sim = start(scene, seed, 1, plugins, mobs, build=keys)
-    if keys.get("pad") and ground is None:
-        print(
-            f"Outside is grass with feet at y = {sim.scene.table.terrain.ground}; --ground moves it.", file=sys.stderr
-        )
+    tell_ground(sim, keys)
     if difficulty or is_build(Path(scene)):
         sim.environment.difficulty = Difficulty[level.upper()]
     answer = find_ways(sim, mob, *ends, baby, max_drop)

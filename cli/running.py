@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .builds import CutBox, Pad, build_keys
+from .builds import CutBox, Ground, Pad, build_keys
 from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
 from .printing import plain, print_json, print_rows
 from .starting import start
@@ -38,6 +38,7 @@ def run(
     overwrite: Annotated[bool, _table_option("--overwrite", help="Replace that file.")] = False,
     resume: Annotated[bool, _table_option("--resume", help="Do the runs that it lacks.")] = False,
     pad: Pad = None,
+    ground: Ground = None,
     box: CutBox = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -56,7 +57,7 @@ def run(
     if (overwrite or resume) and not csv:
         raise InputError("--overwrite and --resume go with --csv FILE")
     if not (tabulates or settings):
-        sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, box))
+        sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box))
         return _run_once(sim, ticks, warmup, record, as_json)
     is_other_file = Path(scene).suffix.lower() != ".toml" and Path(scene).exists() and scene not in built_in_scenes()
     if pad is not None or box or is_other_file:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .builds import CutBox, Pad, build_keys
+from .builds import CutBox, Ground, Pad, build_keys
 from .options import Mobs, Plugins, SceneName, Seed, Threads
 from .printing import plain
 from .starting import collecting_seldom, start
@@ -29,6 +29,7 @@ def view(
     panels: Annotated[bool, typer.Option("--panels", help="Put the panels in a picture too.")] = False,
     zoom: Annotated[float | None, typer.Option(help="Scale the panels. By default, as the screen asks.")] = None,
     pad: Pad = None,
+    ground: Ground = None,
     box: CutBox = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -41,7 +42,7 @@ def view(
 
     def opener(name: str) -> "Simulation":
         if name == scene:
-            return start(name, seed, threads, plugins, mobs, render.KERNELS, build_keys(name, pad, box))
+            return start(name, seed, threads, plugins, mobs, render.KERNELS, build_keys(name, pad, ground, box))
         return start(name, None, threads, plugins, mobs, render.KERNELS)
 
     pixels, sim = _pixels(size) if size else None, opener(scene)

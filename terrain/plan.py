@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
+import numpy as np
 from pydantic import Field, PrivateAttr, model_validator
 
 from ..ecs import InputError
 from ..ecs.documents import Normalised, Schema
 from .build import Build
 from .catalogue import BUILT_IN, Catalogue
-from .editing import place, place_array
+from .editing import paste, place, place_array
+from .ground import ground_level, outside_cells
 from .voxels import Terrain, check_extent
 
 Triple: TypeAlias = Annotated[list[int], Field(min_length=3, max_length=3)]
@@ -30,7 +32,9 @@ class TerrainPlan(Schema):
     start: Triple | None = Field(default=None, alias="from")  # the box to cut out of it, ends included
     end: Triple | None = Field(default=None, alias="to")
     pad: Annotated[int, Field(ge=0, le=MAX_PAD)] = 0  # how far grass reaches beyond the build
-    ground: int | None = None  # the y of feet on that grass; by default, level with the build's own soil
+    ground: int | None = (
+        None  # the y of feet on that grass; by default, level with the build's own soil and its doorstep
+    )
     _build: Build | None = PrivateAttr(None)
 
     @property
@@ -82,7 +86,7 @@ class TerrainPlan(Schema):
         plan._build = build
         if pad:
             plan.pad = pad
-            plan.ground = y + build.ground_level(plan.catalogue(catalogue)) if ground is None else ground
+            plan.ground = y + ground_level(build, plan.catalogue(catalogue)) if ground is None else ground
             bottom, top = min(y, plan.ground - GROUND_DEPTH), max(y + height, plan.ground) + HEADROOM
             plan.origin, plan.size = [x - pad, bottom, z - pad], [width + 2 * pad, top - bottom, depth + 2 * pad]
             check_extent(plan.origin, plan.size)
@@ -102,7 +106,10 @@ def lay_out(terrain: Terrain, plan: TerrainPlan) -> None:
         for block, top in (("grass_block", ground - 1), ("dirt", ground - 2), ("stone", ground - 5)):
             if top >= terrain.y0:
                 place(terrain, terrain.origin, (terrain.x1 - 1, top, terrain.z1 - 1), block)
-    # Empty layers at the bottom of a build would leave it over a pit.
-    empty = build.occupied(terrain.palette.catalogue)[0][1] if plan.pad else 0
-    x, y, z = build.origin
-    place_array(terrain, (x, y + empty, z), build.blocks[:, empty:], build.names)
+    layers = 0 if ground is None else min(max(ground - build.origin[1], 0), build.blocks.shape[1])
+    high = np.add(build.origin, build.blocks[:, :layers].shape).tolist()
+    pad = terrain.read(build.origin, high)
+    place_array(terrain, build.origin, build.blocks, build.names)
+    if layers:  # The air in its box would leave it over a pit, or in a moat.
+        outside = outside_cells(build, terrain.palette.catalogue, layers)
+        paste(terrain, build.origin, np.where(outside, pad, terrain.read(build.origin, high)))

@@ -45,7 +45,9 @@ def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[st
     if is_build(path):
         return make_scene({"terrain": {"file": str(path.absolute()), **(build or {})}}, path.stem, str(path), folders)
     if build:
-        raise InputError(f"{path}: a pad or a box goes with a build ({', '.join(SUFFIXES)}); in a scene, use [terrain]")
+        raise InputError(
+            f"{path}: a pad, its ground or a box goes with a build ({', '.join(SUFFIXES)}); in a scene, use [terrain]"
+        )
     if is_mob_file(tables := read_toml(path)):
         installed_plugins()
         library = library_around(path, mobs)

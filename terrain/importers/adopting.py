@@ -1,4 +1,4 @@
-"""Turns a file's state strings into ours. They may be from any version of the game, or from a mod."""
+"""Turns a file's state strings into ours. They may be from a mod, or from a version that we do not know."""
 
 import colorsys
 import re
@@ -18,17 +18,18 @@ _WALL_ARMS = {"true": "low", "false": "none"}  # until 1.16
 
 def adopt(grid: Grid, catalogue: Catalogue) -> Build:
     """Only the states that some cell holds are kept, so that the notes are about what is there."""
-    used = np.zeros(len(grid.names), bool)
+    texts = list(grid.names)
+    used = np.zeros(len(texts), bool)
     for sheet in grid.blocks:
         used[sheet] = True
-    states = {number: _renamed(grid.names[number]) for number in np.flatnonzero(used).tolist()}
+    states = {number: _checked(texts[number]) for number in np.flatnonzero(used).tolist()}
     assumed = {name: _assumed(name, properties) for name, properties in states.values() if name not in catalogue}
     catalogue = Catalogue(assumed | catalogue.extra) if assumed else catalogue
-    names = ["air"] * len(grid.names)
+    names = ["air"] * len(texts)
     for number, (name, properties) in states.items():
         names[number] = _fitted(name, properties, catalogue)
     build = Build(grid.blocks, names, grid.origin)
-    build.assumed = assumed
+    build.assumed, build.notes = assumed, list(grid.notes)
     kinds = {name: catalogue.block_type(name) for name in sorted({name for name, _ in states.values()})}
     if unknown := [f"{name} ({kind.shape})" for name, kind in kinds.items() if name in assumed]:
         build.notes.append(f"unknown blocks, with the shapes assumed: {', '.join(unknown)}")
@@ -38,13 +39,11 @@ def adopt(grid: Grid, catalogue: Catalogue) -> Build:
     return build
 
 
-def _renamed(text: str) -> tuple[str, Properties]:
+def _checked(text: str) -> tuple[str, Properties]:
     name, properties = split_state(text)
     if not re.fullmatch(r"[\w:./-]{1,200}", name):
         raise InputError(f"{name[:100]!r} is not the name of a block")
-    if name == "grass" and "snowy" in properties:  # Until 1.13 that was the block, and then until 1.20.3 the plant.
-        return "grass_block", properties
-    return block_file("foreign")["renamed"].get(name, name), properties
+    return name, properties
 
 
 def _fitted(name: str, properties: Properties, catalogue: Catalogue) -> str:

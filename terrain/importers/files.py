@@ -10,6 +10,8 @@ from ..build import Build
 from ..catalogue import BUILT_IN, Catalogue
 from .adopting import adopt
 from .grid import Bounds, Grid
+from .halves import join_halves
+from .worlds import is_world
 
 SUFFIXES = (".schem", ".schematic", ".litematic", ".nbt", ".mca")
 _BEDROCK = (".mcstructure", ".mcworld")  # taken for builds, so that they are refused as what they are
@@ -18,11 +20,6 @@ _BEDROCK = (".mcstructure", ".mcworld")  # taken for builds, so that they are re
 def is_build(path: Path) -> bool:
     """Whether a path names a build, and not a scene."""
     return path.suffix.lower() in SUFFIXES + _BEDROCK or is_world(path)
-
-
-def is_world(path: Path) -> bool:
-    """Whether it names a region, a folder of them, or the folder of a world."""
-    return path.suffix.lower() == ".mca" or any(path.glob("r.*.mca")) or any(path.glob("region/r.*.mca"))
 
 
 def read_build(
@@ -36,6 +33,8 @@ def read_build(
     bounds = Bounds(np.min(box, axis=0).tolist(), [max(pair) + 1 for pair in zip(*box, strict=True)]) if box else None
     try:
         grid = _read(path, bounds)
+        if grid.names.has_split_halves:
+            join_halves(grid.blocks, grid.names)
         return adopt(grid.cut(bounds) if bounds else grid, catalogue or BUILT_IN)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
@@ -50,7 +49,7 @@ def _read(path: Path, bounds: Bounds | None) -> Grid:
     if path.suffix.lower() in _BEDROCK:
         raise InputError("it is from Bedrock Edition, and only the files of Java Edition are read")
     if path.is_dir() or is_world(path):
-        return anvil.read_regions(path, bounds)
+        return anvil.read_regions(path.parent if path.name.lower() == "level.dat" else path, bounds)
     root = nbt.Reader(schematics.UNWANTED).parse(nbt.read_file(path))
     if "Schematic" in root:
         root = nbt.member(root, "Schematic", dict)

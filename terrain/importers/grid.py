@@ -1,7 +1,7 @@
-"""What every decoder gives: an array of numbers, and the state strings that they stand for, as the file has them."""
+"""What every decoder gives: an array of numbers, and the state strings that they stand for."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...ecs import InputError
 from ..palette import MAX_STATES
 from ..voxels import check_extent
+from .upgrading import FLATTENING, is_before_flattening, upgraded
 
 MAX_VOLUME = 2**27  # more than a whole region
 
@@ -47,29 +48,48 @@ class Bounds(NamedTuple):
 
 
 class Names(dict[str, int]):
-    """One palette for all the parts of a file. Air is 0."""
+    """One palette for all the parts of a file, in today's terms. Air is 0."""
 
     def __init__(self) -> None:
-        super().__init__({"minecraft:air": 0})
+        super().__init__({"air": 0})
+        self.has_split_halves = False  # some are from before 1.13, when half a door did not know the other
+        self._upgrades: dict[tuple[str, int | None], int] = {}
 
-    def numbers(self, states: Iterable[str]) -> NDArray[np.uint16]:
-        numbers = [self.setdefault(state, len(self)) for state in states]
-        if len(self) > MAX_STATES:
+    def number(self, state: str) -> int:
+        """The number of a state that is in today's terms."""
+        if (number := self.setdefault(state, len(self))) >= MAX_STATES:
             raise InputError(f"it has more than the limit of {MAX_STATES:,} block states")
-        return np.array(numbers, np.uint16)
+        return number
+
+    def upgraded(self, states: Sequence[str], version: int | None) -> NDArray[np.uint16]:
+        """The numbers of the states of a DataVersion."""
+        for state in states:
+            if (state, version) not in self._upgrades:
+                if len(self._upgrades) >= 4 * MAX_STATES:
+                    raise InputError(f"it has more than the limit of {MAX_STATES:,} block states")
+                self._upgrades[state, version] = self.number(upgraded(state, version))
+        return np.array([self._upgrades[state, version] for state in states], np.uint16)
+
+    def of_palette(self, states: Sequence[str], version: int | None) -> NDArray[np.uint16]:
+        """The same for the palette of a whole build, which has enough in it to show that its version is false."""
+        if is_before_flattening(states[:MAX_STATES], version):
+            self.has_split_halves = True
+            return self.upgraded(states, FLATTENING - 1)
+        return self.upgraded(states, version if version is not None and version >= FLATTENING else None)
 
 
 @dataclass(frozen=True)
 class Grid:
     blocks: NDArray[np.uint16]  # indexed x, y, z
-    names: list[str]
+    names: Names
     origin: Sequence[int] = (0, 0, 0)
+    notes: Sequence[str] = ()  # what its user should be told
 
     def cut(self, box: Bounds) -> "Grid":
         whole = Bounds.at(self.origin, self.blocks.shape)
         if not (part := whole.shared_with(box)):
             raise InputError(f"the box {box} misses the build, which runs from {whole}")
-        return Grid(self.blocks[part.slices(self.origin)], self.names, part.low)
+        return Grid(self.blocks[part.slices(self.origin)], self.names, part.low, self.notes)
 
 
 def checked_volume(size: Sequence[int], advice: str = "") -> int:
@@ -86,6 +106,19 @@ def looked_up(numbers: NDArray[Any], indices: NDArray[Any]) -> NDArray[Any]:
         if not 0 <= index < len(numbers):
             raise InputError(f"a block refers to entry {index} of a palette of {len(numbers)}")
     return numbers[indices]
+
+
+def bit_stream(longs: NDArray[np.uint64], bits: int, count: int) -> NDArray[np.uint32]:
+    """Numbers that run on from one long into the next. 64 of them fill `bits` longs exactly."""
+    if len(longs) * 64 < count * bits:
+        raise InputError(f"a region lists {len(longs) * 64 // bits:,} blocks, and its size needs {count:,}")
+    rows = np.resize(longs, (-(-count // 64), bits))
+    values = np.empty((len(rows), 64), np.uint32)
+    for place in range(64):
+        word, shift = divmod(place * bits, 64)
+        value = rows[:, word] >> shift
+        values[:, place] = (value | rows[:, word + 1] << 64 - shift if shift + bits > 64 else value) & (1 << bits) - 1
+    return values.ravel()[:count]
 
 
 def from_layers(cells: NDArray[Any], size: Sequence[int]) -> NDArray[Any]:

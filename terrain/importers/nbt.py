@@ -91,12 +91,25 @@ def array(compound: Any, name: str, dtype: type[np.unsignedinteger]) -> NDArray[
     return np.asarray(value).astype(dtype)
 
 
+def data_version(root: dict[str, Any], name: str = "DataVersion") -> int | None:
+    """The number of the game's version, if the file gives one."""
+    return int(root[name]) if isinstance(root.get(name), int) and root[name] > 0 else None
+
+
 def state_strings(palette: list[Any]) -> list[str]:
-    """The entries of a palette of compounds, each with a `Name` and perhaps `Properties`."""
+    """The entries of a palette. Each has a `Name` and perhaps `Properties`, or from 26.3 an `id` and `properties`.
+
+    From then an entry may also be a bare name, which a list that has both sorts wraps as `{"": name}`.
+    """
     strings = []
     for entry in palette:
-        name = member(entry, "Name", str)
-        properties = member(entry, "Properties", dict) if "Properties" in entry else {}
+        entry = entry.get("", entry) if isinstance(entry, dict) else entry
+        if isinstance(entry, str):
+            strings.append(f"{entry!s}")
+            continue
+        name_key, key = ("id", "properties") if isinstance(entry, dict) and "id" in entry else ("Name", "Properties")
+        name = member(entry, name_key, str)
+        properties = member(entry, key, dict) if key in entry else {}
         pairs = ",".join(f"{key}={member(properties, key, str)!s}" for key in properties)
         strings.append(f"{name!s}[{pairs}]" if pairs else f"{name!s}")
     return strings

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import InputError
-from .grid import MAX_VOLUME, Bounds, Grid, Names, checked_volume, from_layers, looked_up
-from .nbt import COMPOUND, LIST, array, member, state_strings
+from .grid import MAX_VOLUME, Bounds, Grid, Names, bit_stream, checked_volume, from_layers, looked_up
+from .nbt import COMPOUND, LIST, array, data_version, member, state_strings
 
 _LISTS = ("Entities", "BlockEntities", "TileEntities", "PendingBlockTicks", "PendingFluidTicks", "entities")
 UNWANTED = dict[str, int].fromkeys(_LISTS, LIST) | {"nbt": COMPOUND}
@@ -29,11 +29,11 @@ def read_sponge(root: dict[str, Any]) -> Grid:
     if not entries or not 0 <= min(entries) <= max(entries) < 2 ** (7 * _LONGEST_VARINT):
         raise InputError("its palette is empty, or has numbers that are out of range")
     numbers = np.full(max(entries) + 1, -1, np.int32)
-    numbers[entries] = names.numbers(palette)
+    numbers[entries] = names.of_palette(list(palette), data_version(root))
     cells = looked_up(numbers, _varints(array(holder, key, np.uint8), checked_volume(size)))
     if cells.min() < 0:
         raise InputError("a block refers to an entry that its palette lacks")
-    return Grid(from_layers(cells.astype(np.uint16), size), list(names))
+    return Grid(from_layers(cells.astype(np.uint16), size), names)
 
 
 def _varints(data: NDArray[np.uint8], count: int) -> NDArray[Any]:
@@ -65,12 +65,13 @@ def read_litematic(root: dict[str, Any]) -> Grid:
         raise InputError(f"its regions hold more than the limit of {MAX_VOLUME:,} cells")
     blocks = np.zeros(whole.size, np.uint16)
     for region, part in zip(regions, parts, strict=True):
-        numbers = names.numbers(state_strings(member(region, "BlockStatePalette", list)))
+        palette = state_strings(member(region, "BlockStatePalette", list))
+        numbers = names.of_palette(palette, data_version(root, "MinecraftDataVersion"))
         bits = max((len(numbers) - 1).bit_length(), 2)
-        indices = _bit_stream(array(region, "BlockStates", np.uint64), bits, checked_volume(part.size))
+        indices = bit_stream(array(region, "BlockStates", np.uint64), bits, checked_volume(part.size))
         cells = from_layers(looked_up(numbers, indices), part.size)
         np.copyto(blocks[part.slices(whole.low)], cells, where=cells != 0)  # Regions can overlap.
-    return Grid(blocks, list(names))
+    return Grid(blocks, names)
 
 
 def _bounds(region: Any) -> Bounds:
@@ -79,32 +80,19 @@ def _bounds(region: Any) -> Bounds:
     return Bounds.at([at + min(length + 1, 0) for at, length in zip(corner, size, strict=True)], list(map(abs, size)))
 
 
-def _bit_stream(longs: NDArray[np.uint64], bits: int, count: int) -> NDArray[np.uint32]:
-    """Numbers that run on from one long into the next. 64 of them fill `bits` longs exactly."""
-    if len(longs) * 64 < count * bits:
-        raise InputError(f"a region lists {len(longs) * 64 // bits:,} blocks, and its size needs {count:,}")
-    rows = np.resize(longs, (-(-count // 64), bits))
-    values = np.empty((len(rows), 64), np.uint32)
-    for place in range(64):
-        word, shift = divmod(place * bits, 64)
-        value = rows[:, word] >> shift
-        values[:, place] = (value | rows[:, word + 1] << 64 - shift if shift + bits > 64 else value) & (1 << bits) - 1
-    return values.ravel()[:count]
-
-
 def read_structure(root: dict[str, Any]) -> Grid:
     """Cells that it does not list are air. Of several palettes, as a shipwreck has, the first is taken."""
     size, names = _triples([member(root, "size", list)], "size")[0].tolist(), Names()
     checked_volume(size)
     holder = {"palette": next(iter(member(root, "palettes", list)), None)} if "palettes" in root else root
-    numbers = names.numbers(state_strings(member(holder, "palette", list)))
+    numbers = names.of_palette(state_strings(member(holder, "palette", list)), data_version(root))
     listed = member(root, "blocks", list)
     places = _triples([member(block, "pos", list) for block in listed], "pos")
     if (outside := ((places < 0) | (places >= size)).any(axis=1)).any():
         raise InputError(f"it has a block at {places[outside][0].tolist()}, outside its size of {size}")
     blocks = np.zeros(size, np.uint16)
     blocks[tuple(places.T)] = looked_up(numbers, np.array([member(block, "state", int) for block in listed], np.int64))
-    return Grid(blocks, list(names))
+    return Grid(blocks, names)
 
 
 def _triples(lists: list[list[Any]], name: str) -> NDArray[np.int64]:

@@ -67,7 +67,8 @@ def test_a_file_is_not_unpacked_beyond_the_limit(saved, monkeypatch, pack):
     [
         (bytes(100), "cut short"),
         (bytes(8192), "no blocks"),
-        (region({(1, 2): encoded({"Level": Compound()})}), "chunk 1, 2 .*before 1.18"),
+        (region({(1, 2): encoded({"Level": Compound()})}), "chunk 1, 2 .*'xPos' is missing"),
+        (region({(0, 0): encoded({"Position": Compound()})}), "holds entities"),
         (region({(0, 0): b"anything"}, 127), "a mod's own way"),
         (region({(0, 0): b"anything"}, 4).replace(b"anything", b"anythinG"), "LZ4 block fails its check"),
         (region({(0, 0): bytes(range(256)) * 20}, 3)[:9000], "outside the file"),

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from mobkit import Simulation
@@ -57,3 +58,28 @@ def test_a_carpet_inside_a_real_door_stops_a_grown_villager_as_in_the_game(sampl
     assert sorted(way.at for way in sim.reach("player", trip[2]).ways) == [(10, 1, 5), (10, 1, 13)]
     sim.set_block((10, 1, 6), "air")
     assert walks_through(sim, *trip)
+
+
+def test_the_same_chunks_are_read_from_the_formats_of_later_versions(sample):
+    def states(name):
+        terrain = sample(f"versions/{name}").terrain
+        cells = terrain.read(terrain.origin, (terrain.x1, terrain.y1, terrain.z1))
+        return np.array([hash(str(state)) for state in terrain.palette.states])[cells]
+
+    plain = states("plain")
+    assert np.array_equal(states("world261"), plain) and np.array_equal(states("v263"), plain)
+    assert sample("versions/s263.nbt").terrain.count_blocks() == {"stone": 57}
+
+
+def test_a_real_chunk_of_1_17_is_read_among_newer_ones(sample):
+    old, new = {"from": [0, -64, 0], "to": [15, 99, 15]}, {"from": [16, -64, 0], "to": [31, 99, 31]}
+    assert (
+        sample("versions/mixed", **new).terrain.count_blocks() == sample("versions/plain", **new).terrain.count_blocks()
+    )
+    terrain = sample("versions/mixed", **old).terrain
+    assert terrain.y0 == 48 and terrain.count_blocks() and not terrain.palette.extra
+
+
+@pytest.mark.parametrize(("name", "reached"), [("igloo112.nbt", False), ("dandelion.nbt", True), ("egg.nbt", True)])
+def test_whether_a_zombie_gets_into_huts_of_other_versions(sample, name, reached):
+    assert sample(f"versions/{name}", pad=6).reach("zombie", (2.5, 0, 2.5)).reached == reached
