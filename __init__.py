@@ -34,13 +34,16 @@ if TYPE_CHECKING:
     from .ecs import symbol as symbol
     from .ecs import symbol_name as symbol_name
     from .ecs import system as system
+    from .systems import Answer as Answer
     from .systems import Blocks as Blocks
     from .systems import BlockState as BlockState
     from .systems import Body as Body
     from .systems import Chance as Chance
+    from .systems import Claimant as Claimant
     from .systems import Condition as Condition
     from .systems import Distance as Distance
     from .systems import EntityMemory as EntityMemory
+    from .systems import Hand as Hand
     from .systems import Holds as Holds
     from .systems import Items as Items
     from .systems import Kinds as Kinds
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     from .systems import NewFlagMemory as NewFlagMemory
     from .systems import Pace as Pace
     from .systems import PlaceMemory as PlaceMemory
+    from .systems import SiteKind as SiteKind
     from .systems import Span as Span
     from .systems import Task as Task
     from .systems import Ticks as Ticks
@@ -80,7 +84,7 @@ _HOMES = {
     ".systems": (
         "Blocks BlockState Body Chance Condition Distance EntityMemory Holds Items Kinds Mob NewCellMemory "
         "NewEntityMemory NewFlagMemory Pace PlaceMemory Span Task Ticks behaviour can_attack can_see fact "
-        "find_nearest memory sensor wanted written"
+        "find_nearest memory sensor wanted written Answer Claimant Hand SiteKind"
     ),
     ".systems.conditions.machine": "holds",
     ".systems.physics.ballistics": "aim position_after velocity_after",

@@ -30,13 +30,12 @@ class Forage:
 
     def tick(self, mob: Mob, task: Task) -> bool:
         bush = mob.place_of(task)
-        if not mob.is_block(bush, self.food):
-            return False  # Another mob got there first.
         if mob.distance_to(bush) > 2:
-            return mob.walking
-        mob.set_block(bush, self.leaves)
-        mob.get(Hunger).level = 1.0
-        return False
+            return mob.walking and mob.reserve_block(bush)  # so that the others choose another bush
+        bite = mob.take_block(bush, self.food, self.leaves)
+        if bite.won:
+            mob.get(Hunger).level = 1.0
+        return bite.pending
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.stop_walking()

@@ -1,6 +1,7 @@
 """What happens each tick, and what a sensor, a behaviour and a fact are."""
 
 from ..components import Task
+from ..components.contests import Answer, Hand
 from .behaviour import behaviour
 from .body import Body
 from .conditions import facts as _facts  # noqa: F401  (declares the built-in facts)
@@ -34,21 +35,25 @@ from .schedule import BUILT_IN
 from .sensing import blocks as _blocks  # noqa: F401  (and sensors)
 from .sensing import nearby as _nearby  # noqa: F401
 from .sensing import sensors as _sensors  # noqa: F401
+from .sensing.sites import Claimant
 from .sensing.targeting import can_attack, can_see, find_nearest, wanted
 from .sensor import sensor
 
 __all__ = [
     "ATTACK_TARGET",
     "BUILT_IN",
+    "Answer",
     "BlockState",
     "Blocks",
     "Body",
     "Chance",
+    "Claimant",
     "Condition",
     "ConditionOnOther",
     "Distance",
     "EntityMemory",
     "EntityType",
+    "Hand",
     "Holds",
     "Items",
     "Kinds",

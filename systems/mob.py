@@ -13,8 +13,10 @@ from ..components import (
     Gaze,
     Goals,
     Health,
+    ItemStack,
     LastHurt,
     Memory,
+    Motion,
     Navigator,
     Pose,
     Route,
@@ -23,12 +25,13 @@ from ..components import (
 )
 from ..components.brain import MORE_MEMORIES, MoreMemory
 from ..components.mind import MAX_MEMORIES, Slot
-from ..ecs import Array, Scratch, kernel
+from ..ecs import NOBODY, Array, Scratch, kernel
 from ..terrain import Vec
-from ..terrain.geometry import cell_of, foot_of, length, yaw_of
+from ..terrain.geometry import cell_of, foot_of, grown, length, yaw_of
+from .bestiary import EMPTY_LIST
 from .body import Body
 from .memories import ATTACK_TARGET, LEAST_CELL, pack_cell, unpack_cell
-from .sensing.looking import nearest_block
+from .sensing.looking import BlockSearch, nearest_block
 
 STACK_SIZE = 4096
 
@@ -147,12 +150,37 @@ class Mob(Body):
 
     @kernel
     def choose_block(self, task: Task, blocks: int, within: float = 8.0, height: int = 4) -> bool:
-        """Make the nearest of some blocks the subject of a task, for `place_of`. Says if there is one."""
+        """Make the nearest block that nobody else has reserved the subject of a task. False if there is none.
+
+        Args:
+            task: `place_of(task)` then gives the block's place.
+            blocks: A `Blocks` parameter.
+            within: How many blocks it looks to each side.
+            height: How many it looks up and down.
+        """
         self.check_blocks(blocks)
-        found, cell = nearest_block(self.terrain, self.bestiary, cell_of(self.feet), blocks, int(within), height, False)
+        search = BlockSearch(blocks, int(within), height, 0, self.id, self.clock.tick)
+        found, cell = nearest_block(self.terrain, self.bestiary, self.reservations, cell_of(self.feet), search)
         if found:
             self.choose_place(task, foot_of(cell))
         return found
+
+    @kernel
+    def choose_item(self, task: Task, items: int = EMPTY_LIST, within: float = 8.0) -> bool:
+        """Make the nearest dropped stack that nobody else has reserved the subject of a task. False if there is none.
+
+        Args:
+            task: `find(task.subject)` then gives the stack.
+            items: An `Items` parameter. The empty list means any.
+            within: The greatest distance, in blocks.
+        """
+        task.subject, least = NOBODY, within
+        for near in self.grid.near(grown(self.bounds, within, 0.0, within)):
+            other = self.at(near.row)
+            if other.has(ItemStack) and other.has(Motion) and self.distance_to(other.feet) < least:
+                if other.find_items(items)[0] and not self.is_entity_reserved(other):
+                    task.subject, least = other.id, self.distance_to(other.feet)
+        return task.subject != NOBODY
 
     @kernel
     def choose_place(self, task: Task, place: Vec) -> None:

@@ -2,8 +2,10 @@
 
 from .blocks.editing import edit_blocks
 from .blocks.falling import land_blocks
+from .blocks.swapping import swap_blocks
 from .blocks.updates import fall_snow, update_blocks
-from .dealings import hand_over, shelter, spread_word
+from .dealings import shelter, spread_word
+from .digging.building import refund_blocks
 from .digging.planning import plan_digging
 from .digging.pursuit import pursue
 from .external import report_shoves, track_externals
@@ -19,7 +21,7 @@ from .life.explosions import burn_fuses, explode
 from .life.fire import burn, catch_sun
 from .life.growing import grow, mate, nourish
 from .life.items import gather_experience, gather_items
-from .life.taking import take_items
+from .life.taking import hand_over, take_items
 from .navigation.following import follow_routes
 from .navigation.granting import grant_searches
 from .navigation.looking import turn_heads
@@ -32,6 +34,7 @@ from .physics.pushing import find_jostled, push
 from .physics.riding import carry, let_off
 from .physics.things import move_things
 from .physics.travel import travel
+from .reservations import settle_reservations
 from .selection.policies import POLICIES
 from .sensing.grid import sort_neighbours
 from .sensing.hearing import overhear
@@ -46,6 +49,7 @@ BUILT_IN = (
     apply_impulses,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, plan_digging, pursue, pass_keys_down, turn_heads),
     *(push, fly, travel, move_things, carry),
+    *(swap_blocks, refund_blocks, take_items, hand_over, settle_reservations),
     *(
         let_off,
         catch_sun,
@@ -61,9 +65,10 @@ BUILT_IN = (
     ),
     *(deal_damage, die, recover, gather_items, gather_experience, expire),
     *(alert_kin, answer_summons, submit, mate, nourish, grow),
-    *(spread_word, hand_over, take_items, shelter),
+    *(spread_word, shelter),
     *(fall_snow, edit_blocks, update_blocks, turn_sky, report_shoves),
 )
 
 # These are compiled when they first have work, and not as a scene starts.
-RARE = (take_chills, explode, update_blocks, answer_summons, submit, spread_word, hand_over, take_items, shelter)
+RARE = (take_chills, explode, update_blocks, answer_summons, submit, spread_word, shelter)
+RARE += (swap_blocks, refund_blocks, take_items, hand_over)

@@ -24,6 +24,7 @@ _BLOCKS = {
     "component/FallingBlock": ["state"],
     "component/Digging": ["block"],
     "queue/BlockEdit": ["state"],
+    "queue/BlockSwap": ["state"],
     "queue/Spawn": ["state"],
     "queue/BlockChanged": ["before", "after"],
     "resource/Nature/snow": [""],

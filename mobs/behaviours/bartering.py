@@ -1,8 +1,8 @@
 """Taking an item into the off hand, and giving something for it."""
 
 from ...components import ItemStack, Task
-from ...systems import Distance, EntityMemory, Items, Mob, Span, behaviour, written
-from ...systems.dealings import Handover
+from ...systems import Distance, EntityMemory, Hand, Items, Mob, Span, behaviour, written
+from ...systems.bestiary import EMPTY_LIST
 from ...systems.life.death import ITEM
 from ...terrain import Vec
 from ...terrain.geometry import length
@@ -24,8 +24,14 @@ class PickUp:
         return pile.get(ItemStack).delay == 0 and mob.distance_to(pile.feet) <= self.reach
 
     def start(self, mob: Mob, task: Task) -> None:
-        handover = mob.emit(Handover)
-        handover.taker, handover.stack = mob.id, int(mob.recall(self.source))
+        task.subject = int(mob.recall(self.source))
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        if mob.equipment.off_hand:
+            return False
+        got = mob.take_item(mob.find(task.subject))
+        mob.give_item(got.item, got.count, Hand.OFF)
+        return got.pending
 
 
 @behaviour()
@@ -42,8 +48,10 @@ class Barter:
     def can_start(self, mob: Mob, task: Task) -> bool:
         return mob.equipment.off_hand != 0
 
-    def start(self, mob: Mob, task: Task) -> None:
-        mob.emit(Handover).taker = mob.id
+    def tick(self, mob: Mob, task: Task) -> bool:
+        payment = mob.take_item(mob, EMPTY_LIST, 1, Hand.OFF)
+        if not payment.won:
+            return payment.pending
         (x, y, z), index = mob.feet, self.gives
         found, there = mob.recall_place(self.to)
         across, along = (there.x - x, there.z - z) if found else (mob.random() - 0.5, mob.random() - 0.5)
@@ -53,3 +61,4 @@ class Barter:
             goods.item, goods.count = mob.bestiary.lists[index], max(mob.draw(self.count), 1)
             goods.velocity_x, goods.velocity_y, goods.velocity_z = across * scale, TOSS / 2, along * scale
             index += 1
+        return False

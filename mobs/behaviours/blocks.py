@@ -8,10 +8,10 @@ from ...systems import Blocks, BlockState, Distance, Mob, NewFlagMemory, Pace, S
 from ...systems.life.melee import ATTACK, SWING_TICKS
 from ...systems.memories import pack_cell, unpack_cell
 from ...systems.sensing.looking import ever_held
-from ...terrain import AIR, Block, Cell, Terrain, Vec
+from ...terrain import Block, Cell, Terrain, Vec
 from ...terrain.geometry import cell_of, foot_of
 from .bases import Walks
-from .eating import eat_block
+from .eating import announce_meal
 from .parameters import Radius
 
 REPATH_TICKS = 40
@@ -28,7 +28,10 @@ class Deed(IntEnum):
 
 @behaviour(flags=["move", "jump"])
 class GoToBlock(Walks):
-    """Goes to the nearest uncovered one of some blocks, works there for a while, and may then change it."""
+    """Goes to the nearest uncovered one of some blocks, works there for a while, and may then change it.
+
+    Of several that would change one block, one does, and only that one eats, remembers and forgets.
+    """
 
     blocks: Blocks
     speed: Pace = 1.0
@@ -40,6 +43,7 @@ class GoToBlock(Walks):
     work_ticks: Ticks = 0
     then: Deed = Deed.NOTHING
     block: BlockState = written("air")
+    reserves: bool = True  # a block that it will change, so that others go to another
     remembers: NewFlagMemory = written("")  # once it has done so
     forgets: NewFlagMemory = written("")
 
@@ -52,7 +56,8 @@ class GoToBlock(Walks):
         task.count = mob.clock.tick + mob.draw(self.interval)
         if not ever_held(mob.terrain, mob.bestiary, self.blocks):
             return False
-        return _find(mob, task, self.blocks, self.range, self.height)
+        deed = self.then if self.reserves else Deed.NOTHING.value
+        return _find(mob, task, self.blocks, self.range, self.height, deed)
 
     def start(self, mob: Mob, task: Task) -> None:
         task.timer = 0  # ticks of work
@@ -61,12 +66,21 @@ class GoToBlock(Walks):
         cell = unpack_cell(mob.terrain, float(task.subject))
         if not _suits(mob, cell, self.blocks) or task.ticks - task.timer > self.patience:
             return False
-        if not _work_at(mob, task, cell, self.speed, self.within) or task.timer <= self.work_ticks:
+        there, place = _work_at(mob, task, cell, self.speed, self.within), _changed_by(self.then, cell)
+        # One that can get no nearer lets go, and leaves the block to those who can.
+        if self.then != Deed.NOTHING and (there or (self.reserves and mob.walking)):
+            if not mob.reserve_block(place) and self.reserves and task.timer <= self.work_ticks:
+                task.count = mob.clock.tick + 1  # It looks for another at once.
+                return False
+        if not there or task.timer <= self.work_ticks:
             return mob.walking or task.timer > 0 or mob.route.status != Status.NO_ROUTE
-        if self.then == Deed.EAT:
-            eat_block(mob, cell)
         if self.then != Deed.NOTHING:
-            mob.set_block(foot_of(Cell(cell.x, cell.y + (self.then == Deed.PLACE), cell.z)), self.block)
+            lays = self.then == Deed.PLACE
+            got = mob.place_block(place, self.block, True) if lays else mob.take_block(place, self.blocks, self.block)
+            if not got.won:
+                return got.pending
+            if self.then == Deed.EAT:
+                announce_meal(mob, got.block)
         if self.remembers:
             mob.remember(self.remembers)
         mob.forget(self.forgets)
@@ -82,7 +96,7 @@ class BreakDoor(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not (mob.route.ending != Ending.REACHED and mob.chance(0.1) and mob.target.alive):
             return False
-        return _has_doors(mob.terrain) and _find(mob, task, DOORS, DOOR_RANGE, 1)
+        return _has_doors(mob.terrain) and _find(mob, task, DOORS, DOOR_RANGE, 1, Deed.NOTHING)
 
     def start(self, mob: Mob, task: Task) -> None:
         task.timer = 0  # ticks of work
@@ -93,12 +107,9 @@ class BreakDoor(Walks):
             return False
         if _work_at(mob, task, cell, 1.0, DOOR_REACH - 0.5) and task.timer % 20 == 1:
             mob.show(ATTACK, SWING_TICKS)
-        if task.timer < self.work_ticks:
-            return True
-        for y in range(cell.y - 1, cell.y + 2):
-            if _suits(mob, Cell(cell.x, y, cell.z), DOORS):
-                mob.set_block(foot_of(Cell(cell.x, y, cell.z)), AIR)
-        return False
+        if task.timer == self.work_ticks - 1:
+            mob.reserve_block(foot_of(cell))
+        return task.timer < self.work_ticks or mob.take_block(foot_of(cell)).pending
 
 
 @kernel
@@ -125,8 +136,16 @@ def _suits(mob: Mob, cell: Cell, blocks: int) -> bool:
 
 
 @kernel
-def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int) -> bool:
-    """Search outward in rings, and make the nearest cell in the first ring that has any the task's subject."""
+def _changed_by(deed: int, cell: Cell) -> Vec:
+    return foot_of(Cell(cell.x, cell.y + (deed == Deed.PLACE), cell.z))
+
+
+@kernel
+def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int, deed: int) -> bool:
+    """Search outward in rings, and make the nearest cell in the first ring that has any the task's subject.
+
+    With a deed, it passes over those where another has reserved the cell that the deed would change.
+    """
     here, least = cell_of(mob.feet), -1
     for ring in range(reach + 1):
         for x in range(-ring, ring + 1):
@@ -134,7 +153,8 @@ def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int) -> bool:
                 for y in range(-height, height + 1):
                     cell, gap = Cell(here.x + x, here.y + y, here.z + z), x * x + y * y + z * z
                     if (least < 0 or gap < least) and _suits(mob, cell, blocks):
-                        task.subject, least = int(pack_cell(mob.terrain, cell)), gap
+                        if deed == Deed.NOTHING or not mob.is_block_reserved(_changed_by(deed, cell)):
+                            task.subject, least = int(pack_cell(mob.terrain, cell)), gap
         if least >= 0:
             return True
     return False

@@ -4,11 +4,11 @@ from typing import Annotated, TypeAlias
 
 from annotated_types import Interval
 
-from ...components import Age, Bred, Task
+from ...components import Age, Task
 from ...components.kin import BREED_COOLDOWN
 from ...systems import Distance, Mob, Pace, Ticks, behaviour
 from ...systems.conditions.facts import baby, in_love
-from ...systems.life.calls import count_near
+from ...systems.life.calls import Summons, count_near
 from ...systems.life.growing import Mating, Nourishment
 from ...systems.sensing.allies import owner_of
 from .bases import Walks
@@ -73,7 +73,8 @@ class GiveBirth:
 
     def start(self, mob: Mob, task: Task) -> None:
         for _ in range(min(self.count, task.count)):
-            young = mob.spawn(mob.kind.name, mob.feet)
-            young.baby, young.owner = True, owner_of(mob)
+            young = mob.emit(Summons)
+            young.x, young.y, young.z = mob.feet
+            young.kind, young.owner, young.parent = mob.kind.name, owner_of(mob), mob.id
+            young.cap, young.range = self.cap, self.range
             young.velocity_x, young.velocity_z = (mob.random() - 0.5) / 5, (mob.random() - 0.5) / 5
-            mob.emit(Bred).first = mob.id

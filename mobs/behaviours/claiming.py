@@ -1,10 +1,7 @@
 """Taking and giving up tickets for points of interest."""
 
 from ...components import Task
-from ...systems import Blocks, Distance, NewCellMemory, SiteKind, Span, behaviour, written
-from ...systems.memories import pack_cell
-from ...systems.selection.tickets import TicketRequest
-from ...systems.sensing.sites import NO_SITE, Claimant, cell_of_site, nearest_site
+from ...systems import Blocks, Claimant, Distance, NewCellMemory, SiteKind, Span, behaviour, written
 
 
 @behaviour()
@@ -22,13 +19,10 @@ class Claim:
         if mob.clock.tick < task.count or mob.remembers(self.memory):
             return False
         is_first, task.count = task.count == 0, mob.clock.tick + max(mob.draw(self.interval), 2)
-        task.timer = NO_SITE if is_first else nearest_site(mob, self.site, self.range, True, self.blocks)
-        return task.timer != NO_SITE
+        return not is_first and mob.choose_site(task, self.site, self.range, self.blocks)
 
     def start(self, mob: Claimant, task: Task) -> None:
-        asked = mob.emit(TicketRequest)
-        asked.mob, asked.memory, asked.site = mob.id, self.memory, self.site
-        asked.cell = pack_cell(mob.terrain, cell_of_site(mob, task.timer))
+        mob.claim_site(mob.place_of(task), self.site, self.memory)
 
 
 @behaviour()
@@ -41,6 +35,4 @@ class Release:
         return mob.remembers(self.memory)
 
     def start(self, mob: Claimant, task: Task) -> None:
-        mob.forget(self.memory)
-        asked = mob.emit(TicketRequest)
-        asked.mob, asked.memory = mob.id, self.memory
+        mob.release_site(self.memory)

@@ -4,13 +4,12 @@ from ...components import Task
 from ...components.counters import Ate
 from ...ecs import kernel, symbol
 from ...systems import Blocks, BlockState, Chance, Items, Mob, Ticks, behaviour, written
+from ...systems.bestiary import EMPTY_LIST
 from ...systems.conditions.facts import baby
 from ...systems.life.growing import Nourishment
-from ...systems.life.taking import Fate, carried
 from ...terrain import AIR, Cell
 from ...terrain.geometry import cell_of, foot_of
 from .bases import Poses
-from .items import take
 from .parameters import Points
 
 GRAZE = symbol("graze")
@@ -33,25 +32,34 @@ class Graze(Poses):
         return hungry and mob.contact.on_ground and _mouthful(mob, self.plants, self.turf)[0]
 
     def start(self, mob: Mob, task: Task) -> None:
+        task.timer = 0  # 1 while it waits for its turn to bite
         mob.show(GRAZE, GRAZE_TICKS)
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        if task.ticks == BITE_AT:
+        if task.ticks == BITE_AT - 1:
+            mob.reserve_block(foot_of(_mouthful(mob, self.plants, self.turf)[1]))
+        elif task.ticks == BITE_AT or task.timer:
             found, cell = _mouthful(mob, self.plants, self.turf)
-            if found:
-                mob.set_block(foot_of(cell), self.leaves if cell.y + 1 <= mob.position.y else AIR)
-                eat_block(mob, cell)
-                if baby(mob):
-                    meal = mob.emit(Nourishment)
-                    meal.target, meal.ticks = mob.id, GROWTH
+            task.timer = found and _bite(mob, cell, self.leaves if cell.y + 1 <= mob.position.y else AIR)
         return task.ticks < GRAZE_TICKS
 
 
 @kernel
-def eat_block(mob: Mob, cell: Cell) -> None:
-    """Give the news that it has eaten the block in a cell."""
+def _bite(mob: Mob, cell: Cell, leaves: int) -> bool:
+    """Says whether it must try again."""
+    got = mob.take_block(foot_of(cell), EMPTY_LIST, leaves)
+    if got.won:
+        announce_meal(mob, got.block)
+        if baby(mob):
+            meal = mob.emit(Nourishment)
+            meal.target, meal.ticks = mob.id, GROWTH
+    return got.pending
+
+
+@kernel
+def announce_meal(mob: Mob, food: int) -> None:
     news = mob.emit(Ate)
-    news.entity, news.food = mob.id, mob.terrain.block_at(*cell).name
+    news.entity, news.food = mob.id, food
 
 
 @kernel
@@ -72,13 +80,19 @@ class Eat(Poses):
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         items = self.items or mob.species.food
-        task.subject = carried(mob, items) if items else 0
-        return task.subject != 0
+        return items != EMPTY_LIST and mob.find_items(items)[0] != 0
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.show(GRAZE, self.ticks)
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        if task.ticks >= self.ticks:
-            take(mob, task.subject, Fate.EATEN).health = self.heals
-        return task.ticks < self.ticks
+        if task.ticks == self.ticks - 1:
+            mob.reserve_entity(mob)  # against thieves, so that the meal ends on time
+        if task.ticks < self.ticks:
+            return True
+        got = mob.take_item(mob, self.items or mob.species.food)
+        if got.won:
+            announce_meal(mob, got.item)
+            meal = mob.emit(Nourishment)
+            meal.target, meal.health = mob.id, self.heals
+        return got.pending

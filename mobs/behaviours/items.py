@@ -1,12 +1,10 @@
 """Fetching, stealing, dropping and shedding items."""
 
-from ...components import ItemStack, Motion, Status, Task
-from ...ecs import kernel
-from ...systems import Distance, EntityMemory, Items, Mob, Pace, Span, Ticks, behaviour, can_see, written
+from ...components import Status, Task
+from ...systems import Distance, EntityMemory, Hand, Items, Mob, Pace, Span, Ticks, behaviour, can_see, written
 from ...systems.life.death import drop_item
+from ...systems.life.items import picks_up, room_for
 from ...systems.life.melee import ATTACK, SWING_TICKS
-from ...systems.life.taking import Fate, Taking, carried
-from ...terrain.geometry import grown
 from .bases import Walks
 from .following import keep_up
 from .helpers import now_and_then
@@ -14,7 +12,10 @@ from .helpers import now_and_then
 
 @behaviour(flags=["move", "look"], cooldown=20)
 class Fetch(Walks):
-    """Walks to the nearest dropped item of some kinds. It takes it if that is among what it `picks_up`."""
+    """Walks to the nearest dropped item of some kinds. It takes it if that is among what it `picks_up`.
+
+    If it has room for the whole stack, it reserves that on the way, so that others fetch something else.
+    """
 
     items: Items = written([])  # none means what it picks up
     speed: Pace = 1.0
@@ -23,23 +24,20 @@ class Fetch(Walks):
     patience: Ticks = 200
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not now_and_then(mob, self.interval):
-            return False
-        box, least = grown(mob.bounds, self.range, 0.0, self.range), self.range
-        items, takes_any = self.items or mob.species.picks_up, mob.species.picks_up_all and not self.items
-        task.subject = 0
-        for near in mob.grid.near(box):
-            other = mob.at(near.row)
-            if other.has(ItemStack) and other.has(Motion) and mob.distance_to(other.feet) < least:
-                if takes_any or mob.bestiary.lists_name(items, other.get(ItemStack).item):
-                    task.subject, least = other.id, mob.distance_to(other.feet)
-        return task.subject != 0
+        takes_any = mob.species.picks_up_all and not self.items
+        items = 0 if takes_any else self.items or mob.species.picks_up
+        wants = now_and_then(mob, self.interval) and (takes_any or items != 0)
+        return wants and mob.choose_item(task, items, self.range)
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        item = mob.find(task.subject)
-        if not item.exists or task.ticks > self.patience or (task.ticks and mob.route.status == Status.NO_ROUTE):
+        stack = mob.find(task.subject)
+        item, count = stack.find_items()
+        if not item or task.ticks > self.patience or (task.ticks and mob.route.status == Status.NO_ROUTE):
             return False
-        return keep_up(mob, task, item, self.speed, 1.0)
+        takes_all = picks_up(mob, item) and room_for(mob, item) >= count
+        if takes_all and mob.walking and not mob.reserve_entity(stack):
+            return False
+        return keep_up(mob, task, stack, self.speed, 1.0)
 
 
 @behaviour(flags=["move", "look"], cooldown=20)
@@ -55,18 +53,20 @@ class Steal(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         victim = mob.recall_entity(self.source)
         task.subject = victim.id if victim.alive and not mob.equipment.main_hand else 0
-        return task.subject != 0 and carried(victim, self.items) != 0
+        return task.subject != 0 and victim.find_items(self.items)[0] != 0
 
     def tick(self, mob: Mob, task: Task) -> bool:
         victim = mob.find(task.subject)
-        item = carried(victim, self.items) if victim.alive else 0
-        if not item or task.ticks > self.patience or (task.ticks and mob.route.status == Status.NO_ROUTE):
+        can_steal = victim.find_items(self.items)[0] != 0 and not mob.equipment.main_hand
+        if not can_steal or task.ticks > self.patience or (task.ticks and mob.route.status == Status.NO_ROUTE):
             return False
         if keep_up(mob, task, victim, self.speed, self.reach) or not can_see(mob, victim):
             return True
-        take(victim, item, Fate.STOLEN).thief = mob.id
-        mob.show(ATTACK, SWING_TICKS)
-        return False
+        got = mob.take_item(victim, self.items)
+        if got.won:
+            mob.give_item(got.item, got.count, Hand.MAIN)
+            mob.show(ATTACK, SWING_TICKS)
+        return got.pending
 
 
 @behaviour()
@@ -76,10 +76,12 @@ class Drop:
     items: Items = written([])  # none means any
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return carried(mob, self.items) != 0
+        return mob.find_items(self.items)[0] != 0
 
-    def start(self, mob: Mob, task: Task) -> None:
-        take(mob, carried(mob, self.items), Fate.DROPPED)
+    def tick(self, mob: Mob, task: Task) -> bool:
+        got = mob.take_item(mob, self.items)
+        drop_item(mob, mob.feet, got.item, got.count, mob.luck())
+        return got.pending
 
 
 @behaviour()
@@ -99,11 +101,3 @@ class Shed:
         while mob.bestiary.lists[index]:
             drop_item(mob, mob.feet, mob.bestiary.lists[index], 1, mob.luck())
             index += 1
-
-
-@kernel
-def take(holder: Mob, item: int, fate: Fate) -> Taking:
-    """Ask for one item to leave a mob's hands or inventory. The request is returned, for further details."""
-    taking = holder.emit(Taking)
-    taking.holder, taking.item, taking.fate = holder.id, item, fate
-    return taking

@@ -110,7 +110,7 @@ def _has_in_range(mob: Mob, across: float, up: float) -> bool:
 
 @behaviour(flags=["move", "look"])
 class Tongue:
-    """Pulls in a target that is near, and bites it. What the bite kills is swallowed."""
+    """Pulls in a target that is near, and bites it. What its own bite kills is swallowed."""
 
     reach: Distance = 1.75
     pull: Pace = 0.75  # the most, in blocks a tick
@@ -119,7 +119,8 @@ class Tongue:
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         target = mob.target
-        return target.alive and mob.distance_to(target.feet) < self.reach and can_see(mob, target)
+        is_near = target.alive and mob.distance_to(target.feet) < self.reach
+        return is_near and not mob.is_entity_reserved(target) and can_see(mob, target)
 
     def start(self, mob: Mob, task: Task) -> None:
         task.subject = mob.target.id
@@ -127,6 +128,8 @@ class Tongue:
 
     def tick(self, mob: Mob, task: Task) -> bool:
         prey = mob.find(task.subject)
+        if prey.alive and task.ticks <= self.windup and not mob.reserve_entity(prey):
+            return False
         if prey.alive and task.ticks < self.windup:
             here, there = mob.feet, prey.feet
             share = min(1 / (self.windup - task.ticks + 1), self.pull / max(mob.distance_to(there), 1e-6))
@@ -134,6 +137,6 @@ class Tongue:
             mob.look_at(prey.eyes, 90)
         elif prey.alive and task.ticks == self.windup:
             strike(mob, prey)
-        elif prey.exists and not prey.alive and task.ticks == self.windup + 1:
+        elif prey.exists and not prey.alive and task.ticks == self.windup + 1 and prey.last_hurt.by == mob.id:
             prey.remove()
         return task.ticks < self.windup + self.recovery

@@ -1,9 +1,11 @@
 """Placing blocks, from two stocks: scaffold for pillars and bridges, and tactical for cover and traps."""
 
-from ...components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Laid
-from ...ecs import kernel
-from ...terrain import AIR, LAVA, Block, Box, Cell
-from ...terrain.geometry import foot_of, grown, overlap
+from ...components.contests import BlockRefund
+from ...components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Ice, Laid
+from ...ecs import Column, Phase, Requests, kernel, system
+from ...terrain import AIR, LAVA, Block, Cell
+from ...terrain.geometry import grown, overlap
+from ..body import box_of_cell, is_obstructed, swap_block
 from ..life.melee import ATTACK, SWING_TICKS
 from .excavator import Excavator, cell_at
 
@@ -17,19 +19,14 @@ def gives_way(block: Block) -> bool:
 @kernel
 def can_place(mob: Excavator, cell: Cell) -> bool:
     """Whether a cell would take a block, and has nobody in it."""
-    return is_vacant(mob, cell) and not overlap(mob.bounds, _box_of(cell))
+    return is_vacant(mob, cell) and not overlap(mob.bounds, box_of_cell(cell))
 
 
 @kernel
 def is_vacant(mob: Excavator, cell: Cell) -> bool:
     """The same, leaving the mob itself out of account."""
-    if not (mob.terrain.has_cell(cell.x, cell.y, cell.z) and gives_way(mob.terrain.block_at(cell.x, cell.y, cell.z))):
-        return False
-    for near in mob.grid.near(grown(_box_of(cell), 1.0, 0.0, 1.0)):
-        other = mob.at(near.row)
-        if other.row != mob.row and other.alive and other.box.obstructs and overlap(other.bounds, _box_of(cell)):
-            return False
-    return True
+    inside = mob.terrain.has_cell(cell.x, cell.y, cell.z)
+    return inside and gives_way(mob.terrain.block_at(cell.x, cell.y, cell.z)) and not is_obstructed(mob, cell)
 
 
 @kernel
@@ -39,7 +36,10 @@ def tactical_left(mob: Excavator) -> int:
 
 @kernel
 def place_tactical(mob: Excavator, cell: Cell, state: int) -> bool:
-    """Spend a tactical block, unless there is none left or the cell is taken."""
+    """Spend a tactical block, unless there is none left or the cell is taken.
+
+    If another gets the cell in the same tick, the block is back in stock by the next.
+    """
     placed = tactical_left(mob) > 0 and can_place(mob, cell) and _lay(mob, cell, state, True)
     mob.digging.tactical_used += placed
     return placed
@@ -58,7 +58,7 @@ def place_scaffold(mob: Excavator, cell: Cell, state: int) -> bool:
     ice, underfoot = mob.ice, grown(mob.bounds, 0.0, 1.5, 0.0)
     for index in range(ice.count if ice.scaffold >= mob.digger.scaffold_ice and mob.digger.recycles else 0):
         laid = ice.blocks[index]
-        if not laid.tactical and not overlap(underfoot, _box_of(_cell_of(laid))):
+        if not laid.tactical and not overlap(underfoot, box_of_cell(_cell_of(laid))):
             _take_back(mob, laid)
             forget_lost_ice(mob)
             break
@@ -104,6 +104,21 @@ def forget_lost_ice(mob: Excavator) -> None:
     ice.count = kept
 
 
+@system(Phase.LIFE)
+def refund_blocks(refunds: Requests[BlockRefund], mobs: Column[Excavator]) -> None:
+    """Of the diggers that lay a block in one cell in one tick, all but the first get theirs back."""
+    for refund in refunds:
+        mob = mobs[0].find(refund.builder)
+        for index in range(mob.ice.count - 1 if mob.exists and mob.has(Ice) else -1, -1, -1):
+            laid = mob.ice.blocks[index]
+            if _cell_of(laid) == Cell(refund.x, refund.y, refund.z):
+                mob.digging.tactical_used -= laid.tactical
+                mob.digging.placed -= not laid.tactical
+                laid.block = 0
+                forget_lost_ice(mob)
+                break
+
+
 @kernel
 def _melt(mob: Excavator, tactical: bool) -> None:
     for index in range(mob.ice.count):
@@ -120,7 +135,7 @@ def _lay(mob: Excavator, cell: Cell, state: int, tactical: bool) -> bool:
     laid = ice.blocks[ice.count]
     laid.x, laid.y, laid.z, laid.block, laid.tactical = cell.x, cell.y, cell.z, blocks[state].name, tactical
     ice.count, ice.scaffold = ice.count + 1, ice.scaffold + (not tactical)
-    mob.set_block(foot_of(cell), state)
+    swap_block(mob, cell, state).builder = mob.id  # A block under a jump cannot wait for an answer.
     mob.show(ATTACK, SWING_TICKS)
     return True
 
@@ -128,7 +143,7 @@ def _lay(mob: Excavator, cell: Cell, state: int, tactical: bool) -> bool:
 @kernel
 def _take_back(mob: Excavator, laid: Laid) -> None:
     if _still_stands(mob, laid):
-        mob.set_block(foot_of(_cell_of(laid)), AIR)
+        swap_block(mob, _cell_of(laid), AIR)
     laid.block = 0
 
 
@@ -140,8 +155,3 @@ def _still_stands(mob: Excavator, laid: Laid) -> bool:
 @kernel
 def _cell_of(laid: Laid) -> Cell:
     return cell_at(laid.x, laid.y, laid.z)
-
-
-@kernel
-def _box_of(cell: Cell) -> Box:
-    return Box(float(cell.x), float(cell.y), float(cell.z), cell.x + 1.0, cell.y + 1.0, cell.z + 1.0)

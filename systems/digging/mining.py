@@ -5,7 +5,7 @@ import math
 from ...components import TICKS_PER_SECOND
 from ...components.digging import MAX_BLACKLISTED, BreakEnded, Intent, Job, Outcome, Result
 from ...ecs import kernel
-from ...terrain import AIR, LAVA, Block, Cell, PathType, Vec
+from ...terrain import LAVA, Block, Cell, PathType, Vec
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, distance
 from ..life.melee import ATTACK, SWING_TICKS
 from .building import owns
@@ -99,9 +99,11 @@ def mine(mob: Excavator, cell: Cell, intent: int = Intent.UNSPECIFIED.value) -> 
     if mining.ticks % SWING_TICKS == 0:
         mob.show(ATTACK, SWING_TICKS)
     look_at_cell(mob, cell)
-    mining.ticks, mining.worked_at = mining.ticks + 1, mob.clock.tick
-    if mining.ticks == mining.needed:
-        mob.set_block(middle_of(cell), AIR)
+    mining.worked_at = mob.clock.tick
+    if mining.ticks == mining.needed - 2:
+        mob.reserve_block(middle_of(cell))
+    if mining.ticks < mining.needed - 1 or mob.take_block(middle_of(cell)).won:  # Only one makes the last swing.
+        mining.ticks += 1
     return False
 
 

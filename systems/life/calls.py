@@ -1,6 +1,6 @@
 """Mobs calling on others: rousing their kin, summoning help, taking an owner."""
 
-from ...components import Allegiance
+from ...components import Allegiance, Bred
 from ...ecs import NOBODY, Column, Int32, Phase, Requests, Symbol, kernel, request, system
 from ...terrain import Vec
 from ...terrain.geometry import distance, grown, point_box
@@ -30,6 +30,9 @@ class Summons:
     owner: int = NOBODY
     cap: Int32 = 1
     range: float = 16.0
+    parent: int = NOBODY  # with one, the mob is a baby
+    velocity_x: float = 0.0
+    velocity_z: float = 0.0
 
 
 @request
@@ -64,7 +67,11 @@ def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
         for earlier in calls[:number]:
             there += earlier.kind == call.kind and distance(place, Vec(earlier.x, earlier.y, earlier.z)) <= call.range
         if there < call.cap:
-            mobs[0].spawn(call.kind, place).owner = call.owner
+            spawn = mobs[0].spawn(call.kind, place)
+            spawn.owner, spawn.baby = call.owner, call.parent != NOBODY
+            spawn.velocity_x, spawn.velocity_z = call.velocity_x, call.velocity_z
+            if spawn.baby:
+                mobs[0].emit(Bred).first = call.parent
         else:
             call.kind = 0  # Refused, so later calls do not count it.
 

@@ -9,7 +9,8 @@ from ..rules import SLOTS
 
 MERGE_TICKS, MERGE_TICKS_MOVING = 40, 2
 ORB_RANGE = 8.0
-_HEAD, _CHEST, _LEGS, _FEET = (SLOTS.index(slot) for slot in ("head", "chest", "legs", "feet"))
+_MAIN_HAND, _HEAD, _CHEST, _LEGS, _FEET = map(SLOTS.index, ("main_hand", "head", "chest", "legs", "feet"))
+_NO_SLOT = -1
 
 
 @system(Phase.LIFE)
@@ -75,15 +76,44 @@ def _wants(taker: Body, pile: Body) -> bool:
 
 @kernel
 def _pick_up(taker: Body, stack: ItemStack) -> None:
-    """With an inventory, it takes all that it has room for. Without, it holds or wears one."""
-    taken = 0
-    if taker.has(Inventory):
-        taken = _store(taker.get(Inventory), stack, taker.rules.item(stack.item).stack)
-    elif taker.has(Equipment) and _equip(taker.get(Equipment), stack.item, taker.rules.item(stack.item).slot):
-        taken = 1
+    taken = stow(taker, stack.item, stack.count)
     if taken:
         stack.count -= taken
         announce_pick_up(taker, stack.item, taken)
+
+
+@kernel
+def stow(taker: Body, item: int, count: int) -> int:
+    """With an inventory, it keeps all that it has room for. Without, it holds or wears one. Returns how many."""
+    if taker.has(Inventory):
+        return _store(taker.get(Inventory), item, count, taker.rules.item(item).stack)
+    if count == 0 or room_for(taker, item) == 0:
+        return 0
+    worn, slot = taker.get(Equipment), _free_slot(taker, item)
+    if slot == _HEAD:
+        worn.head = item
+    elif slot == _CHEST:
+        worn.chest = item
+    elif slot == _LEGS:
+        worn.legs = item
+    elif slot == _FEET:
+        worn.feet = item
+    else:
+        worn.main_hand = item
+    return 1
+
+
+@kernel
+def room_for(taker: Body, item: int) -> int:
+    """How many of an item `stow` could keep."""
+    if not taker.has(Inventory):
+        return 1 if taker.has(Equipment) and _free_slot(taker, item) != _NO_SLOT else 0
+    room, most = 0, taker.rules.item(item).stack
+    for index in range(len(taker.get(Inventory).slots)):
+        slot = taker.get(Inventory).slots[index]
+        if slot.count == 0 or slot.item == item:
+            room += max(most - slot.count, 0)
+    return room
 
 
 @kernel
@@ -93,32 +123,24 @@ def announce_pick_up(taker: Body, item: int, count: int) -> None:
 
 
 @kernel
-def _store(inventory: Inventory, stack: ItemStack, most: int) -> int:
-    left = stack.count
+def _store(inventory: Inventory, item: int, count: int, most: int) -> int:
+    left = count
     for fills_empty in (False, True):
         for index in range(len(inventory.slots)):
             slot = inventory.slots[index]
-            if left and (slot.count == 0 if fills_empty else slot.count and slot.item == stack.item):
+            if left and (slot.count == 0 if fills_empty else slot.count and slot.item == item):
                 moved = max(min(left, most - slot.count), 0)
-                slot.item, slot.count, left = stack.item, slot.count + moved, left - moved
-    return stack.count - left
+                slot.item, slot.count, left = item, slot.count + moved, left - moved
+    return count - left
 
 
 @kernel
-def _equip(worn: Equipment, item: int, slot: int) -> bool:
-    if slot == _HEAD and not worn.head:
-        worn.head = item
-    elif slot == _CHEST and not worn.chest:
-        worn.chest = item
-    elif slot == _LEGS and not worn.legs:
-        worn.legs = item
-    elif slot == _FEET and not worn.feet:
-        worn.feet = item
-    elif not worn.main_hand:
-        worn.main_hand = item
-    else:
-        return False
-    return True
+def _free_slot(taker: Body, item: int) -> int:
+    """Where it would wear an item, if that is bare; or else its main hand, if that is empty."""
+    worn, slot = taker.get(Equipment), taker.rules.item(item).slot
+    if slot >= _HEAD and not (worn.head, worn.chest, worn.legs, worn.feet)[slot - _HEAD]:
+        return slot
+    return _NO_SLOT if worn.main_hand else _MAIN_HAND
 
 
 @system(Phase.LIFE)

@@ -1,80 +1,74 @@
-"""Items that leave a mob's hands or pockets: stolen, dropped or eaten."""
+"""Moves the items that `take_item` has won, and those that `give_item` hands over."""
 
-from enum import IntEnum
-
-from ...components import Equipment, Inventory
-from ...components.counters import Ate
-from ...ecs import NOBODY, Column, Phase, Requests, Symbol, kernel, request, system
-from ..bestiary import EMPTY_LIST
-from ..mob import Mob
+from ...components import Equipment, Inventory, ItemStack, Motion
+from ...components.contests import Hand, ItemDelivery, ItemRemoval
+from ...ecs import Column, Phase, Requests, kernel, mix, system
+from ...terrain import Vec
+from ..body import Body
+from ..reservations import is_active
 from .death import drop_item
-from .effects import heal
-from .items import announce_pick_up
-
-
-class Fate(IntEnum):
-    STOLEN = 0
-    DROPPED = 1
-    EATEN = 2
-
-
-@request
-class Taking:
-    """Take one of an item from a mob, if it still has one."""
-
-    holder: int = NOBODY
-    item: Symbol = 0
-    fate: Fate = Fate.STOLEN
-    thief: int = NOBODY  # it goes to this one's main hand, if that is empty
-    health: float = 0.0  # that eating it gives
+from .items import announce_pick_up, stow
 
 
 @system(Phase.LIFE)
-def take_items(takings: Requests[Taking], mobs: Column[Mob]) -> None:
-    """Of two thieves that reach for the last item in the same tick, the first gets it."""
-    for taking in takings:
-        holder, thief = mobs[0].find(taking.holder), mobs[0].find(taking.thief)
-        if taking.fate == Fate.STOLEN and not (thief.alive and thief.equipment.main_hand == 0):
-            continue
-        if not (holder.alive and _give_up(holder, taking.item)):
-            continue
-        if taking.fate == Fate.STOLEN:
-            thief.equipment.main_hand = taking.item
-            announce_pick_up(thief, taking.item, 1)
-        elif taking.fate == Fate.DROPPED:
-            drop_item(holder, holder.feet, taking.item, 1, holder.luck())
-        else:
-            heal(holder, taking.health)
-            meal = holder.emit(Ate)
-            meal.entity, meal.food = holder.id, taking.item
+def take_items(removals: Requests[ItemRemoval], bodies: Column[Body]) -> None:
+    """Remove items from where they were. It runs before anything else can pick them up, merge them or burn them."""
+    for removal in removals:
+        source, taker = bodies[0].find(removal.source), bodies[0].find(removal.taker)
+        if source.exists and source.has(ItemStack):
+            _take_from_stack(source, removal.count)
+        elif source.exists:
+            _take_from_holder(source, removal)
+        if taker.exists and removal.taker != removal.source:
+            announce_pick_up(taker, removal.item, removal.count)
 
 
 @kernel
-def carried(mob: Mob, items: int) -> int:
-    """The first item in its hands, or else its inventory, that is in a list; or 0. The empty list has them all."""
-    if not mob.has(Equipment):
+def _take_from_stack(source: Body, count: int) -> None:
+    stack = source.get(ItemStack)
+    stack.count = max(stack.count - count, 0)
+    if stack.count == 0 and source.has(Motion):
+        source.remove()
+    elif stack.count == 0:
+        stack.item = 0  # A frame stays on its wall.
+
+
+@kernel
+def _take_from_holder(source: Body, removal: ItemRemoval) -> None:
+    left = removal.count
+    if source.has(Equipment):
+        hands = source.get(Equipment)
+        if hands.main_hand == removal.item and removal.hand != Hand.OFF:
+            hands.main_hand, left = 0, left - 1
+        if left and hands.off_hand == removal.item and removal.hand != Hand.MAIN:
+            hands.off_hand, left = 0, left - 1
+    for index in range(len(source.get(Inventory).slots) if source.has(Inventory) else 0):
+        slot = source.get(Inventory).slots[index]
+        if slot.item == removal.item:
+            moved = min(left, slot.count)
+            slot.count, left = slot.count - moved, left - moved
+
+
+@system(Phase.LIFE)
+def hand_over(deliveries: Requests[ItemDelivery], bodies: Column[Body]) -> None:
+    """Put items in hands and inventories. What does not fit, or has nobody left to hold it, falls to the ground."""
+    world = bodies[0]
+    for number in range(len(deliveries)):
+        delivery = deliveries[number]
+        receiver, left = world.find(delivery.receiver), delivery.count
+        if is_active(receiver):
+            left -= _fill_hand(receiver, delivery.item, delivery.hand)
+            left -= stow(receiver, delivery.item, left)
+        luck = mix(mix(world.clock.seed, world.clock.tick), number)
+        drop_item(world, Vec(delivery.x, delivery.y, delivery.z), delivery.item, left, luck)
+
+
+@kernel
+def _fill_hand(receiver: Body, item: int, hand: int) -> int:
+    if hand == Hand.MAIN and receiver.has(Equipment) and not receiver.get(Equipment).main_hand:
+        receiver.get(Equipment).main_hand = item
+    elif hand == Hand.OFF and receiver.has(Equipment) and not receiver.get(Equipment).off_hand:
+        receiver.get(Equipment).off_hand = item
+    else:
         return 0
-    for item in (mob.equipment.main_hand, mob.equipment.off_hand):
-        if item and (items == EMPTY_LIST or mob.bestiary.lists_name(items, item)):
-            return item
-    for index in range(len(mob.get(Inventory).slots) if mob.has(Inventory) else 0):
-        slot = mob.get(Inventory).slots[index]
-        if slot.count and (items == EMPTY_LIST or mob.bestiary.lists_name(items, slot.item)):
-            return slot.item
-    return 0
-
-
-@kernel
-def _give_up(mob: Mob, item: int) -> bool:
-    if mob.equipment.main_hand == item:
-        mob.equipment.main_hand = 0
-        return True
-    if mob.equipment.off_hand == item:
-        mob.equipment.off_hand = 0
-        return True
-    for index in range(len(mob.get(Inventory).slots) if mob.has(Inventory) else 0):
-        slot = mob.get(Inventory).slots[index]
-        if slot.count and slot.item == item:
-            slot.count -= 1
-            return True
-    return False
+    return 1

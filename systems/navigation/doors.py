@@ -1,10 +1,10 @@
 """Opening doors and gates on the way, and shutting them behind."""
 
-from ...components import BlockEdit
 from ...components.navigation import MAX_OPEN_DOORS
 from ...ecs import cold_kernel, kernel
-from ...terrain import Block, Box, Vec
+from ...terrain import Block, Box, Cell, Vec
 from ...terrain.geometry import cells_of, grown, overlap, swept
+from ..body import swap_block
 from .spans import ground_plan, is_across
 from .wayfarer import Wayfarer
 
@@ -70,5 +70,4 @@ def _swing(mob: Wayfarer, x: int, y: int, z: int, to_open: bool) -> None:
     for half in range(y - 1, y + 2):
         door = mob.terrain.block_at(x, half, z)
         if door.opens and door.name == name and door.is_open != to_open and (door.door or half == y):
-            edit = mob.emit(BlockEdit)
-            edit.x, edit.y, edit.z, edit.state = x, half, z, door.toggled
+            swap_block(mob, Cell(x, half, z), door.toggled)

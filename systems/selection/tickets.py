@@ -1,21 +1,12 @@
 """Hands out tickets for sites. A mob keeps one while it lives, the block stands and its memory holds the cell."""
 
 from ...components.brain import MAX_CLAIMS, MAX_SHUNNED, Ticket
-from ...ecs import NOBODY, Column, Int8, Phase, Requests, Rows, Symbol, kernel, request, system
+from ...components.contests import TicketRequest
+from ...ecs import Column, Phase, Requests, Rows, kernel, system
 from ..sensing.sites import NO_SITE, Claimant, site_at, survey_sites
 
 AUDIT_TICKS = 20
 SHUN_TICKS = 400  # how long a mob passes over a site that it has given up
-
-
-@request
-class TicketRequest:
-    """Give up the ticket that a memory stands for, and, if a cell is given, take one for the site there."""
-
-    mob: int = NOBODY
-    memory: Symbol = 0
-    site: Int8 = 0  # its kind
-    cell: float = 0.0
 
 
 @system(Phase.INPUT, after=survey_sites)

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 from annotated_types import Interval
 
 from ...components.brain import LIST_LENGTH
+from ...ecs import NOBODY
 from ...terrain import Cell
 from ...terrain.geometry import cell_of
 from ..bestiary import EMPTY_LIST, NO_CONDITION
@@ -14,7 +15,7 @@ from ..memories import pack_cell
 from ..mob import Mob
 from ..parameters import Blocks, Condition, Distance, NewCellMemory, NewCellsMemory, SiteKind, written
 from ..sensor import sensor
-from .looking import nearest_block
+from .looking import BlockSearch, nearest_block
 from .sites import NO_SITE, Claimant, cell_of_site, nearest_site
 
 Reach: TypeAlias = Annotated[int, Interval(ge=0, le=64)]
@@ -31,8 +32,8 @@ class NearestBlock:
     lit: bool = False  # only those that give light
 
     def sense(self, mob: Mob) -> None:
-        here = cell_of(mob.feet)
-        found, cell = nearest_block(mob.terrain, mob.bestiary, here, self.blocks, self.range, self.height, self.lit)
+        search = BlockSearch(self.blocks, self.range, self.height, 1 if self.lit else 0, NOBODY, 0)
+        found, cell = nearest_block(mob.terrain, mob.bestiary, mob.reservations, cell_of(mob.feet), search)
         if found:
             mob.remember(self.memory, pack_cell(mob.terrain, cell))
         else:

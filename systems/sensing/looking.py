@@ -1,8 +1,22 @@
 """Searching round a cell for a kind of block."""
 
-from ...ecs import kernel
+from typing import NamedTuple
+
+from ...ecs import NOBODY, kernel
+from ...ecs.tuples import widening
 from ...terrain import Cell, Terrain
 from ..bestiary import Bestiary
+from ..reservations import Reservations, block_key
+
+
+@widening
+class BlockSearch(NamedTuple):
+    blocks: int
+    reach: int
+    height: int
+    lit: int  # if not 0, only those that give light
+    chooser: int  # if not NOBODY, only those that no other has reserved
+    tick: int
 
 
 @kernel
@@ -17,9 +31,10 @@ def ever_held(terrain: Terrain, bestiary: Bestiary, blocks: int) -> bool:
 
 @kernel
 def nearest_block(
-    terrain: Terrain, bestiary: Bestiary, here: Cell, blocks: int, reach: int, height: int, lit: bool
+    terrain: Terrain, bestiary: Bestiary, reservations: Reservations, here: Cell, search: BlockSearch
 ) -> tuple[bool, Cell]:
-    """By Manhattan distance. Ties go to low x, then low y, then high z. With `lit`, only those that give light."""
+    """By Manhattan distance. Ties go to low x, then low y, then high z."""
+    blocks, reach, height, lit, chooser, tick = search
     cells = (2 * reach + 1) ** 2 * (2 * height + 1)
     if len(terrain.palette.blocks) < cells and not ever_held(terrain, bestiary, blocks):
         return False, here
@@ -31,5 +46,7 @@ def nearest_block(
                 if gap < least:
                     block = terrain.block_at(x, y, z)
                     if (block.light or not lit) and bestiary.lists_name(blocks, block.name):
-                        best, least = Cell(x, y, z), gap
+                        key = block_key(terrain, Cell(x, y, z))
+                        if chooser == NOBODY or not reservations.shuts_out(key, chooser, tick):
+                            best, least = Cell(x, y, z), gap
     return least <= 2 * reach + height, best

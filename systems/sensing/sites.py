@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components.brain import MAX_SHUNNED, Claims
+from ...components import Task
+from ...components.brain import MAX_CLAIMS, MAX_SHUNNED, Claims
+from ...components.contests import PENDING, REFUSED, Answer, TicketRequest
 from ...ecs import (
     Array,
     Array2,
@@ -26,9 +28,11 @@ from ...ecs import (
     system,
 )
 from ...ecs.documents import DATA, Name, Schema, read_toml, validated
-from ...terrain import Cell, State, Terrain
-from ...terrain.geometry import foot_of, length
+from ...terrain import Cell, State, Terrain, Vec
+from ...terrain.geometry import cell_of, foot_of, length
 from ...terrain.sections import SIDE
+from ..bestiary import EMPTY_LIST
+from ..body import won
 from ..memories import pack_cell, unpack_cell
 from ..mob import Mob
 
@@ -78,7 +82,7 @@ class Sites(Cache):
         self.counted = False
 
     def _forget(self) -> None:
-        self._revision = -1
+        self._revision, self.starts = -1, np.zeros((0, 0), np.int64)
         self._chunks: dict[int, NDArray[Any]] = {}
         self._kinds = np.zeros(0, np.int8)  # for each block state
 
@@ -124,8 +128,74 @@ def _kind_of(state: State) -> int:
 
 
 class Claimant(Mob):
+    """A mob that can claim sites, such as beds. A behaviour whose hooks ask for this view gives its mob `Claims`."""
+
     claims: Claims
     sites: Sites
+
+    @kernel
+    def choose_site(self, task: Task, site: int, within: float = 48.0, blocks: int = EMPTY_LIST) -> bool:
+        """Make the nearest site with a ticket to spare the subject of a task. False if there is none.
+
+        Args:
+            task: `place_of(task)` then gives the site's place.
+            site: A `SiteKind` parameter, such as "home".
+            within: The greatest distance, in blocks.
+            blocks: A `Blocks` parameter that narrows the choice. The empty list means any site of the kind.
+        """
+        self.check_blocks(blocks)
+        index = nearest_site(self, site, within, True, blocks) if _is_surveyed(self, site) else NO_SITE
+        if index != NO_SITE:
+            self.choose_place(task, foot_of(cell_of_site(self, index)))
+        return index != NO_SITE
+
+    @kernel
+    def claim_site(self, place: Vec, site: int, memory: int) -> Answer:
+        """Ask for a ticket for the site in a cell. No more mobs win than the site has tickets: one, for a bed.
+
+        The answer is `pending` at first, and known from the next tick on. The winner gets the cell in a memory,
+        whether or not it asks again. It keeps the ticket while it lives, the block stands and the memory holds
+        that cell. It is refused if there is no such site, if that is full, or if the mob holds four other tickets.
+
+        Args:
+            place: Any point in the cell.
+            site: A `SiteKind` parameter, such as "home".
+            memory: A `NewCellMemory` parameter. A ticket that this memory stood for is given up.
+
+        Returns:
+            If it won, `block` is the name of the site's block, and `count` is 1.
+        """
+        if not (self.alive and self.terrain.has_cell(*cell_of(place))):
+            return REFUSED
+        if not _is_surveyed(self, site):
+            return PENDING
+        cell, has_room = pack_cell(self.terrain, cell_of(place)), False
+        for number in range(MAX_CLAIMS):
+            ticket = self.claims.tickets[number]
+            if ticket.memory == memory and ticket.cell == cell and self.recall(memory) == cell:
+                return won(ticket.block, 0, 1)
+            has_room |= ticket.memory == 0 or ticket.memory == memory
+        index = site_at(self, site, cell)
+        if index == NO_SITE or not has_room or self.sites.taken[index] >= self.sites.all[index].tickets:
+            return REFUSED
+        asked = self.emit(TicketRequest)
+        asked.mob, asked.memory, asked.site, asked.cell = self.id, memory, site, cell
+        return PENDING
+
+    @kernel
+    def release_site(self, memory: int) -> None:
+        """Forget the site in a memory, and hand back its ticket. The mob passes over that site for 400 ticks."""
+        self.forget(memory)
+        asked = self.emit(TicketRequest)
+        asked.mob, asked.memory = self.id, memory
+
+
+@kernel
+def _is_surveyed(mob: Claimant, kind: int) -> bool:
+    """False until the tick after the world's first claimant was spawned."""
+    if len(mob.sites.starts) and not 0 <= kind < len(mob.sites.starts):
+        raise ValueError('a kind of site comes from a parameter, such as: site: SiteKind = "home"')
+    return len(mob.sites.starts) > 0
 
 
 @system(Phase.INPUT)

@@ -20,7 +20,9 @@ def python(folder, *arguments, **variables):
     return result.returncode, result.stdout, result.stderr
 
 
-@pytest.mark.parametrize("name", ["compiled_system", "numpy_system", "esper_processor", "sensor", "plain_behaviour"])
+@pytest.mark.parametrize(
+    "name", ["compiled_system", "numpy_system", "esper_processor", "sensor", "plain_behaviour", "woodcutters"]
+)
 def test_an_example_prints_what_it_ends_with(name, tmp_path):
     path = EXAMPLES / f"{name}.py"
     expected = [line.removeprefix("# ") for line in path.read_text().rpartition("\n\n")[2].splitlines()]

@@ -1,0 +1,25 @@
+"""Carries out the changes of blocks that only one entity can make: taking, placing, and swinging a door."""
+
+from ...components.contests import BlockRefund, BlockSwap
+from ...ecs import NOBODY, Column, Phase, Requests, kernel, system
+from ...terrain import Cell
+from .editing import Builder, finish_edits, put_block
+
+
+@system(Phase.LIFE)
+def swap_blocks(swaps: Requests[BlockSwap], builders: Column[Builder]) -> None:
+    """It runs before blasts, water and sand can touch a block that a mob has been told is its own."""
+    for won in (True, False):
+        for swap in swaps:
+            if swap.won == won:
+                _swap(builders[0], swap)
+    finish_edits(builders[0])
+
+
+@kernel
+def _swap(world: Builder, swap: BlockSwap) -> None:
+    if world.terrain.block_at(swap.x, swap.y, swap.z).name == swap.old:
+        put_block(world, Cell(swap.x, swap.y, swap.z), swap.state)
+    elif swap.builder != NOBODY:
+        refund = world.emit(BlockRefund)
+        refund.builder, refund.x, refund.y, refund.z = swap.builder, swap.x, swap.y, swap.z
