@@ -18,7 +18,7 @@ class Answer(NamedTuple):
     pending: bool  # nothing has happened yet, so ask again in the next tick
     block: int  # the name of the block that was taken, placed or claimed, as a symbol; otherwise 0
     item: int  # the item that was taken, or that the block drops, as a symbol; otherwise 0
-    count: int  # how many it got: 0 unless it won
+    count: int  # how many it got  # pyright: ignore[reportIncompatibleMethodOverride]
 
 
 PENDING, REFUSED = Answer(False, True, 0, 0, 0), Answer(False, False, 0, 0, 0)

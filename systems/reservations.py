@@ -5,6 +5,8 @@ on any thread, and the behaviour that is told so cannot be interrupted between t
 Owners change only in `settle_reservations`, which runs on one thread.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..components import Died, Health, Removed
@@ -123,9 +125,9 @@ def settle_reservations(
     """Give each thing that was asked for to one asker. It also runs after a death or a removal, which may free some."""
     if len(asked) or len(table.held):
         layout = layout_of(Reservation)
-        claims = np.concatenate([table.held[:].view(layout.raw), asked[:].view(layout.raw)])
+        claims: Any = np.concatenate([table.held[:].view(layout.raw), asked[:].view(layout.raw)])
         claims = claims[np.argsort(claims.view(layout.dtype)["key"], kind="stable")].view(layout.dtype)
-        table.held = claims[: keep_winners(world.view(Entity), claims)]  # pyright: ignore[reportAttributeAccessIssue]
+        table.held = claims[: keep_winners(world.view(Entity), claims)]
 
 
 @kernel

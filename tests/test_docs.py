@@ -38,6 +38,13 @@ def test_a_python_example_runs(page, output, tmp_path):
         assert subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path, text=True).startswith(output)
 
 
+def test_the_examples_of_taking_print_what_they_say(tmp_path):
+    for text in examples("docs/taking.md", "python"):
+        (tmp_path / "example.py").write_text(text)
+        printed = subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path, text=True)
+        assert printed == text.rpartition("# ")[2]
+
+
 def steps(page):
     """Each block of a page: the file that the line before it ends by naming, if any; its language; and its text."""
     return re.findall(

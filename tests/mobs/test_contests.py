@@ -76,10 +76,8 @@ def test_a_tuft_and_the_turf_under_it_feed_two(scene):
 
 def test_two_thieves_and_its_hungry_owner_share_one_apple(scene):
     for delay in range(4):
-        sim, thieves = crowd(
-            scene,
-            f'goals = [{{ do = "steal", reach = 3 }}]\n[mobs.owner]\ngoals = [{{ do = "eat", items = ["apple"], ticks = {delay} }}]',
-        )
+        eats = f'[mobs.owner]\ngoals = [{{ do = "eat", items = ["apple"], ticks = {delay} }}]'
+        sim, thieves = crowd(scene, f'goals = [{{ do = "steal", reach = 3 }}]\n{eats}')
         owner, meals = sim.spawn("owner", at=(0.5, 0, 0.5), equipment={"main_hand": "apple"}), sim.heard(Ate)
         for thief in thieves:
             sim.world.view(Mob, thief).remember(ATTACK_TARGET, owner)
