@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field
 
 from ..ecs import InputError, unknown
-from ..ecs.documents import DATA, Name, Schema, merged, normal_name, read_toml, validated
+from ..ecs.documents import DATA, Name, Schema, merged, normal_name, parse_toml, read_toml, validated
 from .geometry import SIDES, Box
 from .reactions import ReactionKeys
 from .shapes import Family, Properties, boxes_of
@@ -17,7 +17,7 @@ from .shapes import Family, Properties, boxes_of
 Colour: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Level: TypeAlias = Annotated[int, Field(ge=0, le=15)]
 # A property and its values: "powered" for true or false, "age=0..15" or "mode=compare|subtract".
-PropertyValues: TypeAlias = Annotated[str, Field(pattern=r"^\w+(=(\d{1,3}\.\.\d{1,3}|\w+(\|\w+)*))?$")]
+PropertyValues: TypeAlias = Annotated[str, Field(pattern=r"^[a-z0-9_]+(=([0-9]{1,3}\.\.[0-9]{1,3}|[a-z0-9_|]+))?$")]
 
 JOINTS = frozenset({*SIDES, "up", "shape"})  # the properties that say how a block is joined
 _FILES = ("natural", "plants", "built", "masonry", "furniture", "redstone")
@@ -90,7 +90,7 @@ class State:
     def with_properties(self, **changes: str) -> "State":
         return State(self.name, self.properties | changes, self.type, self.family, self.joins_up)
 
-    @property
+    @functools.cached_property
     def boxes(self) -> list[Box]:
         """What bodies collide with. Scaffolding's boxes stop only a body that comes down on them."""
         return boxes_of(self.family, self.family.boxes, self.properties)
@@ -204,9 +204,16 @@ def _built_in(name: str) -> dict[str, Any]:
 
 @functools.cache
 def _family(name: str) -> Family:
-    if name not in block_file("shapes"):
-        raise unknown("shape", name, block_file("shapes"))
-    return validated(Family, block_file("shapes")[name], "shapes", name)
+    if name not in _shape_texts():
+        raise unknown("shape", name, _shape_texts())
+    return validated(Family, parse_toml(_shape_texts()[name], "shapes"), "shapes", name)
+
+
+@functools.cache
+def _shape_texts() -> dict[str, str]:
+    """The TOML of each family. A scene uses few, and parsing them all would lengthen every start."""
+    _, *parts = re.split(r"(?m)^\[(\w+)\]$", (DATA / "blocks" / "shapes.toml").read_text("utf-8"))
+    return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 @functools.cache

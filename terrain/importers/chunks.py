@@ -45,14 +45,15 @@ class Chunk:
         return "TerrainPopulated" not in tags or member(tags, "TerrainPopulated", int) != 0
 
     def sections(self, names: Names, box: Bounds | None) -> Iterator[tuple[Bounds, NDArray[Any]]]:
-        """Those that reach into the box and hold more than air, indexed x, y, z."""
+        """Those at the heights of the box that hold more than air, indexed x, y, z."""
         tags, key = level_of(self.root), "Sections" if self.is_before_1_18 else "sections"
         # A palette is from after the flattening, whatever version a tool has written over it.
         version = found if (found := data_version(self.root) or 0) >= FLATTENING else None
         for section in member(tags, key, list) if key in tags or self.is_finished else ():
-            bounds = Bounds.at([SIDE * n for n in (self.x, member(section, "Y", int), self.z)], _CUBE)
-            if (not box or bounds.shared_with(box)) and (cells := _cells(section, names, version)) is not None:
-                yield bounds, cells
+            y = member(section, "Y", int) * SIDE
+            in_box = not box or box.low[1] - SIDE < y < box.high[1]
+            if in_box and (cells := _cells(section, names, version)) is not None:
+                yield Bounds.at([self.x * SIDE, y, self.z * SIDE], _CUBE), cells
 
 
 def level_of(root: dict[str, Any]) -> dict[str, Any]:
@@ -72,7 +73,10 @@ def _cells(section: dict[str, Any], names: Names, version: int | None) -> NDArra
         holder, palette, data = section, "Palette", "BlockStates"
     else:
         return None
-    numbers = names.upgraded(state_strings(member(holder, palette, list)), version)
+    states = state_strings(member(holder, palette, list))
+    if states == ["minecraft:air"]:  # as most are
+        return None
+    numbers = names.upgraded(states, version)
     if not numbers.any():
         return None
     if len(numbers) == 1:

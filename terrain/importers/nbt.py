@@ -103,7 +103,7 @@ def state_strings(palette: list[Any]) -> list[str]:
     """
     strings = []
     for entry in palette:
-        entry = entry.get("", entry) if isinstance(entry, dict) else entry
+        entry = entry[""] if isinstance(entry, dict) and "" in entry else entry
         if isinstance(entry, str):
             strings.append(f"{entry!s}")
             continue
