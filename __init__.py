@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .app.axes import to_panda as to_panda
     from .ecs import NOBODY as NOBODY
     from .ecs import Array as Array
+    from .ecs import BrokenTickError as BrokenTickError
     from .ecs import Column as Column
     from .ecs import Entity as Entity
     from .ecs import Events as Events
@@ -78,8 +79,8 @@ _HOMES = {
     ".app": "Simulation",
     ".app.axes": "from_panda heading to_panda",
     ".ecs": (
-        "NOBODY Array Column Entity Events Float32 InputError Int8 Int16 Int32 KernelError Phase Requests "
-        "Resource Rows Symbol World component event fixed kernel record request symbol symbol_name system"
+        "NOBODY Array BrokenTickError Column Entity Events Float32 InputError Int8 Int16 Int32 KernelError Phase "
+        "Requests Resource Rows Symbol World component event fixed kernel record request symbol symbol_name system"
     ),
     ".systems": (
         "Blocks BlockState Body Chance Condition Distance EntityMemory Holds Items Kinds Mob NewCellMemory "

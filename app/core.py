@@ -1,7 +1,9 @@
 """A world, its terrain and its systems: building them, running them, and going back to a snapshot."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import esper
@@ -12,6 +14,7 @@ from .. import components as c
 from ..ecs import Identity, InputError, Phase, Schedule, Snapshot, System, World, snapshot
 from ..ecs.documents import Problems
 from ..ecs.jit.fingerprint import is_ours
+from ..ecs.locking import locked, refuse_in_hook, world_lock
 from ..mobs import Library, Spawner
 from ..systems import BUILT_IN
 from ..systems.blocks.nature import Nature
@@ -115,14 +118,28 @@ class Core:
         return self.world.clock.tick
 
     def step(self, ticks: int = 1) -> None:
-        if ticks < 0:
-            raise InputError(f"cannot step {ticks} ticks; restore a snapshot to go back")
-        self.require_systems()
-        if self.history:
-            return self.history.step(ticks)
-        for _ in range(ticks):
-            self.schedule.tick()
+        """Advance the world by a number of ticks, 20 to a second.
 
+        Ctrl-C, and calls from other threads, take effect between two of them. An error in a listener is raised once
+        its tick is complete. An error in a system leaves half a tick, so that `step`, `save` and orders raise
+        `BrokenTickError` until `restore` or `history.seek` has put the world back.
+        """
+        refuse_in_hook()
+        if not (isinstance(ticks, Real) and 0 <= ticks < math.inf and ticks % 1 == 0):
+            raise InputError(f"cannot step {ticks!r} ticks: give a whole number, and restore a snapshot to go back")
+        self.require_systems()
+        left = int(ticks)
+        while left:
+            with world_lock:
+                if self.history:
+                    self.history.notice()
+                while left:
+                    (self.history or self.schedule).tick()
+                    left -= 1
+                    if world_lock.is_wanted:
+                        break
+
+    @locked
     def prepare(self) -> None:
         """Load, or compile, what the next tick will run, so that the tick itself is an ordinary one."""
         systems = [runner.system for runner in self.schedule.runners if runner.has_work and runner.system not in RARE]
@@ -133,6 +150,7 @@ class Core:
 
     # Systems
 
+    @locked
     def add_system(self, system: System | esper.Processor) -> System:
         added = self.schedule.add(system)
         if self._awaited:
@@ -175,19 +193,27 @@ class Core:
 
     # State
 
+    @locked
     def state_hash(self) -> str:
         """The same for the same scene, seed and inputs, whatever the threads and whoever is watching."""
         return snapshot.take(self.world, copied=False).digest()
 
+    @locked
     def chunk_stamps(self) -> NDArray[np.int64]:
         """For each 16 by 16 chunk, a number that changes whenever its blocks or its light do, by a restore too."""
         return self.terrain.edited + self.terrain.relit + (self._eras << _REVISION_BITS)
 
+    @locked
     def snapshot(self) -> Snapshot:
+        """A copy of the world as it is, kept in memory, for `restore`."""
+        self.require_pause("take a snapshot")
+        self.world.require_whole()
         return replace(snapshot.take(self.world), definitions=self.library)
 
+    @locked
     def restore(self, saved: Snapshot) -> None:
         """Go back, or forward, to a snapshot of this scene, and to its definitions. A history begins again there."""
+        self.require_pause("restore a snapshot")
         self.put_back(saved)
         self._eras = self._eras + 1
         if self.history:
@@ -196,12 +222,21 @@ class Core:
     def put_back(self, saved: Snapshot) -> None:
         """Restore a snapshot of this very run, in which a chunk with the same revisions is the same chunk."""
         revisions, palette = self.terrain.edited + self.terrain.relit, self.terrain.palette
-        names = list(palette.names)
+        names, was_broken = list(palette.names), bool(self.world.broken)
         snapshot.restore(self.world, saved)
         now = self.terrain.edited + self.terrain.relit
         self._eras = self._eras + (revisions != now) if revisions.shape == now.shape else np.max(self._eras) + 1
         # The bestiary's tables hold numbers of the palette.
-        self.spawner.follow(saved.definitions or self.library, afresh=palette.names[: len(names)] != names)
+        afresh = was_broken or palette.names[: len(names)] != names
+        self.world.broken = "a restore"
+        self.spawner.follow(saved.definitions or self.library, afresh)
+        self.world.broken = ""
+
+    def require_pause(self, doing: str) -> None:
+        """Refuse what only makes sense between two ticks."""
+        refuse_in_hook()
+        if self.world.ticking:
+            raise InputError(f"a system cannot {doing}, since its tick is half done; do that in a listener")
 
     def _view(self, view: Any, entity: int) -> Any:
         require(self.world, view, entity)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..components import TICKS_PER_SECOND, Position, Rotation
 from ..ecs import Array, Array2, DeadEntityError, InputError, kernel
 from ..ecs.fields import whole
+from ..ecs.locking import locked, world_lock
 from ..systems import Body
 from ..terrain import MAX_COORDINATE, TerrainPlan, editing
 from ..terrain.build import Build
@@ -109,9 +110,10 @@ class Hosting(Orders):
         self._owed, ticks = owed - due, min(due, most_ticks or due)
         if ticks:
             self.step(ticks - 1)
-            places = take_places(self.world)
-            self.step()
-            self._earlier = (self.tick, places)
+            with world_lock:
+                places = take_places(self.world)
+                self.step()
+                self._earlier = (self.tick, places)
         return ticks
 
     @property
@@ -119,6 +121,7 @@ class Hosting(Orders):
         """How far to draw things from the last tick but one to the last: from 0 to 1. After `step`, it is 1."""
         return max(self._owed, 0.0) if self._earlier and self._earlier[0] == self.tick else 1.0
 
+    @locked
     def poses(self) -> Poses:
         """Every entity as it is to be drawn now, as arrays."""
         return take_poses(self.world, self._earlier[1] if self._earlier else None, self.blend)

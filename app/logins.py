@@ -31,7 +31,7 @@ def log_out(world: World, player: int) -> None:
     if world.get(player, c.Health).points <= 0:
         raise InputError(f"entity {player} is dead, and so cannot log out")
     kept = {
-        cls.__name__: _fields(layout_of(cls), world.column(cls)[world.row(player)])
+        cls.__name__: _fields(layout_of(cls), world.storage.column(cls)[world.row(player)])
         for cls in world.components(player)
         if _is_kept(cls)
     }
@@ -54,7 +54,7 @@ def welcome_back(world: World, name: str, player: int) -> None:
     for component, fields in was["components"].items():
         layout = layout_of(components[component])
         world.storage.write(layout, [world.row(player)], _record(layout, fields))
-    owners = world.column(c.Allegiance)["owner"]
+    owners = world.storage.column(c.Allegiance)["owner"]
     owners[owners == was["id"]] = player
 
 

@@ -27,7 +27,7 @@ def measure(
         sim.step()
         times.append(1000 * (perf_counter() - start))
         mobs = sim.world.rows(Goals)
-        moving.append(np.count_nonzero(sim.world.column(Contact)["moving"][mobs]) / max(len(mobs), 1))
+        moving.append(np.count_nonzero(sim.world.storage.column(Contact)["moving"][mobs]) / max(len(mobs), 1))
         on_tick()
     median, p99, worst = np.percentile(times or [0.0], [50, 99, 100]).tolist()
     searches, late, per_tick = budget.searches - searches, budget.late - late, 1 / max(ticks, 1)

@@ -95,8 +95,8 @@ class Orders(Core):
         self.schedule.run(deal_damage)
 
     @logged
-    def set(self, entity: int, component: str, **fields: Any) -> None:
-        """Write fields of a component, which is named as in TOML. The entity gets it if it has none."""
+    def set(self, entity: int, component: str | type, **fields: Any) -> None:
+        """Write fields of a component, which is a class or its name. The entity gets it if it has none."""
         cls = component_named(component)
         layout, row = layout_of(cls), self.world.row(entity)
         for name in fields:
@@ -106,7 +106,7 @@ class Orders(Core):
         if not self.world.has(entity, cls):
             self.world.storage.write(layout, [row], layout.blank)
         for name, value in stored.items():
-            self.world.column(cls)[row][name] = value
+            self.world.storage.column(cls)[row][name] = value
 
     @logged
     def teleport(self, entity: int, at: Sequence[float]) -> None:
@@ -191,10 +191,7 @@ class Orders(Core):
 
     def _wake(self, low: Cell, high: Cell) -> None:
         """Ask for a block update on each side of every face of a box."""
-        x, y, z = (stop - first + 2 for first, stop in zip(low, high, strict=True))
         self.world.sync()
-        updates = self.world.queue(c.BlockUpdate)
-        updates.reserve(len(updates.waiting) + 4 * (x * y + y * z + z * x))
         wake_edges(self.world.view(Body), low, high)
 
     @logged

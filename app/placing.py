@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import components as c
 from ..components.beliefs import Account
-from ..ecs import Identity, Resource, Schedule, symbol, unknown
+from ..ecs import InputError, Resource, Schedule, World, symbol, unknown
 from ..ecs.documents import Problems
 from ..mobs import Spawner
 from ..mobs.spawner import adopt
@@ -18,6 +18,12 @@ from .seating import mount
 from .spawning import check_place, scatter, spawn_fields
 
 
+class RemovedError(InputError, KeyError):
+    """A name belongs to an entity that is gone. It is a `KeyError` too, as for the id of one."""
+
+    __str__ = InputError.__str__
+
+
 class Roster(Resource):
     """The entities that were spawned with a name."""
 
@@ -26,9 +32,11 @@ class Roster(Resource):
     def __init__(self) -> None:
         self.ids = {}
 
-    def entity(self, name: str) -> int:
+    def entity(self, name: str, world: World) -> int:
         if name not in self.ids:
             raise unknown("entity", name, self.ids)
+        if self.ids[name] not in world:
+            raise RemovedError(f"the entity called {name!r} has been removed")
         return self.ids[name]
 
 
@@ -48,7 +56,7 @@ def place(
         problems.add(f"{key}.name", f"only one entity can be called {placement.name!r}")
     places, owner = np.zeros((0, 3)), 0
     with problems.at(f"{key}.owner"):
-        owner = world.get(roster.entity(placement.owner), Identity).id if placement.owner else 0
+        owner = roster.entity(placement.owner, world) if placement.owner else 0
     with problems.at(key):
         if at:
             places = np.tile(check_place(terrain, at), (placement.count, 1))

@@ -123,15 +123,15 @@ def _holds(world: World, component: type, rows: NDArray[np.int32]) -> NDArray[np
 
 
 def _field(world: World, component: type, name: str, rows: NDArray[np.int32]) -> NDArray[Any]:
-    return world.column(component)[name][rows]
+    return world.storage.column(component)[name][rows]
 
 
 def _records(world: World, component: type, rows: NDArray[np.int32]) -> NDArray[Any]:
     layout = layout_of(component)
-    return world.column(component).view(layout.raw).take(rows).view(layout.dtype)
+    return world.storage.column(component).view(layout.raw).take(rows).view(layout.dtype)
 
 
 def _numbers(world: World, component: type, rows: NDArray[np.int32]) -> NDArray[Any]:
     """A component of three like fields, as a plain array."""
-    column = world.column(component)
+    column = world.storage.column(component)
     return column.view(column.dtype[0]).reshape(-1, 3).take(rows, 0)

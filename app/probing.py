@@ -24,7 +24,7 @@ def holds_at(spawner: Spawner, kind: EntityType, condition: str, places: Sequenc
     code, answers = spawner.expression(condition), []
     with spawner.world.esper:
         world, entity = _stand_in(spawner, kind)
-        position: Any = world.column(c.Position)
+        position: Any = world.storage.column(c.Position)
         mob = world.view(Mob, entity)
         for place in places:
             position[world.row(entity)] = tuple(place)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import components as c
+from ..ecs.locking import locked
 from ..mobs import Explanation, check_type, explain
 from ..mobs.beliefs import Belief, beliefs
 from ..mobs.models import Sketch
@@ -20,25 +21,31 @@ from .spawning import point
 
 
 class Questions(Core):
+    @locked
     def entity(self, name: str) -> int:
-        """The entity that was spawned with a name."""
-        return self._roster.entity(name)
+        """The entity that was spawned with a name. It is an `InputError` if there is none, or if it was removed."""
+        return self._roster.entity(name, self.world)
 
+    @locked
     def population(self) -> dict[str, int]:
         """How many there are of each type."""
-        return count_by_kind(self.world.column(c.Kind)["name"][self.world.rows(c.Kind)])
+        return count_by_kind(self.world.storage.column(c.Kind)["name"][self.world.rows(c.Kind)])
 
+    @locked
     def passengers(self, vehicle: int) -> list[int]:
         return passengers(self.world, vehicle)
 
+    @locked
     def light(self, cell: Sequence[int]) -> int:
         """The light in a cell, from 0 to 15, allowing for the time of day and the weather."""
         sky, lamp = self.terrain.light_at(*editing.checked_cell(self.terrain, cell))
         return max(lamp, sky - self.environment.darkening)
 
+    @locked
     def route(self, entity: int) -> RouteReport:
         return report_route(self.world, entity)
 
+    @locked
     def reach(
         self,
         mob: str,
@@ -50,6 +57,7 @@ class Questions(Core):
         """Whether a type of mob can get to a place at all, and by which ways. Every place is tried."""
         return reach(self, mob, goal, start, baby, max_drop)
 
+    @locked
     def regions(self) -> dict[str, RegionCount]:
         """How many mobs are in each of the scene's regions, and how many have entered it."""
         return region_counts(self.world)
@@ -65,20 +73,24 @@ class Questions(Core):
         """The way that a type of mob would go, no further than `max_range` (its follow range) from the start."""
         return self.find_paths(mob, [point(start)], [point(goal)], max_range, within)[0]
 
+    @locked
     def find_paths(
         self, mob: str, starts: Any, goals: Any, max_range: float | None = None, within: float = 0.0
     ) -> list[Path]:
         """One path for each pair of points. A single start, or a single goal, serves for all."""
         return find_paths(self.world, check_type(self.library, mob), starts, goals, max_range, within)
 
+    @locked
     def explain(self, entity: int) -> Explanation:
         kind = self.spawner.type_of(str(self.world.get(entity, c.Kind).name))
         return explain(self.world, entity, kind.mind, self.spawner.linker.memories)
 
+    @locked
     def beliefs(self) -> list[Belief]:
         """What mobs have come to think of each player, present or not."""
         return beliefs(self.world)
 
+    @locked
     def evaluate(self, entity: int, expression: str) -> float:
         """The value of an expression in the condition language, for an entity. A missing value is NaN."""
         require(self.world, Body, entity)

@@ -51,7 +51,7 @@ def region_counts(world: World) -> dict[str, RegionCount]:
     if Tallies not in world.lanes[0].resources:  # To make it now would change the state hash.
         return {}
     tallies, rows = world.resource(Tallies), world.rows(Visitor, c.Kind)
-    kinds, inside = world.column(c.Kind)["name"][rows], world.column(Visitor)["inside"][rows]
+    kinds, inside = world.storage.column(c.Kind)["name"][rows], world.storage.column(Visitor)["inside"][rows]
     return {
         name: RegionCount(
             count_by_kind(kinds[inside >> bit & 1 == 1]), dict(tallies.entered[bit]), dict(tallies.entries[bit])
@@ -66,16 +66,16 @@ def region_system(spawner: Spawner, regions: list[Region]) -> System:
     def count_visitors(world: World) -> None:
         """Note which regions each mob has its feet in."""
         rows, tallies = world.rows(c.Kind, c.Position), world.resource(Tallies)
-        places, kinds = world.column(c.Position)[rows], world.column(c.Kind)["name"][rows]
+        places, kinds = world.storage.column(c.Position)[rows], world.storage.column(c.Kind)["name"][rows]
         inside = np.zeros(len(rows), np.int64)
         for bit, region in enumerate(regions):
             within = np.flatnonzero(_within(places, region))
             inside[within[np.isin(kinds[within], _kinds_counted(spawner, region))]] |= 1 << bit
-        changed = np.flatnonzero(inside != world.column(Visitor)["inside"][rows])
+        changed = np.flatnonzero(inside != world.storage.column(Visitor)["inside"][rows])
         rows, kinds, inside = rows[changed], kinds[changed], inside[changed]
         if not len(rows):
             return
-        visitors = world.column(Visitor)[rows]
+        visitors = world.storage.column(Visitor)[rows]
         for bit, region in enumerate(regions):
             if (arrived := (inside & ~visitors["inside"]) >> bit & 1 == 1).any():
                 first_time = arrived & (visitors["visited"] >> bit & 1 == 0)

@@ -9,7 +9,7 @@ from ..systems.physics.riding import seat
 def passengers(world: World, vehicle: int) -> list[int]:
     """Those who sit on an entity, from the front seat back. This looks at every rider in the world."""
     rows = world.rows(c.Rider)
-    riders = world.column(c.Rider)[rows]
+    riders = world.storage.column(c.Rider)[rows]
     on_board = riders["vehicle"] == vehicle
     return world.storage.ids[rows[on_board][riders["seat"][on_board].argsort()]].tolist()
 

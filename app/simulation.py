@@ -1,6 +1,8 @@
 """The public face of the engine."""
 
+import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Any, Self
 
@@ -8,6 +10,7 @@ import esper
 
 from ..ecs import InputError, System
 from ..ecs.documents import parse_toml
+from ..ecs.locking import locked
 from ..mobs import Library
 from .hosting import Hosting
 from .questions import Questions
@@ -52,20 +55,29 @@ class Simulation(Hosting, Questions):
 
         return saving.load(cls, FilePath(path), threads, systems, also_compile)
 
+    @locked
     def save(self, path: str | FilePath) -> None:
-        """Write the world, with its scene and definitions, to one file. An old one stays whole until this one is."""
+        """Write the world, with its scene and definitions, to one file.
+
+        An old file stays as it is until the new one has been written and read back. A world that would not
+        load again is an `InputError` that names the cause.
+        """
         from .saves import saving
 
         saving.save(self, FilePath(path))
 
+    @locked
     def keep_history(self, ticks: int | None = FIVE_MINUTES, megabytes: float = 256) -> History:
         """Keep at least this many of the latest ticks from now on, or all, so that they can be sought and recorded."""
         if not ((ticks is None or ticks >= 0) and megabytes > 0):
             raise InputError(f"ticks must be 0 or more and megabytes more than 0, not {ticks} and {megabytes}")
         if self.history is None:
+            self.require_pause("begin a history")
+            self.world.require_whole()
             self.history = History(self, ticks, megabytes)
         return self.history
 
+    @locked
     def record(
         self,
         folder: str | FilePath,
@@ -73,11 +85,18 @@ class Simulation(Hosting, Questions):
         notes: Any = None,
         attachments: Mapping[str, str | bytes] | None = None,
     ) -> None:
-        """Write the history as a recording. `notes` go in its summary, and `attachments` are further files."""
-        from .saves import recording
+        """Write the history as a recording. `notes` go in its summary, and `attachments` are further files.
 
-        recording.record(self, FilePath(folder), camera, notes, attachments or {})
+        It replaces an empty folder or another recording, and nothing else. If the history has let go of its oldest
+        ticks, a warning says where the recording begins.
+        """
+        from .saves import playback, recording
 
+        recording.record(self, FilePath(folder), camera, notes, attachments or {}, partial(playback.try_opening, self))
+        if self.history and (lost := self.history.lost_start):
+            warnings.warn(lost, stacklevel=3)
+
+    @locked
     def reload(self, library: Library | None = None) -> list[str]:
         """Read the definitions again, or take those of a library, and change the living mobs to match.
 

@@ -49,7 +49,7 @@ def _due_by(tick: int, rate: float) -> int:
 
 def _brood(world: World, number: int) -> NDArray[Any]:
     rows = world.rows(Spawnling)
-    return rows[world.column(Spawnling)["spawner"][rows] == number]
+    return rows[world.storage.column(Spawnling)["spawner"][rows] == number]
 
 
 def _spawn(spawner: Spawner, entry: SpawnerTable, number: int, wanted: int, box: tuple[Any, Any]) -> None:
@@ -106,7 +106,7 @@ def _despawn(world: World, number: int, distance: float) -> None:
     """As in the game, none goes while there is no player, nor does one that has a name or an owner."""
     rows = np.setdiff1d(_brood(world, number), [world.row(entity) for entity in _named(world)]).astype(np.intp)
     gaps = _from_players(world, _feet(world, rows))
-    far = np.isfinite(gaps) & (gaps > distance) & (world.column(c.Allegiance)["owner"][rows] == 0)
+    far = np.isfinite(gaps) & (gaps > distance) & (world.storage.column(c.Allegiance)["owner"][rows] == 0)
     for entity in world.storage.ids[rows[far]].tolist():
         world.remove(entity)
 
@@ -116,7 +116,7 @@ def _named(world: World) -> list[int]:
 
 
 def _feet(world: World, rows: NDArray[Any]) -> NDArray[Any]:
-    return np.stack([world.column(c.Position)[axis][rows] for axis in "xyz"], axis=1)
+    return np.stack([world.storage.column(c.Position)[axis][rows] for axis in "xyz"], axis=1)
 
 
 def _from_players(world: World, places: NDArray[Any]) -> NDArray[Any]:

@@ -35,7 +35,7 @@ def run(
     every: Annotated[int | None, _table_option(min=1, help="Ticks between rows. By default, one at the end.")] = None,
     count: Annotated[list[str] | None, _table_option(metavar="BLOCK", help="Count this block too.")] = None,
     csv: Annotated[Path | None, _table_option(help="Write the table here, in place of printing it.")] = None,
-    overwrite: Annotated[bool, _table_option("--overwrite", help="Replace that file.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the recording or the table.")] = False,
     resume: Annotated[bool, _table_option("--resume", help="Do the runs that it lacks.")] = False,
     pad: Pad = None,
     ground: Ground = None,
@@ -54,8 +54,10 @@ def run(
     from ..ecs import InputError
 
     tabulates = any(option is not None for option in (seeds, every, count, csv, scheduler))
-    if (overwrite or resume) and not csv:
-        raise InputError("--overwrite and --resume go with --csv FILE")
+    if (resume and not csv) or (overwrite and not (csv or record)):
+        raise InputError("--resume goes with --csv FILE, and --overwrite with that or with --record DIR")
+    if record:
+        _check_recording(record, overwrite)
     if not (tabulates or settings):
         sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box))
         return _run_once(sim, ticks, warmup, record, as_json)
@@ -103,20 +105,28 @@ def _tabulate(experiment: "Experiment", table: "Table", executor: "Executor", as
     raise typer.Exit(INTERRUPTED if stopped else int(bool(table.errors)))
 
 
-def _run_once(sim: "Simulation", ticks: int, warmup: int, record: Path | None, as_json: bool) -> None:
-    from ..app import measure
-    from ..app.saves.recording import check_destination
+def _check_recording(folder: Path, overwrite: bool) -> None:
+    from ..app.saves.recording import check_destination, is_recording
+    from ..ecs import InputError
     from ..ecs.archive import naming
 
-    if record:
-        with naming(record):
-            check_destination(record)
-        sim.keep_history(None)
-    with typer.progressbar(length=warmup + ticks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        report = measure(sim, ticks, warmup, lambda: bar.update(1))
-    if record:
-        sim.record(record)
-        print(f"The recording is in {plain(record)}", file=sys.stderr)
+    with naming(folder):
+        check_destination(folder)
+        if is_recording(folder) and not overwrite:
+            raise InputError("this already holds a recording; name another folder, or give --overwrite")
+
+
+def _run_once(sim: "Simulation", ticks: int, warmup: int, record: Path | None, as_json: bool) -> None:
+    from ..app import measure
+
+    history = sim.keep_history(None) if record else None
+    try:
+        with typer.progressbar(length=warmup + ticks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+            report = measure(sim, ticks, warmup, lambda: bar.update(1))
+    finally:  # The ticks before Ctrl-C, or before a system failed, are worth keeping too.
+        if record and history and (history.last > history.first or not sys.exception()):
+            sim.record(record)
+            print(f"The recording of ticks {history.first} to {history.last} is in {plain(record)}", file=sys.stderr)
     if as_json:
         return print_json(report)
     busiest = sorted(report["systems"].items(), key=lambda item: -item[1])[:8]

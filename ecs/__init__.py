@@ -1,7 +1,7 @@
 """World, component storage, schedule, kernels, events and random numbers. It knows nothing of mobs."""
 
 from .entity import NO_ROW, NOBODY, Callback, Clock, Entity, Identity, Removed, Spawned, bind
-from .errors import InputError, unknown
+from .errors import BrokenTickError, InputError, unknown
 from .fields import Float32, Int8, Int16, Int32, Symbol, fixed
 from .jit.annotations import Array, Array2, Array3, Column
 from .jit.compiler import KernelError
@@ -23,6 +23,7 @@ __all__ = [
     "Array",
     "Array2",
     "Array3",
+    "BrokenTickError",
     "Cache",
     "Callback",
     "Clock",

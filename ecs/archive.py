@@ -2,9 +2,8 @@
 
 import json
 import os
-import secrets
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ import zstandard
 
 from .chunks import Chunk, Packed, expand
 from .errors import InputError
+from .files import write_atomically
 from .objects import numeric
 
 MAGIC = b"\x89mobkit\r\n\x1a\n\0"  # As in PNG, a transfer as text spoils it at once.
@@ -49,7 +49,8 @@ class Archive:
         chunks = [self.chunks[number] for number in reference["chunks"]]
         return Packed(numeric(dtype) if isinstance(dtype, str) else dtype, shape, chunks)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, check: Callable[[Path], object] | None = None) -> None:
+        """`check` can refuse the new file before it takes the place of an old one."""
         sizes = [len(chunk.frame) for chunk in self.chunks]
         text = json.dumps({"chunks": sizes, "content": self.document}, separators=(",", ":")).encode()
         frame = zstandard.compress(text)
@@ -59,7 +60,7 @@ class Archive:
         checksum = xxhash.xxh3_128()
         for part in parts:
             checksum.update(part)
-        write_atomically(path, [*parts, checksum.digest()])
+        write_atomically(path, [*parts, checksum.digest()], check)
 
     @classmethod
     def read(cls, path: Path) -> "Archive":
@@ -116,33 +117,15 @@ def naming(path: Path) -> Iterator[None]:
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """The same, and content that is not as the format says is bad input too."""
-    with naming(path):
-        try:
-            yield
-        except InputError:
-            raise
-        except _MALFORMED as error:
-            raise InputError(f"damaged: its content is malformed ({type(error).__name__}: {error!s:.200})") from error
+    with naming(path), malformed_as_damage():
+        yield
 
 
-def spare_name(path: Path) -> Path:
-    """A hidden name beside a path, for what is not yet complete."""
-    return path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.partial")
-
-
-def write_atomically(path: Path, parts: Iterable[bytes]) -> None:
-    """Whenever the process dies, the path holds either all of the old content or all of the new."""
-    path = path.resolve()  # Through a link, and not over it.
-    if path.exists() and not path.is_file():
-        raise InputError("this exists, and is not a file")
-    partial = spare_name(path)
+@contextmanager
+def malformed_as_damage() -> Iterator[None]:
     try:
-        with partial.open("xb") as file:
-            if path.exists():
-                partial.chmod(path.stat().st_mode)
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        yield
+    except InputError:
+        raise
+    except _MALFORMED as error:
+        raise InputError(f"damaged: its content is malformed ({type(error).__name__}: {error!s:.200})") from error

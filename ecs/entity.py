@@ -148,14 +148,12 @@ class Entity:
         """The entity's record of a component that it has."""
         if not self.has(component):
             raise KeyError(f"the entity has no {component.__name__}")
-        return self.lane.storage.tables[layout_of(component).slot].records[self.row]
+        storage, layout = self.lane.storage, layout_of(component)
+        return (storage.lend(layout) if self.lane.is_plain else storage.tables[layout.slot]).records[self.row]
 
     def emit(self, kind: type[T]) -> T:
         """Queue an event or a request, and return it to be filled in."""
-        queue = self.lane.queue(layout_of(kind))
-        if self.lane.is_plain and 0 < queue.words[1] == queue.words[0]:  # A kernel may be holding on to it.
-            raise OverflowError(f"too many {kind.__name__} records in one tick")
-        return queue.append(layout_of(kind).blank)[0]
+        return self.lane.queue(layout_of(kind)).append(layout_of(kind).blank)[0]
 
     def peek(self, slot: int, size: int, offset: int) -> int:
         """Eight raw bytes of a record whose class is known only at run time. Slot + 1 gives its presence."""

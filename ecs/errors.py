@@ -8,6 +8,16 @@ class InputError(ValueError):
     """Bad input. The message says where it is and how to fix it."""
 
 
+class BrokenTickError(InputError):
+    """An error stopped a tick half way, so the world cannot go on or be saved until it is put back."""
+
+    def __str__(self) -> str:
+        return (
+            f"the world was left half way through {self.args[0]}. Put it back with restore(snapshot) or "
+            "history.seek(history.last), or load a save"
+        )
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that does not exist, with the nearest one that does."""
     names = sorted(known)

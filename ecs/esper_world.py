@@ -1,19 +1,19 @@
 """One of esper's worlds, made safe to use beside others.
 
-esper keeps the current world in module globals that all threads share. Entering takes a lock and
+esper keeps the current world in module globals that all threads share. Entering takes the lock and
 switches to this one. It stays current afterwards, so plain esper calls reach the world last used.
 """
 
 import itertools
-import threading
 import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import esper
 
+from .locking import world_lock
+
 _esper: Any = esper
-_lock = threading.RLock()
 _numbers = itertools.count()
 _abandoned: list[str] = []
 
@@ -59,12 +59,17 @@ class EsperWorld:
                 esper.delete_world(_abandoned.pop())
 
     def __enter__(self) -> None:
-        _lock.acquire()
+        world_lock.__enter__()
         if esper.current_world != self.name:
             esper.switch_world(self.name)
 
     def __exit__(self, *_error: object) -> None:
-        _lock.release()
+        world_lock.__exit__()
+
+    def make_current(self) -> None:
+        """Have plain esper calls reach this world."""
+        with self:
+            pass
 
     def create(self, count: int) -> list[int]:
         with self:

@@ -12,10 +12,6 @@ from .records import RecordLayout
 from .storage import Storage
 from .structs import Resource
 
-# A kernel cannot grow a queue. Room that is never used takes no memory.
-QUEUE_ROOM = 65_536
-QUEUE_ROOM_PER_ROW = 4  # unless the class says otherwise, in `per_entity`
-
 # For calls that come back from compiled code, which knows a lane only by its address.
 lanes: "WeakValueDictionary[int, Lane]" = WeakValueDictionary()
 
@@ -31,6 +27,7 @@ class Lane:
         self.address = directory.ctypes.data
         self.words = directory.data
         self.is_plain = False
+        storage.directories.append(self.words)
         lanes[self.address] = self
 
     @functools.cached_property
@@ -50,15 +47,9 @@ class Lane:
         self.words[resource.__layout__.slot] = vars(resource)["address"]
 
     def refresh(self) -> None:
-        """Point at every declared column and queue, after new ones were declared or the storage grew."""
+        """Point at every declared column and queue, after new ones were declared."""
         for layout in slots.placed:
             if layout.role == "component":
-                table = self.storage.table(layout)
-                self.words[layout.slot] = table.records.ctypes.data
-                self.words[layout.slot + 1] = table.present.ctypes.data
+                self.storage.table(layout)
             elif layout.role != "resource":
-                queue = self.queue(layout)
-                queue.reserve(
-                    QUEUE_ROOM + getattr(layout.cls, "per_entity", QUEUE_ROOM_PER_ROW) * self.storage.capacity
-                )
-                self.words[layout.slot] = queue.address
+                self.words[layout.slot] = self.queue(layout).address

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from .errors import InputError
+from .sets import KeptFrozenSet, KeptSet, SetTable, frozen_in_order, rebuild, table_of
 
 MAX_DEPTH = 100
 
 _SIMPLE = {type(None), bool, int, float, str}
 _MAPPINGS: dict[str, Any] = {cls.__name__: cls for cls in (dict, Counter, OrderedDict, defaultdict)}
-_COLLECTIONS: dict[str, Any] = {cls.__name__: cls for cls in (tuple, set, frozenset)}
 _FACTORIES: dict[str | None, Any] = {None: None} | {cls.__name__: cls for cls in (int, float, str, list, set, dict)}
 
 
@@ -51,8 +51,8 @@ class Encoder:
             return {"number": value.dtype.str, "value": value.item()}
         if cls is tuple:
             return {"tuple": each(value)}
-        if cls is frozenset:
-            return {"frozenset": each(_in_order(value))}
+        if cls in (frozenset, KeptFrozenSet):
+            return {"frozenset": each(value if self.strict else _sorted(value))}
         if _is_named_tuple(cls):
             return {"object": self._name(cls, where), "fields": dict(zip(value._fields, each(value), strict=True))}
         if id(value) in self._seen:
@@ -60,8 +60,8 @@ class Encoder:
         self._seen[id(value)] = len(self._seen), value
         if cls is list:
             return each(value)
-        if cls is set:
-            return {"set": each(_in_order(value))}
+        if cls in (set, KeptSet):
+            return {"set": each(value), "table": table_of(value)} if self.strict else {"set": each(_sorted(value))}
         if cls is deque:
             return {"deque": each(value), "most": value.maxlen}
         if cls in _MAPPINGS.values() and (factory := getattr(value, "default_factory", None)) in _FACTORIES.values():
@@ -70,7 +70,8 @@ class Encoder:
             return {"array": value.dtype.str, "shape": value.shape, "data": base64.b64encode(value.tobytes()).decode()}
         if _is_data(cls) or not (self.strict or callable(value)):
             fields = {name: self.encode(one, f"{where}.{name}", depth + 1) for name, one in _attributes(value).items()}
-            return {"object": self._name(cls, where), "fields": fields}
+            encoded = {"object": self._name(cls, where), "fields": fields}
+            return encoded | {"extra": sorted(fields.keys() - cls.__dataclass_fields__)} if self.strict else encoded
         advice = "use dataclasses, enums, numbers, text, numpy arrays, and lists, tuples, sets and dicts of them"
         return self._refuse(value, where, f"is a {cls.__name__}, which cannot be saved; {advice}")
 
@@ -114,16 +115,24 @@ class Decoder:
                 return base64.b64decode(content)
             case "number":
                 return numeric(content).type(data["value"])
-            case "tuple" | "frozenset":
-                return _COLLECTIONS[sort](each(content))
-            case "set":
+            case "tuple":
+                return tuple(each(content))
+            case "frozenset":
+                return frozen_in_order(each(content))
+            case "set" if "table" not in data:  # as 0.3 wrote it
                 return self._filled(set(), lambda made: made.update(each(content)))
+            case "set":
+                place = len(self._seen)
+                self._seen.append(set())
+                self._seen[place] = rebuild(self._seen[place], each(content), SetTable(*data["table"]))
+                return self._seen[place]
             case "deque":
                 return self._filled(deque(maxlen=data["most"]), lambda made: made.extend(each(content)))
             case "array":
                 flat = np.frombuffer(base64.b64decode(data["data"]), numeric(content))
                 return self._filled(flat.reshape(data["shape"]).copy(), lambda made: None)
             case "object":
+                _check_fields(self._classes[content], data)
                 return self._object(self._classes[content], data["fields"], each)
             case _:
                 made = defaultdict(_FACTORIES[data["makes"]]) if sort == "defaultdict" else _MAPPINGS[sort]()
@@ -211,8 +220,20 @@ def _slots(cls: type) -> list[str]:
     return [name for base in cls.__mro__ for name in vars(base).get("__slots__", ())]
 
 
-def _in_order(members: Iterable[Any]) -> list[Any]:
-    """A set's own order differs from one process to the next."""
+def _check_fields(cls: Any, saved: dict[str, Any]) -> None:
+    """A value whose field was renamed or removed must not be left behind while the new field gets its default."""
+    is_tuple = _is_named_tuple(cls)
+    declared, held = set(cls._fields if is_tuple else cls.__dataclass_fields__), set(saved["fields"])
+    # `extra` lists the attributes that never were fields. 0.3 did not say, so there only a renaming shows.
+    extra = saved.get("extra", held if declared <= held and not is_tuple else ())
+    if gone := held - declared - set(extra):
+        raise InputError(f"the saved {cls.__name__} has a field {min(gone)[:100]!r}, which is no longer declared")
+    if is_tuple and (new := declared - held - set(cls._field_defaults)):
+        raise InputError(f"{cls.__name__}.{min(new)} is newer than the save; give it a default")
+
+
+def _sorted(members: Iterable[Any]) -> list[Any]:
+    """For a hash, which must be the same in every process, as a set's own order is not."""
     return sorted(members, key=lambda member: json.dumps(Encoder(strict=False).encode(member)))
 
 

@@ -10,30 +10,20 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .entity import Callback, Entity
-from .errors import InputError
 from .jit.kernel import addressed, kernel
 from .lane import lanes
+from .locking import this_thread
 from .records import layout_of
 
 # Given a number, an entity and the further arguments of `Entity.call`.
 Answer = Callable[..., float]
 
 
-class _Thread(threading.local):
-    depth = 0  # of calls from compiled code
+class _Kept(threading.local):
     error: BaseException | None = None
 
 
-_thread = _Thread()
-
-
-def refuse_in_hook() -> None:
-    """Under a hook there is a kernel in mid-loop, whose arrays must stay where they are."""
-    if _thread.depth:
-        raise InputError(
-            "a behaviour, sensor or fact cannot use the simulation or change the world directly; "
-            "go through its mob, as with mob.spawn(), mob.set_block(), mob.get() and other.hurt()"
-        )
+_kept = _Kept()
 
 
 class Gate:
@@ -52,14 +42,14 @@ class Gate:
 
     def __call__(self, number: int, entity: Entity, *args: Any) -> float:
         """No exception can pass through compiled code, so it is kept for `passed`, and the answer is infinite."""
-        _thread.depth += 1
+        this_thread.hooks += 1
         try:
             return min(float(self._answer(number, Entity(entity.lane.plain, entity.row), *args)), sys.float_info.max)
         except BaseException as error:
-            _thread.error = error
+            _kept.error = error
             return math.inf
         finally:
-            _thread.depth -= 1
+            this_thread.hooks -= 1
 
     def _from_compiled_code(self, result: Any, _error: int, number: int, lane: int, row: int, *words: int) -> int:
         result[0] = math.inf  # in case an interrupt comes before `__call__` can catch it
@@ -77,7 +67,7 @@ class _KeptError(Exception):
     """A kernel can raise only a class. Making this one raises the exception that was kept, traceback and all."""
 
     def __new__(cls) -> NoReturn:
-        error, _thread.error = _thread.error, None
+        error, _kept.error = _kept.error, None
         raise error or KeyboardInterrupt
 
 

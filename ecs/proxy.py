@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .errors import unknown
 from .fields import Field, Named
+from .locking import world_lock
 from .records import RecordLayout
 from .storage import Storage
 
@@ -27,7 +28,8 @@ class Proxy:
 
     def __init__(self, storage: Storage, entity: int) -> None:
         object.__setattr__(self, "_owner", (storage, entity))
-        self._place()
+        with world_lock.briefly():
+            self._place()
 
     def _place(self) -> tuple[NDArray[Any], int]:
         storage, entity = self._owner
@@ -42,8 +44,10 @@ class Proxy:
         raise AttributeError(str(unknown(f"field of {self._layout.cls.__name__}", name, self._layout.fields)))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        field, (records, row) = self._layout.fields.get(name) or self.__getattr__(name), self._place()
-        records[name][row] = field.encode(value)
+        stored = (self._layout.fields.get(name) or self.__getattr__(name)).encode(value)
+        with world_lock.briefly():
+            records, row = self._place()
+            records[name][row] = stored
 
     def __iter__(self) -> Any:
         return (getattr(self, name) for name in self._layout.fields)
@@ -52,8 +56,9 @@ class Proxy:
         return list(self._layout.fields)
 
     def __repr__(self) -> str:
-        records, row = self._place()
-        return repr(self._layout.unpack(records[row]))
+        with world_lock.briefly():
+            records, row = self._place()
+            return repr(self._layout.unpack(records[row]))
 
 
 @functools.cache
@@ -67,7 +72,10 @@ def _reader(field: Field) -> property:
     name, is_plain = field.name, field.is_scalar and not field.is_enum and Named not in field.marks
 
     def read(proxy: Proxy) -> Any:
-        records, row = proxy._place()
-        return records[name].item(row) if is_plain else field.decode(records[row][name])
+        with world_lock.briefly():
+            if not field.is_scalar:  # The caller gets part of the table itself.
+                proxy._owner[0].lend(proxy._layout)
+            records, row = proxy._place()
+            return records[name].item(row) if is_plain else field.decode(records[row][name])
 
     return property(read)

@@ -31,6 +31,13 @@ def untouched(count: int, dtype: Any) -> Any:
     return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)
 
 
+def enlarged(array: Any, count: int) -> Any:
+    """A longer array that begins with this one's content."""
+    longer = untouched(max(count, len(array)), array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
 class RecordLayout:
     """How a record class is stored."""
 

@@ -1,15 +1,15 @@
 """Runs one system in one world: finds its rows, gathers its arguments and shares the rows among threads."""
 
-from concurrent.futures import Executor, wait
 from typing import Any
 
 from .entity import Entity
 from .jit.annotations import Column
-from .lane import QUEUE_ROOM, Lane
+from .lane import Lane
 from .queues import Events, Requests
 from .storage import NO_ROWS
 from .structs import Resource
 from .system import Rows, System
+from .threads import run_side_by_side
 from .world import World
 
 # Handing work to a thread takes about as long as a light system spends on this many rows.
@@ -19,8 +19,8 @@ ROWS_PER_THREAD = 1024
 class Runner:
     """A system bound to a world. Its arguments are kept until rows change."""
 
-    def __init__(self, system: System, world: World, pool: Executor | None) -> None:
-        self.system, self.world, self.pool = system, world, pool
+    def __init__(self, system: System, world: World) -> None:
+        self.system, self.world = system, world
         self.seconds = 0.0
         self._version = self._provided = -1
         self._calls: list[list[Any]] = []
@@ -54,6 +54,9 @@ class Runner:
             else:
                 return
         if self._version != world.storage.version:
+            if not system.is_compiled:
+                for _, cls in self._columns:
+                    world.storage.lend(cls.__layout__)
             world.sync()
             self._version = world.storage.version
             self._calls = self._gather()
@@ -61,8 +64,6 @@ class Runner:
             return
         for place, queue, takes in self._inboxes:
             records = queue.take() if takes else queue.last_tick
-            if takes and len(records) > QUEUE_ROOM // 4:
-                queue.reserve(1 << (len(records) + QUEUE_ROOM).bit_length())  # It may put them all back.
             for call in self._calls:
                 call[place] = records
         world.clock.stream = system.stream
@@ -73,14 +74,7 @@ class Runner:
             self._run_on_threads(function)
 
     def _run_on_threads(self, function: Any) -> None:
-        assert self.pool is not None
-        others = [self.pool.submit(function, *call) for call in self._calls[1:]]
-        try:
-            function(*self._calls[0])
-        finally:
-            wait(others)
-        for other in others:
-            other.result()
+        run_side_by_side(function, self._calls)
         # Chunks follow each other, so lane after lane is the order that one thread would have given.
         first, *rest = self.world.lanes
         for lane in rest:
@@ -103,7 +97,7 @@ class Runner:
             for place in self._row_places:
                 call[place] = rows[len(rows) * part // len(calls) : len(rows) * (part + 1) // len(calls)]
             for place, cls in self._columns:
-                call[place] = world.column(cls)
+                call[place] = world.storage.column(cls)
         return calls
 
     def _argument(self, sort: Any, cls: Any, lane: Lane) -> Any:

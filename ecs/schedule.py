@@ -4,15 +4,15 @@ import graphlib
 import weakref
 from collections import Counter
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Any
 
 import esper
 
 from .errors import InputError, unknown
+from .jit.fingerprint import is_ours
 from .jit.reports import locate
-from .plain import refuse_in_hook
+from .locking import locked, refuse_in_hook
 from .runner import Runner
 from .system import Phase, System
 from .world import World
@@ -40,13 +40,12 @@ class Schedule:
         self._gone: set[str] = set()  # the names of those that were here, and are not
         self._taken: set[type] = set()  # the requests that any system has ever taken here,
         self._untaken: list[type] = []  # and those of them that none does now
-        helpers = len(world.lanes) - 1
-        self._pool = ThreadPoolExecutor(helpers, "mobkit") if helpers else None
         with world.esper:
             for phase in Phase:
                 priority = -1000 if phase is Phase.RENDER else 1000 - phase
                 esper.add_processor(_PhaseProcessor(self, phase), priority)
 
+    @locked
     def add(self, system: System | esper.Processor) -> System:
         """Add a system. A plain esper processor runs as one in the LIFE phase."""
         system = self._as_system(system)
@@ -56,11 +55,13 @@ class Schedule:
             self.arrange([*self._added, system])
         return system
 
+    @locked
     def remove(self, system: System | esper.Processor | str) -> None:
         """Requests that no system is left to take are dropped from then on."""
         gone = self._find(system)
         self.arrange(other for other in self._added if other is not gone)
 
+    @locked
     def replace(self, old: System | esper.Processor | str, new: System | esper.Processor) -> System:
         """Put a system in the place of another. What had to run before or after that one does so for this."""
         old, new = self._find(old), self._as_system(new)
@@ -73,11 +74,12 @@ class Schedule:
         """In the order of adding."""
         return list(self._added)
 
+    @locked
     def arrange(self, systems: Iterable[System]) -> None:
         """Have exactly these systems, as if they had been added in this order."""
         refuse_in_hook()
         names = self._gone | {system.name for system in self._added}
-        self._added = {s: self._added.get(s) or Runner(s, self.world, self._pool) for s in systems}
+        self._added = {s: self._added.get(s) or Runner(s, self.world) for s in systems}
         self._gone = names - {system.name for system in self._added}
         self._heirs |= {system.replaces: system for system in self._added if system.replaces}
         taken = {kind for system in self._added for kind in system.takes}
@@ -90,22 +92,27 @@ class Schedule:
         return [runner for runners in self._ordered().values() for runner in runners]
 
     def tick(self) -> None:
+        """Run every system once. After an error in one, the world is `broken`."""
         world = self.world
         refuse_in_hook()
-        if world.ticking:
-            raise InputError("a system cannot step the simulation: a tick is already running")
         with world.esper:
+            if world.ticking:
+                raise InputError("a system cannot step the simulation: a tick is already running")
+            world.require_whole()
+            self._ordered()
             world.flush_removals()
             world.sync()
-            world.ticking = True
+            world.ticking, tick = True, world.clock.tick
             try:
                 esper.process()
-            except Exception as error:
-                locate(error)
+                world.publish_events()
+            except BaseException as error:
+                self._note_failure(f"tick {tick + 1}", error)
                 raise
             finally:
                 world.ticking = False
-            world.publish_events()
+            if not world.muted:
+                world.tell_listeners()
 
     def run_phase(self, phase: Phase) -> None:
         world = self.world
@@ -131,7 +138,15 @@ class Schedule:
         if found := self._successor(system) or next(takers, None):
             with self.world.esper:
                 self.world.sync()
-                self._added[found].run()
+                try:
+                    self._added[found].run()
+                except BaseException as error:
+                    self._note_failure(f"the system {found.name}", error)
+                    raise
+
+    def _note_failure(self, during: str, error: BaseException) -> None:
+        locate(error)
+        self.world.broken = self.world.broken or f"{during} by {error!r:.200}"
 
     def seconds(self) -> dict[str, float]:
         """The time that each system has taken so far."""
@@ -172,6 +187,9 @@ class Schedule:
     def _ordered(self) -> dict[Phase, list[Runner]]:
         if self._order is None:
             order = self._sort()
+            for system in order:
+                if system.is_compiled and not is_ours(system.function):
+                    _ = system.kernel.entry_point  # so that code which does not compile stops no tick half way
             self._order = {phase: [self._added[s] for s in order if s.phase is phase] for phase in Phase}
         return self._order
 

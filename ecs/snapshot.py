@@ -1,6 +1,5 @@
 """All the state that can affect a later tick. It follows from the declarations, with no code for each."""
 
-import copy
 import functools
 import hashlib
 import json
@@ -14,7 +13,9 @@ from numpy.typing import NDArray
 
 from .chunks import bytes_of
 from .errors import InputError
+from .locking import locked
 from .objects import Encoder
+from .sets import deep_copy
 from .structs import Cache, Resource, Struct
 from .world import World
 
@@ -81,6 +82,7 @@ def group_of(key: str) -> str:
     return "/".join(key.split("/")[:2])
 
 
+@locked
 def take(world: World, copied: bool = True) -> Snapshot:
     """Capture a world. Without `copied`, the snapshot shares memory with it and is good only until it changes."""
     snapshot, storage = Snapshot(), world.storage
@@ -111,10 +113,14 @@ def take(world: World, copied: bool = True) -> Snapshot:
     return snapshot
 
 
+@locked
 def restore(world: World, snapshot: Snapshot) -> None:
     """Put a world back as it was. Its systems and listeners stay as they are."""
     storage, arrays, values = world.storage, snapshot.arrays, copy_values(snapshot.values)
     ids = arrays["component/Identity"]["id"].tolist() if "component/Identity" in arrays else []
+    if world.broken:
+        world.discard_leftovers()
+    world.broken = "a restore"
     world.esper.reset(ids + values["without_rows"], values["objects"], values["last_id"])
     world.esper.delete(values["deleted"])
     world.esper.doomed.update(values["doomed"])
@@ -138,11 +144,12 @@ def restore(world: World, snapshot: Snapshot) -> None:
     for resource in list(world.lanes[0].resources.values()):
         resource.rows_moved()
         resource.restored(world)
+    world.broken = ""
 
 
 def copy_values(values: dict[str, Any]) -> dict[str, Any]:
     try:
-        return copy.deepcopy(values)
+        return deep_copy(values)
     except TypeError as error:
         raise InputError(f"a plain object or a resource holds something that cannot be copied: {error}") from None
 

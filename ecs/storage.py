@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .entity import Identity
-from .records import RecordLayout, layout_of
+from .locking import this_thread
+from .records import RecordLayout, layout_of, untouched
 
 Slots = frozenset[int]
 
 _OVERRUN = 8  # `Entity.peek` reads eight bytes, however small the field
+_LENT_ROWS, _LENT_BYTES = 2**21, 2**30  # A lent table has room for all that a world can hold, within these
 
 
 class Table:
@@ -20,12 +22,24 @@ class Table:
 
     def __init__(self, layout: RecordLayout, capacity: int) -> None:
         self.layout = layout
-        # Untouched zeros take no memory, so a component that nobody has costs nothing.
-        self.records: NDArray[Any] = np.zeros(capacity + _OVERRUN, layout.dtype)
-        self.present = np.zeros(capacity + _OVERRUN, np.bool_)
-        self.raw = self.records.view(layout.raw)
         self.zero = np.zeros(1, layout.raw)
         self.held = 0  # by how many rows; the storage keeps count
+        self.is_lent = False
+        self._allocate(capacity)
+
+    def _allocate(self, capacity: int) -> None:
+        self.capacity = capacity
+        # Untouched zeros take no memory, so a component that nobody has costs nothing.
+        self.records: NDArray[Any] = self.layout.zeros(capacity + _OVERRUN)
+        self.present = untouched(capacity + _OVERRUN, np.bool_)
+        self.raw = self.records.view(self.layout.raw)
+
+    def move(self, capacity: int, count: int) -> None:
+        """Copy the first rows to new arrays."""
+        raw, present = self.raw, self.present
+        self._allocate(capacity)
+        if self.held:
+            self.raw[:count], self.present[:count] = raw[:count], present[:count]
 
     def write(self, rows: Any, records: NDArray[Any]) -> None:
         self.raw[rows] = records.view(self.layout.raw)
@@ -44,6 +58,7 @@ class Storage:
         self.capacity = 64
         self.tables: dict[int, Table] = {}  # by slot
         self.used: dict[int, Table] = {}  # those ever written to
+        self.directories: list[Any] = []  # through which each thread's kernels find the tables
         self.row_of: dict[int, int] = {}
         self.indexed = 0  # how many rows kernels can already find by id
         self.version = 0  # rises whenever rows, or the components that they have, change
@@ -55,7 +70,31 @@ class Storage:
     def table(self, layout: RecordLayout) -> Table:
         if layout.slot not in self.tables:
             self.tables[layout.slot] = Table(layout, self.capacity)
+            self._point_at(self.tables[layout.slot])
         return self.tables[layout.slot]
+
+    def column(self, component: type) -> NDArray[Any]:
+        """A component's records, for the engine's own use. They are good until the next spawn, removal or `lend`."""
+        return self.table(layout_of(component)).records[: self.count]
+
+    def lend(self, layout: RecordLayout) -> Table:
+        """A table for users' Python to hold. It moves now, once, to where no spawn will have to move it again."""
+        table = self.table(layout)
+        if not (table.is_lent or this_thread.hooks):  # Under a hook, a kernel is using it and nothing can spawn.
+            table.is_lent = True
+            self._enlarge(table, min(_LENT_ROWS, _LENT_BYTES // layout.dtype.itemsize))
+            self.changed()
+        return table
+
+    def _enlarge(self, table: Table, capacity: int) -> None:
+        if capacity > table.capacity:
+            table.move(capacity, self.count)
+            self._point_at(table)
+
+    def _point_at(self, table: Table) -> None:
+        slot = table.layout.slot
+        for directory in self.directories:
+            directory[slot], directory[slot + 1] = table.records.ctypes.data, table.present.ctypes.data
 
     @property
     def ids(self) -> NDArray[np.int64]:
@@ -150,12 +189,8 @@ class Storage:
             return
         self.capacity = 1 << (rows - 1).bit_length()
         self._numbers, self.indexed = _row_numbers(self.capacity), 0
-        for slot, old in self.tables.items():
-            new = self.tables[slot] = Table(old.layout, self.capacity)
-            if slot in self.used:
-                self.used[slot], new.held = new, old.held
-                new.raw[: self.count] = old.raw[: self.count]
-                new.present[: self.count] = old.present[: self.count]
+        for table in self.tables.values():
+            self._enlarge(table, self.capacity)
 
     def changed(self) -> None:
         self.version += 1

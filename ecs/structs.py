@@ -83,7 +83,7 @@ class Resource(Struct):
         """
 
     def reserve(self, rows: int) -> None:
-        """Make room for a world of this many rows."""
+        """Make room for a world of this many rows. A system can spawn in mid-tick, so keep what is still to be read."""
 
     def rows_moved(self) -> None:
         """Forget anything that is kept by row."""

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from . import slots
 from .entity import NO_ROW, Clock, Entity, Removal, Removed, RowIndex, Spawned, index_rows, unindex_rows
+from .errors import BrokenTickError
 from .esper_world import EsperWorld
 from .lane import Lane
-from .plain import refuse_in_hook
+from .locking import locked, refuse_in_hook, world_lock
 from .proxy import DeadEntityError, proxy_class
 from .queues import Queue
 from .records import layout_of
@@ -37,6 +38,7 @@ class World:
         self.storage = Storage()
         self.lanes = [Lane(self.storage) for _ in range(threads)]
         self.ticking = False
+        self.broken = ""  # what went wrong half way through a change, until a restore mends it
         self.provided = 0  # rises whenever a resource is added or replaced
         self.muted = False  # listeners hear nothing, as while old ticks are run again
         self._listeners: list[tuple[type, Callable[[Any], object]]] = []
@@ -51,8 +53,14 @@ class World:
     def __contains__(self, entity: int) -> bool:
         return entity in self.esper.entities
 
+    def require_whole(self) -> None:
+        """Raise `BrokenTickError` if an error has left the world half way through a tick."""
+        if self.broken:
+            raise BrokenTickError(self.broken)
+
     # Entities
 
+    @locked
     def create(self, *components: Any) -> int:
         """Make an entity that has these components."""
         declared = {type(c): layout_of(c).pack(c) for c in components if hasattr(c, "__layout__")}
@@ -60,6 +68,7 @@ class World:
         self.add(entity, *(c for c in components if type(c) not in declared))
         return entity
 
+    @locked
     def create_many(self, count: int, components: Mapping[type, NDArray[Any]]) -> list[int]:
         """Make entities in bulk. Each array holds one record for all of them, or one each."""
         refuse_in_hook()
@@ -67,8 +76,11 @@ class World:
         ids = self.esper.create(count)
         self.storage.append(ids, [(layout_of(cls), records) for cls, records in components.items()])
         self._announce(Spawned, ids)
+        if self.ticking:
+            self.sync()  # The system that is running may hand its views to a kernel.
         return ids
 
+    @locked
     def remove(self, entity: int) -> None:
         """Take an entity out: at once between ticks, and as the tick ends during one."""
         if entity not in self:
@@ -106,6 +118,7 @@ class World:
 
     # Components
 
+    @locked
     def add(self, entity: int, *components: Any) -> None:
         """Attach components, in place of any of the same class."""
         refuse_in_hook()
@@ -122,6 +135,7 @@ class World:
                 self.storage.append([entity])
             self.storage.write(layout_of(component), [self.row(entity)], layout_of(component).pack(component))
 
+    @locked
     def discard(self, entity: int, component: type) -> None:
         """Take a component away, if the entity has it."""
         refuse_in_hook()
@@ -137,8 +151,9 @@ class World:
         """Whether the entity is alive and has a component."""
         if not hasattr(component, "__layout__"):
             return component in self.esper.entities.get(entity, ())
-        row = self.storage.row_of.get(entity)
-        return row is not None and bool(self.storage.table(layout_of(component)).present[row])
+        with world_lock.briefly():
+            row = self.storage.row_of.get(entity)
+            return row is not None and bool(self.storage.table(layout_of(component)).present[row])
 
     def get(self, entity: int, component: type[T]) -> T:
         """An entity's component. Writing to its fields changes the world."""
@@ -148,13 +163,14 @@ class World:
             raise DeadEntityError(entity)
         return self.esper.entities[entity][component]
 
+    @locked
     def components(self, entity: int) -> list[type]:
         """The classes of all that an entity has."""
         row = self.row(entity)
         declared = [table.layout.cls for table in self.storage.used.values() if table.present[row]]
         return [*declared, *self.esper.entities[entity]]
 
-    # Rows. They move when entities are removed, and columns are replaced when the world grows.
+    # Rows. They move when entities are removed.
 
     def row(self, entity: int) -> int:
         try:
@@ -164,15 +180,23 @@ class World:
 
     def rows(self, *components: type, without: Iterable[type] = ()) -> NDArray[np.int32]:
         """The rows that have all of these components, and none of those."""
-        return self.storage.rows(slots_of(*components), slots_of(*without))
+        wanted, unwanted = slots_of(*components), slots_of(*without)
+        with world_lock.briefly():
+            return self.storage.rows(wanted, unwanted)
 
     def column(self, component: type) -> NDArray[Any]:
-        """A component's records, indexed by row. Rows without it hold zeros."""
-        return self.storage.table(layout_of(component)).records[: self.storage.count]
+        """A component's records, indexed by row. Rows without it hold zeros.
+
+        Writing to the array changes the world. It has the rows of this moment, and stays live through later spawns.
+        """
+        with world_lock.briefly():
+            return self.storage.lend(layout_of(component)).records[: self.storage.count]
 
     def ids(self, *components: type) -> list[int]:
         """The entities that have all of these components."""
-        return self.storage.ids[self.rows(*components)].tolist()
+        wanted = slots_of(*components)
+        with world_lock.briefly():
+            return self.storage.ids[self.storage.rows(wanted)].tolist()
 
     def view(self, cls: type[View], entity: int | None = None) -> View:
         """An entity, or a column of them, to hand to a kernel."""
@@ -193,7 +217,7 @@ class World:
         self._shape = (storage.capacity, len(slots.placed))
         for lane in self.lanes:
             lane.words[0] = storage.count
-            if (capacity, declared) != self._shape:
+            if declared != len(slots.placed):
                 lane.refresh()
             if capacity != storage.capacity:
                 for resource in lane.resources.values():
@@ -212,6 +236,7 @@ class World:
             self.provide(cls())
         return cast(R, self.lanes[0].resources[cls])
 
+    @locked
     def provide(self, resource: Resource) -> None:
         """Make this the world's instance of its class."""
         refuse_in_hook()
@@ -228,6 +253,7 @@ class World:
     def queue(self, kind: type) -> Queue:
         return self.lanes[0].queue(layout_of(kind))
 
+    @locked
     def emit(self, record: Any) -> None:
         """Queue an event or a request."""
         refuse_in_hook()
@@ -251,10 +277,26 @@ class World:
         for queue in self.lanes[0].queues.values():
             if (queue.words[0] or len(queue.last_tick)) and queue.layout.role == "event":
                 queue.last_tick = queue.take()
-        if not self.muted:
-            self.tell_listeners()
 
     def tell_listeners(self) -> None:
-        for kind, listener in self._listeners:
-            for stored in self.queue(kind).last_tick:
-                listener(layout_of(kind).unpack(stored))
+        """Every listener hears every event, even if one fails. The first error is raised when all have."""
+        errors: list[Exception] = []
+        # A listener may step or restore the world, which replaces the events.
+        for kind, listener, events in [(kind, one, self.queue(kind).last_tick) for kind, one in self._listeners]:
+            for stored in events:
+                try:
+                    listener(layout_of(kind).unpack(stored))
+                except Exception as error:
+                    errors.append(error)
+        if errors:
+            if others := len(errors) - 1:
+                errors[0].add_note(f"Listeners failed {others} more times in this tick, last with {errors[-1]!r:.200}")
+            raise errors[0]
+
+    def discard_leftovers(self) -> None:
+        """Drop what each thread was in the middle of: its queued records, and its scratch space."""
+        for lane in self.lanes[1:]:
+            for queue in lane.queues.values():
+                queue.take()
+        for cls in [cls for cls in self.lanes[0].resources if issubclass(cls, Scratch)]:
+            self.provide(cls())

@@ -50,7 +50,7 @@ def touches(cast: Cast, start: Any, end: Any = None, /) -> Reading:
     low, high = _box(cast, start, end)
 
     def read(stage: Stage, entities: list[int]) -> ArrayLike:
-        feet, boxes = stage.feet(entities), stage.world.column(BoundingBox)[stage.rows(entities)]
+        feet, boxes = stage.feet(entities), stage.world.storage.column(BoundingBox)[stage.rows(entities)]
         half = np.outer(boxes["width"], [0.5, 0, 0.5])
         top = feet + half + np.outer(boxes["height"], [0, 1, 0])
         return ((feet - half < high - EPSILON) & (top > low + EPSILON)).all(axis=1)
@@ -111,7 +111,7 @@ def _field(cls: type, name: str, turn_back: Callable[[Stage, Any], Any]) -> tupl
     def read(stage: Stage, entities: list[int]) -> ArrayLike:
         rows = stage.rows(entities)
         present = stage.world.storage.table(layout_of(cls)).present[rows]
-        return np.where(present, turn_back(stage, stage.world.column(cls)[rows]), math.nan)
+        return np.where(present, turn_back(stage, stage.world.storage.column(cls)[rows]), math.nan)
 
     return f"{cls.__name__.lower()}.{name}", read
 

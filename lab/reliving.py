@@ -1,5 +1,6 @@
 """Running a case again with its history kept, for the viewer or for a recording."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -21,7 +22,11 @@ def recording_of(trial: Trial | Pursuit, result: Result) -> dict[str, bytes]:
     relive(trial)
     if result.state_hash and trial.sim.state_hash() != result.state_hash:
         raise RuntimeError("a second run ended in another state: does a plugin keep state outside the world?")
-    notes = {"case": result.case, "outcome": result.outcome, "reasons": result.reasons} | result.details
+    notes = {
+        "case": result.case,
+        "outcome": result.outcome,
+        "reasons": [*map(_without_folders, result.reasons)],
+    } | result.details
     attachments = trial.attachments() if isinstance(trial, Pursuit) else {}
     end = trial.failures[0].tick if trial.failures else trial.sim.tick
     camera = {"selected": spotlight(trial, 0, end), "overlays": ["trails"]}
@@ -30,6 +35,11 @@ def recording_of(trial: Trial | Pursuit, result: Result) -> dict[str, bytes]:
         trial.sim.record(folder, camera, notes, attachments)
         files = sorted(Path(folder).iterdir(), key=lambda file: file.name == SUMMARY)  # It vouches for the rest.
         return {file.name: file.read_bytes() for file in files}
+
+
+def _without_folders(text: str) -> str:
+    """A recording is made to be shared, and an error may name a file by its whole path."""
+    return re.sub(r"(?<![\w.)\]])(?:[A-Za-z]:)?(?:[/\\]+[^/\\\s:'\"][^/\\:'\"]*)+[/\\]+(?=[^\s/\\])", "", text)
 
 
 def relive(trial: Trial | Pursuit) -> Exception | None:

@@ -32,16 +32,15 @@ class Stage:
 
     def feet(self, entities: list[int]) -> NDArray[np.float64]:
         """A row of x, y and z for each entity, in the scenario's own frame."""
-        places = self.world.column(Position)[self.rows(entities)]
+        places = self.world.storage.column(Position)[self.rows(entities)]
         return np.array(self.turn.back.point([places[axis] for axis in "xyz"])).T
 
     def named(self, name: str) -> list[int]:
         """The entity with a name, if it is in the world now."""
         try:
-            entity = self.sim.entity(name)
+            return [self.sim.entity(name)]
         except InputError:
             return []
-        return [entity] if entity in self.world else []
 
     def every(self, kind: str) -> list[int]:
         """The entities of a type, of those that extend it, or with a tag."""
@@ -49,7 +48,7 @@ class Stage:
             library = self.sim.library
             names = [name for name in library.sources if kind in library.definition(name).answers_to]
             self._kinds[kind] = np.array([symbol(name) for name in names], np.int64)
-        matches = (self.world.column(Kind)["name"][:, None] == self._kinds[kind]).any(axis=1)
+        matches = (self.world.storage.column(Kind)["name"][:, None] == self._kinds[kind]).any(axis=1)
         return sorted(self.world.storage.ids[matches].tolist())
 
     def evaluate(self, expression: str, entities: list[int]) -> NDArray[np.float64]:

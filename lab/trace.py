@@ -59,8 +59,8 @@ class Trace:
         for entity in sorted(watched.difference(self._labels).intersection(entities)):
             self._introduce(entity)
         rows = stage.rows(entities)
-        status, goals = world.column(Route)["status"][rows], world.column(Goals)["running"][rows]
-        tasks = np.packbits(world.column(Agenda)["verdicts"][rows] == Verdict.RUNNING, axis=1)
+        status, goals = world.storage.column(Route)["status"][rows], world.storage.column(Goals)["running"][rows]
+        tasks = np.packbits(world.storage.column(Agenda)["verdicts"][rows] == Verdict.RUNNING, axis=1)
         self._frames.append(_Frame(stage.sim.tick, np.array(entities), stage.feet(entities), status, goals, tasks))
         self._samples += len(entities)
         while len(self._frames) > MAX_TICKS or self._samples > MAX_SAMPLES:

@@ -98,14 +98,14 @@ class Turn:
             sim.terrain = self.terrain(sim.terrain)
             sim.world.provide(sim.terrain)
             rows = sim.world.rows(Position)
-            self._vectors(sim.world.column(Position), rows)
+            self._vectors(sim.world.storage.column(Position), rows)
             self.headings(sim.world, rows)
 
     def headings(self, world: World, rows: Any) -> None:
         """Turn the way that some entities face and move, and leave them where they are."""
-        self._vectors(world.column(Velocity), rows)
+        self._vectors(world.storage.column(Velocity), rows)
         for field in ("yaw", "head_yaw"):
-            yaws = world.column(Rotation)[field]
+            yaws = world.storage.column(Rotation)[field]
             yaws[rows] = self.yaw(yaws[rows])
 
     def _vectors(self, column: Any, rows: Any) -> None:

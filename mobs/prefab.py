@@ -91,13 +91,17 @@ def component_fields(cls: type, table: Any, key: str, problems: Problems) -> dic
     return given
 
 
-def component_named(name: str) -> type:
-    """The component that a file means by a name."""
+def component_named(name: str | type) -> type:
+    """The component that a file means by a name, or a class itself, if users may set it."""
+    if getattr(getattr(name, "__layout__", None), "role", None) == "component" and isinstance(name, type):
+        if not is_settable(name):
+            raise InputError(f"{name.__name__} is kept by the engine, and cannot be set")
+        return name
+    if not isinstance(name, str):
+        raise InputError(f"a component is a name, or a class that is declared with @component, not {name!r}")
     for known, cls in components.items():
         if normal_name(name) in (known.lower(), snake_case(known)):
-            if not is_settable(cls):
-                raise InputError(f"{known} is kept by the engine, and cannot be set")
-            return cls
+            return component_named(cls)
     raise unknown("component", name, [known for known, cls in components.items() if is_settable(cls)])
 
 

@@ -24,7 +24,7 @@ _KEPT = (*_ITS_OWN, c.Age, c.Allegiance, c.Inventory, c.LastHurt)
 
 def rows_of(world: World, kind: EntityType) -> NDArray[Any]:
     rows = world.rows(c.Kind)
-    return rows[world.column(c.Kind)["name"][rows] == kind.prefab[c.Kind]["name"][0]]
+    return rows[world.storage.column(c.Kind)["name"][rows] == kind.prefab[c.Kind]["name"][0]]
 
 
 def stand_down(world: World, kind: EntityType) -> None:
@@ -58,9 +58,9 @@ def reset_minds(world: World, rows: NDArray[Any], kind: EntityType) -> None:
 def refit(world: World, old: EntityType, new: EntityType) -> None:
     """Write what differs between the two. So what one entity has of its own stays, unless that very field changed."""
     rows = rows_of(world, new)
-    babies = rows[world.column(c.Age)["small"][rows]]
+    babies = rows[world.storage.column(c.Age)["small"][rows]]
     _scale(world, babies, old.kin, -1)
-    points = world.column(c.Health)["points"][rows]
+    points = world.storage.column(c.Health)["points"][rows]
     for cls in [cls for cls in old.prefab if cls not in new.prefab and cls not in _KEPT]:
         _take_away(world, rows, cls)
     for cls, record in new.prefab.items():
@@ -68,11 +68,11 @@ def refit(world: World, old: EntityType, new: EntityType) -> None:
         before = old.prefab.get(cls, layout.blank)
         for field in layout.fields if cls not in _ITS_OWN else ():
             if before[field].tobytes() != record[field].tobytes():
-                world.column(cls)[field][holders] = record[field]
+                world.storage.column(cls)[field][holders] = record[field]
         if cls not in old.prefab:
             world.storage.write(layout, np.setdiff1d(rows, holders), record)
     if c.Health in old.prefab:
-        health = world.column(c.Health)
+        health = world.storage.column(c.Health)
         health["points"][rows] = np.minimum(points, health["maximum"][rows])
     _scale(world, babies, new.kin, 1)
     reset_minds(world, rows, new)
@@ -81,14 +81,14 @@ def refit(world: World, old: EntityType, new: EntityType) -> None:
 def forget(world: World, names: list[str]) -> None:
     """Have everyone lose the memories with these names."""
     for cls in (c.Memory, MoreMemory) if names else ():
-        slots = world.column(cls)["slots"]
+        slots = world.storage.column(cls)["slots"]
         slots["expires"][np.isin(slots["name"], [symbol(name) for name in names])] = -1
 
 
 def _scale(world: World, babies: NDArray[Any], kin: Kin, power: int) -> None:
     for field in ("width", "height", "eye_height"):
-        world.column(c.BoundingBox)[field][babies] *= kin.baby_scale**power
-    world.column(c.Attributes)["speed"][babies] *= kin.baby_speed**power
+        world.storage.column(c.BoundingBox)[field][babies] *= kin.baby_scale**power
+    world.storage.column(c.Attributes)["speed"][babies] *= kin.baby_speed**power
 
 
 def _take_away(world: World, rows: NDArray[Any], cls: type) -> None:

@@ -107,15 +107,17 @@ class Spawner:
         new = [name for name in dict.fromkeys(self.library.source(n).name for n in names) if name not in self.types]
         if len(self.types) + len(new) > MAX_SPECIES:
             raise InputError(f"a world can hold {MAX_SPECIES} types of entity")
-        for name in new:
-            try:
+        known = len(bestiary.names)
+        try:
+            for name in new:
                 self.types[name] = link_type(self.library, name, self.linker, self._bans)
-            except InputError:
-                self.relink()  # Half of it was linked.
-                raise
-            bestiary.names.append(name)
-        if new and publish:
-            self.publish()
+                bestiary.names.append(name)
+            if new and publish:
+                self.publish()
+        except BaseException:  # A type that is half linked, or whose code does not compile, must not be spawned.
+            del bestiary.names[known:]
+            self.relink()
+            raise
 
     def publish(self) -> None:
         """Compile what the linker has been given, and make it live."""
@@ -130,8 +132,13 @@ class Spawner:
     def expression(self, text: str) -> int:
         """Where the code of an expression starts in the bestiary. It is linked the first time."""
         if text not in self._expressions:
-            self._expressions[text] = self.linker.condition(text.strip() or "true")
-            self.publish()
+            start = self.linker.condition(text.strip() or "true")
+            try:
+                self.publish()
+            except BaseException:  # A fact that does not compile would fail every later link too.
+                self.relink()
+                raise
+            self._expressions[text] = start
         return self._expressions[text]
 
     def type_of(self, name: str) -> EntityType:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..app import Simulation
 from ..components import External, Weather
 from ..ecs import InputError
+from ..ecs.locking import locked
 from . import gpu
 from .crowd import Crowd
 from .figures import Figures
@@ -59,6 +60,7 @@ class MobRenderer:
     def close(self) -> None:
         self.root.remove_node()
 
+    @locked
     def _take(self) -> Stances:
         stances = take_stances(self.sim, self._earlier)
         if not self.externals:

@@ -59,6 +59,8 @@ class Keeper:
     def record(self, outlook: dict[str, Any]) -> None:
         def record() -> None:
             self.sim.record(folder := unused_path(self.sim.name, "-recording"), camera=outlook)
+            if self.sim.history and self.sim.history.lost_start:
+                self.ticker.say(self.sim.history.lost_start, is_fault=True)
             self.ticker.say(f"Recorded the timeline. To open it: mobkit view {folder}")
 
         self.ticker.act(record, shows=False)

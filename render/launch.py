@@ -160,7 +160,7 @@ def _entity_named(sim: Simulation, wanted: int | str | None) -> int | None:
     if wanted is None:
         return None
     world, rows = sim.world, sim.world.rows(Kind)
-    kinds, firsts = np.unique(world.column(Kind)["name"][rows], return_index=True)
+    kinds, firsts = np.unique(world.storage.column(Kind)["name"][rows], return_index=True)
     known = dict(zip(map(symbol_name, kinds), world.storage.ids[rows[firsts]].tolist(), strict=True))
     known |= {normal_name(world.get(entity, Name).text): entity for entity in world.esper.holders.get(Name, ())}
     if (name := normal_name(str(wanted))) in known:

@@ -143,7 +143,7 @@ class Pilot:
         if self.ticker.selected is not None and world.has(self.ticker.selected, Player):
             return self.ticker.selected
         rows = world.rows(Player, Position, Health)
-        places = world.column(Position)[rows := rows[world.column(Health)["points"][rows] > 0]]
+        places = world.storage.column(Position)[rows := rows[world.storage.column(Health)["points"][rows] > 0]]
         gaps = np.linalg.norm(np.column_stack([places[axis] for axis in "xyz"]) - focus - sim.terrain.origin, axis=1)
         if gaps.min(initial=math.inf) < _NEAR_PLAYER:
             return int(world.storage.ids[rows[gaps.argmin()]])

@@ -88,7 +88,9 @@ def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:
     world = sim.world
     rows, looks = _sorted_by_look(sim, world.rows(Position, BoundingBox))
     ids = world.storage.ids.take(rows)
-    position, box, rotation, health = (world.column(c).take(rows) for c in (Position, BoundingBox, Rotation, Health))
+    position, box, rotation, health = (
+        world.storage.column(c).take(rows) for c in (Position, BoundingBox, Rotation, Health)
+    )
     instances = np.zeros((len(rows), INSTANCE.itemsize // 4), np.float32)
     fields, now = instances.view(INSTANCE)[:, 0], np.zeros(len(rows), STANCE)
     for axis, start in zip("xyz", sim.terrain.origin, strict=True):
@@ -117,7 +119,7 @@ def take_stances(sim: Simulation, earlier: Stances | None) -> Stances:
             _assume(model.poses["sit"], stance, 1.0, box["height"][span] / model.size[1])
         if look.pose:
             held = before["posed"][span] * known[span]
-            stance["posed"] = _pose_weight(world.column(Pose).take(rows[span]), sim.tick, held)
+            stance["posed"] = _pose_weight(world.storage.column(Pose).take(rows[span]), sim.tick, held)
         if posture := model.poses.get(look.pose):
             _assume(posture, stance, stance["posed"], box["height"][span] / model.size[1])
             if posture.flashes:
@@ -234,7 +236,7 @@ def read_light(
 
 
 def _field(world: World, component: type, name: str, rows: NDArray[np.int32]) -> NDArray[Any]:
-    return world.column(component)[name][rows]
+    return world.storage.column(component)[name][rows]
 
 
 def _words(stances: NDArray[Any]) -> NDArray[np.float32]:

@@ -106,8 +106,8 @@ def reach_map(sim: Core, entity: int, max_range: float = math.inf, max_places: i
     """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
     require(sim.world, Mob, entity)
     world, rows = sim.world, [sim.world.row(entity)]
-    flood = Flood(*(world.column(cls)[rows] for cls in _FIGURE))
-    start = np.array([point(world.column(c.Position)[rows[0]].tolist())])
+    flood = Flood(*(world.storage.column(cls)[rows] for cls in _FIGURE))
+    start = np.array([point(world.storage.column(c.Position)[rows[0]].tolist())])
     complete = flood.run(sim.terrain, start, max_range, min(max_places, MAX_PLACES))
     within = flood.nodes["cost"] <= max_range
     return ReachMap(flood.places[within], flood.nodes["cost"][within], complete)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 import esper
@@ -44,7 +45,9 @@ def write_library(library: Library) -> dict[str, Any]:
             source = source.hides
         if source.built_in:
             shipped[source.name] = source.table
-    return {"shipped": shipped, "own": library.to_data()}
+    # Files are shared, and a folder's path tells of the machine. It may be a path of Windows, from an older save.
+    own = [definition | {"file": PureWindowsPath(definition["file"]).name} for definition in library.to_data()]
+    return {"shipped": shipped, "own": own}
 
 
 def read_library(data: dict[str, Any]) -> Library:

@@ -9,6 +9,7 @@ from ...components import TICKS_PER_SECOND
 from ...ecs import InputError, System, snapshot
 from ...ecs.chunks import Pool
 from ...ecs.fields import whole
+from ...ecs.locking import locked
 from ...ecs.proxy import DeadEntityError
 from ...ecs.stored import Frozen
 from ...mobs import Library
@@ -47,22 +48,29 @@ class History:
         self.sim, self.ticks, self.limit = sim, ticks, megabytes * 2**20
         self.pool = Pool()
         self._busy, self._unweighed = False, 0
+        self._was_heard = False  # Listeners have run, and may have changed the world.
         self.restart()
 
     def restart(self) -> None:
         """Forget everything, and begin again from the present state."""
-        self.last = self._tick = self.sim.tick
+        self.began = self.last = self._tick = self.sim.tick  # `first` moves on from `began` as old ticks are let go
         self.keyframes: dict[int, Keyframe] = {}
         self.logged: dict[int, list[Input]] = {}
         self.checksums: dict[int, int] = {}  # of the state as each tick ended
         self.journal = Journal()
-        self._torn = False  # a tick raised an error half way
         self._settle()
         self._keep(forced=True)
 
     @property
     def first(self) -> int:
         return min(self.keyframes)
+
+    @property
+    def lost_start(self) -> str:
+        """A sentence that says so, if the oldest ticks have been let go."""
+        if self.first == self.began:
+            return ""
+        return f"The start of the run is no longer in the history, which now begins at tick {self.first:,}."
 
     @property
     def rewound(self) -> bool:
@@ -72,7 +80,7 @@ class History:
     @property
     def is_torn(self) -> bool:
         """Whether a tick has raised an error half way. A seek mends that."""
-        return self._torn
+        return bool(self.sim.world.broken)
 
     @property
     def is_busy(self) -> bool:
@@ -87,10 +95,12 @@ class History:
         size += sum(entry.size for entries in self.logged.values() for entry in entries)
         return (size + self.pool.size + self.journal.size) / 2**20
 
+    @locked
     def inputs(self, first: int | None = None, last: int | None = None) -> list[Input]:
         first, last = self._within(first, last)
         return [entry for tick, entries in self.logged.items() if first <= tick <= last for entry in entries]
 
+    @locked
     def lane(self, entity: int, first: int | None = None, last: int | None = None) -> Lane:
         """The behaviours that an entity ran, and the events that it had a part in."""
         first, last = self._within(first, last)
@@ -104,22 +114,22 @@ class History:
 
     # Keeping
 
-    def step(self, ticks: int) -> None:
+    def tick(self) -> None:
+        """Run one tick and keep it, or follow the future if there is one. `notice` must come before the first."""
         world = self.sim.world
-        for count in range(ticks):
-            if count == 0 or world.is_heard:
-                self.notice()
-            if self.rewound:
-                self._replay(self._tick + 1, check_each=True)
-                continue
-            self._run_tick()
-            self.last = self._tick
-            self.checksums[self.last] = self._settle()
-            self.journal.note(world)
-            if self.last % KEYFRAME_TICKS == 0:
-                self._keep(forced=False)
-            if not world.muted:
-                world.tell_listeners()
+        if self._was_heard:
+            self.notice()
+        if self.rewound:
+            return self._replay(self._tick + 1, check_each=True)
+        self._run_tick()
+        self.last = self._tick
+        self.checksums[self.last] = self._settle()
+        self.journal.note(world)
+        if self.last % KEYFRAME_TICKS == 0:
+            self._keep(forced=False)
+        if world.is_heard and not world.muted:
+            world.tell_listeners()
+            self._was_heard = True
 
     @contextmanager
     def logging(self, entry: Input | None) -> Iterator[None]:
@@ -138,25 +148,22 @@ class History:
             self.logged.setdefault(entry.tick, []).append(entry)
 
     def _is_in_a_rush(self) -> bool:
-        is_steady = self.sim.tick == self._tick and not (self.rewound or self._torn)
+        is_steady = self.sim.tick == self._tick and not self.rewound
         return is_steady and len(self.logged.get(self._tick, ())) >= RUSH
 
     def notice(self) -> None:
-        """Take a snapshot if anything has changed the world unseen."""
-        before = self._expected
+        """Take a snapshot if anything has changed the world unseen. Half a tick is not kept: a seek undoes it."""
+        if self.is_torn or self.sim.world.ticking:
+            return
+        before, self._was_heard = self._expected, False
         self._settle()
         if self.sim.tick != self._tick:
             self.restart()
         elif self._expected != before:
-            self._torn = False
             self.branch()
             self._keep(forced=True)
 
-    def notice_unless_torn(self) -> None:
-        """The same, unless what changed it was a tick that failed: a seek undoes that."""
-        if not self._torn:
-            self.notice()
-
+    @locked
     def branch(self) -> None:
         """Drop the future, and go on from here."""
         if self.rewound:
@@ -172,12 +179,12 @@ class History:
 
     def _run_tick(self) -> None:
         world = self.sim.world
-        muted, world.muted, self._torn = world.muted, True, True
+        muted, world.muted = world.muted, True
         try:
             self.sim.schedule.tick()
         finally:
             world.muted = muted
-        self._tick, self._torn = self.sim.tick, False
+        self._tick = self.sim.tick
 
     def keyframe(self, inputs: int, forced: bool) -> Keyframe:
         """Of the world as it is."""
@@ -218,17 +225,17 @@ class History:
 
     # Going back
 
+    @locked
     def seek(self, tick: int) -> None:
         """Put the world exactly as it was at a tick. Listeners hear nothing of the ticks that are run again."""
-        if self.is_busy:
-            raise InputError("a history can be sought between ticks, but not from a system")
-        self.notice_unless_torn()
+        self.sim.require_pause("seek")
+        self.notice()
         if not self.first <= (tick := whole(tick)) <= self.last:
             raise InputError(f"the history runs from tick {self.first} to {self.last}, and has no tick {tick}")
         start = max(at for at in self.keyframes if at <= tick)
         self.sim.replaying = True
         try:
-            if self._torn or not start <= self._tick <= tick:
+            if self.is_torn or not start <= self._tick <= tick:
                 self.go_to_keyframe(start)
             self._replay(tick, check_each=False)
         finally:
@@ -263,7 +270,7 @@ class History:
         keyframe = self.keyframes[tick]
         self.sim.put_back(replace(keyframe.state.thaw(), definitions=keyframe.library))
         self.sim.arrange_systems(keyframe.systems)
-        self._tick, self._torn = tick, False
+        self._tick = tick
         self._give(self.logged.get(tick, [])[keyframe.inputs :])
         self._settle()
 

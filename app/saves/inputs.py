@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from ...ecs import InputError, unknown
+from ...ecs.locking import refuse_in_hook, world_lock
 from ...ecs.objects import Decoder, Encoder
-from ...ecs.plain import refuse_in_hook
 
 Order = TypeVar("Order", bound=Callable[..., Any])
 
@@ -23,10 +23,16 @@ def logged(order: Order) -> Order:
     @functools.wraps(order)
     def give(sim: Any, /, *arguments: Any, **keys: Any) -> Any:
         refuse_in_hook()
-        if sim.history is None or sim.history.is_busy:
-            return order(sim, *arguments, **keys)
-        with sim.history.logging(Input.of(sim.tick, order, arguments, keys)):
-            return order(sim, *arguments, **keys)
+        with world_lock:
+            sim.world.require_whole()
+            try:
+                if sim.history is None or sim.history.is_busy:
+                    return order(sim, *arguments, **keys)
+                with sim.history.logging(Input.of(sim.tick, order, arguments, keys)):
+                    return order(sim, *arguments, **keys)
+            except (KeyboardInterrupt, MemoryError) as error:  # These can come at any line.
+                sim.world.broken = f"{order.__name__}() by {error!r}"
+                raise
 
     return cast(Order, give)
 

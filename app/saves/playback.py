@@ -1,6 +1,7 @@
 """Opens a recording, and proves that it is whole and that it replays."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +64,19 @@ def open_recording(
         with reading(Path(folder)):
             history.run_afresh()
     return recording
+
+
+def try_opening(sim: Simulation, folder: Path) -> None:
+    """Refuse a recording that has just been written of a simulation, if it would not open."""
+    try:
+        kept = sim.history.keyframes.values() if sim.history else ()
+        own = {system: None for keyframe in kept for system in keyframe.systems if system not in sim.standard_systems}
+        _read(folder, 1, own)
+    except InputError as error:
+        cause = str(error).replace(f"{folder}{os.sep}", "").replace("damaged: ", "")
+        raise InputError(f"nothing was written, since this recording would not open: {cause}") from None
+    finally:
+        sim.world.esper.make_current()
 
 
 def _read(folder: Path, threads: int, systems: Systems, also_compile: Iterable[Any] = ()) -> Recording:

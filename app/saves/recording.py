@@ -5,15 +5,15 @@ import hashlib
 import json
 import os
 import platform
-import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...ecs import InputError, layout_of
-from ...ecs.archive import Archive, naming, spare_name
+from ...ecs.archive import Archive, naming
+from ...ecs.files import staging
 from ...ecs.formats import describe
 from ...ecs.objects import home_of
 from ...ecs.stored import write_state
@@ -21,7 +21,7 @@ from .. import plugins, release
 from . import definitions
 from .history import History
 from .renumbering import numbering
-from .saving import write_save
+from .saving import archive_of
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -41,31 +41,40 @@ def is_recording(path: Path) -> bool:
     return path.is_dir() and any((path / name).exists() for name in (SUMMARY, START, HISTORY))
 
 
-def record(sim: "Core", folder: Path, camera: Any, notes: Any, attachments: Mapping[str, str | bytes]) -> None:
-    """It is written under a hidden name, and gets its own only when it is whole."""
+def record(
+    sim: "Core",
+    folder: Path,
+    camera: Any,
+    notes: Any,
+    attachments: Mapping[str, str | bytes],
+    check: Callable[[Path], object],
+) -> None:
+    """It is written under a hidden name, and gets its own only when it is whole and `check` has passed it."""
     with naming(folder):
         if sim.history is None:
             raise InputError("there is nothing to record; call keep_history() before the ticks are run")
-        if sim.history.is_busy:
-            raise InputError("a history can be recorded between ticks, or from a listener, but not from a system")
+        sim.require_pause("write a recording")
         check_destination(folder)
         for name in attachments:
             if name in (SUMMARY, *FILES) or not is_plain_name(name):
                 raise InputError(f"an attachment cannot be called {name!r}")
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
-        partial, old = spare_name(folder), spare_name(folder)
-        partial.mkdir()
-        try:
+        with staging(folder, Path.mkdir) as scratch:
+            new, old = scratch / "new", scratch / "old"
+            new.mkdir()
             for name, content in attachments.items():
-                (partial / name).write_bytes(content.encode() if isinstance(content, str) else content)
-            _write(sim.history, partial, camera, notes)
+                (new / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            _write(sim.history, new, camera, notes)
+            check(new)
             if folder.exists():
                 folder.rename(old)
-            partial.rename(folder)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+            try:
+                new.rename(folder)
+            except OSError:
+                if old.exists():
+                    old.rename(folder)
+                raise
 
 
 def check_destination(folder: Path) -> None:
@@ -82,10 +91,10 @@ def check_destination(folder: Path) -> None:
 
 def _write(history: History, folder: Path, camera: Any, notes: Any) -> None:
     sim, first = history.sim, history.first
-    history.notice_unless_torn()
+    history.notice()
     here = min(sim.tick, history.last)
     start = history.keyframes[first]
-    write_save(folder / START, sim, start.state, start.library, start.systems, {})
+    archive_of(sim, start.state, start.library, start.systems, {}).write(folder / START)
     libraries = _write_history(history, folder / HISTORY)
     _write_json(folder / DEFINITIONS, [definitions.write_library(library) for library in libraries])
     _write_json(folder / PLUGINS, [{"name": path.name, "sha256": digest} for path, digest in plugins.loaded.items()])
@@ -96,7 +105,7 @@ def _write(history: History, folder: Path, camera: Any, notes: Any) -> None:
     if rewound := history.rewound or history.is_torn:
         history.seek(history.last)
     summary = {"version": VERSION, "scene": sim.name, "seed": sim.seed, "first_tick": first, "last_tick": history.last}
-    summary["made_by"] = MADE_BY
+    summary |= {"began_at_tick": history.began, "made_by": MADE_BY}
     summary |= {"state_hash": sim.state_hash(), "population": sim.population(), "notes": notes}  # pyright: ignore
     if rewound:
         history.seek(here)

@@ -14,8 +14,7 @@ if TYPE_CHECKING:
 
 def reload(sim: "Core", library: Library) -> list[str]:
     """All of it happens, or none. Returns the types whose definitions changed."""
-    if sim.world.ticking:
-        raise InputError("definitions can be reloaded between ticks, or from a listener, but not from a system")
+    sim.require_pause("reload definitions")
     changed = _check(sim, library)
     if not changed and library.to_data() == sim.library.to_data():
         return []

@@ -1,5 +1,7 @@
 """A whole world in one file."""
 
+import functools
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,13 +10,13 @@ import esper
 import numpy as np
 
 from ...ecs import InputError, Snapshot, System, layout_of, snapshot, symbol
-from ...ecs.archive import MAGIC, Archive, naming, reading
+from ...ecs.archive import MAGIC, Archive, malformed_as_damage, naming, reading
 from ...ecs.chunks import Pool
 from ...ecs.documents import FileProblems
 from ...ecs.jit.fingerprint import is_ours
 from ...ecs.stored import Frozen, read_state, write_state
 from ...ecs.symbols import known_names
-from ...mobs import EntityType, Library
+from ...mobs import EntityType, Library, check_type
 from ...mobs.refitting import reset_minds, rows_of
 from ...mobs.spawner import MAX_ENTITIES
 from ..plugins import installed_plugins
@@ -41,18 +43,42 @@ def is_save(path: Path) -> bool:
 
 def save(sim: "Core", path: Path) -> None:
     with naming(path):
-        if sim.world.ticking:
-            raise InputError("a world can be saved between ticks, or from a listener, but not from a system")
+        sim.require_pause("save the world")
+        sim.world.require_whole()
         sim.require_systems()
         _check_nothing_is_left_out(sim)
         state = Frozen.of(snapshot.take(sim.world, copied=False), Pool())
         types = {name: outline(kind) for name, kind in sim.spawner.types.items()}
-        write_save(path, sim, state, sim.library, sim.systems, types)
+        archive_of(sim, state, sim.library, sim.systems, types).write(path, functools.partial(_check_it_loads, sim))
 
 
-def write_save(
-    path: Path, sim: "Core", state: Frozen, library: Library, systems: Iterable[System], types: dict[str, Any]
-) -> None:
+def _check_it_loads(sim: "Core", written: Path) -> None:
+    """Read a new file back, and make each check that a load would. Those that need a world are given the saved one."""
+    try:
+        with malformed_as_damage():
+            archive = Archive.read(written)
+            document = archive.document
+            _check_definitions(json.dumps([document[key] for key in ("definitions", "scene", "types")]))
+            read_snapshot(document["state"], archive, document["numbering"], sim.library)
+            definitions.read_systems(document["systems"], sim, list(sim.systems))
+            check_world(sim.spawner)
+    except InputError as error:
+        cause = str(error).removeprefix("damaged: ")
+        raise InputError(f"nothing was written, since this world would not load again: {cause}") from None
+
+
+@functools.lru_cache(maxsize=4)  # They seldom change from one save to the next, and this is most of a small one's time.
+def _check_definitions(text: str) -> None:
+    stored, scene, types = json.loads(text)
+    library = definitions.read_library(stored)
+    definitions.read_scene(scene, library, "")
+    for name in types:
+        check_type(library, name)
+
+
+def archive_of(
+    sim: "Core", state: Frozen, library: Library, systems: Iterable[System], types: dict[str, Any]
+) -> Archive:
     archive = Archive()
     archive.document = {
         "sort": "save",
@@ -64,7 +90,7 @@ def write_save(
         "numbering": numbering(),
         "state": write_state(state, archive),
     }
-    archive.write(path)
+    return archive
 
 
 def outline(kind: EntityType) -> dict[str, list[str]]:
@@ -139,6 +165,6 @@ def _catch_up(sim: "Core", outlines: dict[str, Any], arrays: dict[str, Any]) -> 
                 world.storage.write(layout, np.setdiff1d(rows, world.rows(cls)), record)
             elif entry := arrays.get(f"component/{layout.name}"):
                 for field in layout.fields.keys() - entry["fields"].keys():
-                    world.column(cls)[field][np.intersect1d(rows, world.rows(cls))] = record[field]
+                    world.storage.column(cls)[field][np.intersect1d(rows, world.rows(cls))] = record[field]
         if (today["goals"], today["tasks"]) != (saved["goals"], saved["tasks"]):
             reset_minds(world, rows, kind)

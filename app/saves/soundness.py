@@ -76,7 +76,7 @@ def check_world(spawner: Spawner) -> None:
 
 def _held(world: World, cls: type) -> Any:
     rows = world.rows(cls)
-    return world.column(cls) if len(rows) == len(world) else world.column(cls)[rows]
+    return world.storage.column(cls) if len(rows) == len(world) else world.storage.column(cls)[rows]
 
 
 def _check_numbers(records: Any, cls: type, limit: float = _FAR) -> None:
@@ -105,7 +105,7 @@ def _check_types(world: World, types: list[EntityType]) -> None:
     check_range(kinds["species"], 0, len(types) - 1, "Kind.species")
     if (kinds["name"] != np.array([kind.prefab[c.Kind]["name"][0] for kind in types])[kinds["species"]]).any():
         raise InputError("damaged: an entity's type is not the one that it names")
-    species = world.column(c.Kind)["species"]
+    species = world.storage.column(c.Kind)["species"]
     for cls in MIND:
         allowed = np.array([cls in kind.prefab for kind in types], bool)
         if len(world.rows(cls, c.Kind)) < len(world.rows(cls)) or not allowed[species[world.rows(cls)]].all():
@@ -113,7 +113,7 @@ def _check_types(world: World, types: list[EntityType]) -> None:
     tables: Any = world.resource(Bestiary).species
 
     def check(cls: type, field: str, most: Any, least: int = 0) -> None:
-        values = world.column(cls)[field][world.rows(cls)]
+        values = world.storage.column(cls)[field][world.rows(cls)]
         check_range(values.T, least, np.asarray(most)[species[world.rows(cls)]], f"{cls.__name__}.{field}")
 
     cards = [kind.mind.scoring for kind in types]
@@ -126,14 +126,14 @@ def _check_types(world: World, types: list[EntityType]) -> None:
     for number, kind in enumerate(types):
         for goal, note in enumerate(kind.mind.goals):
             if note.steps:
-                steps = world.column(c.Tasks)["of"]["count"][species == number, goal]
+                steps = world.storage.column(c.Tasks)["of"]["count"][species == number, goal]
                 check_range(steps, 0, len(note.steps) - 1, "the step of a sequence")
 
 
 def _check_memories(world: World) -> None:
     room = np.full(len(world), MAX_MEMORIES)
     room[world.rows(MoreMemory)] += MORE_MEMORIES
-    check_range(world.column(c.Memory)["count"], 0, room, "Memory.count")
+    check_range(world.storage.column(c.Memory)["count"], 0, room, "Memory.count")
     check_range(_held(world, Lists)["of"]["count"], 0, LIST_LENGTH, "the length of a list")
     tickets, asked = _held(world, Claims)["tickets"], world.queue(TicketRequest).waiting
     cells = np.concatenate([tickets["cell"][tickets["memory"] != 0], asked["cell"][asked["cell"] != 0]])
@@ -153,7 +153,7 @@ def _check_routes(world: World) -> None:
     for cls in (c.Contact, c.Gaze, c.Health):
         _check_numbers(_held(world, cls), cls, 1e300)
     for field in ("sticky_across", "sticky_up"):  # They scale a move, all of whose cells are visited.
-        check_range(world.column(c.Contact)[field], -100, 100, f"Contact.{field}")
+        check_range(world.storage.column(c.Contact)[field], -100, 100, f"Contact.{field}")
 
 
 def _check_diggers(world: World) -> None:

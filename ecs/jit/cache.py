@@ -4,7 +4,6 @@ import hashlib
 import os
 import pickle
 import sys
-import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,12 +12,15 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
+import xxhash
 from numba.core import compiler, serialize
 from numba.core.runtime.nrt import rtsys
 
+from ..files import staging
 from .compiler import cpu_target
 
 _VERSIONS_KEPT = 16
+_CHECKSUM_BYTES = 16
 _RUN_TIME_ONLY = ("arguments.py", "reports.py")
 
 
@@ -30,10 +32,13 @@ def path_for(name: str, fingerprint: str) -> Path:
 
 
 def load(path: Path) -> Any:
-    """The compiled kernel at a path, or None."""
+    """The compiled kernel at a path, or None if it is missing or damaged. Damaged machine code would crash."""
     try:
-        payload = pickle.loads(path.read_bytes())
-    except (OSError, EOFError, ImportError, pickle.UnpicklingError):
+        content = path.read_bytes()
+        if content[:_CHECKSUM_BYTES] != _checksum(path, content[_CHECKSUM_BYTES:]):
+            return None
+        payload = pickle.loads(content[_CHECKSUM_BYTES:])
+    except (OSError, ImportError, AttributeError):  # It may name a user's class that has moved.
         return None
     rtsys.initialize(cpu_target.target_context)
     return compiler.CompileResult._rebuild(cpu_target.target_context, *payload)
@@ -45,12 +50,18 @@ def save(path: Path, compiled: Any) -> None:
         return  # It holds addresses from this process.
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(serialize.dumps(compiled._reduce()))
-        os.replace(file.name, path)
+        content = serialize.dumps(compiled._reduce())
+        with staging(path, Path.touch) as partial:
+            partial.write_bytes(_checksum(path, content) + content)
+            partial.replace(path)
         versions = sorted(path.parent.glob(f"{path.stem}.{'?' * 32}"), key=os.path.getmtime)
         for old in versions[:-_VERSIONS_KEPT]:
             old.unlink()
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
+    """The name counts too, so that one kernel's file cannot pass for another's."""
+    return xxhash.xxh3_128_digest(path.name.encode() + content)
 
 
 @cache

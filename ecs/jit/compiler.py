@@ -14,6 +14,7 @@ from numba.core.registry import cpu_target as _cpu_target
 
 from .guards import GuardedCompiler
 from .lean import LeanCompiler
+from .njit import checking_helpers
 from .reports import summarise
 
 cpu_target: Any = _cpu_target
@@ -98,21 +99,19 @@ def compile_function(
     library.is_ours = ours
     library.enable_object_caching()
     pipeline: Any = LeanCompiler if ours else GuardedCompiler
-    # The flag stops at this function. The setting also reaches any `numba.njit` helper that it is the first to call.
-    setting, _config.BOUNDSCHECK = _config.BOUNDSCHECK, 1 if checked else _config.BOUNDSCHECK
     # numba makes millions of small objects, and looking among them for cycles is a tenth of its time.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        compiled: Any = compiler.compile_extra(
-            cpu_target.typing_context, target, function, arguments, result, flags, {}, library, pipeline
-        )
+        with checking_helpers(checked):
+            compiled: Any = compiler.compile_extra(
+                cpu_target.typing_context, target, function, arguments, result, flags, {}, library, pipeline
+            )
     except KernelError:
         raise
     except Exception as error:
         raise KernelError(summarise(function, error)) from None
     finally:
-        _config.BOUNDSCHECK = setting
         if collecting:
             gc.enable()
     if entry:

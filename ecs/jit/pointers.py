@@ -247,18 +247,25 @@ def _at(args: Any, _keywords: Any) -> Any:
     return templates.signature(args[0], args[0], types.int64), _with_row
 
 
+def _is_full(builder: Any, queue: Any) -> Any:
+    return builder.icmp_signed(">=", *(builder.load(_word(builder, queue, index)) for index in (0, 1)))
+
+
 def _emit(args: Any, _keywords: Any) -> Any:
     layout = _named(args[1], "event", "request")
 
     def append(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        # A queue's words: its count, its capacity, its records, and a record of defaults.
+        # A queue's words: its count, its capacity, its records, a record of defaults, and the function that grows it.
         queue = _constant_word(builder, builder.extract_value(values[0], 0), layout.slot)
-        count = builder.load(_word(builder, queue, 0))
-        full = builder.icmp_signed(">=", count, _constant_word(builder, queue, 1))
-        _refuse(context, builder, full, OverflowError, f"too many {layout.cls.__name__} records in one tick")
+        with cgutils.if_unlikely(builder, _is_full(builder, queue)):
+            grow = ir.FunctionType(ir.VoidType(), [WORD]).as_pointer()
+            builder.call(builder.inttoptr(_constant_word(builder, queue, 4), grow), [queue])
+            refusal = f"too many {layout.cls.__name__} records: they would take over 2 GB"
+            _refuse(context, builder, _is_full(builder, queue), OverflowError, refusal)
+        count, records = (builder.load(_word(builder, queue, index)) for index in (0, 2))
         builder.store(builder.add(count, WORD(1)), _word(builder, queue, 0))
         kind = context.get_value_type(layout.numba_type)
-        record = _element(builder, _constant_word(builder, queue, 2), count, layout.dtype.itemsize, kind)
+        record = _element(builder, records, count, layout.dtype.itemsize, kind)
         blank = builder.inttoptr(_constant_word(builder, queue, 3), kind)
         cgutils.raw_memcpy(builder, record, blank, WORD(1), layout.dtype.itemsize)
         return record

@@ -47,8 +47,8 @@ class Census:
     def _living(self) -> Counter[str]:
         world = self.sim.world
         rows = world.rows(Kind, Health)
-        rows = rows[world.column(Health)["dead_ticks"][rows] == 0]  # A corpse lies for a second.
-        names, counts = np.unique(world.column(Kind)["name"][rows], return_counts=True)
+        rows = rows[world.storage.column(Health)["dead_ticks"][rows] == 0]  # A corpse lies for a second.
+        names, counts = np.unique(world.storage.column(Kind)["name"][rows], return_counts=True)
         return Counter({k: n for k, n in zip(map(symbol_name, names), counts.tolist(), strict=True) if self._is_mob(k)})
 
     def _hear_birth(self, spawned: Spawned) -> None:

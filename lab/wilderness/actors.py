@@ -26,7 +26,7 @@ class Actor:
         return "" if self.sim.terrain.has_cell(*map(math.floor, self.feet)) else "it left the region"
 
     def read(self, component: type) -> Any:
-        return self.sim.world.column(component)[self.sim.world.row(self.entity)]
+        return self.sim.world.storage.column(component)[self.sim.world.row(self.entity)]
 
     def look(self) -> None:
         """Catch up with the tick that has just run."""

@@ -32,7 +32,7 @@ def boxes(scope: Scope) -> Marks:
     marks, world = scope.marks(), scope.sim.world
     group = scope.nearest(MOST_BOXES, marks).without(scope.hidden)
     marks.boxes(*group.bounds, marks.key("body", WHITE), 1.2, group.drifts)
-    facing = world.column(Rotation)[group.rows]
+    facing = world.storage.column(Rotation)[group.rows]
     yaw, pitch = np.radians(facing["head_yaw"]), np.radians(facing["pitch"])
     gaze = np.column_stack([-np.sin(yaw) * np.cos(pitch), -np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
     marks.lines(group.eyes, group.eyes + gaze * 1.2, marks.key("gaze", BLUE), 2, (group.drifts, group.drifts))
@@ -76,7 +76,7 @@ def labels(scope: Scope) -> Marks:
     marks, world = scope.marks(), scope.sim.world
     group = scope.nearest(MOST_LABELS, marks, _having(scope, Goals)).without(scope.hidden)
     tops = group.feet + np.outer(group.boxes["height"] + 0.3, (0, 1, 0))
-    kinds, health = world.column(Kind)["name"][group.rows], world.column(Health)[group.rows]
+    kinds, health = world.storage.column(Kind)["name"][group.rows], world.storage.column(Health)[group.rows]
     for entity, top, drift, kind, life in zip(group.ids, tops, group.drifts, kinds, health, strict=True):
         name = world.get(entity, Name).text if world.has(entity, Name) else symbol_name(kind)
         hurt = f"  {max(life.points, 0):.0f}/{life.maximum:g}" if life.points < life.maximum else ""
@@ -88,7 +88,7 @@ def labels(scope: Scope) -> Marks:
 def targets(scope: Scope) -> Marks:
     marks, world = scope.marks(), scope.sim.world
     group = scope.nearest(MOST_TARGETS, marks, _having(scope, Memory))
-    memory = world.column(Memory)[group.rows]
+    memory = world.storage.column(Memory)[group.rows]
     slots = memory["slots"]
     live = (np.arange(slots.shape[1]) < memory["count"][:, None]) & (slots["expires"] >= scope.frame.tick)
     for index, slot in np.argwhere(live & (slots["name"] == ATTACK_TARGET)).tolist():

@@ -91,7 +91,7 @@ class Entities:
         self._scope, self._indices = scope, indices
         self.ids: list[int] = stances.ids[indices].tolist()
         self.rows = np.array([world.row(entity) for entity in self.ids], np.intp)
-        position, self.boxes = world.column(Position)[self.rows], world.column(BoundingBox)[self.rows]
+        position, self.boxes = world.storage.column(Position)[self.rows], world.storage.column(BoundingBox)[self.rows]
         self.feet = np.column_stack([position[axis] for axis in "xyz"])
         self.drifts = stances.places(1, indices) - stances.places(0, indices)
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...components import Attributes, BoundingBox, Contact, Environment, Health, Kind, Position
 from ...ecs import Array, Cache, Column, Entity, Phase, Rows, kernel, layout_of, record, symbol, system
 from ...ecs.jit.prefetching import prefetch
+from ...ecs.records import enlarged
 from ...terrain.geometry import overlap
 from ..body import Body
 from ..sensing.grid import Grid, Neighbour, box_of, sort_neighbours
@@ -32,8 +33,11 @@ class Jostling(Cache):
     crowds: Array[np.int32]
     shoves: Column[Shove]
 
+    def __init__(self) -> None:
+        self.crowds, self.shoves = np.zeros(0, np.int32), layout_of(Shove).zeros(0)
+
     def reserve(self, rows: int) -> None:
-        self.crowds, self.shoves = np.zeros(rows, np.int32), layout_of(Shove).zeros(rows)
+        self.crowds, self.shoves = enlarged(self.crowds, rows), enlarged(self.shoves, rows)
 
     def rows_moved(self) -> None:
         self.crowds[:] = 0

@@ -23,6 +23,7 @@ from ...ecs import (
 )
 from ...ecs.jit.prefetching import prefetch
 from ...ecs.jit.runs import runs
+from ...ecs.records import enlarged
 from ...terrain import MAX_COORDINATE, Box
 
 MAX_SPECIES = 1024
@@ -64,12 +65,15 @@ class Grid(Cache):
     margin: float  # half the width of the widest body
     solids: int
 
-    def reserve(self, rows: int) -> None:
-        self.bodies, self.by_species = layout_of(Neighbour).zeros(rows), layout_of(Neighbour).zeros(rows)
-        self.starts = np.zeros(4 * CELLS_PER_BODY * rows + 16, np.int32)
-        self.ranks, self.cells = np.zeros(rows, np.int32), np.zeros(rows, np.int32)
+    def __init__(self) -> None:
+        self.bodies = self.by_species = layout_of(Neighbour).zeros(0)
+        self.starts = self.ranks = self.cells = np.zeros(0, np.int32)
         self.species_starts, self.headcounts = np.zeros(MAX_SPECIES + 1, np.int32), np.zeros(MAX_SPECIES, np.int32)
-        self.rows_moved()
+
+    def reserve(self, rows: int) -> None:
+        self.bodies, self.by_species = enlarged(self.bodies, rows), enlarged(self.by_species, rows)
+        self.starts = enlarged(self.starts, 4 * CELLS_PER_BODY * rows + 16)
+        self.ranks, self.cells = enlarged(self.ranks, rows), enlarged(self.cells, rows)
 
     def rows_moved(self) -> None:
         self.count = self.across = self.along = self.solids = 0

@@ -126,13 +126,15 @@ def test_a_fault_in_a_plain_behaviour_reaches_the_user_with_its_traceback(scene,
     sim = scene(actor("plain_deed"))
     deeds.update(now=deed, sim=sim)
     sim.spawn("actor", at=(0, 0, 0))
+    before = sim.snapshot()
     with pytest.raises(error, match=words) as raised:
         sim.step()
     assert 'deeds["now"](self, mob)' in "".join(traceback.format_exception(raised.value))
     deeds["now"] = lambda self, mob: mob.hurt(1, "generic")
     hurts = sim.heard(c.Hurt)
+    sim.restore(before)
     sim.step(5)
-    assert hurts
+    assert [hurt.amount for hurt in hurts] == [1]
 
 
 def test_an_index_out_of_range_in_a_hook_a_sensor_or_a_fact_is_an_error(scene):
