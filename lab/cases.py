@@ -1,7 +1,6 @@
 """A case is plain data that any process can run."""
 
 import functools
-import shlex
 import traceback
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from .inputs import Inputs, plugin_systems
+from .page import shell_line
 from .reliving import recording_of
 from .results import Result
 from .scenario import Scenario
@@ -34,16 +34,21 @@ class Case:
     @property
     def command(self) -> str:
         """What runs it alone."""
-        inputs = self.inputs
-        suite = next((name for name, path in built_in_suites().items() if inputs.path.is_relative_to(path)), None)
+        inputs, file = self.inputs, Path(self.inputs.path)
+        suite = next((name for name, folder in built_in_suites().items() if file.is_relative_to(folder)), None)
         words = ["mobkit", "lab", suite or inputs.path, "--case", self.name, "--seed", self.seed]
         words += [f"--plugin={plugin}" for plugin in inputs.plugins] + [f"--mobs={inputs.mobs}"] * bool(inputs.mobs)
-        return shlex.join(map(str, words))
+        return shell_line(words)
 
     def blank_result(self, error: str = "") -> Result:
         """An error, until it is shown to be anything else."""
         outcome = "harness_error" if self.in_wilderness else "error"
-        return Result(self.name, self.scenario, self.rotation, self.seed, outcome, error=error, rerun=self.command)
+        return self.signed(Result(self.name, self.scenario, self.rotation, self.seed, outcome, error=error))
+
+    def signed(self, result: Result) -> Result:
+        """Write this machine's paths into a result. A worker's differ, as may its shell."""
+        result.rerun, result.plugins = self.command, self.inputs.plugins
+        return result
 
     def start(self) -> Trial | Pursuit:
         """Set it up in this process."""
@@ -90,5 +95,5 @@ def _describe(trial: Trial | Pursuit, result: Result) -> None:
 
 
 @functools.lru_cache(maxsize=4)
-def _scenarios(path: Path, mobs: Path | None) -> dict[str, Scenario | Outing]:
-    return {scenario.variant: scenario for scenario in load_file(path, mobs)}
+def _scenarios(path: str, mobs: str | None) -> dict[str, Scenario | Outing]:
+    return {scenario.variant: scenario for scenario in load_file(Path(path), mobs)}

@@ -57,7 +57,7 @@ class Crew(WorkerPlugin):
         try:
             worker = self.idle.pop()
         except IndexError:
-            self.workers.append(worker := Worker(self.mirror(Path())))
+            self.workers.append(worker := Worker(self.mirror(".")))
         try:
             worker.give(function, job, self.mirror)
             return worker.answer()

@@ -14,19 +14,27 @@ from .workers import Locate
 
 @dataclass(frozen=True)
 class Inputs:
-    """The files that a user gave."""
+    """The files that a user gave. They are text, which a worker on any operating system can unpickle."""
 
-    path: Path  # a scenario or a scene
-    plugins: tuple[Path, ...] = ()
-    mobs: Path | None = None
+    path: str  # a scenario or a scene
+    plugins: tuple[str, ...] = ()
+    mobs: str | None = None
+
+    @classmethod
+    def of(cls, path: str | Path, plugins: Iterable[str | Path], mobs: str | Path | None) -> "Inputs":
+        return cls(str(path), tuple(map(str, plugins)), str(mobs) if mobs else None)
 
     def located(self, locate: Locate) -> "Inputs":
-        return Inputs(locate(self.path), tuple(map(locate, self.plugins)), self.mobs and locate(self.mobs))
+        return Inputs.of(locate(self.path), map(locate, self.plugins), self.mobs and locate(self.mobs))
+
+
+def plugin_systems(plugins: Iterable[str | Path]) -> list[Any]:
+    """A process loads its plugins once."""
+    return _systems_of(tuple(Path(plugin).absolute() for plugin in plugins))
 
 
 @functools.cache
-def plugin_systems(plugins: tuple[Path, ...]) -> list[Any]:
-    """A process loads its plugins once."""
+def _systems_of(plugins: tuple[Path, ...]) -> list[Any]:
     installed_plugins()
     return [system for path in plugins for system in load_plugin(path)]
 

@@ -1,6 +1,9 @@
 """A report as one HTML page, which runs no script and fetches nothing."""
 
 import shlex
+import subprocess
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,8 +37,13 @@ def render_page(report: "Report", folder: Path) -> str:
 
 
 def _replay(result: "Result", folder: Path) -> str:
-    plugins = [word for word in shlex.split(result.rerun) if word.startswith("--plugin=")]
-    return shlex.join(["mobkit", "view", str(folder.absolute() / (result.recording_folder or "")), *plugins])
+    plugins = [f"--plugin={plugin}" for plugin in result.plugins]
+    return shell_line(["mobkit", "view", folder.absolute() / (result.recording_folder or ""), *plugins])
+
+
+def shell_line(words: Iterable[object]) -> str:
+    """A command, quoted for this machine's shell. That of Windows does not know single quotes."""
+    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)([str(word) for word in words])
 
 
 def _printable(value: Any) -> Any:

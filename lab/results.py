@@ -50,6 +50,7 @@ class Result:
     plot: Plot | None = field(default=None, repr=False)
     recording: dict[str, bytes] = field(default_factory=dict, repr=False)  # the files of a bundle, in writing order
     recording_error: str = ""  # why a failure has none
+    plugins: tuple[str, ...] = field(default=(), repr=False)  # the files that it was run with
 
     @property
     def passed(self) -> bool:
@@ -88,7 +89,7 @@ class Result:
     def as_json(self) -> dict[str, Any]:
         files = {"trace": self.trace_file, "recording": self.recording_folder}
         fields = vars(self) | {"failures": list(map(asdict, self.failures)), "view": self.view} | files
-        return {name: value for name, value in fields.items() if name != "plot"}
+        return {name: value for name, value in fields.items() if name not in ("plot", "plugins")}
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Sweep:
         cases = [
             Case(each.name, each.variant, rotation, number, inputs, isinstance(each, Outing))
             for each in found.scenarios
-            for inputs in [Inputs(_whole(each.path), self._plugins, folder)]
+            for inputs in [Inputs.of(_whole(each.path), self._plugins, folder)]
             for number in seeds[each.name]
             for rotation in _rotations(each)
         ]
@@ -80,10 +80,10 @@ class Sweep:
         cases = sorted(self.cases, key=lambda case: -self._scenarios[case.scenario].ticks)
         with closing(executor.run(run_case, cases, self._files())) as answers:
             for case, answer in answers:
-                self._results[case] = answer if isinstance(answer, Result) else case.blank_result(answer.text)
-                self._results[case].rerun = case.command  # A worker's built-in suites may lie elsewhere.
+                result = case.signed(answer) if isinstance(answer, Result) else case.blank_result(answer.text)
+                self._results[case] = result
                 if on_result:
-                    on_result(self._results[case])
+                    on_result(result)
         return self.report()
 
     def report(self) -> Report:

@@ -8,15 +8,17 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
-Locate: TypeAlias = Callable[[Path], Path]  # from a path as the user gave it to where that file is on this machine
+Locate: TypeAlias = Callable[[str], Path]  # from a path as the user gave it to where that file is on this machine
+
+_POLL = 0.2  # seconds. On Windows, Ctrl-C cannot end a wait that has no timeout
 
 
 @dataclass(frozen=True)
@@ -74,27 +76,30 @@ def cores() -> int:
 def run_here(
     function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], count: int
 ) -> Generator[tuple[Job, Answer | Mishap], None, None]:
+    """A thread waits for each process, since one wait on Windows can watch only 61 of them."""
     waiting, workers = list(reversed(jobs)), [Worker() for _ in range(min(count, len(jobs)))]
-    running: dict[Any, tuple[Worker, Job]] = {}
+    running: dict[Future[Any], tuple[Worker, Job]] = {}
+    watchers = ThreadPoolExecutor(max(len(workers), 1), "mobkit-watcher")
 
     def hand_out(worker: Worker) -> None:
         job = waiting.pop()
         worker.give(function, job, Path)
-        running[worker.pipe] = (worker, job)
+        running[watchers.submit(worker.answer)] = (worker, job)
 
     try:
         for worker in workers:
             hand_out(worker)
         while running:
-            for pipe in wait(running):
-                worker, job = running.pop(pipe)
-                answer = worker.answer()
+            for ended in wait(running, _POLL, FIRST_COMPLETED).done:
+                worker, job = running.pop(ended)
+                answer = ended.result()
                 if waiting:
                     hand_out(worker)
                 yield job, answer
     finally:
         for worker in workers:
             worker.close()
+        watchers.shutdown(wait=False)
 
 
 def _serve(pipe: Any, folder: Path | None) -> None:

@@ -4,7 +4,8 @@ import functools
 import itertools
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +17,10 @@ from ...app import Scene, Simulation, load_scene
 from ...ecs import InputError
 from ..executor import Executor
 from ..inputs import Inputs, files_read, plugin_systems
+from ..versions import code_digest, digest, engine_digest, scene_digests
 from ..workers import Locate, Mishap
 from .census import Census
+from .provenance import CHANGES, Provenance
 from .settings import MAX_RUNS, as_text, vary
 from .table import Counts, Label, Table, cell
 
@@ -34,6 +37,8 @@ class Run:
     every: int | None
     blocks: tuple[str, ...]
     threads: int
+    build: str  # the file of its terrain, if it has one
+    version: str  # a digest of its scene, as that was when the experiment was made
 
     @property
     def label(self) -> Label:
@@ -48,7 +53,10 @@ class Run:
     def start(self, locate: Locate = Path) -> Simulation:
         inputs = self.inputs.located(locate)
         systems = plugin_systems(inputs.plugins)
-        sim = Simulation(_scene(inputs, self.choices, locate), self.seed, self.threads)
+        scene, version = _scene(inputs, self.choices, self.build and str(locate(self.build)), self.version)
+        if version != self.version:
+            raise InputError("the scene's files were changed after the experiment began")
+        sim = Simulation(scene, self.seed, self.threads)
         for system in systems:
             sim.add_system(system)
         return sim
@@ -65,11 +73,14 @@ def count_run(run: Run, locate: Locate = Path) -> Counts:
 
 
 @functools.lru_cache(maxsize=4)
-def _scene(inputs: Inputs, choices: str, locate: Locate) -> Scene:
+def _scene(inputs: Inputs, choices: str, build: str, _expected: str) -> tuple[Scene, str]:
+    """A scene and its digest. The last argument keeps a later experiment from being given an earlier one's."""
     values = json.loads(choices)
-    if isinstance(file := values.get("terrain.file"), str) and Path(file).is_absolute():
-        values["terrain.file"] = str(locate(Path(file)))
-    return vary(load_scene(inputs.path, inputs.mobs), values, inputs.mobs)
+    if build and any(key.startswith("terrain") for key in values):  # A setting may name a file of another machine.
+        values.pop("terrain.file", None)
+        values["terrain.file"] = os.path.abspath(build)
+    scene = vary(load_scene(Path(inputs.path), inputs.mobs), values, Path(inputs.mobs) if inputs.mobs else None)
+    return scene, digest(scene_digests(scene))
 
 
 class Experiment:
@@ -101,11 +112,18 @@ class Experiment:
         seeds = [base.table.seed] if seeds is None else list(dict.fromkeys(seeds))
         _check_size(math.prod(map(len, settings.values())), len(seeds), ticks // every + 2 if every else 1)
         choices = [dict(zip(settings, values, strict=True)) for values in itertools.product(*settings.values())]
-        self._files = {path for each in choices for path in files_read([vary(base, each, folder)], ())}
-        self._inputs = Inputs(Path(base.source), self._plugins, folder)
+        self._inputs = Inputs.of(base.source, self._plugins, folder)
         names = tuple(dict.fromkeys(base.library.blocks.parse_state(block).name for block in blocks))
-        runs = [Run(self._inputs, json.dumps(c), seed, ticks, every, names, threads) for c in choices for seed in seeds]
-        self.runs, self.keys = {run.label: run for run in runs}, list(settings)
+        common = {"mobkit": engine_digest(), "plugins": code_digest(self._plugins, base)}
+        self.runs: dict[Label, Run] = {}
+        self.keys, self._files, self._setups = list(settings), set[Path](), dict[str, dict[str, str]]()
+        for choice in choices:
+            varied, text = vary(base, choice, folder), json.dumps(choice)
+            parts, build = scene_digests(varied), varied.table.terrain.file
+            runs = [Run(self._inputs, text, seed, ticks, every, names, threads, build, digest(parts)) for seed in seeds]
+            self.runs |= {run.label: run for run in runs}
+            self._files.update(files_read([varied], ()))
+            self._setups[text] = common | {"options": digest([runs[0].moments, sorted(names)])} | parts
 
     def table(self, path: str | Path | None = None, overwrite: bool = False, resume: bool = False) -> Table:
         """A table for its rows, which is kept in a file if there is a `path`."""
@@ -122,31 +140,49 @@ class Experiment:
         """Do the runs that a table lacks. Each is added as it ends, so an interruption loses only those in hand."""
         table, executor = table or self.table(), executor or Executor()
         waiting = [run for label, run in self.runs.items() if label not in table.finished]
+        provenance = Provenance(table.path) if table.path else None
         try:
-            self._check_continuity(table, executor)
-            for run, answer in self._answers(waiting, executor):
+            self._check_continuity(table, provenance, executor)
+            for number, (run, answer) in enumerate(self._answers(waiting, executor)):
                 table.add(run.label, answer if isinstance(answer, Counts) else answer.text)
+                if provenance:
+                    new = table.finished if number == 0 else [run.label] * (run.label in table.finished)
+                    provenance.write([(label, table.finished[label], self._setup(label)) for label in new], number == 0)
                 on_run(run.label)
         finally:
             table.tidy()
         return table
 
-    def _answers(self, runs: list[Run], executor: Executor) -> Iterator[tuple[Run, Counts | Mishap]]:
+    def _answers(self, runs: list[Run], executor: Executor) -> Generator[tuple[Run, Counts | Mishap], None, None]:
         if runs:
-            files = [self._inputs.path, *self._files, *files_read((), self._plugins)]
+            files = [Path(self._inputs.path), *self._files, *files_read((), self._plugins)]
             with closing(executor.run(count_run, runs, files)) as answers:
                 yield from answers
 
-    def _check_continuity(self, table: Table, executor: Executor) -> None:
-        """A table says nothing of its scene. One of its runs is done again, to see that it was the same."""
-        for run, answer in self._answers([self.runs[label] for label in table.finished][:1], executor):
-            if isinstance(answer, Mishap):
-                raise InputError(f"{table.path}: seed {run.seed} could not be run again to check it:\n{answer.text}")
-            if answer.nonzero() != table.finished[run.label].nonzero():
-                raise InputError(
-                    f"{table.path}: seed {run.seed} now gives other counts, so the scene, the options or mobkit have "
-                    "changed; write to another file, or use --overwrite"
-                )
+    def _setup(self, label: Label) -> dict[str, str]:
+        return self._setups[self.runs[label].choices]
+
+    def _check_continuity(self, table: Table, provenance: Provenance | None, executor: Executor) -> None:
+        """Refuse a table whose runs this experiment would not have given. Nothing has been written to it yet."""
+        advice, unknown = "write to another file, or use --overwrite", dict[Label, None]()
+        for label, counts in (table.finished | table.cut_short).items() if provenance else ():
+            if not (setup := provenance and provenance.setup_of(label, counts)):
+                unknown[label] = None
+            elif changed := [words for part, words in CHANGES.items() if setup[part] != self._setup(label)[part]]:
+                what = ", and to ".join(changed)
+                raise InputError(f"{table.path}: since it was begun, there has been a change to {what}; {advice}")
+        # A plugin may read files that no digest covers. The run with the most going on is likeliest to show it.
+        busiest = max(table.finished, key=lambda label: len(table.finished[label].nonzero()), default=None)
+        doubtful = [self.runs[label] for label in table.finished if label in unknown or label == busiest]
+        with closing(self._answers(doubtful, executor)) as answers:
+            for run, answer in answers:
+                if isinstance(answer, Mishap):
+                    raise InputError(f"{table.path}: seed {run.seed} could not be run again:\n{answer.text}")
+                if answer.nonzero() != table.finished[run.label].nonzero():
+                    raise InputError(
+                        f"{table.path}: seed {run.seed} now gives other counts, so the scene, the options or mobkit "
+                        f"have changed; {advice}"
+                    )
 
 
 def _check_size(choices: int, seeds: int, rows: int) -> None:

@@ -55,6 +55,7 @@ class Table:
     ) -> None:
         self.path, self.labels, self.ticks = path, labels, ticks
         self.finished: dict[Label, Counts] = {}
+        self.cut_short: dict[Label, Counts] = {}  # as found in the file; they are done again
         self.errors: dict[Label, str] = {}
         self._front = ["seed", *map(cell, keys), "tick"]
         self._columns: list[str] = []
@@ -159,9 +160,9 @@ class Table:
         for label, numbers in runs.items():
             if numbers[:, 0].tolist() != ticks[: len(numbers)]:
                 raise InputError(f"{path}: its rows are at other ticks; {advice}")
-            if len(numbers) == len(ticks):
-                self.finished[label] = Counts(ticks, columns, numbers[:, 1:])
-        if len(runs) - len(self.finished) > 1:
+            kept = self.finished if len(numbers) == len(ticks) else self.cut_short
+            kept[label] = Counts(ticks[: len(numbers)], columns, numbers[:, 1:])
+        if len(self.cut_short) > 1:
             raise InputError(f"{path}: its runs are shorter; {advice}")
 
     @contextmanager

@@ -66,7 +66,9 @@ def test_births_and_deaths_by_cause_account_for_every_change_of_population():
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_sweep_keeps_its_finished_rows_and_can_be_resumed(field, unlucky, mobkit, stop):
-    command = [*field, "--seeds", "1..4", "--plugin", unlucky({3: "time.sleep(600)"}), "--csv", "out.csv"]
+    plugin = unlucky({3: "time.sleep(600 * os.path.exists('slow'))"})
+    command = [*field, "--seeds", "1..4", "--plugin", plugin, "--csv", "out.csv"]
+    Path("slow").touch()
     with subprocess.Popen([sys.executable, "-m", "mobkit", *command]) as sweep:
         while sweep.poll() is None and not (Path("out.csv").exists() and len(read(Path("out.csv").read_text())) == 6):
             time.sleep(0.05)
@@ -74,7 +76,7 @@ def test_a_stopped_sweep_keeps_its_finished_rows_and_can_be_resumed(field, unluc
     assert sweep.returncode == (130 if stop == signal.SIGINT else -stop)
     assert [row["seed"] for row in read(Path("out.csv").read_text())] == list("111222")
     if stop == signal.SIGKILL:
-        unlucky({})
+        Path("slow").unlink()
         assert mobkit(*command, "--resume")[0] == 0
         assert [row["seed"] for row in read(Path("out.csv").read_text())] == list("111222333444")
 
@@ -101,7 +103,7 @@ def test_a_file_is_replaced_only_when_asked_and_resumed_only_by_the_same_experim
     for more, complaint in (
         (["--seeds", "5"], "is not this experiment's"),
         (["--every", "2"], "at other ticks"),
-        (["--seeds", "0..1"], "now gives other counts"),
+        (["--seeds", "0..1"], "a change to the scene"),
     ):
         code, _, err = mobkit(*field, "--csv", "out.csv", "--resume", *more)
         assert (code, complaint in err, Path("out.csv").read_text()) == (2, True, table)

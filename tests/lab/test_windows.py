@@ -1,0 +1,135 @@
+"""What Windows does differently, acted out here."""
+
+import multiprocessing.connection
+import operator
+import pickle
+import shutil
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from mobkit import lab
+from mobkit.ecs.documents import DATA
+from mobkit.lab import workers
+from mobkit.lab.cases import run_case
+from mobkit.lab.experiments.experiment import count_run
+from mobkit.lab.inputs import Inputs
+from mobkit.lab.luggage import Luggage
+from mobkit.lab.page import render_page
+from mobkit.lab.versions import package_digest
+
+HOUSE = Path(__file__).parents[2] / "examples" / "base" / "base.schem"
+BASE = 'ticks = 5\nspawn = [{ mob = "idler", name = "it" }]\ncheck = [{ entity = "it", always = "alive" }]\n'
+
+
+def test_more_workers_than_one_wait_can_watch(monkeypatch):
+    """Each worker is a thread at the far end of a real pipe, and none answers until all have a job."""
+    count, wait = 70, multiprocessing.connection.wait
+    all_busy = threading.Barrier(count, timeout=30)
+
+    def limited(handles, timeout=None):
+        assert len(handles) <= 61, "need at most 63 handles"
+        return wait(handles, timeout)
+
+    def give(self, function, job, _locate):
+        self.pipe, theirs = multiprocessing.Pipe()
+        threading.Thread(target=lambda: (all_busy.wait(), theirs.send(function(job)))).start()
+
+    monkeypatch.setattr(multiprocessing.connection, "wait", limited)
+    assert workers.wait is not wait
+    monkeypatch.setattr(workers.Worker, "give", give)
+    assert sorted(workers.run_here(operator.neg, range(2 * count), count)) == [(job, -job) for job in range(2 * count)]
+
+
+def as_on_windows(path, folder):
+    return str(path).replace(str(folder), "C:\\Users\\Me").replace(str(DATA), "D:\\mobkit\\data").replace("/", "\\")
+
+
+def sent(job, files, folder):
+    """A job and its files, as a worker here gets them from a client on Windows. The client's disk is then gone."""
+    luggage = Luggage(files)
+    assert b"pathlib" not in pickle.dumps((job, luggage))
+    luggage.on_windows, luggage.home = True, "C:\\Users\\Me"
+    luggage.working_folder, luggage.data = as_on_windows(luggage.working_folder, folder), as_on_windows(DATA, folder)
+    luggage.folders = [as_on_windows(path, folder) for path in luggage.folders]
+    luggage.files = {as_on_windows(path, folder): content for path, content in luggage.files.items()}
+    given = job.inputs
+    plugins = [as_on_windows(plugin, folder).replace("C:\\Users", "c:\\users") for plugin in given.plugins]
+    inputs = Inputs.of(as_on_windows(given.path, folder), plugins, given.mobs and as_on_windows(given.mobs, folder))
+    shutil.rmtree(folder)
+    return replace(job, inputs=inputs), luggage
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    for name in ("trials", "builds", "extra", "bases"):
+        (folder / name).mkdir(parents=True)
+    shutil.copy(HOUSE, folder / "builds/house.schem")
+    (folder / "extra/idler.toml").write_text("attributes.speed = 0.2")
+    (folder / "bases/_base.toml").write_text(BASE)
+    (folder / "trials/windows_plugin.py").write_text("RATE = 1")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        r"'..\builds\house.schem'",
+        r'"..\\Builds\\HOUSE.schem"',
+        r"'C:\Users\Me\builds\house.schem'",
+        '"c:/users/me/builds/house.schem"',
+        r"'~\builds\house.schem'",
+    ],
+)
+def test_a_case_from_a_windows_client_runs_here(home, tmp_path, monkeypatch, written):
+    scenario = home / "trials/house.toml"
+    scenario.write_text('extends = "../bases/_base"\nterrain.file = "../builds/house.schem"')
+    sweep = lab.Sweep("trials/house.toml", plugins=["trials/windows_plugin.py"], mobs="extra")
+    expected, files = run_case(sweep.cases[0]), list(sweep._files())
+    scenario.write_text(f"extends = '..\\bases\\_base'\r\nterrain = {{ file = {written} }}\r\n")
+    case, luggage = sent(sweep.cases[0], files, home)
+    mirror = luggage.unpack(tmp_path / "far")
+    monkeypatch.chdir(mirror("."))
+    result = run_case(case, mirror)
+    assert (result.error, result.outcome, result.state_hash) == ("", "passed", expected.state_hash)
+    assert b"pathlib" not in pickle.dumps(result)
+    assert mirror("D:\\mobkit\\data\\scenes\\village.toml") == DATA / "scenes/village.toml"
+
+
+def test_a_run_whose_setting_names_a_windows_file_runs_here(home, tmp_path, monkeypatch):
+    (home / "trials/field.toml").write_text('spawn = [{ mob = "idler", count = 2 }]')
+    settings = {"terrain.file": ["../builds/house.schem"]}
+    experiment = lab.Experiment("trials/field.toml", 2, [1], settings, blocks=["spruce_planks"], mobs="extra")
+    [run] = experiment.runs.values()
+    expected = count_run(run).nonzero()
+    run, luggage = sent(run, [Path(run.inputs.path), *experiment._files], home)
+    run = replace(run, build=as_on_windows(run.build, home), choices=run.choices.replace("/", "\\\\"))
+    mirror = luggage.unpack(tmp_path / "far")
+    monkeypatch.chdir(mirror("."))
+    assert count_run(run, mirror).nonzero() == expected and expected["blocks.spruce_planks"]
+
+
+def test_a_checkout_with_other_line_endings_is_the_same_mobkit(tmp_path):
+    for name, text in {"unix": b"a = 1\n", "windows": b"a = 1\r\n", "edited": b"a = 2\n"}.items():
+        (tmp_path / name / "ecs").mkdir(parents=True)
+        (tmp_path / name / "ecs/world.py").write_bytes(text)
+    assert package_digest(tmp_path / "unix") == package_digest(tmp_path / "windows")
+    assert package_digest(tmp_path / "unix") != package_digest(tmp_path / "edited")
+
+
+def test_the_commands_in_a_report_are_quoted_for_windows(write, monkeypatch):
+    [case] = lab.Sweep(write('check = [{ entity = "scout", never = "alive" }]'), case="*:0:*").cases
+    result = run_case(case)
+    case = replace(case, inputs=Inputs("C:\\My trials\\meadow.toml", ("C:\\code\\wear.py",)))
+    with monkeypatch.context() as patch:
+        render_page(lab.Report([], 0.0), Path())  # It imports its library.
+        patch.setattr(sys, "platform", "win32")
+        page = render_page(lab.Report([case.signed(result)], 0.0), Path())
+    assert result.rerun.startswith('mobkit lab "C:\\My trials\\meadow.toml" --case')
+    assert result.rerun.endswith(" --plugin=C:\\code\\wear.py")
+    assert f"{result.recording_folder} --plugin=C:\\code\\wear.py" in page
