@@ -2,7 +2,7 @@
 
 import math
 
-from ...components import Ending, Mode, Status, Waypoint
+from ...components import Ending, Mode, Move, Status, Waypoint
 from ...components.external import External
 from ...components.messages import Arrived
 from ...ecs import Column, Phase, Rows, kernel, system
@@ -17,6 +17,8 @@ from .wayfarer import Wayfarer
 
 PATIENCE = 25  # ticks without gaining ground before it searches again
 RETRIES = 3  # searches that may come to nothing before it is stuck
+FAST = 0.3  # blocks a tick. On firm ground, a slower mob reaches a waypoint before it would brake
+BRAKING = 3.0  # blocks; more than the fastest swimmers need
 LEAST_GAIN = 0.02
 LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
 
@@ -39,7 +41,7 @@ def follow_routes(rows: Rows, mobs: Column[Wayfarer]) -> None:
 @kernel
 def _follow(mob: Wayfarer) -> None:
     route = mob.route
-    while route.next < route.count and _has_reached(mob, route.next):
+    while route.next < route.count and (_has_reached(mob, route.next) or _runs_through(mob, route.next)):
         route.next += 1
         route.gap, route.stalled = math.inf, 0
         route.retries *= route.next < 6
@@ -78,6 +80,25 @@ def _has_reached(mob: Wayfarer, index: int) -> bool:
         return -0.3 < rise < 0.5 if mob.contact.water_depth > 0 else -0.1 < rise < 0.3
     stands = mob.contact.on_ground or mob.contact.water_depth > 0 or mob.navigator.mode >= Mode.SWIM
     return (abs(rise) < 0.01 and stands) or (mob.contact.water_depth > 0 and mob.navigator.floats and 0 < rise < 0.5)
+
+
+@kernel
+def _runs_through(mob: Wayfarer, index: int) -> bool:
+    """Whether it is about to brake for a waypoint that only divides a straight, level stretch."""
+    velocity, points = mob.velocity, mob.waypoints.points
+    if (mob.contact.on_ground and abs(velocity.x) + abs(velocity.z) < FAST) or index + 1 >= mob.route.count:
+        return False
+    point, later, feet = points[index], points[index + 1], mob.feet
+    if point.move != later.move or not (point.move == Move.WALK or point.move == Move.GLIDE):
+        return False
+    start, place, end = mob.waypoint(index - 1), mob.waypoint(index), mob.waypoint(index + 1)
+    if point.door or later.door or distance(feet, place) > BRAKING:
+        return False
+    x, z, next_x, next_z = place.x - start.x, place.z - start.z, end.x - place.x, end.z - place.z
+    level = abs(start.y - place.y) + abs(end.y - place.y) < 1e-3
+    room, astray = 0.02 if point.tight else SLACK, abs(x * (place.z - feet.z) - z * (place.x - feet.x))
+    on_line = abs(feet.y - place.y) <= room and astray <= room * length(x, 0.0, z)
+    return level and on_line and abs(x * next_z - z * next_x) < 1e-3 and x * next_x + z * next_z > 0
 
 
 @kernel
