@@ -32,6 +32,10 @@ def _open(mob: Wayfarer, door: Block, x: int, y: int, z: int) -> None:
     path, noted = mob.waypoints, door.is_open
     for index in range(path.doors_open):
         noted |= path.doors[index].x == x and path.doors[index].z == z
+    for index in range(MAX_OPEN_DOORS):
+        # With no room to note another, it shuts one that it has left behind, whoever stands there.
+        if not noted and path.doors_open == MAX_OPEN_DOORS and not _is_near(mob, _doorway(mob, index)):
+            _shut(mob, index)
     if not noted and path.doors_open < MAX_OPEN_DOORS:
         doorway = path.doors[path.doors_open]
         doorway.x, doorway.y, doorway.z = x, y, z
@@ -42,19 +46,35 @@ def _open(mob: Wayfarer, door: Block, x: int, y: int, z: int) -> None:
 @kernel
 def shut_doors(mob: Wayfarer) -> None:
     """Shut each door that a mob has opened, once it is through and nobody stands in the way."""
+    for index in range(mob.waypoints.doors_open - 1, -1, -1):
+        if _is_clear(mob, _doorway(mob, index)):
+            _shut(mob, index)
+
+
+@kernel
+def _doorway(mob: Wayfarer, index: int) -> Box:
+    door = mob.waypoints.doors[index]
+    return Box(float(door.x), door.y - 1.0, float(door.z), door.x + 1.0, door.y + 2.0, door.z + 1.0)
+
+
+@cold_kernel
+def _shut(mob: Wayfarer, index: int) -> None:
     path = mob.waypoints
-    for index in range(path.doors_open - 1, -1, -1):
-        door, last = path.doors[index], path.doors[path.doors_open - 1]
-        if _is_clear(mob, Box(float(door.x), door.y - 1.0, float(door.z), door.x + 1.0, door.y + 2.0, door.z + 1.0)):
-            _swing(mob, door.x, door.y, door.z, False)
-            door.x, door.y, door.z = last.x, last.y, last.z
-            path.doors_open -= 1
+    door, last = path.doors[index], path.doors[path.doors_open - 1]
+    _swing(mob, door.x, door.y, door.z, False)
+    door.x, door.y, door.z = last.x, last.y, last.z
+    path.doors_open -= 1
+
+
+@kernel
+def _is_near(mob: Wayfarer, doorway: Box) -> bool:
+    margin = ARMS_LENGTH + 0.1 if mob.walking else 0.0  # or it would only open it again
+    return overlap(grown(mob.bounds, margin, margin, margin), doorway)
 
 
 @kernel
 def _is_clear(mob: Wayfarer, doorway: Box) -> bool:
-    margin = ARMS_LENGTH + 0.1 if mob.walking else 0.0  # or it would only open it again
-    if overlap(grown(mob.bounds, margin, margin, margin), doorway):
+    if _is_near(mob, doorway):
         return False
     for near in mob.grid.near(doorway):
         other = mob.at(near.row)

@@ -119,6 +119,24 @@ def test_an_opener_goes_through_and_shuts_it_again(meadow, block):
     assert "open=false" in meadow.terrain.block((0, 0, 0)) and "open=true" not in meadow.terrain.block((0, 1, 0))
 
 
+def test_no_gate_is_left_open_for_want_of_room_to_remember_it(scene):
+    sim = scene("mobs.opener = { extends = 'walker', navigation.doors = true }")
+    gates = [(x, 0, 0) for x in range(-12, 9, 3)]
+    for x, _, _ in gates:
+        sim.fill((x, 0, -24), (x, 1, 23), "stone")
+        sim.fill((x, 0, 0), (x, 1, 0), "air")
+        sim.set_block((x, 0, 0), "oak_fence_gate[facing=east]")
+    mob, stands = sim.spawn("opener", at=(-14.5, 0, 0.5)), []
+    sim.walk_to(mob, (9.5, 0, 0.5))
+    for x, _, _ in gates:  # Someone steps into each gateway behind it, so that it would rather not shut that one.
+        sim.until(lambda x=x: sim.at(mob)[0] > x + 1, 100)
+        stands.append(sim.spawn("armor_stand", at=(x + 0.5, 0, 0.5)))
+    for stand in stands:
+        sim.remove(stand)
+    sim.step(40)
+    assert [gate for gate in gates if "open=true" in sim.terrain.block(gate)] == []
+
+
 def test_nobody_opens_an_iron_door(meadow):
     wall(meadow)
     meadow.fill((0, 0, 0), (0, 1, 0), "iron_door[facing=east]")
