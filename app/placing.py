@@ -7,11 +7,12 @@ import numpy as np
 
 from .. import components as c
 from ..components.beliefs import Account
+from ..components.messages import Dose
 from ..ecs import InputError, Resource, Schedule, World, symbol, unknown
 from ..ecs.documents import Problems
 from ..mobs import Spawner
 from ..mobs.spawner import adopt
-from ..systems.life.effects import Dose, effect_symbol, give_effects
+from ..systems.life.effects import effect_symbol, give_effects
 from ..terrain import Terrain
 from .scene import Placement
 from .seating import mount

@@ -25,6 +25,7 @@ from .living import (
     LastHurt,
     Name,
     Pose,
+    StartingGear,
     Sunburn,
 )
 from .messages import (
@@ -152,6 +153,7 @@ __all__ = [
     "Spawn",
     "Spawned",
     "Spawnling",
+    "StartingGear",
     "Status",
     "Sunburn",
     "Task",

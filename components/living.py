@@ -9,7 +9,7 @@ from annotated_types import Interval
 from ..ecs import NOBODY, Array, Column, Float32, Int8, Int16, Int32, Symbol, component, fixed, record
 from .body import Share
 
-MAX_EFFECTS = 16
+MAX_EFFECTS = 40  # more than there are kinds of effect
 MAX_IMMUNITIES = 12
 FOREVER = 2**31 - 1  # ticks
 
@@ -45,6 +45,7 @@ class Health:
     hurt_ticks: Int8 = 0  # counts down from 20 after a hit; above 10, only a harder hit lands
     dead_ticks: Int8 = 0  # counts up while the corpse lies there
     invulnerable: bool = False  # nothing hurts it, and mobs leave it alone
+    ignored: bool = False  # mobs leave it alone, though it can be hurt
 
 
 @component
@@ -54,6 +55,7 @@ class LastHurt:
     tick: int = -FOREVER
     by: int = NOBODY
     cause: Symbol = 0
+    player_tick: int = -FOREVER  # when a player, or a player's pet, last hurt it
 
 
 @component
@@ -84,6 +86,7 @@ class Controls:
     sneak: bool = False
     driven: bool = False
     jump_cooldown: Int8 = 0
+    speed_factor: Annotated[float, np.float32, Interval(ge=0, le=100)] = 1.0  # from `change_speed`, beside `pace`
 
 
 @component
@@ -113,9 +116,11 @@ class Breath:
 
 @component
 class Fins:
-    """In water, this takes the place of the speed attribute. A swimmer covers 2 blocks a second at 1."""
+    """How it swims. With the defaults it covers 2 blocks a second."""
 
-    speed: Share = 1.0
+    speed: Annotated[float, Interval(ge=0, le=10)] = 1.0  # in place of the speed attribute
+    stroke: Share = 0.0  # its acceleration is this times its speed; 0 for the usual 0.02 at any speed
+    keep: Annotated[float, Interval(ge=0, le=0.99)] = 0.0  # the share of its velocity that drag leaves; 0 for the usual
 
 
 @component
@@ -131,11 +136,25 @@ class Equipment:
 
 
 @component
+class StartingGear:
+    """What a mob held and wore as it spawned, and still does. Its death seldom drops these, and always the rest."""
+
+    main_hand: Symbol = 0
+    off_hand: Symbol = 0
+    head: Symbol = 0
+    chest: Symbol = 0
+    legs: Symbol = 0
+    feet: Symbol = 0
+
+
+@component
 class Blow:
     """What a mob's melee hit does beyond its attributes. It then remembers `has_struck`."""
 
     effect: Symbol = 0
     ticks: Int32 = 200  # of the effect
+    easy_ticks: Int32 = -1  # in place of `ticks` on easy; -1 for the same
+    hard_ticks: Int32 = -1  # and on hard
     level: Annotated[int, np.int32, Interval(ge=1, le=255)] = 1
     frost: Annotated[int, np.int32, Interval(ge=0, le=1000)] = 0  # as if from this many ticks in powder snow
     lift: Annotated[float, Interval(ge=0, le=10)] = 0.0  # blocks a tick

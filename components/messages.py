@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from ..ecs import NOBODY, Int32, Symbol, event, request
+from .living import FOREVER
 from .mind import MAX_GOALS
 from .things import Power
 
@@ -20,6 +21,22 @@ class Damage:
     lift: float = 0.0  # blocks a tick, upward
     away_x: float = 0.0  # the way that it is knocked; none if both are 0
     away_z: float = 0.0
+    push: float = 0.0  # blocks a tick, added to the knockback in that direction
+    effect: Symbol = 0  # a status effect, which is given if the hit lands
+    effect_level: Int32 = 1
+    effect_ticks: Int32 = 0
+
+
+@request
+class Dose:
+    """Give a mob a status effect. Level 0 takes it away."""
+
+    target: int = NOBODY
+    effect: Symbol = 0
+    level: Int32 = 1
+    ticks: Int32 = FOREVER
+    strength: float = 1.0  # the share of an instant effect that reaches it
+    by: int = NOBODY  # who is to blame for instant damage
 
 
 @request

@@ -82,6 +82,8 @@ class Projectile:
     owner: int = NOBODY
     damage: Amount = 0.0
     damage_per_speed: Amount = 0.0
+    mob_bonus: Amount = 0.0  # from a mob, that rate gains this on easy, twice it on normal and three times on hard,
+    mob_spread: Amount = 0.0  # and varies by up to this either way
     burn_ticks: Int32 = 0
     sticks: bool = False  # in a block, and does not break
     rebounds: bool = False  # from an entity, and does not break

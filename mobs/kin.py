@@ -7,8 +7,10 @@ from pydantic import Field
 from ..components.kin import BABY_TICKS
 from ..ecs import symbol
 from ..ecs.documents import Name, Names, Problems, Schema
-from ..systems.kinship import NO_KINDS, Ban, Kin
+from ..systems.kinship import NO_KINDS, Ban, DamageRule, Kin, KinRows
 from ..systems.linker import Linker
+from ..systems.parameters import Ends
+from ..systems.rules import cause_symbol
 
 
 class BabyTable(Schema):
@@ -16,6 +18,9 @@ class BabyTable(Schema):
     speed: Annotated[float, Field(ge=0.1, le=10)] = 1.0  # multiplies the attribute
     grows: bool = True
     ticks: Annotated[int, Field(ge=1, le=BABY_TICKS)] = BABY_TICKS  # that growing up takes
+    equipped: bool = True  # it spawns with its type's `equipment`
+    drops: bool | None = None  # it leaves its type's `drops`; by default, only if it never grows
+    experience: Ends | None = None  # by default, none if it grows, and an adult's if it never does
 
 
 class TamingTable(Schema):
@@ -34,6 +39,15 @@ class BanTable(Schema):
     where: str = ""  # and one on the other
 
 
+class DamageTable(Schema):
+    """A hit of `d` points becomes `(d - minus) * times`, before armour."""
+
+    causes: Names = []  # none means any
+    when: str = ""  # a condition on itself
+    minus: Annotated[float, Field(ge=-1e9, le=1e9)] = 0.0
+    times: Annotated[float, Field(ge=0, le=1000)] = 1.0
+
+
 class KinKeys(Schema):
     food: Names = []
     baby: BabyTable = BabyTable()
@@ -44,10 +58,12 @@ class KinKeys(Schema):
     fooled_by: Names = []  # it notices whoever has one of these on their head at half the distance
     blind_when: str = ""  # a condition
     splits_into: Name = ""  # two to four of this type, when it dies
+    damage_taken: Annotated[list[DamageTable], Field(max_length=32)] = []
 
 
-def link_kin(table: KinKeys, linker: Linker, bans: list[Ban], problems: Problems) -> Kin:
-    """A type's record. Its rows are added to `bans`, and whatever is wrong to `problems`."""
+def link_kin(table: KinKeys, linker: Linker, rows: KinRows, problems: Problems) -> Kin:
+    """A type's record. Its rows are added to `rows`, and whatever is wrong to `problems`."""
+    bans = rows.bans
     kin = Kin(len(bans), len(table.cannot_attack), baby_scale=table.baby.scale, baby_speed=table.baby.speed)
 
     def kinds(names: list[str]) -> int:
@@ -68,4 +84,12 @@ def link_kin(table: KinKeys, linker: Linker, bans: list[Ban], problems: Problems
                 setattr(bans[-1], key, link(getattr(row, key)))
     with problems.at("taming.items"):
         linker.items(table.taming.items if table.taming else [])
+    kin.is_pet = table.taming is not None
+    kin.first_damage_rule, kin.damage_rules = len(rows.damage_rules), len(table.damage_taken)
+    for index, taken in enumerate(table.damage_taken):
+        rows.damage_rules.append(rule := DamageRule(minus=taken.minus, times=taken.times))
+        with problems.at(f"damage_taken[{index}].causes"):
+            rule.causes = linker.number_list([cause_symbol(cause) for cause in taken.causes])
+        with problems.at(f"damage_taken[{index}].when"):
+            rule.when = linker.condition(taken.when)
     return kin

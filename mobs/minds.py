@@ -1,16 +1,16 @@
-"""Links a type's memories, sensors, policies and drops into the bestiary's tables."""
+"""Links a type's memories, sensors and policies into the bestiary's tables."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..components import Navigator, Tasks
-from ..components.brain import MAX_LISTS, Agenda, Brain, Claims, Group, Lists, MoreMemory
+from ..components.brain import MAX_CLAIMS, MAX_LISTS, Agenda, Brain, Claims, Group, Lists, MoreMemory
 from ..components.mind import MAX_GOALS, MAX_MEMORIES
 from ..components.tactics import Footwork, Vigil
 from ..components.utility import Ratings, Utility
 from ..ecs.documents import Problems, normal_name
 from ..systems.behaviour import Behaviour, behaviours
-from ..systems.bestiary import Drop, Goal, Species
+from ..systems.bestiary import Goal, Species
 from ..systems.linker import Linker
 from ..systems.memories import Holds
 from ..systems.selection.scorecards import Scoring
@@ -21,7 +21,7 @@ from .prefab import Prefab
 from .schema import GoalKeys, MobTable, Table
 from .sensor_tables import named_sensors
 from .sequences import SEQUENCE, Sequences, Step
-from .survey import behaviour_of, tables_in
+from .survey import behaviour_of, tables_in, uses_in
 from .utility import link_utility
 
 # Linking gives a mob these as it needs them, and its file cannot.
@@ -102,6 +102,9 @@ def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], Fitte
         if getattr(table, key) and Tasks not in prefab:
             message = "only a mob can have these, and `fixed` or components.Motion makes this a thing"
             fitter(key).problems.add(key, message)
+    claimed = {normal_name(str(use.value("memory"))) for use in uses_in(table, []) if use.part.name == "claim"}
+    if len(claimed) > MAX_CLAIMS:
+        fitter("memories").problems.add("memories", f"a mob can claim sites for {MAX_CLAIMS} memories")
     for name in (cls.__name__ for cls in _KEPT if cls in prefab):
         fitter("components").problems.add(f"components.{name}", f"{name} is kept by the engine, and cannot be set")
 
@@ -162,8 +165,5 @@ def _link_belongings(table: MobTable, species: Species, fitter: Callable[[str], 
     species.food = fitter("food").link("food", linker.items, table.food)
     items = [name for name in table.picks_up if name != "*"]
     species.picks_up = fitter("picks_up").link("picks_up", linker.items, items)
-    species.picks_up_all, species.experience = "*" in table.picks_up, table.experience
-    species.first_drop, species.drops = len(linker.drops), len(table.drops)
-    for index, drop in enumerate(table.drops):
-        item = fitter("drops").link(f"drops[{index}].item", linker.types.items.symbol, drop.item)
-        linker.drops.append(Drop(item, min(drop.count), max(drop.count), drop.chance))
+    species.picks_up_all = "*" in table.picks_up
+    species.auto_pickup, species.auto_equip = table.auto_pickup, table.auto_equip

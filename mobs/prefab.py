@@ -16,6 +16,7 @@ from ..terrain import PathType
 from .catalogues import path_type
 from .counters import counter_fields
 from .library import Definition
+from .random_attributes import check_ranges
 
 Prefab = dict[type, NDArray[Any]]
 
@@ -27,7 +28,7 @@ _INTERNAL = {
     *("Agenda", "Brain", "Claims", "Group", "Lists", "MoreMemory", "Ratings", "Utility"),
     *("Digging", "Ice", "Itinerary", "Mining", "Replanning"),
     *("Counters", "Goals", "Memory", "Route", "Tasks", "Waypoints"),
-    *("Effects", "Footing", "Identity", "Kind", "Parts", "Rider"),
+    *("Effects", "Footing", "Identity", "Kind", "Parts", "Rider", "StartingGear"),
 }
 
 
@@ -76,6 +77,13 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
     if effect := fields.get(c.Blow, {}).get("effect"):
         with blaming("components", "Blow", "effect"):
             effect_symbol(symbol_name(effect))
+    if any(fields.get(c.Equipment, {}).values()):
+        fields[c.StartingGear] = fields[c.Equipment]
+    for name, ranges in table.random_attributes.items():
+        with blaming("random_attributes", name):
+            if not definition.is_mob:
+                raise InputError("only a mob can have these, and `fixed` or components.Motion makes this a thing")
+            check_ranges(name, ranges)
     if c.Health in fields:
         fields.setdefault(c.LastHurt, {})
     return {cls: layout_of(cls).pack(values, defaults=True) for cls, values in fields.items()}

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..components import Attributes
 from ..ecs.documents import normal_name
+from ..systems.kinship import KinRows
 from ..systems.linker import Linker
 from ..systems.sensing.fighting import LEEWAY, MeleeRange
 from ..terrain import Palette
@@ -43,7 +44,7 @@ def sample_wins(library: Library, name: str) -> list[Record]:
     if not library.definition(name).table.utility:
         return []
     linker = Linker(Palette(library.blocks), library)
-    kind = link_type(library, name, linker, [])
+    kind = link_type(library, name, linker, KinRows())
     table = kind.definition.table
     inputs = Inputs(linker.memories, _memory_ranges(kind.mind), float(kind.prefab[Attributes]["follow_range"][0]))
     tasks = {note.activity: note for note in kind.mind.tasks if note.policy == POLICY and note.entry.parent < 0}

@@ -12,16 +12,16 @@ from ..components.living import MAX_IMMUNITIES
 from ..components.mind import MAX_GOALS, MAX_MEMORIES
 from ..ecs import InputError
 from ..ecs.documents import Name, Names, Normalised, Schema, normal_name
-from ..systems.parameters import Ends, both_ends, schema_of
+from ..systems.parameters import Ends, schema_of
 from ..systems.rules import SLOTS
 from .counters import CounterTable
-from .kin import KinKeys
+from .loot import LootKeys
+from .random_attributes import RandomAttributes
 from .utility_keys import UtilityTable
 
 MAX_SENSOR_PARTS = 16
 
 Table: TypeAlias = dict[str, Any]
-Count: TypeAlias = Annotated[int, Field(ge=0, le=1_000_000)]
 Tables: TypeAlias = Annotated[list[Table], Field(max_length=MAX_TASKS)]
 Flag: TypeAlias = Annotated[Literal["move", "look", "jump", "target"], Normalised]
 MemoryType: TypeAlias = Annotated[Literal["flag", "number", "name", "entity", "cell", "entities", "cells"], Normalised]
@@ -119,18 +119,7 @@ class SensorKeys(Schema):
     about: str = ""
 
 
-class DropTable(Schema):
-    item: Name
-    count: Annotated[list[Count], both_ends(int), Field(min_length=2, max_length=2)] = [1, 1]
-    chance: Annotated[float, Field(ge=0, le=1)] = 1.0
-
-
-Drop: TypeAlias = Annotated[
-    DropTable, BeforeValidator(lambda d: {"item": d} if isinstance(d, str) else d, str | DropTable)
-]
-
-
-class MobTable(KinKeys):
+class MobTable(LootKeys):
     """One type of entity. With `components.Motion`, or with `fixed`, it is a thing and not a mob."""
 
     extends: Name = ""
@@ -141,12 +130,13 @@ class MobTable(KinKeys):
     fixed: bool = False  # it sits on the block grid, and never moves
     body: BodyTable = None  # pyright: ignore[reportInvalidTypeForm]
     attributes: AttributesTable = None  # pyright: ignore[reportInvalidTypeForm]
+    random_attributes: RandomAttributes = {}  # drawn for each mob, in place of those in `attributes`
     navigation: NavigationTable = None  # pyright: ignore[reportInvalidTypeForm]
     equipment: EquipmentTable = None  # pyright: ignore[reportInvalidTypeForm]
     immune: Annotated[Names, Field(max_length=MAX_IMMUNITIES)] = []
     picks_up: Names = []  # items, or "*" for all
-    drops: Annotated[list[Drop], Field(max_length=256)] = []
-    experience: Count = 0  # dropped when a player kills it
+    auto_pickup: bool = True  # it takes those as it touches them; if not, only a behaviour such as `pick_up` does
+    auto_equip: bool = False  # though it has an inventory, it puts on armour where it wears none
     sensors: Annotated[
         list[Annotated[Table, BeforeValidator(lambda s: {"use": s} if isinstance(s, str) else s, str | Table)]],
         Field(max_length=32),

@@ -11,18 +11,20 @@ from .. import components as c
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
 from ..ecs.documents import Problems
 from ..systems.bestiary import Bestiary
-from ..systems.kinship import Ban, Kin, Kinship
+from ..systems.kinship import Kin, KinRows, Kinship, Loot
 from ..systems.life.growing import fit_bodies_to_age
 from ..systems.linker import Linker
 from ..systems.mob import Mob
-from ..systems.rules import Rules
+from ..systems.rules import SLOTS, Rules
 from ..systems.selection.scorecards import Scorecards
 from ..systems.sensing.grid import MAX_SPECIES
 from ..terrain import Palette, Terrain
 from .kin import link_kin
 from .library import Definition, Library
+from .loot import link_loot
 from .minds import Mind, link_species
 from .prefab import Prefab, build_prefab
+from .random_attributes import draw_attributes
 
 MAX_ENTITIES = 2_000_000
 
@@ -42,6 +44,7 @@ class EntityType:
     definition: Definition
     prefab: Prefab
     kin: Kin
+    loot: Loot
     mind: Mind
 
     @property
@@ -51,23 +54,25 @@ class EntityType:
         return baby.ticks if baby.grows else c.FOREVER
 
 
-def link_type(library: Library, name: str, linker: Linker, bans: list[Ban]) -> EntityType:
+def link_type(library: Library, name: str, linker: Linker, rows: KinRows) -> EntityType:
     """Check a type all the way through, and add it to a linker."""
     definition = library.definition(name)
     problems = Problems("")
     prefab = build_prefab(definition, problems)
     prefab[c.Kind] = layout_of(c.Kind).pack(c.Kind(symbol(definition.name), len(linker.species)))
     mind = link_species(definition, prefab, linker, problems)
-    kin = link_kin(definition.table, linker, bans, problems.within(definition.lineage[0].problems()))
+    own = problems.within(definition.lineage[0].problems())
+    kin = link_kin(definition.table, linker, rows, own)
+    loot = link_loot(definition.table, linker.species[-1].is_player, linker, rows, own)
     problems.raise_any()
-    return EntityType(definition, prefab, kin, mind)
+    return EntityType(definition, prefab, kin, loot, mind)
 
 
 def check_type(library: Library, name: str) -> EntityType:
     """Check a type without touching any world, or compiling anything."""
     name = library.source(name).name
     if name not in library.checked:
-        library.checked[name] = link_type(library, name, Linker(Palette(library.blocks), library), [])
+        library.checked[name] = link_type(library, name, Linker(Palette(library.blocks), library), KinRows())
     return library.checked[name]
 
 
@@ -91,8 +96,8 @@ class Spawner:
         bestiary = self.world.resource(Bestiary)
         self.linker = Linker(self.world.resource(Terrain).palette, self.library)
         self._expressions: dict[str, int] = {}
-        self._bans: list[Ban] = []
-        self.types = {name: link_type(self.library, name, self.linker, self._bans) for name in bestiary.names}
+        self._rows = KinRows()
+        self.types = {name: link_type(self.library, name, self.linker, self._rows) for name in bestiary.names}
         self.publish()
 
     def follow(self, library: Library, afresh: bool = False) -> None:
@@ -110,7 +115,7 @@ class Spawner:
         known = len(bestiary.names)
         try:
             for name in new:
-                self.types[name] = link_type(self.library, name, self.linker, self._bans)
+                self.types[name] = link_type(self.library, name, self.linker, self._rows)
                 bestiary.names.append(name)
             if new and publish:
                 self.publish()
@@ -126,7 +131,8 @@ class Spawner:
             self.world.view(part.view)
         self.linker.publish(self.world.resource(Bestiary))
         self.world.resource(Rules).items = self.library.items.records
-        self.world.resource(Kinship).publish([kind.kin for kind in self.types.values()], self._bans)
+        types = self.types.values()
+        self.world.resource(Kinship).publish([kind.kin for kind in types], [kind.loot for kind in types], self._rows)
         self.world.resource(Scorecards).publish([kind.mind.scoring for kind in self.types.values()])
 
     def expression(self, text: str) -> int:
@@ -154,17 +160,33 @@ class Spawner:
         if kind.definition.table.fixed:
             height = kind.prefab[c.BoundingBox]["height"][0]
             places = np.floor(places) + np.array([0.5, (1 - height) / 2, 0.5])
-        records = dict(kind.prefab)
+        records, own = dict(kind.prefab), self._individual_fields(kind, len(places), fields)
+        fields = {cls: {**own.get(cls, {}), **fields.get(cls, {})} for cls in (*fields, *own)}
         for cls, values in {**fields, c.Position: dict(zip("xyz", places.T, strict=True))}.items():
             if not (cls is c.Velocity and kind.definition.table.fixed):
                 blank = records.get(cls, layout_of(cls).blank)
                 records[cls] = np.repeat(blank.view(layout_of(cls).raw), len(places)).view(layout_of(cls).dtype)
                 for field, value in values.items():
                     records[cls][field] = value
+        if c.Equipment in fields:
+            records[c.StartingGear] = records[c.Equipment].view(layout_of(c.StartingGear).dtype)
         entities = self.world.create_many(len(places), records)
         if c.Age in records and kind.definition.is_mob and records[c.Age]["ticks_to_adult"].any():
             fit_bodies_to_age(self.world.view(Mob, entities[0]), len(entities))
         return entities
+
+    def _individual_fields(
+        self, kind: EntityType, count: int, given: Mapping[type, Mapping[str, Any]]
+    ) -> dict[type, dict[str, Any]]:
+        """The fields in which new mobs differ from their type, by chance or by age."""
+        table, fields = kind.definition.table, {}
+        if table.random_attributes:
+            random = np.random.default_rng([self.world.clock.seed, self.world.esper.ids.last, symbol("attributes")])
+            fields = draw_attributes(table.random_attributes, count, random)
+        if not table.baby.equipped and c.Equipment in kind.prefab:
+            babies = given.get(c.Age, {}).get("ticks_to_adult", 0)
+            fields[c.Equipment] = {slot: np.where(babies, 0, kind.prefab[c.Equipment][slot]) for slot in SLOTS}
+        return fields
 
     def _spawn_requested(self, requests: NDArray[Any]) -> None:
         for kind in dict.fromkeys(requests["kind"].tolist()):

@@ -17,7 +17,10 @@ from .schema import MobTable, Table
 from .sensor_tables import named_sensors, sensor_parts
 
 GATES = {gate.name.lower(): gate for gate in Gate if gate is not Gate.NONE}
-_CONDITIONS = {"when", "until", "goals_when", "blind_when", "rescore_when", "locks", "refuse", "base", "times", "plus"}
+_CONDITIONS = {
+    *("when", "until", "goals_when", "blind_when", "player_kill_when", "rescore_when"),
+    *("locks", "refuse", "base", "times", "plus"),
+}
 _NOT_MINDS = {"components", "model", "blocks", "items", "sensors"}
 
 

@@ -20,12 +20,11 @@ class Species:
     goals: Int32 = 0
     first_sensor: Int32 = 0
     sensors: Int32 = 0
-    first_drop: Int32 = 0
-    drops: Int32 = 0
-    experience: Int32 = 0
     food: Int32 = EMPTY_LIST
     picks_up: Int32 = EMPTY_LIST
     picks_up_all: bool = False
+    auto_pickup: bool = True
+    auto_equip: bool = False
     is_player: bool = False
     goals_when: Int32 = NO_CONDITION
     first_entry: Int32 = 0  # its brain's come first
@@ -110,14 +109,6 @@ class Scan:
 
 
 @record
-class Drop:
-    item: Symbol = 0
-    least: Int32 = 1
-    most: Int32 = 1
-    chance: float = 1.0
-
-
-@record
 class Spawnable:
     """A type that a behaviour can spawn, and how it flies."""
 
@@ -150,7 +141,6 @@ class Bestiary(Resource):
     activities: Column[Activity]
     shifts: Column[Shift]
     scans: Column[Scan]
-    drops: Column[Drop]
     kinds: Column[Spawnable]
     code: Column[Instruction]
     lists: Array[np.int32]  # runs of symbols, each ended by 0
@@ -162,7 +152,6 @@ class Bestiary(Resource):
         "activities",
         "shifts",
         "scans",
-        "drops",
         "kinds",
         "code",
         "lists",

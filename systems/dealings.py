@@ -18,10 +18,11 @@ class Word:
 
 @request
 class Shelter:
-    """Make a mob invulnerable, or vulnerable again."""
+    """Say whether a mob is invulnerable, and whether others leave it alone."""
 
     entity: int = NOBODY
     safe: bool = True
+    ignored: bool = False
 
 
 @system(Phase.LIFE)
@@ -37,4 +38,4 @@ def shelter(shelters: Requests[Shelter], mobs: Column[Mob]) -> None:
     for asked in shelters:
         mob = mobs[0].find(asked.entity)
         if mob.exists:
-            mob.health.invulnerable = asked.safe
+            mob.health.invulnerable, mob.health.ignored = asked.safe, asked.ignored

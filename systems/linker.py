@@ -16,7 +16,6 @@ from .bestiary import (
     NO_CONDITION,
     Activity,
     Bestiary,
-    Drop,
     Entry,
     Goal,
     Instruction,
@@ -71,7 +70,6 @@ class Linker:
         self.activities: list[Activity] = []
         self.shifts: list[Shift] = []
         self.scans: list[Scan] = []
-        self.drops: list[Drop] = []
         self._calls: list[Call] = []
         self._code = [Instruction(Callback(), machine.END)]
         self._spawnables: list[Spawnable] = []
@@ -124,7 +122,6 @@ class Linker:
         bestiary.activities = layout_of(Activity).pack_all(self.activities)
         bestiary.shifts = layout_of(Shift).pack_all(self.shifts)
         bestiary.scans = layout_of(Scan).pack_all(self.scans)
-        bestiary.drops = layout_of(Drop).pack_all(self.drops)
         bestiary.kinds = layout_of(Spawnable).pack_all(self._spawnables)
         bestiary.code = layout_of(Instruction).pack_all(self._code)
         bestiary.lists = np.array(self._lists)

@@ -24,7 +24,10 @@ class ItemType(Schema):
     worn_on: Annotated[Literal["main_hand", "head", "chest", "legs", "feet"], Normalised] = "main_hand"
     armour: Amount = 0.0
     toughness: Amount = 0.0
+    knockback_resistance: Annotated[float, Field(ge=0, le=1)] = 0.0
     snowshoes: bool = False  # powder snow bears whoever wears it
+    warm: bool = False  # whoever wears it does not freeze
+    cooks_into: Name = ""  # the item that a drop which `cooks` becomes
     pours: Name = ""  # the block that using it leaves in the world
     leaves: Name = ""  # and the item that it becomes
 
@@ -37,7 +40,9 @@ class Item:
     damage: float = 0.0
     armour: float = 0.0
     toughness: float = 0.0
+    knockback_resistance: float = 0.0
     snowshoes: bool = False
+    warm: bool = False
 
 
 @record
@@ -47,6 +52,8 @@ class Cause:
     fire: bool = False
     panics: bool = False
     unstoppable: bool = False
+    scales: bool = False
+    whole: bool = False
 
 
 @functools.cache
@@ -80,14 +87,14 @@ class ItemCatalogue:
 
     @functools.cached_property
     def records(self) -> Column[Item]:
-        """As kernels read them. The first stands for any that is not there."""
+        """As kernels read them. They are sorted by symbol, and the first stands for any that is not there."""
         if self is not BUILT_IN_ITEMS and not self._extra:
             return BUILT_IN_ITEMS.records
         items = [Item()]
-        for name in {**_file("items"), **self._extra}:
+        for name in sorted({**_file("items"), **self._extra}, key=symbol):
             kind = self.type(name)
-            slot = SLOTS.index(kind.worn_on)
-            items.append(Item(symbol(name), kind.stack, slot, kind.damage, kind.armour, kind.toughness, kind.snowshoes))
+            shared = kind.model_dump(include=set(layout_of(Item).fields))
+            items.append(Item(symbol(name), slot=SLOTS.index(kind.worn_on), **shared))
         return layout_of(Item).pack_all(items)
 
 
@@ -121,10 +128,11 @@ class Rules(Cache):
 
     @kernel
     def item(self, name: int) -> Item:
-        for index in range(len(self.items)):
-            if self.items[index].name == name:
-                return self.items[index]
-        return self.items[0]
+        low, high = 0, len(self.items) if name else 0
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if self.items[middle].name <= name else (low, middle)
+        return self.items[low if self.items[low].name == name else 0]
 
     @kernel
     def cause(self, name: int) -> Cause:

@@ -21,6 +21,7 @@ from .life.explosions import burn_fuses, explode
 from .life.fire import burn, catch_sun
 from .life.growing import grow, mate, nourish
 from .life.items import gather_experience, gather_items
+from .life.loot import drop_loot
 from .life.taking import hand_over, take_items
 from .navigation.following import follow_routes
 from .navigation.granting import grant_searches
@@ -30,7 +31,7 @@ from .navigation.reins import pass_keys_down, pass_routes_down
 from .physics.boxes import reach_parts
 from .physics.impulses import apply_impulses
 from .physics.projectiles import fly
-from .physics.pushing import find_jostled, push
+from .physics.pushing import crush, find_jostled, push
 from .physics.riding import carry, let_off
 from .physics.things import move_things
 from .physics.travel import travel
@@ -48,7 +49,7 @@ BUILT_IN = (
     *POLICIES,
     apply_impulses,
     *(pass_routes_down, grant_searches, plan_routes, follow_routes, plan_digging, pursue, pass_keys_down, turn_heads),
-    *(push, fly, travel, move_things, carry),
+    *(push, crush, fly, travel, move_things, carry),
     *(swap_blocks, refund_blocks, take_items, hand_over, settle_reservations),
     *(
         let_off,
@@ -58,12 +59,11 @@ BUILT_IN = (
         breathe,
         linger,
         run_effects,
-        give_effects,
         land_blocks,
         burn_fuses,
         explode,
     ),
-    *(deal_damage, die, recover, gather_items, gather_experience, expire),
+    *(deal_damage, give_effects, die, drop_loot, recover, gather_items, gather_experience, expire),
     *(alert_kin, answer_summons, submit, mate, nourish, grow),
     *(spread_word, shelter),
     *(fall_snow, edit_blocks, update_blocks, turn_sky, report_shoves),
@@ -72,3 +72,4 @@ BUILT_IN = (
 # These are compiled when they first have work, and not as a scene starts.
 RARE = (take_chills, explode, update_blocks, answer_summons, submit, spread_word, shelter)
 RARE += (swap_blocks, refund_blocks, take_items, hand_over)
+RARE += (crush, drop_loot)

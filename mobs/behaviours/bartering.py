@@ -36,7 +36,7 @@ class PickUp:
 
 @behaviour()
 class Barter:
-    """Pockets what is in its off hand, and tosses what it `gives` to the entity in a memory.
+    """Uses up what is in its off hand, and tosses what it `gives` to the entity in a memory.
 
     Weighted under `run_one`, several of these make a table of goods.
     """
@@ -44,6 +44,7 @@ class Barter:
     gives: Items = written([])
     count: Span = written(1)  # of each
     to: EntityMemory = written("")  # failing which, it tosses them any way
+    keeps: bool = False  # it stows what it held, which its death then drops
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         return mob.equipment.off_hand != 0
@@ -52,6 +53,8 @@ class Barter:
         payment = mob.take_item(mob, EMPTY_LIST, 1, Hand.OFF)
         if not payment.won:
             return payment.pending
+        if self.keeps:
+            mob.give_item(payment.item, payment.count)
         (x, y, z), index = mob.feet, self.gives
         found, there = mob.recall_place(self.to)
         across, along = (there.x - x, there.z - z) if found else (mob.random() - 0.5, mob.random() - 0.5)

@@ -95,7 +95,7 @@ def _can_answer(mob: Mob, foe: Mob, reach: float) -> bool:
     if not foe.alive or not foe.has(Goals) or foe.row == mob.row or mob.distance_to(foe.feet) > reach:
         return False
     at_peace = foe.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL
-    return not (at_peace or foe.health.invulnerable or game_mode(foe) != GameMode.SURVIVAL)
+    return not (at_peace or foe.health.invulnerable or foe.health.ignored or game_mode(foe) != GameMode.SURVIVAL)
 
 
 @kernel

@@ -3,9 +3,10 @@
 from enum import IntEnum
 
 from ...components import Task
+from ...components.messages import Dose
 from ...ecs import kernel, symbol
 from ...systems import Chance, ConditionOnOther, Distance, Kinds, Mob, Ticks, behaviour, wanted, written
-from ...systems.life.effects import EFFECTS, Dose
+from ...systems.life.effects import EFFECTS
 from ...systems.life.growing import Nourishment
 from ...systems.rules import cause_names
 from ...systems.sensing.targeting import fits

@@ -7,7 +7,7 @@ from ...ecs import kernel
 from ...systems import Blocks, Chance, Distance, Mob, Pace, Span, Ticks, behaviour, written
 from ...systems.memories import pack_cell, unpack_cell
 from ...systems.physics.impulses import launch
-from ...systems.physics.travel import KEEP_UP
+from ...systems.physics.travel import AIR_CONTROL, KEEP_INPUT, KEEP_UP, speed_of
 from ...terrain import Cell, Vec
 from ...terrain.geometry import cell_of, foot_of
 from .helpers import can_stand, fits_at, toward
@@ -50,18 +50,24 @@ class Hop:
     speed: Pace = 1.0  # its speed attribute times this is the push of a hop, in blocks a tick
     rest: Span = written([10, 29])  # between hops; a third of it when it has a target
     holds_course: Span = written([40, 99])
+    walks: bool = False  # it pushes as a walker does, by the square of that speed, and goes on pushing in the air
 
     def tick(self, mob: Mob, task: Task) -> bool:
         # `count` is the tick of its next change of heading, and `subject` the heading in degrees.
         if mob.clock.tick >= task.count:
             task.count, task.subject = mob.clock.tick + mob.draw(self.holds_course), mob.between(0, 359)
-        if not (mob.contact.on_ground or mob.contact.water_depth > 0):
+        airborne = not (mob.contact.on_ground or mob.contact.water_depth > 0)
+        task.timer -= not airborne
+        if not (self.walks if airborne else task.timer <= 0):
             return True
-        task.timer -= 1
-        if task.timer <= 0:
-            target, here, yaw = mob.target, mob.feet, math.radians(task.subject)
-            goal = target.feet if target.alive else Vec(here.x - math.sin(yaw), here.y, here.z + math.cos(yaw))
-            x, _, z = toward(mob, Vec(goal.x, here.y, goal.z), self.speed * mob.attributes.speed)
+        target, here, yaw = mob.target, mob.feet, math.radians(task.subject)
+        goal = target.feet if target.alive else Vec(here.x - math.sin(yaw), here.y, here.z + math.cos(yaw))
+        speed = self.speed * (speed_of(mob) if self.walks else mob.attributes.speed)
+        push = KEEP_INPUT * speed * (AIR_CONTROL if airborne else speed) if self.walks else speed
+        x, _, z = toward(mob, Vec(goal.x, here.y, goal.z), push)
+        if airborne:
+            launch(mob, Vec(mob.velocity.x + x, mob.velocity.y, mob.velocity.z + z))
+        else:
             launch(mob, Vec(x, mob.attributes.jump_strength, z))
             task.timer = mob.draw(self.rest) // (3 if target.alive else 1)
         return True

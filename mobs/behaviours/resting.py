@@ -37,17 +37,19 @@ class Wait:
 
 @behaviour(flags=["move", "look", "jump"])
 class LieLow:
-    """Keeps still in a pose, where nothing hurts it and mobs leave it alone."""
+    """Keeps still in a pose, where mobs leave it alone."""
 
     pose: Symbol = 0
     ticks: Ticks = 0  # 0 lasts until something else ends it
     vanishes: bool = False  # when the time is up
+    invulnerable: bool = True  # nothing hurts it meanwhile
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return not mob.health.invulnerable
+        return not (mob.health.invulnerable or mob.health.ignored)
 
     def start(self, mob: Mob, task: Task) -> None:
-        mob.emit(Shelter).entity = mob.id
+        shelter = mob.emit(Shelter)
+        shelter.entity, shelter.safe, shelter.ignored = mob.id, self.invulnerable, True
         mob.show(self.pose, self.ticks or FOREVER)
 
     def tick(self, mob: Mob, task: Task) -> bool:

@@ -1,6 +1,6 @@
 """Attacking from a distance."""
 
-from ...components import Task
+from ...components import Difficulty, Task
 from ...ecs import kernel
 from ...systems import Distance, EntityType, Mob, Pace, Ticks, behaviour, can_see, written
 from ...systems.life.melee import ATTACK, SWING_TICKS
@@ -22,6 +22,7 @@ class Shoot(Pursues):
     projectile: EntityType = written("arrow")
     launch_speed: Pace = 1.6  # blocks a tick
     inaccuracy: Distance = 6.0
+    aim_step: Distance = 0.0  # its inaccuracy is this much more on easy, and this much less on hard
     range: Distance = 15.0
     interval: Ticks = 60
     speed: Pace = 1.0
@@ -49,7 +50,8 @@ class Shoot(Pursues):
             _strafe(mob, task, target, self.range / 2, self.speed)
         if task.timer <= 0:
             task.timer = self.interval
-            _loose(mob, target, self.projectile, self.launch_speed, self.inaccuracy)
+            inaccuracy = self.inaccuracy + self.aim_step * (Difficulty.NORMAL.value - mob.environment.difficulty)
+            _loose(mob, target, self.projectile, self.launch_speed, max(inaccuracy, 0.0))
         return True
 
 

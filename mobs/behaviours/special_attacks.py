@@ -6,6 +6,7 @@ from ...ecs import kernel, symbol
 from ...systems import Distance, Holds, Mob, Pace, Ticks, behaviour, can_attack, can_see, memory
 from ...systems.life.melee import ATTACK, blame, strike
 from ...systems.physics.impulses import launch
+from ...systems.physics.moving import FALL
 from ...terrain import Vec
 from ...terrain.geometry import grown, length, overlap
 from .bases import Poses
@@ -15,6 +16,8 @@ from .parameters import Points
 SWELL, ROAR = symbol("swell"), symbol("roar")
 BOOM, SONIC_BOOM = symbol("boom"), symbol("sonic_boom")
 ROARING = memory("roaring", Holds.FLAG)
+_CHEST = 0.55  # how far up its body a boom starts
+_LEAST_FUSE = 5  # ticks that a fall leaves
 
 
 @behaviour(flags=["move"])
@@ -23,6 +26,7 @@ class Swell(Poses):
 
     power: Power = 3.0
     fuse: Ticks = 30
+    fall_fuse: Distance = 1.5  # ticks of the fuse that each block of a harmful fall burns, up to all but 5
     starts_at: Distance = 3.0
     relents_at: Distance = 7.0
     breaks_blocks: bool = True
@@ -37,6 +41,11 @@ class Swell(Poses):
     def tick(self, mob: Mob, task: Task) -> bool:
         target = mob.target
         rising = target.alive and mob.distance_to(target.feet) <= self.relents_at and can_see(mob, target)
+        if mob.last_hurt.cause == FALL and mob.last_hurt.tick >= task.count:  # Earlier falls have been counted.
+            fallen = mob.attributes.safe_fall_distance + mob.health.last_damage - 0.5  # Its damage was rounded up.
+            burnt = min(task.timer + int(self.fall_fuse * fallen), self.fuse - _LEAST_FUSE)
+            task.timer = max(burnt - (mob.clock.tick - mob.last_hurt.tick - 1), task.timer)
+            task.count = mob.clock.tick
         task.timer += 1 if rising else -1
         mob.show(SWELL, self.fuse)
         mob.pose.started -= task.timer
@@ -83,7 +92,8 @@ class SonicBoom(Poses):
     windup: Ticks = 34
     recovery: Ticks = 26
     damage: Points = 10.0
-    knockback: Pace = 2.5  # blocks a tick
+    knockback: Pace = 2.5  # blocks a tick, for a target that is level with it
+    lift: Pace = 0.5  # and for one that is right above
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         return _has_in_range(mob, self.range, self.height)
@@ -96,7 +106,10 @@ class SonicBoom(Poses):
         if task.ticks == self.windup and _has_in_range(mob, self.range, self.height):
             hit = target.hurt(self.damage, SONIC_BOOM)
             blame(hit, mob, target)
-            hit.knockback = 2 * self.knockback  # A hit halves it.
+            (x, y, z), eyes = mob.feet, target.eyes
+            across, up = length(eyes.x - x, 0.0, eyes.z - z), eyes.y - y - _CHEST * mob.box.height
+            gap = max(length(across, up, 0.0), 1e-6)
+            hit.push, hit.lift = self.knockback * across / gap, self.lift * up / gap
         return task.ticks < self.windup + self.recovery
 
 

@@ -100,3 +100,17 @@ def is_thwarted(mob: Mob) -> bool:
         or route.status == Status.STUCK
         or (mob.walking and route.ending != Ending.REACHED)
     )
+
+
+@behaviour()
+class ChangeSpeed:
+    """Makes it faster or slower at all that it does, until something such as `until` ends this. Two do not add up."""
+
+    times: Pace  # multiplies its speed attribute
+
+    def tick(self, mob: Mob, task: Task) -> bool:
+        mob.controls.speed_factor = self.times
+        return True
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.controls.speed_factor = 1.0

@@ -58,12 +58,20 @@ def _use_air(mob: Mob, lungs: Breath) -> None:
 
 @kernel
 def _feel_cold(mob: Mob, lungs: Breath) -> None:
-    if block_of(mob).freezes and not (mob.is_immune(FREEZE) or mob.is_immune(POWDER_SNOW)):
+    if block_of(mob).freezes and not (mob.is_immune(FREEZE) or mob.is_immune(POWDER_SNOW) or _is_warm(mob)):
         lungs.frost = min(lungs.frost + 1, FROZEN)
         if lungs.frost == FROZEN and mob.clock.tick % 40 == 0:
             mob.hurt(1.0, FREEZE)
     else:
         lungs.frost = max(lungs.frost - 2, 0)
+
+
+@kernel
+def _is_warm(mob: Mob) -> bool:
+    worn, warm = mob.equipment, False
+    for name in (worn.head, worn.chest, worn.legs, worn.feet):
+        warm |= mob.rules.item(name).warm
+    return warm
 
 
 @kernel

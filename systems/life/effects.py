@@ -2,7 +2,8 @@
 
 from ...components import FOREVER, Attributes, Effects, Health
 from ...components.living import MAX_EFFECTS
-from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, Symbol, World, kernel, request, symbol, system, unknown
+from ...components.messages import Dose
+from ...ecs import Column, Phase, Requests, Rows, World, kernel, symbol, system, unknown
 from ...ecs.documents import normal_name
 from ..body import Body
 from ..mob import Mob
@@ -20,23 +21,13 @@ ABSORPTION, HEALTH_BOOST, INSTANT_DAMAGE, INSTANT_HEALTH, POISON, REGENERATION, 
 )
 
 
-@request
-class Dose:
-    """Give a mob a status effect. Level 0 takes it away."""
-
-    target: int = NOBODY
-    effect: Symbol = 0
-    level: Int32 = 1
-    ticks: Int32 = FOREVER
-
-
 def effect_symbol(name: str) -> int:
     if normal_name(name) not in EFFECTS:
         raise unknown("effect", name, EFFECTS)
     return symbol(normal_name(name))
 
 
-@system(Phase.LIFE, before=deal_damage)
+@system(Phase.LIFE, after=deal_damage)
 def give_effects(doses: Requests[Dose], world: World) -> None:
     """A mob gets its `Effects` with its first dose, so those that never had one cost nothing."""
     for target in dict.fromkeys(doses["target"].tolist()):
@@ -54,11 +45,12 @@ def _give_all(doses: Column[Dose], mobs: Mob) -> None:
             continue
         if dose.effect == INSTANT_HEALTH or dose.effect == INSTANT_DAMAGE:
             # The undead, who are immune to healing, take these the other way round.
-            strength = 2.0 ** (dose.level - 1) * (dose.level > 0)
-            if (dose.effect == INSTANT_HEALTH) == mob.is_immune(INSTANT_HEALTH):
-                mob.hurt(6 * strength, MAGIC)
-            else:
-                heal(mob, 4 * strength)
+            harms = (dose.effect == INSTANT_HEALTH) == mob.is_immune(INSTANT_HEALTH)
+            points = ((6 if harms else 4) * 2.0 ** (dose.level - 1) * (dose.level > 0) * dose.strength + 0.5) // 1
+            if harms and points > 0:
+                mob.hurt(points, MAGIC).by = dose.by
+            elif not harms:
+                heal(mob, points)
         elif not mob.is_immune(dose.effect):
             _give(mob, dose)
 
@@ -74,7 +66,9 @@ def _give(mob: Mob, dose: Dose) -> None:
         if dose.level and (dose.level < old.level or (dose.level == old.level and dose.ticks <= old.ticks_left)):
             return
         _end(mob, index)
-    if dose.level and dose.ticks > 0 and effects.count < MAX_EFFECTS:
+    if dose.level and dose.ticks > 0:
+        if effects.count == MAX_EFFECTS:
+            raise OverflowError("a mob has more status effects than it has room for")
         new = effects.active[effects.count]
         new.name, new.level, new.ticks_left = dose.effect, dose.level, dose.ticks
         effects.count += 1
@@ -102,7 +96,7 @@ def heal(body: Body, amount: float) -> None:
     health.points = max(health.points, min(health.points + amount, health.maximum))
 
 
-@system(Phase.LIFE, before=give_effects)
+@system(Phase.LIFE, before=deal_damage)
 def run_effects(rows: Rows, mobs: Column[Mob], effects: Column[Effects]) -> None:
     for row in rows:
         mob = mobs[row]

@@ -31,7 +31,7 @@ def _offer(pile: Body, stack: ItemStack) -> None:
     """It looks only for those who pick things up, so that a heap costs no more than its size."""
     reach, kinds = grown(pile.bounds, 1.0, 0.5, 1.0), pile.bestiary.species
     for species in range(len(kinds)):
-        if kinds[species].picks_up_all or kinds[species].picks_up != EMPTY_LIST:
+        if (kinds[species].picks_up_all or kinds[species].picks_up != EMPTY_LIST) and kinds[species].auto_pickup:
             for near in pile.grid.near_of(species, reach):
                 if near.species == species and stack.count and _wants(pile.at(near.row), pile):
                     _pick_up(pile.at(near.row), stack)
@@ -85,11 +85,15 @@ def _pick_up(taker: Body, stack: ItemStack) -> None:
 @kernel
 def stow(taker: Body, item: int, count: int) -> int:
     """With an inventory, it keeps all that it has room for. Without, it holds or wears one. Returns how many."""
-    if taker.has(Inventory):
-        return _store(taker.get(Inventory), item, count, taker.rules.item(item).stack)
-    if count == 0 or room_for(taker, item) == 0:
-        return 0
-    worn, slot = taker.get(Equipment), _free_slot(taker, item)
+    slot = _free_slot(taker, item) if count and taker.has(Equipment) else _NO_SLOT
+    if not taker.has(Inventory):
+        return _equip(taker.get(Equipment), item, slot) if slot != _NO_SLOT else 0
+    worn = _equip(taker.get(Equipment), item, slot) if slot >= _HEAD and taker.species.auto_equip else 0
+    return worn + _store(taker.get(Inventory), item, count - worn, taker.rules.item(item).stack)
+
+
+@kernel
+def _equip(worn: Equipment, item: int, slot: int) -> int:
     if slot == _HEAD:
         worn.head = item
     elif slot == _CHEST:

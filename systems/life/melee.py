@@ -2,7 +2,7 @@
 
 import math
 
-from ...components import Blow, Damage
+from ...components import Blow, Damage, Difficulty
 from ...ecs import kernel, symbol
 from ...terrain.geometry import grown
 from ..body import Body
@@ -10,7 +10,6 @@ from ..memories import Holds, memory
 from ..mob import Mob
 from ..physics.boxes import touches
 from .breath import Chill
-from .effects import Dose
 
 REACH = 0.828  # sideways, beyond the attacker's own box
 SWING_TICKS = 6
@@ -37,9 +36,15 @@ def strike(mob: Mob, other: Body) -> None:
         hit.lift = blow.lift
         if blow.wild:
             hit.amount = hit.amount / 2 + int(mob.random() * hit.amount)
-        if blow.effect:
-            dose = mob.emit(Dose)
-            dose.target, dose.effect, dose.ticks, dose.level = other.id, blow.effect, blow.ticks, blow.level
+        difficulty = mob.environment.difficulty
+        ticks = (
+            blow.hard_ticks
+            if difficulty == Difficulty.HARD
+            else -1
+            if difficulty == Difficulty.NORMAL
+            else blow.easy_ticks
+        )
+        hit.effect, hit.effect_level, hit.effect_ticks = blow.effect, blow.level, blow.ticks if ticks < 0 else ticks
         if blow.frost:
             chill = mob.emit(Chill)
             chill.target, chill.ticks = other.id, blow.frost

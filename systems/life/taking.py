@@ -1,6 +1,6 @@
 """Moves the items that `take_item` has won, and those that `give_item` hands over."""
 
-from ...components import Equipment, Inventory, ItemStack, Motion
+from ...components import Equipment, Inventory, ItemStack, Motion, StartingGear
 from ...components.contests import Hand, ItemDelivery, ItemRemoval
 from ...ecs import Column, Phase, Requests, kernel, mix, system
 from ...terrain import Vec
@@ -42,6 +42,12 @@ def _take_from_holder(source: Body, removal: ItemRemoval) -> None:
             hands.main_hand, left = 0, left - 1
         if left and hands.off_hand == removal.item and removal.hand != Hand.MAIN:
             hands.off_hand, left = 0, left - 1
+        if source.has(StartingGear):  # Whatever fills an emptied hand is no longer what it spawned with.
+            gear = source.get(StartingGear)
+            gear.main_hand, gear.off_hand = (
+                gear.main_hand * (hands.main_hand != 0),
+                gear.off_hand * (hands.off_hand != 0),
+            )
     for index in range(len(source.get(Inventory).slots) if source.has(Inventory) else 0):
         slot = source.get(Inventory).slots[index]
         if slot.item == removal.item:

@@ -8,7 +8,8 @@ from ...ecs import NO_ROW, Column, Phase, Rows, kernel, symbol, system
 from ...terrain import MISS, Vec, hit_box
 from ...terrain.geometry import grown, length, point_box, swept, yaw_of
 from ...terrain.rays import cast_move
-from ..life.clouds import dose_around
+from ..life.clouds import splash
+from ..life.damage import is_mob
 from ..life.explosions import detonate
 from .boxes import box_count, nth_box, touches
 from .collision import is_free
@@ -61,7 +62,7 @@ def _advance(shot: Shot) -> None:
     elif fraction != MISS and shot.projectile.sticks:
         shot.projectile.stuck, velocity.x, velocity.y, velocity.z = True, 0.0, 0.0, 0.0
     elif fraction != MISS:
-        _burst(shot)
+        _burst(shot, NO_ROW)
 
 
 @kernel
@@ -86,7 +87,11 @@ def _first_victim(shot: Shot, start: Vec, end: Vec, nearest: float) -> tuple[flo
 @kernel
 def _wound(shot: Shot, victim: Thing, speed: float) -> None:
     projectile, velocity = shot.projectile, shot.velocity
-    amount = projectile.damage + math.ceil(projectile.damage_per_speed * speed - 1e-9)
+    rate = projectile.damage_per_speed
+    if rate and is_mob(shot.find(projectile.owner)):
+        rate += projectile.mob_bonus * shot.environment.difficulty
+        rate = max(rate + projectile.mob_spread * (shot.random() - shot.random()), 0.0)
+    amount = projectile.damage + math.ceil(rate * speed - 1e-9)
     if not shot.has(Cloud):
         hit = victim.hurt(amount, PROJECTILE)
         hit.by, hit.away_x, hit.away_z = projectile.owner, velocity.x, velocity.z
@@ -95,13 +100,13 @@ def _wound(shot: Shot, victim: Thing, speed: float) -> None:
         projectile.spent = True
         velocity.x, velocity.y, velocity.z = -0.01 * velocity.x, -0.1 * velocity.y, -0.01 * velocity.z
     else:
-        _burst(shot)
+        _burst(shot, victim.row)
 
 
 @kernel
-def _burst(shot: Shot) -> None:
+def _burst(shot: Shot, struck: int) -> None:
     if shot.has(Explosive):
         detonate(shot, shot.feet, shot.projectile.owner)
     if shot.has(Cloud):
-        dose_around(shot, shot.get(Cloud).radius, True)
+        splash(shot, struck)
     shot.remove()

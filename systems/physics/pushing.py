@@ -4,12 +4,29 @@ import math
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Contact, Environment, Health, Kind, Position
-from ...ecs import Array, Cache, Column, Entity, Phase, Rows, kernel, layout_of, record, symbol, system
+from ...components import Attributes, BoundingBox, Contact, Damage, Environment, Health, Kind, Position
+from ...ecs import (
+    Array,
+    Cache,
+    Column,
+    Entity,
+    Phase,
+    Requests,
+    Rows,
+    fixed,
+    kernel,
+    layout_of,
+    record,
+    request,
+    symbol,
+    system,
+)
 from ...ecs.jit.prefetching import prefetch
 from ...ecs.records import enlarged
 from ...terrain.geometry import overlap
 from ..body import Body
+from ..life.damage import take_hit
+from ..mob import Mob
 from ..sensing.grid import Grid, Neighbour, box_of, sort_neighbours
 from .riding import first_rider
 from .travel import travel
@@ -19,6 +36,13 @@ CRAMMING = symbol("cramming")
 # Far beyond what cramming lets live. It keeps the cost of a packed pen in proportion to its size.
 MOST_FELT = 64
 LEAD = 300  # bodies: in a large crowd, those in the next strip of the grid are about this far ahead
+
+
+@request
+class Crush:
+    """Damage that lands only if its target is still crammed."""
+
+    hit: Column[Damage] = fixed(1)
 
 
 @record
@@ -74,7 +98,29 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
                 body.velocity.x += shove.x
                 body.velocity.z += shove.z
             if 0 < body.environment.max_cramming <= crowd and body.has(Attributes) and body.chance(0.25):
-                body.hurt(6.0, CRAMMING)
+                hit = body.emit(Crush).hit[0]
+                hit.target, hit.amount, hit.cause = body.id, 6.0, CRAMMING
+
+
+@system(Phase.PHYSICS, after=push, before=travel)
+def crush(crushes: Requests[Crush], mobs: Column[Mob]) -> None:
+    """The crowd is counted again for each hit, so that the dead stop counting at once and no more die than must."""
+    for asked in crushes:
+        hit = asked.hit[0]
+        mob = mobs[0].find(hit.target)
+        if mob.alive and _is_crammed(mob):
+            take_hit(mob, hit)
+
+
+@kernel
+def _is_crammed(mob: Mob) -> bool:
+    box, crowd = mob.bounds, 0
+    for other in mob.grid.near(box):
+        if overlap(box, box_of(other)) & (other.row != mob.row) & other.pushable and _can_push(mob.at(other.row)):
+            crowd += 1
+            if crowd >= mob.environment.max_cramming:
+                return True
+    return False
 
 
 @kernel
@@ -87,7 +133,7 @@ def _expect(body: Jostled) -> None:
 
 
 @kernel
-def _can_push(body: Jostled) -> bool:
+def _can_push(body: Entity) -> bool:
     if not (body.has(Health) and body.has(Contact) and body.get(Health).points > 0):
         return False
     return not (body.get(Contact).carried or body.get(Contact).climbing)

@@ -114,13 +114,15 @@ def speed_of(mob: Mob) -> float:
         speed -= 0.05 * mob.get(Breath).frost / FROZEN
     if mob.has(Effects):
         speed *= (1 + 0.2 * mob.effect(SPEED)) * (1 - 0.15 * mob.effect(SLOWNESS))
-    return max(speed, 0.0) * mob.controls.pace * (1.3 if mob.controls.sprint else 1.0)
+    return max(speed, 0.0) * mob.controls.pace * mob.controls.speed_factor * (1.3 if mob.controls.sprint else 1.0)
 
 
 @kernel
 def acceleration_of(mob: Mob) -> float:
     """What a full input adds to its velocity in this tick."""
     contact = mob.contact
+    if contact.water_depth > 0 and mob.has(Fins) and mob.get(Fins).stroke:
+        return mob.get(Fins).stroke * speed_of(mob)
     if contact.water_depth > 0 or contact.lava_depth > 0 or mob.navigator.mode == Mode.FLY:
         return AIR_CONTROL
     if contact.on_ground:
@@ -133,6 +135,8 @@ def keep_of(mob: Mob) -> float:
     """The share of its velocity across that it keeps in this tick."""
     contact = mob.contact
     if contact.water_depth > 0:
+        if mob.has(Fins) and mob.get(Fins).keep:
+            return mob.get(Fins).keep
         return 0.96 if mob.effect(DOLPHINS_GRACE) else 0.9 if mob.controls.sprint else KEEP_IN_WATER
     if contact.lava_depth > 0:
         return 0.5

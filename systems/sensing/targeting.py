@@ -53,7 +53,7 @@ def can_see(body: Body, other: Body) -> bool:
 @kernel
 def can_attack(mob: Mob, other: Mob) -> bool:
     """Whether the other is fair game: open to attack, no ally, and not in the mob's `cannot_attack`."""
-    if not other.alive or other.health.invulnerable or game_mode(other) != GameMode.SURVIVAL:
+    if not other.alive or other.health.invulnerable or other.health.ignored or game_mode(other) != GameMode.SURVIVAL:
         return False
     if (other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL) or are_allies(mob, other):
         return False

@@ -1,6 +1,10 @@
+import itertools
+import math
+import statistics
+
 import pytest
 
-from mobkit.components import Attributes, Burning, Died, Health, Hurt
+from mobkit.components import Attributes, Burning, Died, Effects, Health, Hurt
 
 IRON = {"head": "iron_helmet", "chest": "iron_chestplate", "legs": "iron_leggings", "feet": "iron_boots"}
 
@@ -210,3 +214,156 @@ def test_boats_and_carts_break_only_under_quick_hits(meadow, kind, pause, breaks
         meadow.attack(player, vehicle)
         meadow.step(pause)
     assert meadow.population() == ({"item": 1, "player": 1} if breaks else {kind: 1, "player": 1})
+
+
+def pit(scene, threads, settings=""):
+    sim = scene(settings, threads=threads)
+    sim.fill((-1, 0, -1), (1, 3, 1), "glass")
+    sim.fill((0, 0, 0), (0, 2, 0), "air")
+    return sim
+
+
+@pytest.mark.parametrize("count", [24, 25, 100])
+@pytest.mark.parametrize(("kind", "gap"), [("cow", 0), ("cow", 0.0008), ("chicken", 0), ("villager", 0.003)])
+def test_cramming_leaves_exactly_twenty_four(scene, kind, gap, count):
+    hashes = set()
+    for threads in (1, 2):
+        sim = pit(scene, threads)
+        for number in range(count):
+            sim.spawn(kind, at=(0.5 + gap * (number - count / 2), 0, 0.5), components={"Attributes": {"speed": 0}})
+        hurts = sim.heard(Hurt)
+        sim.step(200)
+        assert sim.population()[kind] == 24
+        assert {(hurt.cause, hurt.amount) for hurt in hurts if hurt.entity <= count} <= {("cramming", 6)}
+        hashes.add(sim.state_hash())
+    assert len(hashes) == 1
+
+
+def test_cramming_stops_at_the_scenes_own_limit(scene):
+    sim = pit(scene, 1, "max_cramming = 3")
+    sim.spawn_many("cow", 10, at=(0.5, 0, 0.5))
+    sim.step(200)
+    assert sim.population()["cow"] == 3
+
+
+@pytest.mark.parametrize(
+    ("effect", "kind", "full"), [("instant_damage", "walker", -12), ("instant_health", "walker", 8)]
+)
+def test_a_splash_of_an_instant_effect_weakens_with_distance(meadow, effect, kind, full):
+    keys = {"components": {"Health": {"points": 20, "maximum": 40}}}
+    mobs = {gap: meadow.spawn(kind, at=(gap, 0, 0), **keys) for gap in (1, -2, 3, -4)}
+    meadow.spawn("potion", at=(0, 0.1, 0), velocity=(0, -1, 0), components={"Cloud": {"effect": effect, "level": 2}})
+    meadow.step(3)
+    assert [meadow.health(mob) - 20 for mob in mobs.values()] == [0.75 * full, 0.5 * full, 0.25 * full, 0]
+
+
+def test_a_direct_splash_is_whole_and_a_cloud_gives_half(meadow):
+    struck, beside, misted = (meadow.spawn("walker", at=(x, 0, 0)) for x in (0, 2, 12))
+    meadow.spawn("potion", at=(0, 3, 0), velocity=(0, -1, 0), components={"Cloud": {"effect": "poison", "ticks": 900}})
+    meadow.spawn("area_effect_cloud", at=(13, 0, 0), components={"Cloud": {"effect": "instant_damage"}})
+    meadow.step()
+    left = [meadow.world.get(mob, Effects).active[0].ticks_left for mob in (struck, beside)]
+    assert left == [900, round(900 * (1 - math.hypot(2, 2.25) / 4))]
+    meadow.step(20)
+    assert meadow.health(misted) == 17
+
+
+@pytest.mark.parametrize(
+    "shield", [{"Health": {"invulnerable": True}}, {"Health": {"hurt_ticks": 20, "last_damage": 9}}]
+)
+def test_a_hit_that_does_not_land_gives_no_effect(meadow, shield):
+    victim = meadow.spawn("walker", at=(9, 0, 0), components=shield)
+    meadow.attack(meadow.spawn("wither_skeleton", at=(-9, 0, 0)), victim)
+    meadow.step(2)
+    assert not meadow.world.has(victim, Effects)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "effects", "dealt"),
+    [
+        *(("", {}, 1), ("golden_sword", {}, 4), ("stone_sword", {}, 5), ("diamond_sword", {}, 7), ("trident", {}, 9)),
+        *(("netherite_sword", {}, 8), ("wooden_axe", {}, 7), ("iron_axe", {}, 9), ("netherite_axe", {}, 10)),
+        *(("iron_sword", {"weakness": 1}, 2), ("iron_sword", {"strength": 2}, 12), ("", {"weakness": 1}, 0)),
+    ],
+)
+def test_what_a_player_deals(meadow, walker, weapon, effects, dealt):
+    meadow.attack(meadow.spawn("player", at=(9, 0, 0), equipment={"main_hand": weapon}, effects=effects), walker)
+    assert meadow.health(walker) == 20 - dealt
+
+
+@pytest.mark.parametrize(
+    ("metal", "armour", "toughness", "steady"),
+    [
+        ("leather", 7, 0, 0),
+        ("golden", 11, 0, 0),
+        ("chainmail", 12, 0, 0),
+        ("diamond", 20, 8, 0),
+        ("netherite", 20, 12, 0.4),
+    ],
+)
+@pytest.mark.parametrize("amount", [2, 15, 90])
+def test_a_suit_of_armour_stops_its_share(meadow, walker, metal, armour, toughness, steady, amount):
+    suit = {slot: piece.replace("iron", metal) for slot, piece in IRON.items()}
+    mob = meadow.spawn("walker", at=(5, 0, 0.5), equipment=suit, components={"Health": {"points": 100}})
+    meadow.hurt(mob, amount, by=walker, cause="attack")
+    stopped = max(armour - amount / (2 + toughness / 4), armour / 5) / 25
+    assert (100 - meadow.health(mob), meadow.speed(mob)[0]) == pytest.approx(
+        (amount * (1 - stopped), 0.4 * (1 - steady))
+    )
+
+
+@pytest.mark.parametrize(("kind", "across", "up"), [("ravager", 0.2 + 0.75, 0.4), ("iron_golem", 0.4, 0.3608 + 0.4)])
+def test_some_blows_throw_further_or_higher(meadow, walker, kind, across, up):
+    meadow.attack(meadow.spawn(kind, at=(-9, 0, 0.5)), walker)
+    assert meadow.speed(walker) == pytest.approx((across, up, 0), abs=1e-4)
+
+
+def test_a_sonic_boom_goes_through_armour_and_throws_along_its_line(scene):
+    sim = scene('mobs.boomer = { body.height = 2.9, targets = [{ do = "nearest" }], goals = [{ do = "sonic_boom" }] }')
+    sim.spawn("boomer", at=(-10, 0, 0))
+    player = sim.spawn("player", at=(0, 0, 0), equipment=IRON)
+    sim.until(lambda: sim.health(player) < 20, 100)
+    assert sim.health(player) == 10 and sim.speed(player)[0] == pytest.approx(0.4 + 2.5, abs=0.01)
+
+
+@pytest.mark.parametrize("difficulty", [1, 2, 3])
+def test_a_mobs_arrows_vary_and_go_by_difficulty(scene, difficulty):
+    sim = scene(f'difficulty = "{["easy", "normal", "hard"][difficulty - 1]}"')
+    archer, hurts = sim.spawn("walker", at=(-23, 0, -23)), sim.heard(Hurt)
+    for x, z in itertools.product(range(-20, 22, 2), repeat=2):
+        sim.spawn("walker", at=(x, 0, z))
+        sim.spawn("arrow", at=(x, 3, z), velocity=(0, -5, 0), components={"Projectile": {"owner": archer}})
+    sim.step()
+    amounts, middle = [hurt.amount for hurt in hurts], 5 * (2 + 0.11 * difficulty)
+    assert len(amounts) == 441 and statistics.mean(amounts) == pytest.approx(middle + 0.5, abs=0.2)
+    assert statistics.stdev(amounts) == pytest.approx(math.sqrt((5 * 0.574) ** 2 / 6 + 1 / 12), rel=0.12)
+
+
+@pytest.mark.parametrize(
+    ("kind", "gear", "amounts"),
+    [("strider", {}, [5, 5]), ("skeleton", {}, []), ("walker", {"head": "leather_helmet"}, [])],
+)
+def test_the_cold_hurts_some_more_and_others_not_at_all(scene, kind, gear, amounts):
+    sim = scene('time = "midnight"')
+    sim.fill((-1, 0, -1), (1, 0, 1), "powder_snow")
+    sim.drive(sim.spawn(kind, at=(0.5, 0, 0.5), equipment=gear), forward=0)
+    assert [amount for *_, amount in hurts(sim, 210)] == amounts
+
+
+@pytest.mark.parametrize(("effect", "level", "times"), [("speed", 1, 1.2), ("speed", 2, 1.4), ("slowness", 2, 0.7)])
+def test_speed_and_slowness_change_a_players_pace(meadow, effect, level, times):
+    player = meadow.spawn("player", at=(0, 0, -20), effects={effect: level})
+    meadow.drive(player, forward=1, yaw=0)
+    meadow.step(30)
+    start = meadow.at(player)[2]
+    meadow.step(20)
+    assert meadow.at(player)[2] - start == pytest.approx(4.317 * times, abs=0.002)
+
+
+def test_lava_burns_on_for_fifteen_seconds(meadow):
+    mob = meadow.spawn("walker", at=(0.5, 0, 0.5), components={"Health": {"points": 40}})
+    meadow.set_block((0, 0, 0), "lava")
+    meadow.step()
+    meadow.set_block((0, 0, 0), "air")
+    meadow.step(400)
+    assert meadow.health(mob) == 40 - 4 - 14  # The first of 15 burns falls in the lava's hurt cooldown.

@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from mobkit import InputError
 from mobkit.cli.main import app
 
 BED = "red_bed[part=head]"
@@ -113,3 +114,9 @@ def test_the_explain_command_reports_a_named_mob_at_a_tick(tmp_path):
     report = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
     assert (report["tick"], report["activity"], report["memories"]) == (50, "idle", {"home": [3, 0, 0]})
     assert "its condition is false: burning" in CliRunner().invoke(app, command).stdout
+
+
+def test_more_claims_than_a_mob_has_tickets_for_are_refused(scene):
+    claims = ", ".join(f'{{ do = "claim", memory = "bed_{number}", site = "home" }}' for number in range(5))
+    with pytest.raises(InputError, match="claim sites for 4 memories"):
+        scene(f"mobs.hoarder.brain.core = [{claims}]").spawn("hoarder", at=(0, 0, 0))
