@@ -53,6 +53,8 @@ class Mob:
     pace: float = 1  # at which its speed is measured
     swims: float = 0  # blocks a second
     baby: dict = field(default_factory=dict)  # `speed` times an adult's, its `xp`, and whether it `drops`
+    panic: float = 0  # these two multiply its speed
+    tempt: float = 0
     fall: object = 7  # what a drop of 10 blocks costs it
 
 
@@ -81,41 +83,41 @@ BOOM = Hit(10, 0, "sonic_boom", out_of_reach=True)
 # fmt: off
 TABLE = {
     "architect": Mob(MAN, 40, 0.25, [Hit(6, 0, effect=("slowness", 2, 60, 60, 60), only="player")], "", 10, armour=4, sight=96, steady=0.3),
-    "armadillo": Mob((0.7, 0.65, 0.26), 12, 0.14),
+    "armadillo": Mob((0.7, 0.65, 0.26), 12, 0.14, panic=2, tempt=1.25),
     "axolotl": Mob((0.75, 0.42, 0.2751), 14, 0.5 * 0.15 / 0.6, [Hit(2, 0, only="drowned")], pace=0.6, swims=19.6 * 0.6**2),
     "bee": Mob((0.7, 0.6, 0.3), 10, 0.6, [Hit(2, 0, effect=("poison", 1, 0, 200, 360))], sight=48, moves="flies", fall=0),
     "big_slime": Mob((2.08, 2.08, 1.3), 16, 0.6, [Hit(4, 0)], "", 4, moves="hops"),
     "breeze": Mob((0.6, 1.77, 1.3452), 30, 0.63, [Hit(1, 0, "projectile")], "breeze_rod 1-2 PK", 10, sight=24, fall=0),
-    "chicken": Mob((0.4, 0.7, 0.644), 4, 0.25, [], "chicken>cooked_chicken; feather 0-2", fall=0),
+    "chicken": Mob((0.4, 0.7, 0.644), 4, 0.25, [], "chicken>cooked_chicken; feather 0-2", fall=0, panic=1.4, tempt=1),
     "cod": Mob((0.5, 0.3, 0.195), 3, 0.7, [], "cod>cooked_cod; bone_meal 5%", moves="swims", swims=1.96 * 0.7),
-    "cow": Mob((0.9, 1.4, 1.3), 10, 0.2, [], "beef>cooked_beef 1-3; leather 0-2"),
+    "cow": Mob((0.9, 1.4, 1.3), 10, 0.2, [], "beef>cooked_beef 1-3; leather 0-2", panic=2, tempt=1.25),
     "creeper": Mob((0.6, 1.7), 20, 0.25, [], "gunpowder 0-2", 5),  # test_blasts.py has its damage
     "dolphin": Mob((0.9, 0.6, 0.3), 10, 1.2, [Hit(3)], "cod>cooked_cod 0-1", moves="swims", swims=4 * 1.2),
     "drowned": Mob(MAN, 20, 0.23, [Hit(3), Hit(8, 40, "projectile", "trident")], "rotten_flesh 0-2; copper_ingot 11% PK", 5, **UNDEAD),
-    "frog": Mob((0.5, 0.5), 10, 0.1, [Hit(10, 0, only="slime")], swims=3.92, fall=2),
+    "frog": Mob((0.5, 0.5), 10, 0.1, [Hit(10, 0, only="slime")], swims=3.92, fall=2, panic=2, tempt=1.25),
     "happy_ghast": Mob((4, 4, 2.6), 20, None, moves="drifts", fall=0),  # It is newer than 1.21.1, and has no known pace.
     "hoglin": Mob((1.3965, 1.4), 40, 0.3, [Hit(spread(3, 6), 41)], "porkchop>cooked_porkchop 2-4; leather 0-1", 5, steady=0.6, baby={"xp": 3}),
-    "horse": Mob((1.3965, 1.6, 1.52), (15, 30), (0.1125, 0.3375), [], "leather 0-2", fall=2),
+    "horse": Mob((1.3965, 1.6, 1.52), (15, 30), (0.1125, 0.3375), [], "leather 0-2", fall=2, panic=1.2, tempt=1.25),
     "iron_golem": Mob((1.4, 2.7), 100, 0.25, [Hit(spread(7.5, 15))], "iron_ingot 3-5; poppy 0-2", 0, steady=1, fall=0),
     "nautilus": Mob((0.875, 0.95, 0.2751), 15, 1.0, [Hit(3, 0)], "nautilus_shell 5% PK", steady=0.3, moves="swims", swims=196 * 0.011),
-    "pig": Mob((0.9, 0.9), 10, 0.25, [], "porkchop>cooked_porkchop 1-3"),
+    "pig": Mob((0.9, 0.9), 10, 0.25, [], "porkchop>cooked_porkchop 1-3", panic=1.25, tempt=1.2),
     "piglin": Mob(PIGLIN, 16, 0.35, [Hit(8, 21), arrows(55, "crossbow")], "", 5, "golden_sword", baby={"speed": 1.2, "xp": 5}),
     "piglin_brute": Mob(PIGLIN, 50, 0.35, [Hit(13, 21)], "", 20, "golden_axe+"),
     "pillager": Mob((0.6, 1.95), 24, 0.35, [arrows(55)], "", 5, "crossbow+", sight=32),
     "player": Mob((0.6, 1.8, 1.62), 20, math.sqrt(0.1), [], "", 0, sight=32),  # Its pace goes with its speed, 0.1, unsquared.
     "ravager": Mob((1.95, 2.2), 100, 0.3, [Hit(12)], "saddle", 20, sight=32, steady=0.75),
-    "sheep": Mob((0.9, 1.3, 1.235), 8, 0.23, [], "mutton>cooked_mutton 1-2; white_wool"),
+    "sheep": Mob((0.9, 1.3, 1.235), 8, 0.23, [], "mutton>cooked_mutton 1-2; white_wool", panic=1.25, tempt=1.1),
     "skeleton": Mob((0.6, 1.99, 1.74), 20, 0.25, [arrows((60, 60, 40)), Hit(2, holding="stick")], "bone 0-2; arrow 0-2", 5, "bow+"),
     "slime": Mob((1.04, 1.04, 0.65), 4, 0.4, [Hit(2, 0)], "", 2, moves="hops"),
     "spider": Mob((1.4, 0.9, 0.65), 16, 0.3, [Hit(2)], "string 0-2; spider_eye 33.3% PK", 5),
-    "strider": Mob((0.9, 1.7), 20, 0.175 * 0.66, [], "string 2-5"),  # It is cold off lava.
+    "strider": Mob((0.9, 1.7), 20, 0.175 * 0.66, [], "string 2-5", panic=1.65, tempt=1.4),  # It is cold off lava.
     "tiny_slime": Mob((0.52, 0.52, 0.325), 1, 0.3, [], "slime_ball 0-2", 1, moves="hops"),
-    "turtle": Mob((1.2, 0.4), 30, 0.25, [], "seagrass 0-2"),
+    "turtle": Mob((1.2, 0.4), 30, 0.25, [], "seagrass 0-2", panic=1.2, tempt=1.1),
     "vex": Mob((0.4, 0.8, 0.51875), 14, 0.05, [Hit(9, 0)], "", 3, "iron_sword+!", moves="charges", fall=0),
     "villager": Mob((0.6, 1.95, 1.62), 20, 0.5, [], "", 0, sight=48, pace=0.5),
     "warden": Mob((0.9, 2.9), 500, 0.3, [Hit(30, 19), BOOM], "sculk_catalyst", 5, steady=1),
     "wither_skeleton": Mob((0.7, 2.4, 2.1), 20, 0.25, [Hit(8, effect=("wither", 1, 200, 200, 200))], "bone 0-2; coal 33.3%; wither_skeleton_skull 2.5% PK", 5, "stone_sword+"),
-    "wolf": Mob((0.6, 0.85, 0.68), 8, 0.3, [Hit(4, 0)]),
+    "wolf": Mob((0.6, 0.85, 0.68), 8, 0.3, [Hit(4, 0)], panic=1.5),
     "zombie": Mob(MAN, 20, 0.23, [Hit(3), Hit(8, holding="iron_sword")], "rotten_flesh 0-2; iron_ingot|carrot|potato>baked_potato 2.5% PK", 5, **UNDEAD),
     "zombified_piglin": Mob(PIGLIN, 20, 0.23, [Hit(8)], "rotten_flesh 0-1; gold_nugget 0-1; gold_ingot 2.5% PK", 5, "golden_sword+", **UNDEAD),
 
@@ -277,6 +279,23 @@ def test_speed(races, name):
         assert 20 * hurried == pytest.approx(43.17 * (row.speed * row.baby["speed"]) ** 2, rel=0.005)
 
 
+@pytest.mark.parametrize(
+    ("name", "gait"), [(name, gait) for name in MOBS for gait in ("panic", "tempt") if getattr(TABLE[name], gait)]
+)
+def test_speed_in_a_panic_and_after_food(field_of, name, gait):
+    sim, row = field_of((32, 12, 32)), TABLE[name]
+    mob, track = sim.spawn(name, at=(16.5, 0, 16.5), on_ground=True), []
+    if gait == "tempt":
+        sim.spawn("player", at=(24.5, 0, 16.5), equipment={"main_hand": SHIPPED.definition(name).table.food[0]})
+    for tick in range(70):
+        if gait == "panic" and tick % 20 == 0:
+            sim.hurt(mob, 0, cause="cactus")
+        sim.step()
+        track.append(sim.at(mob))
+    speed = np.clip(sim.world.get(mob, c.Attributes).speed, *ends(row.speed)) * getattr(row, gait)
+    assert 20 * np.linalg.norm(np.diff(track, axis=0), axis=1).max() == pytest.approx(43.17 * speed**2, rel=0.02)
+
+
 @pytest.mark.parametrize("name", [name for name in MOBS if TABLE[name].swims])
 def test_speed_in_water(races, name):
     assert 20 * np.median(races[name, "water", False][0][50:, 0]) == pytest.approx(TABLE[name].swims, rel=0.025)
@@ -340,7 +359,15 @@ def fights(field_of):
                 )
                 landed[key, victim, "effects"][hurt.by].append(doses)
 
+        def note_aim(spawned):
+            shot = spawned.entity
+            owner = shot in sim.world and sim.world.has(shot, c.Projectile) and sim.world.get(shot, c.Projectile).owner
+            if owner in pairs and sim.world.has(owner, c.Kind):
+                (x, _, z), velocity = np.subtract(sim.at(pairs[owner][2]), sim.at(shot)), sim.speed(shot)
+                landed[pairs[owner][0], "aim"][owner].append((x * velocity[2] - z * velocity[0]) / math.hypot(x, z))
+
         sim.on(c.Hurt, note)
+        sim.on(c.Spawned, note_aim)
         for _ in range(1 if difficulty == "peaceful" else 3):
             for mob, (_, _, target) in pairs.items():
                 if mob in sim.world:
@@ -381,8 +408,17 @@ def test_damage(fights, key, difficulty):
         assert {dose for dose in given if dose[0] != "darkness"} == ({(*hit.effect[:2], ticks)} if ticks else set())
 
 
+@pytest.mark.parametrize(("difficulty", "inaccuracy"), [("easy", 10), ("normal", 6), ("hard", 2)])
+@pytest.mark.parametrize(
+    "key", [key for key, (_, hit) in HITS.items() if hit.amounts == "arrow" or hit.holding == "trident"]
+)
+def test_aim(fights, key, difficulty, inaccuracy):
+    sideways = np.concatenate([*fights(difficulty)[key, "aim"].values()])
+    assert len(sideways) > 60 and sideways.std() == pytest.approx(1.6 * 0.0172275 * inaccuracy / 6**0.5, rel=0.25)
+
+
 def test_no_mob_harms_a_player_on_peaceful(fights):
-    assert {key[1] for key, bouts in fights("peaceful").items() if bouts} == {"mob"}
+    assert {key[1] for key, bouts in fights("peaceful").items() if bouts} == {"mob", "aim"}
 
 
 @pytest.mark.parametrize("name", [name for name in THINGS if TABLE[name].hit is not None])
