@@ -108,7 +108,7 @@ def _by_type(victim: Mob, amount: float, cause: Cause) -> float:
             victim, rule.when
         ):
             amount = max(amount - rule.minus, 0.0) * rule.times
-            amount = float(math.ceil(amount - 1e-9)) if cause.whole else amount
+            amount = float(math.ceil(amount - 1e-9)) if cause.whole and rule.causes != EMPTY_LIST else amount
     return amount
 
 

@@ -1,6 +1,7 @@
 import itertools
 import math
 import statistics
+from collections import Counter
 
 import pytest
 
@@ -216,8 +217,8 @@ def test_boats_and_carts_break_only_under_quick_hits(meadow, kind, pause, breaks
     assert meadow.population() == ({"item": 1, "player": 1} if breaks else {kind: 1, "player": 1})
 
 
-def pit(scene, threads, settings=""):
-    sim = scene(settings, threads=threads)
+def pit(scene, settings=""):
+    sim = scene(settings)
     sim.fill((-1, 0, -1), (1, 3, 1), "glass")
     sim.fill((0, 0, 0), (0, 2, 0), "air")
     return sim
@@ -226,21 +227,27 @@ def pit(scene, threads, settings=""):
 @pytest.mark.parametrize("count", [24, 25, 100])
 @pytest.mark.parametrize(("kind", "gap"), [("cow", 0), ("cow", 0.0008), ("chicken", 0), ("villager", 0.003)])
 def test_cramming_leaves_exactly_twenty_four(scene, kind, gap, count):
-    hashes = set()
-    for threads in (1, 2):
-        sim = pit(scene, threads)
-        for number in range(count):
-            sim.spawn(kind, at=(0.5 + gap * (number - count / 2), 0, 0.5), components={"Attributes": {"speed": 0}})
-        hurts = sim.heard(Hurt)
-        sim.step(200)
-        assert sim.population()[kind] == 24
-        assert {(hurt.cause, hurt.amount) for hurt in hurts if hurt.entity <= count} <= {("cramming", 6)}
-        hashes.add(sim.state_hash())
-    assert len(hashes) == 1
+    sim = pit(scene)
+    for number in range(count):
+        sim.spawn(kind, at=(0.5 + gap * (number - count / 2), 0, 0.5))
+    hurts = sim.heard(Hurt)
+    sim.step(200)
+    assert sim.population()[kind] == 24
+    assert {(hurt.cause, hurt.amount) for hurt in hurts} == ({("cramming", 6)} if count > 24 else set())
+
+
+def test_small_mobs_that_spread_out_are_crammed_only_by_those_that_they_overlap(scene):
+    sim = pit(scene)
+    for number in range(100):
+        sim.spawn("chicken", at=(0.45 + 0.001 * number, 0, 0.5))
+    sim.step(200)
+    places = [sim.at(chicken) for chicken in sim.all("chicken")]
+    crowds = [sum(abs(x - a) < 0.4 and abs(z - c) < 0.4 for a, _, c in places) for x, _, z in places]
+    assert len(places) > 24 and statistics.median(crowds) <= 24
 
 
 def test_cramming_stops_at_the_scenes_own_limit(scene):
-    sim = pit(scene, 1, "max_cramming = 3")
+    sim = pit(scene, "max_cramming = 3")
     sim.spawn_many("cow", 10, at=(0.5, 0, 0.5))
     sim.step(200)
     assert sim.population()["cow"] == 3
@@ -367,3 +374,36 @@ def test_lava_burns_on_for_fifteen_seconds(meadow):
     meadow.set_block((0, 0, 0), "air")
     meadow.step(400)
     assert meadow.health(mob) == 40 - 4 - 14  # The first of 15 burns falls in the lava's hurt cooldown.
+
+
+@pytest.mark.parametrize(
+    ("effect", "level", "period", "change"),
+    [("poison", 1, 25, -1), ("poison", 2, 12, -1), ("wither", 1, 40, -1), ("wither", 3, 10, -1)]
+    + [("regeneration", 1, 50, 1), ("regeneration", 3, 12, 1)],
+)
+def test_an_effect_acts_at_its_own_rate(meadow, effect, level, period, change):
+    mob, healths = meadow.spawn("walker", at=(0, 0, 0), components={"Health": {"points": 50, "maximum": 100}}), [50]
+    meadow.give_effect(mob, effect, level, ticks=3 * period)
+    for _ in range(4 * period):
+        meadow.step()
+        healths.append(meadow.health(mob))
+    changes = {
+        tick: after - before for tick, (before, after) in enumerate(itertools.pairwise(healths)) if after != before
+    }
+    assert changes == dict.fromkeys((0, period, 2 * period), change)
+
+
+def test_cramming_leaves_twenty_four_in_each_of_many_pits_on_any_threads(scene):
+    hashes, corners = set(), [*itertools.product(range(-20, 20, 6), repeat=2)]
+    for threads in (1, 2, 3):
+        sim = scene(threads=threads)
+        sim.fill((-22, 0, -22), (22, 3, 22), "glass")
+        for x, z in corners:
+            sim.fill((x, 0, z), (x, 2, z), "air")
+            sim.spawn_many("cow", 100, at=(x + 0.5, 0, z + 0.5))
+        sim.step(70)
+        assert Counter(tuple(map(math.floor, sim.at(cow)[::2])) for cow in sim.world.ids(Attributes)) == dict.fromkeys(
+            corners, 24
+        )
+        hashes.add(sim.state_hash())
+    assert len(hashes) == 1
