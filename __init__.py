@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from .systems import NewFlagMemory as NewFlagMemory
     from .systems import Pace as Pace
     from .systems import PlaceMemory as PlaceMemory
+    from .systems import ReactingBlock as ReactingBlock
     from .systems import SiteKind as SiteKind
     from .systems import Span as Span
     from .systems import Task as Task
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
     from .systems import fact as fact
     from .systems import find_nearest as find_nearest
     from .systems import memory as memory
+    from .systems import reaction as reaction
     from .systems import sensor as sensor
     from .systems import wanted as wanted
     from .systems import written as written
@@ -85,7 +87,7 @@ _HOMES = {
     ".systems": (
         "Blocks BlockState Body Chance Condition Distance EntityMemory Holds Items Kinds Mob NewCellMemory "
         "NewEntityMemory NewFlagMemory Pace PlaceMemory Span Task Ticks behaviour can_attack can_see fact "
-        "find_nearest memory sensor wanted written Answer Claimant Hand SiteKind"
+        "find_nearest memory sensor wanted written Answer Claimant Hand SiteKind ReactingBlock reaction"
     ),
     ".systems.conditions.machine": "holds",
     ".systems.physics.ballistics": "aim position_after velocity_after",

@@ -73,7 +73,8 @@ class Core:
         self.schedule = Schedule(self.world)
         sleep = sleep_system(cast("Simulation", self), table.nightmares)
         nature = self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth)
-        for system in (*BUILT_IN, self.spawner.system, sleep, *nature, *scene_systems(self.spawner, table)):
+        spawning = self.spawner.block_system, self.spawner.system
+        for system in (*BUILT_IN, *spawning, sleep, *nature, *scene_systems(self.spawner, table)):
             self.schedule.add(system)
         self.standard_systems = self.systems
         for system in installed_plugins():
@@ -95,6 +96,7 @@ class Core:
         self.spawner.install([*kinds_in(table.spawn), *(entry.mob for entry in table.spawner)], publish=False)
         scatters = any(placement.at is None for placement in table.spawn)
         compile_all([*also_compile, editing.mend_box, set_time, *[settle] * scatters, *self.kernels_in_use()])
+        self.spawner.blocks.catch_up()
         self.spawner.publish()
         editing.mend(self.terrain, self.terrain.origin, Cell(self.terrain.x1, self.terrain.y1, self.terrain.z1))
         set_time(self.environment, table.time)

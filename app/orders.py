@@ -10,7 +10,9 @@ from ..ecs import Identity, InputError, kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems, normal_name, validated
 from ..mobs.prefab import component_named
 from ..systems import Body, Mob
+from ..systems.blocks.contacts import react_to_bodies
 from ..systems.blocks.editing import wake_edges
+from ..systems.blocks.tables import BlockContact
 from ..systems.life.damage import deal_damage
 from ..systems.life.explosions import explode
 from ..systems.life.melee import hurt_by, strike
@@ -186,11 +188,12 @@ class Orders(Core):
 
     @logged
     def fill(self, start: Sequence[int], end: Sequence[int], block: str) -> None:
-        """Set every cell from one corner to the other, ends included. Sand and fluids round it get an update."""
+        """Set every cell from one corner to the other, ends included. The blocks in and round it get an update."""
         self._wake(*editing.fill(self.terrain, start, end, block))
 
     def _wake(self, low: Cell, high: Cell) -> None:
         """Ask for a block update on each side of every face of a box."""
+        self.spawner.link_blocks()
         self.world.sync()
         wake_edges(self.world.view(Body), low, high)
 
@@ -201,6 +204,21 @@ class Orders(Core):
         if free:
             self.set_block(cell, block)
         return free
+
+    @logged
+    def use_block(self, user: int, cell: Sequence[int]) -> None:
+        """Have an entity use a block now, from any distance, as a right click does. Its `on_use` reactions run.
+
+        A wooden door opens or shuts, ripe berries are picked, and the dragon egg jumps away. Most blocks do nothing.
+
+        Raises:
+            InputError: The cell is outside the terrain, or the entity is gone or has no body.
+        """
+        require(self.world, Body, user)
+        self.world.emit(BlockContact(user, *editing.checked_cell(self.terrain, cell)))
+        self.spawner.link_blocks()
+        for system in (sort_neighbours, react_to_bodies, deal_damage):
+            self.schedule.run(system)
 
     @logged
     def explode(self, at: Sequence[float], power: float = 4.0, breaks_blocks: bool = True) -> None:

@@ -62,8 +62,9 @@ def _obstacle(sim: Simulation, place: Point, goal: Point, height: float) -> str 
         x, z = (math.floor(a + (b - a) * min(step / gap, 1)) for a, b in zip(place[::2], goal[::2], strict=True))
         feet = math.floor(place[1] + 0.5)
         for y in [*range(feet, math.ceil(place[1] + height)), feet - 1]:
-            state = sim.terrain.palette.states[sim.terrain.state_at(x, y, z)]
-            if state.type.harm or state.type.fluid or bool(state.boxes) == (y >= feet):
+            number = sim.terrain.state_at(x, y, z)
+            state = sim.terrain.palette.states[number]
+            if sim.terrain.palette.blocks["harms"][number] or state.type.fluid or bool(state.boxes) == (y >= feet):
                 what = state.name if state.boxes or y >= feet or state.type.fluid else "a drop"
                 return f"{what} in cell {x}, {y}, {z}"
     return None

@@ -17,6 +17,7 @@ class Topic(StrEnum):
     SCENES = "scenes"
     FACTS = "facts"
     MEMORIES = "memories"
+    REACTIONS = "reactions"
     COMPONENTS = "components"
     MODELS = "models"
     REFERENCE = "reference"
@@ -30,7 +31,7 @@ def list_(
     plugins: Plugins = None,
     mobs: Mobs = None,
 ) -> None:
-    """List what files can name. `reference` is the behaviours, sensors, facts, memories and components, as Markdown."""
+    """List what files can name. `reference` is the behaviours, sensors, facts, reactions and so on, as Markdown."""
     from ..app.authoring.listing import REFERENCE, describe, reference_page, remark_on, traits_of
 
     load_plugins(plugins)

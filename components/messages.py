@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from ..ecs import NOBODY, Int32, Symbol, event, request
+from ..ecs import NOBODY, Int8, Int32, Symbol, event, request
 from .living import FOREVER
 from .mind import MAX_GOALS
 from .things import Power
@@ -51,12 +51,15 @@ class BlockEdit:
 
 @request
 class BlockUpdate:
-    """Have a block look at its neighbours, and fall or flow if it should."""
+    """Have a block run its `on_update` reactions."""
 
     x: int = 0
     y: int = 0
     z: int = 0
     due: int = 0  # the tick
+    delay: Int32 = -1  # run those with this delay; with 0, set a time for the others too; with -1, run all at once
+    sides: Int8 = 0b1111111  # a bit for each face whose neighbour has changed, and one for the block itself
+    block: Symbol = 0  # if it is given, nothing happens unless the cell still holds this
 
 
 @request

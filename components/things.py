@@ -73,6 +73,7 @@ class FallingBlock:
 
     state: Int32 = 0  # its number in the terrain's palette
     ticks: Int32 = 0
+    weight: Int32 = 1  # multiplies the damage of the reaction `crush`
 
 
 @component

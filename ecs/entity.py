@@ -228,11 +228,16 @@ _addresses: dict[tuple[str, bytes], int] = {}
 
 def bind(function: Kernel, settings: Any) -> Callback:
     """A callback that runs a kernel with a record as its first argument."""
+    return Callback(function.address, store_settings(settings))
+
+
+def store_settings(settings: Any) -> int:
+    """The address of a lasting copy of a record, for a callback."""
     layout = layout_of(settings)
     packed = layout.pack(settings)
     address = _addresses.setdefault((layout.key, packed.tobytes()), packed.ctypes.data)
     bound_settings.setdefault(address, packed)
-    return Callback(function.address, address)
+    return address
 
 
 @kernel

@@ -88,8 +88,8 @@ def block_catalogue(own: Mapping[str, Source]) -> Catalogue:
             continue
         with here.at("harm.cause"):
             cause_symbol(kind.harm.cause if kind.harm else "generic")
-        with here.at("light_when" if kind.light_when else "opacity_when"):
-            if kind.light_when or kind.opacity_when:
+        with here.at("light_when" if kind.light_when else "opacity_when" if kind.opacity_when else "drops_when"):
+            if kind.light_when or kind.opacity_when or kind.drops_when:
                 catalogue.check_conditions(name)
         with here.at("shape"):
             try:

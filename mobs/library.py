@@ -9,8 +9,11 @@ from ..components import Motion
 from ..ecs import InputError, symbol, unknown
 from ..ecs.documents import DATA, FileProblems, Problems, merged, normal_name, read_toml, validated
 from ..systems.bestiary import Spawnable
+from ..systems.blocks.linking import check_reactions
+from ..systems.linker import Linker
 from ..systems.parameters import schema_of
 from ..systems.rules import ItemCatalogue
+from ..terrain import Palette
 from ..terrain.catalogue import BUILT_IN, Catalogue
 from .catalogues import block_catalogue, item_catalogue, stand_ins
 from .inheritance import ancestry, flattened
@@ -110,6 +113,9 @@ class Library(Shelf):
         for block in blocks.values():
             with problems.within(block.problems()).at("blasted_into"):
                 self.source(block.table.get("blasted_into") or "item")
+            linker = Linker(Palette(self.blocks), self)
+            if block.name in self.blocks.extra:
+                check_reactions(block.name, block.table, linker, problems.within(block.problems()))
         return problems.lines
 
     def check_additions(self) -> None:

@@ -11,6 +11,8 @@ from .. import components as c
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
 from ..ecs.documents import Problems
 from ..systems.bestiary import Bestiary
+from ..systems.blocks.linking import BlockReactions
+from ..systems.blocks.tables import ReactionTable
 from ..systems.kinship import Kin, KinRows, Kinship, Loot
 from ..systems.life.growing import fit_bodies_to_age
 from ..systems.linker import Linker
@@ -35,6 +37,7 @@ _DETAILS = (
     ("count", c.ItemStack, "count"),
     ("count", c.Experience, "points"),
     ("state", c.FallingBlock, "state"),
+    ("count", c.FallingBlock, "weight"),
     ("fuse", c.Explosive, "fuse"),
 )
 
@@ -81,13 +84,18 @@ class Spawner:
 
     def __init__(self, world: World, library: Library, compile_all: Callable[[list[Kernel]], None]) -> None:
         self.world, self.library, self._compile_all = world, library, compile_all
+        self.blocks = BlockReactions(world.resource(Terrain).palette)
         self.relink()
 
         def spawn_requested(requests: Requests[c.Spawn], world: World) -> None:
             """Make the entities that systems and behaviours have asked for."""
             self._spawn_requested(requests[:])
 
-        self.system = System(spawn_requested, Phase.LIFE)
+        def link_new_blocks(world: World) -> None:
+            """Give the blocks that are new to the palette their reactions."""
+            self.link_blocks()
+
+        self.system, self.block_system = System(spawn_requested, Phase.LIFE), System(link_new_blocks, Phase.INPUT)
 
     def relink(self) -> None:
         """Rebuild the bestiary's tables from its names, as after a restore."""
@@ -126,14 +134,23 @@ class Spawner:
 
     def publish(self) -> None:
         """Compile what the linker has been given, and make it live."""
-        self._compile_all(self.linker.kernels)
-        for part in self.linker.parts:
+        # Blocks come last, so that a type's lists lie where they do whichever blocks the world has met.
+        linker = self.linker.fork()
+        reactions = self.blocks.link(linker)
+        self._compile_all(linker.kernels)
+        for part in [*linker.parts, *(entry.reaction for entry, _ in reactions)]:
             self.world.view(part.view)
-        self.linker.publish(self.world.resource(Bestiary))
+        linker.publish(self.world.resource(Bestiary))
+        self.blocks.publish(reactions, self.world.resource(ReactionTable))
         self.world.resource(Rules).items = self.library.items.records
         types = self.types.values()
         self.world.resource(Kinship).publish([kind.kin for kind in types], [kind.loot for kind in types], self._rows)
         self.world.resource(Scorecards).publish([kind.mind.scoring for kind in self.types.values()])
+
+    def link_blocks(self) -> None:
+        """Make the reactions of new block states live. This can add to the palette, so no mere question may call it."""
+        if self.blocks.catch_up():
+            self.publish()
 
     def expression(self, text: str) -> int:
         """Where the code of an expression starts in the bestiary. It is linked the first time."""

@@ -3,6 +3,12 @@
 from ..components import Task
 from ..components.contests import Answer, Hand
 from .behaviour import behaviour
+from .blocks import changes as _changes  # noqa: F401  (declares the built-in reactions)
+from .blocks import fluids as _fluids  # noqa: F401
+from .blocks import hazards as _hazards  # noqa: F401
+from .blocks import support as _support  # noqa: F401
+from .blocks.reaction import reaction
+from .blocks.tables import ReactingBlock
 from .body import Body
 from .conditions import facts as _facts  # noqa: F401  (declares the built-in facts)
 from .conditions.fact import fact
@@ -64,6 +70,7 @@ __all__ = [
     "NewFlagMemory",
     "Pace",
     "PlaceMemory",
+    "ReactingBlock",
     "SiteKind",
     "Span",
     "Task",
@@ -75,6 +82,7 @@ __all__ = [
     "fact",
     "find_nearest",
     "memory",
+    "reaction",
     "sensor",
     "wanted",
     "written",

@@ -26,6 +26,7 @@ from ..ecs import kernel
 from ..terrain import AIR, Box, Cell, Terrain, Vec
 from ..terrain.geometry import body_box, cell_of, distance, grown, overlap
 from .bestiary import EMPTY_LIST, Bestiary, Species
+from .blocks.tables import BlockContact, ReactingBlock, ReactionTable
 from .carrying import find_items
 from .kinship import NO_KINDS, Kin, Kinship
 from .reservations import Contender, block_key, is_active, release, reserve, whole_block, win_turn
@@ -53,6 +54,8 @@ class Body(Contender):
     kinship: Kinship
     rules: Rules
     grid: Grid
+    reactions: ReactionTable
+    reacting: ReactingBlock
 
     @property
     @kernel
@@ -132,6 +135,13 @@ class Body(Contender):
         return spawn
 
     @kernel
+    def use_block(self, place: Vec) -> None:
+        """Use the block whose cell holds a point, from any distance. Its `on_use` reactions run later in the tick."""
+        use = self.emit(BlockContact)
+        use.entity = self.id
+        use.x, use.y, use.z = cell_of(place)
+
+    @kernel
     def is_block(self, place: Vec, blocks: int) -> bool:
         """Whether the cell that holds a point has one of some blocks."""
         self.check_blocks(blocks)
@@ -188,7 +198,7 @@ class Body(Contender):
         terrain = self.terrain
         cell, block = whole_block(terrain, cell_of(place)), terrain.block_around(place)
         suits = not block.air if blocks == EMPTY_LIST else self.bestiary.lists_name(blocks, block.name)
-        answer = _contest_cell(self, place, suits, block.name, block.drops)
+        answer = _contest_cell(self, place, suits, block.name, terrain.block_at(*cell).drops)
         if answer.won:
             swap_block(self, cell, leaves).won = True
             if block.door and terrain.block_at(cell.x, cell.y + 1, cell.z).name == block.name:

@@ -1,5 +1,6 @@
 """Turns the names and conditions in definitions into the numbers and tables of the bestiary."""
 
+import copy
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,9 +28,10 @@ from .bestiary import (
 from .conditions import machine
 from .conditions.fact import facts
 from .conditions.parser import Step, parse
+from .life.effects import effect_symbol
 from .memories import Holds, declared_memories
 from .parameters import Part, link_of
-from .rules import ItemCatalogue
+from .rules import ItemCatalogue, cause_symbol
 from .sensing.sites import site_kinds
 
 ANY_MOB = 0  # the set of kinds that an empty list means
@@ -75,6 +77,12 @@ class Linker:
         self._spawnables: list[Spawnable] = []
         self._lists = [0]
         self._sets = {frozenset(["mob"]): ANY_MOB}
+
+    def fork(self) -> "Linker":
+        """A linker that goes on from this one, and leaves it as it is."""
+        fork = copy.copy(self)
+        vars(fork).update({name: v.copy() for name, v in vars(self).items() if isinstance(v, list | dict | set)})
+        return fork
 
     def settings(
         self, part: Part, table: BaseModel, problems: Problems, key: str, trusted: Collection[str] = ()
@@ -147,6 +155,18 @@ class Linker:
 
     def block_state(self, text: str) -> int:
         return self.palette.number(text)
+
+    def block_states(self, texts: list[str]) -> int:
+        return self.number_list(self.palette.numbers(texts))
+
+    def item(self, name: str) -> int:
+        return self.types.items.symbol(name)
+
+    def cause(self, name: str) -> int:
+        return cause_symbol(name)
+
+    def effect(self, name: str) -> int:
+        return effect_symbol(name)
 
     def condition(self, text: str) -> int:
         return self._append(parse(text, self.memories)) if text.strip() else NO_CONDITION

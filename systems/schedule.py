@@ -1,9 +1,11 @@
 """The built-in systems, in the order of a tick."""
 
+from .blocks.contacts import react_to_bodies
 from .blocks.editing import edit_blocks
 from .blocks.falling import land_blocks
+from .blocks.nature import fall_snow
 from .blocks.swapping import swap_blocks
-from .blocks.updates import fall_snow, update_blocks
+from .blocks.updates import update_blocks
 from .dealings import shelter, spread_word
 from .digging.building import refund_blocks
 from .digging.planning import plan_digging
@@ -53,6 +55,7 @@ BUILT_IN = (
     *(swap_blocks, refund_blocks, take_items, hand_over, settle_reservations),
     *(
         let_off,
+        react_to_bodies,
         catch_sun,
         burn,
         take_chills,
@@ -71,5 +74,5 @@ BUILT_IN = (
 
 # These are compiled when they first have work, and not as a scene starts.
 RARE = (take_chills, explode, update_blocks, answer_summons, submit, spread_word, shelter)
-RARE += (swap_blocks, refund_blocks, take_items, hand_over)
+RARE += (swap_blocks, refund_blocks, take_items, hand_over, react_to_bodies)
 RARE += (crush, drop_loot)

@@ -1,12 +1,14 @@
 """All that kernels need to know of one block state."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 
 import numpy as np
 
-from ..ecs import Int8, Int32, Symbol, record, symbol
+from ..ecs import Int8, Int16, Int32, Symbol, record, symbol
 from .catalogue import State
 from .geometry import SIDES, Box
+from .reactions import ReactionEntry, Trigger
 from .shapes import Properties, covered_faces, holds
 
 WATER, LAVA = 1, 2
@@ -14,7 +16,13 @@ _FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
 JOINS_FENCE, JOINS_WALL, JOINS_RAIL, JOINS_STAIRS, JOINS_TOP_STAIRS = 1, 2, 4, 8, 16
 _JOINS = {"fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}
 _CUBE = [Box(0, 0, 0, 1, 1, 1)]
-_TAGS = "air climbable replaceable falls crushes plant rail door opens slides slimy freezes bubbles".split()  # noqa: SIM905
+_TAGS = "air climbable replaceable plant rail door opens freezes bubbles".split()  # noqa: SIM905
+
+_KEYS = [(trigger, trigger.key) for trigger in Trigger]
+_TAGGED = {"falls": (Trigger.UPDATE, "fall", 2), "opens": (Trigger.USE, "open", 0)}  # the reaction, and its delay
+_FLOW_DELAYS = {"water": 5, "lava": 30}
+# Mobs know these reactions for what they are, and allow for them as they wander and dig.
+_HARMFUL, _FALLING = ("hurt", "give_effect"), ("fall", "scaffold")
 
 
 class PathType(IntEnum):
@@ -71,11 +79,11 @@ class Block:
     bounce: float = 0.0
     sticky_across: float = 0.0  # 0 if it is not sticky
     sticky_up: float = 0.0
-    harm_cause: Symbol = 0
-    harm: float = 0.0
-    burn_ticks: Int32 = 0
-    harms_underfoot: bool = False
-    harms_moving: bool = False
+    triggers: Int16 = 0  # a bit for each `Trigger` that it has a reaction to
+    watches: Int8 = 0  # a bit for each face whose neighbour's change it reacts to, and one for its own
+    harms: bool = False  # a body in it or on it
+    washes: bool = False  # it gives way to water and lava
+    bears: bool = False  # its top bears a body that comes down on it, though it has no boxes
     fluid: Int8 = 0
     fluid_amount: Int8 = 0  # in ninths of the cell: 8 for a source
     fluid_falls: bool = False
@@ -96,13 +104,10 @@ class Block:
     climbable: bool = False
     replaceable: bool = False
     falls: bool = False
-    crushes: bool = False
     plant: bool = False
     rail: bool = False
     door: bool = False  # two cells high
     opens: bool = False  # by hand
-    slides: bool = False
-    slimy: bool = False
     freezes: bool = False
     bubbles: bool = False
     bubbles_sink: bool = False
@@ -123,7 +128,7 @@ def describe(state: State, first_box: int) -> Block:
         narrow=_is_narrow(boxes),
         top=max((box.y1 for box in boxes), default=0.0),
         name=symbol(state.name),
-        drops=symbol(state.name if kind.drops is None else kind.drops),
+        drops=symbol(state.name if kind.drops is None else kind.drops) * holds(kind.drops_when, properties),
         blasted_into=symbol(kind.blasted_into),
         hardness=kind.hardness,
         blast_resistance=kind.hardness if kind.blast_resistance is None else kind.blast_resistance,
@@ -138,6 +143,7 @@ def describe(state: State, first_box: int) -> Block:
         opacity=_first_that_holds(kind.opacity_when, properties, opacity),
         shaded_faces=closed if kind.opacity is None or "shades" in kind.tags else 0,
         sturdy_faces=closed,
+        bears=state.family.only_from_above,
         joins=_joins(state),
         is_open=properties.get("open") == "true",
         facing=SIDES.index(properties["facing"]) if properties.get("facing") in SIDES else 0,
@@ -147,9 +153,6 @@ def describe(state: State, first_box: int) -> Block:
         setattr(block, tag, tag in kind.tags)
     if kind.sticky:
         block.sticky_across, block.sticky_up, _ = kind.sticky
-    if kind.harm and holds(kind.harm.when, properties):
-        block.harm_cause, block.harm, block.burn_ticks = symbol(kind.harm.cause), kind.harm.damage, kind.harm.burn_ticks
-        block.harms_underfoot, block.harms_moving = kind.harm.underfoot, kind.harm.moving
     if block.fluid:
         level = int(properties.get("level", 0)) if kind.fluid else 0  # A waterlogged light has a level too.
         block.fluid_amount, block.fluid_falls = 8 if level >= 8 else 8 - level, level >= 8
@@ -159,8 +162,45 @@ def describe(state: State, first_box: int) -> Block:
         block.rises = sides[0] if len(sides) == 1 else -1
         block.exits = 1 << sides[0] | 1 << (sides[1] if sides[1:] else (sides[0] + 2) % 4)
     block.path = _path_type(state, block) if lit else PathType.OPEN
-    block.plain = not (block.fluid or block.climbable or block.slides or kind.sticky or kind.harm)
+    _note_reactions(state, block)
+    is_touched = block.triggers >> Trigger.TOUCH & 1
+    block.plain = not (block.fluid or block.climbable or block.bears or kind.sticky or block.harms or is_touched)
     return block
+
+
+def _note_reactions(state: State, block: Block) -> None:
+    block.washes = block.air and "on_wash" not in state.type.model_fields_set
+    for trigger, entry in reactions_of(state):
+        block.triggers |= 1 << trigger
+        block.watches |= entry.sides(state.properties) * (trigger is Trigger.UPDATE)
+        block.harms |= trigger in (Trigger.TOUCH, Trigger.STEP) and entry.do in _HARMFUL
+        block.washes |= trigger is Trigger.WASH
+        block.falls |= entry.do in _FALLING
+
+
+def reactions_of(state: State) -> Iterator[tuple[Trigger, ReactionEntry]]:
+    """The reactions that a block has in one state."""
+    return (pair for pair in all_reactions(state) if holds(pair[1].when, state.properties))
+
+
+def all_reactions(state: State) -> Iterator[tuple[Trigger, ReactionEntry]]:
+    """The reactions that a block names, whatever their `when`, and then those that its other keys stand for."""
+    kind, properties = state.type, state.properties
+    named = [(trigger, entry) for trigger, key in _KEYS for entry in getattr(kind, key)]
+    yield from named
+    if harm := kind.harm:
+        keys = harm.model_dump(exclude={"underfoot"}) | {"do": "hurt", "sneaking": not harm.underfoot}
+        keys["living"] |= harm.underfoot or "plant" in kind.tags
+        yield Trigger.STEP if harm.underfoot else Trigger.TOUCH, ReactionEntry(**keys)
+    is_flimsy = ("replaceable" in kind.tags or kind.hardness == 0) and not ("air" in kind.tags or state.family.boxes)
+    implied = [_TAGGED[tag] for tag in kind.tags if tag in _TAGGED]
+    if is_flimsy and not (kind.fluid or "waterlogged" in properties or "on_wash" in kind.model_fields_set):
+        implied.append((Trigger.WASH, "break", 0))
+    if kind.fluid and "level" in properties:
+        implied.append((Trigger.UPDATE, "flow", _FLOW_DELAYS[kind.fluid]))
+    for trigger, do, delay in implied:
+        if not any(trigger is other and do == entry.do for other, entry in named):
+            yield trigger, ReactionEntry(do=do, delay=delay)
 
 
 def solid_boxes(state: State) -> list[Box]:

@@ -32,13 +32,14 @@ class Texture(Schema):
 
 
 class Harm(Schema):
-    """What a block does to a body that touches it."""
+    """What a block does to a body that touches it. It is short for the reaction `hurt`."""
 
-    cause: Name
+    cause: Name = "generic"
     damage: float
     burn_ticks: int = 0
     underfoot: bool = False  # by being stood on, and not by being inside its cell
     moving: bool = False  # only to a body that moves
+    living: bool = False  # only to mobs
     when: str = ""
 
 
@@ -67,6 +68,7 @@ class BlockType(ReactionKeys):
     opacity_when: dict[str, Level] = Field(default_factory=dict)
     tags: list[Name] = Field(default_factory=list)
     drops: Name | None = None  # by default, itself
+    drops_when: str = ""  # only in these states, such as "half=lower"
     blasted_into: Name = ""  # the entity that a blast turns it into
     texture: Texture = Texture()
     top: Texture | None = None
@@ -133,9 +135,9 @@ class Catalogue:
         return self._types[name]
 
     def check_conditions(self, name: str) -> None:
-        """Refuse a kind whose `light_when` or `opacity_when` names a property or a value that it lacks."""
+        """Refuse a kind whose `light_when`, `opacity_when` or `drops_when` names a property or value that it lacks."""
         kind, allowed = self.block_type(name), self.allowed(name)
-        for test in ",".join([*kind.light_when, *kind.opacity_when]).split(","):
+        for test in ",".join([*kind.light_when, *kind.opacity_when, kind.drops_when]).split(","):
             key, _, values = test.partition("=")
             for value in values.split("|") if test else ():
                 _check_property(name, key, value, allowed)

@@ -19,6 +19,8 @@ _WRITTEN_AS = {
     "kinds": "mobs or tags",
     "entity_type": "mob",
     "block_state": "block",
+    "block_states": "properties",
+    "cause": "cause of damage",
     "condition_on_other": "condition on the other",
     "memory_list": "memories",
     "site_kind": "site",

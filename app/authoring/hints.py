@@ -13,7 +13,7 @@ from ...systems.parameters import snake_case
 _MAX_FILES = 200
 _MAX_BYTES = 2**20
 _UNKNOWN = re.compile(r"(?m)^(?P<said>(?P<file>.+?\.toml).*: unknown (?P<sort>\w+) '(?P<name>\w+)[\w.]*'); .*")
-_DECLARED = re.compile(r"^@(behaviour|component|fact|sensor)\b.*\n(?:class|def) (\w+)", re.MULTILINE)
+_DECLARED = re.compile(r"^@(behaviour|component|fact|reaction|sensor)\b.*\n(?:class|def) (\w+)", re.MULTILINE)
 
 
 @contextmanager

@@ -17,8 +17,10 @@ from ...mobs.sequences import SEQUENCE, SequenceKeys, StepKeys
 from ...mobs.survey import GATES
 from ...mobs.utility_keys import ActionTable
 from ...systems.behaviour import behaviours
+from ...systems.blocks.reaction import reactions
 from ...systems.parameters import Part, schema_of, snake_case
 from ...systems.sensor import sensors
+from ...terrain.reactions import ReactionEntry, Trigger
 from ..scene import SceneTable
 from .declarations import keys_of, notes_of, summary
 
@@ -92,6 +94,7 @@ class JsonSchema:
         self.defs["components"] = {"type": "object", "properties": names, "additionalProperties": False}
         for name, table in {"block": BlockTable, "item": ItemTable, "scene": SceneTable, "mob": keys.MobTable}.items():
             self.define(name, table)
+        self._define_reactions()
         for key in keys_of(Navigator):
             self.defs["Navigator"]["properties"][key.name] |= {"enum": key.choices} if key.choices else {}
         self.defs["mob"]["properties"]["model"] = {"anyOf": [{"type": "string"}, _ref("model")]}
@@ -156,6 +159,16 @@ class JsonSchema:
         self.choice("task", "do", plain | gates, task)
         self.choice("action", "do", plain | gates, {"properties": task["properties"] | scored["properties"]})
         self.choice("evaluator", "do", plain)
+
+    def _define_reactions(self) -> None:
+        """Each trigger takes the reactions that go under it: a list, one table, or a bare name."""
+        shared = self.define("reaction", ReactionEntry)
+        options = {name: self._part("reaction", part) for name, part in reactions.items()}
+        for key in (trigger.key for trigger in Trigger):
+            fitting = {name: table for name, table in options.items() if key in reactions[name].on}
+            self.choice(key, "do", fitting, shared)
+            one, keys = {"anyOf": [_ref(key), {"enum": [*fitting]}]}, self.defs["block"]["properties"]
+            keys[key] = {"anyOf": [one, {"type": "array", "items": one}], "description": keys[key]["description"]}
 
     def _define_sensors(self, library: Library) -> None:
         """A scene may define sensors of its own, so a name that is not known here is let through."""

@@ -15,6 +15,7 @@ from ...mobs.schema import MobTable
 from ...mobs.sensor_tables import named_sensors
 from ...mobs.survey import uses_in
 from ...systems.behaviour import behaviours
+from ...systems.blocks.reaction import reactions
 from ...systems.conditions.fact import facts
 from ...systems.memories import declared_memories
 from ...systems.parameters import Part
@@ -24,7 +25,7 @@ from .declarations import Key, choices_of, keys_of, plain_type, summary
 
 Entry: TypeAlias = dict[str, Any]
 
-REFERENCE = ("behaviours", "sensors", "facts", "memories", "components")
+REFERENCE = ("behaviours", "sensors", "facts", "memories", "reactions", "components")
 _GATES = {
     "run_one": "Not for goals: runs one of its `tasks`, drawn by weight from those that can start.",
     "try_all": "Not for goals: runs all of its `tasks` that can start.",
@@ -57,6 +58,10 @@ def _behaviours(library: Library) -> Iterator[Entry]:
     for part in behaviours.values():
         yield _part(part, flags=part.flags, cooldown=part.cooldown, brings=part.sensors, writes=_own_writes(part))
     yield from ({"name": name, "about": about} for name, about in _GATES.items())
+
+
+def _reactions(library: Library) -> Iterator[Entry]:
+    return (_part(part, under=part.on) for part in reactions.values())
 
 
 def _sensor_writes(entry: dict[str, Any]) -> dict[str, str]:
@@ -116,6 +121,7 @@ _TOPICS: dict[str, Any] = {
     "sensors": _sensors,
     "facts": _facts,
     "memories": _memories,
+    "reactions": _reactions,
     "components": _components,
     "mobs": _mobs,
     "scenes": lambda _: [{"name": n, "about": read_toml(p).get("about", "")} for n, p in built_in_scenes().items()],
@@ -145,7 +151,8 @@ def reference_page(mobs: Path | None = None) -> str:
         "# Reference",
         "",
         "`mobkit list reference` prints this page from the code, and `mobkit list TOPIC` shows the same.",
-        "With `--plugin`, both include your own. [Minds](minds.md) has the keys that every behaviour and sensor takes.",
+        "With `--plugin`, both include your own. [Minds](minds.md) has the keys that every behaviour and sensor takes,",
+        "and [Blocks](blocks.md) those of every reaction.",
         "",
         " | ".join(f"[{topic.capitalize()}](#{topic})" for topic in REFERENCE),
     ]

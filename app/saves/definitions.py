@@ -56,6 +56,7 @@ def read_library(data: dict[str, Any]) -> Library:
         shipped = Source(name, dict(table), f"the saved {name}.toml", built_in=True)
         library.sources[name] = _resting_on(library.sources.get(name), shipped)
     library.changed()
+    library.check_additions()
     return library
 
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from ...components import BlockChanged, BlockEdit, BlockUpdate
 from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
-from ...terrain import LAVA, Block, Cell
+from ...terrain import Block, Cell
 from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit, note_swing
-from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z
+from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, UP
 from ...terrain.light import FULL_LIGHT, light_queue, looks_the_same_to_light, put_out_round
+from ...terrain.reactions import SELF
 from ..body import Body
 
-FALL_DELAY, WATER_DELAY, LAVA_DELAY = 2, 5, 30  # ticks from a change beside a block to its answer
+_NORTH, _EAST, _SOUTH, _WEST = range(4)
 _MOST_PATCHES = 256
 _PATCH_GAP, _PATCH_SIDE = 4, 24  # a cell this near joins a patch, up to this size
 
@@ -57,9 +58,12 @@ def put_block(world: Builder, cell: Cell, state: int) -> None:
         mend_shapes(terrain, cell, beyond)
     if not (looks_the_same_to_light(before, after) or _only_carpets(before, after, terrain.block_at(x, y - 1, z))):
         _darken(world, cell)
-    wake_block(world, x, y, z)
+    wake_block(world, x, y, z, SELF)
     for face in range(6):
-        wake_block(world, x + FACE_X[face], y + FACE_Y[face], z + FACE_Z[face])
+        beside = Cell(x + FACE_X[face], y + FACE_Y[face], z + FACE_Z[face])
+        # The halves of a door have nothing to tell each other as it swings.
+        if not (before.door and before.toggled == state and terrain.block_at(*beside).door):
+            wake_block(world, beside.x, beside.y, beside.z, OPPOSITE[face])
     news = world.emit(BlockChanged)
     news.x, news.y, news.z, news.before, news.after = x, y, z, old, state
 
@@ -73,13 +77,11 @@ def _only_carpets(before: Block, after: Block, below: Block) -> bool:
 
 
 @kernel
-def wake_block(world: Body, x: int, y: int, z: int) -> None:
-    """Give a block an update, if it is of a kind that answers to one."""
-    block = world.terrain.block_at(x, y, z)
-    if block.falls or block.first_level:
+def wake_block(world: Body, x: int, y: int, z: int, side: int) -> None:
+    """Tell a block that it, or its neighbour on one side, has changed, if it reacts to that."""
+    if world.terrain.block_at(x, y, z).watches >> side & 1 and world.terrain.has_cell(x, y, z):
         update = world.emit(BlockUpdate)
-        delay = FALL_DELAY if block.falls else LAVA_DELAY if block.fluid == LAVA else WATER_DELAY
-        update.x, update.y, update.z, update.due = x, y, z, world.clock.tick + delay
+        update.x, update.y, update.z, update.due, update.delay, update.sides = x, y, z, world.clock.tick, 0, 1 << side
 
 
 @kernel
@@ -90,8 +92,18 @@ def wake_edges(world: Body, low: Cell, high: Cell) -> None:
             y, inner = low.y - 1, low.x < x < high.x - 1 and low.z < z < high.z - 1
             while y <= high.y:
                 if (not low.x <= x < high.x) + (not low.y <= y < high.y) + (not low.z <= z < high.z) <= 1:
-                    wake_block(world, x, y, z)
+                    wake_block(world, x, y, z, _side_toward(low, high, Cell(x, y, z)))
                 y = max(y + 1, high.y - 1) if inner and y == low.y else y + 1
+
+
+@kernel
+def _side_toward(low: Cell, high: Cell, cell: Cell) -> int:
+    """The face by which a cell touches a box, or `SELF` if it is in it."""
+    if not low.y <= cell.y < high.y:
+        return UP if cell.y < low.y else DOWN
+    if not low.x <= cell.x < high.x:
+        return _EAST if cell.x < low.x else _WEST
+    return _SOUTH if cell.z < low.z else _NORTH if cell.z >= high.z else SELF
 
 
 @kernel

@@ -2,37 +2,47 @@
 
 from ...ecs import kernel
 from ...terrain import AIR, LAVA, WATER, Block, Cell, Terrain
-from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, SIDE_X, SIDE_Z
-from ...terrain.palette import COBBLESTONE, OBSIDIAN, STONE
+from ...terrain.geometry import SIDE_X, SIDE_Z
+from ...terrain.palette import STONE
+from .calling import begin_reactions, call_reaction
+from .contacts import change_block
 from .editing import Builder, put_block
+from .reaction import reaction
+from .tables import WASH, ReactingBlock
 
 SOURCE, FALLING = 0, 8  # levels. From 1 to 7, each is a ninth shallower than a source
 _DRY = 16
 _FAR = 100
 
 
-@kernel
-def update_fluid(world: Builder, cell: Cell) -> None:
-    terrain = world.terrain
-    block = terrain.block_at(*cell)
-    level = terrain.state_at(*cell) - block.first_level
-    if block.fluid == LAVA and _touches_water(terrain, cell):
-        put_block(world, cell, OBSIDIAN if level == SOURCE else COBBLESTONE)
-        return
-    if level != SOURCE:
-        level = _fed_level(terrain, block, cell)
-        put_block(world, cell, AIR if level == _DRY else block.first_level + level)
-    if level != _DRY:
-        _spread(world, terrain.block_at(*cell), cell, level)
+@reaction(on="on_update")
+class Flow:
+    """Spreads, or dries up. A `fluid` with a `level` has this, with a delay of 5 ticks for water and 30 for lava."""
+
+    def react(self, body: Builder, block: ReactingBlock) -> None:
+        terrain, cell = body.terrain, block.cell
+        fluid = terrain.block_at(*cell)
+        if not fluid.first_level:
+            return
+        level = block.state - fluid.first_level
+        if level != SOURCE:
+            level = _fed_level(terrain, fluid, cell)
+            put_block(body, cell, AIR if level == _DRY else fluid.first_level + level)
+        if level != _DRY:
+            _spread(body, terrain.block_at(*cell), cell, level)
 
 
 @kernel
-def _touches_water(terrain: Terrain, cell: Cell) -> bool:
-    for face in range(6):
-        other = terrain.block_at(cell.x + FACE_X[face], cell.y + FACE_Y[face], cell.z + FACE_Z[face])
-        if face != DOWN and other.fluid == WATER:
-            return True
-    return False
+def _flood(world: Builder, fluid: Block, cell: Cell, level: int) -> None:
+    """Run into a cell, after the `on_wash` reactions of its block, unless those leave one that holds."""
+    state = world.terrain.state_at(*cell)
+    first, end = world.reactions.span(state, WASH)
+    for index in range(first, end):
+        if world.terrain.state_at(*cell) == state:
+            begin_reactions(world, WASH, cell, state).fluid = fluid.fluid
+            change_block(world, cell, call_reaction(world, index))
+    if _gives_way(world.terrain, cell.x, cell.y, cell.z):
+        put_block(world, cell, fluid.first_level + level)
 
 
 @kernel
@@ -59,7 +69,7 @@ def _sources_beside(terrain: Terrain, fluid: Block, cell: Cell) -> int:
 def _fed_level(terrain: Terrain, fluid: Block, cell: Cell) -> int:
     """The level that its neighbours give a cell."""
     below = terrain.block_at(cell.x, cell.y - 1, cell.z)
-    held = below.box_count > 0 or (below.fluid == WATER and _is_source(below))
+    held = not (below.washes or below.replaceable) or (below.fluid == WATER and _is_source(below))
     if fluid.fluid == WATER and held and _sources_beside(terrain, fluid, cell) >= 2:
         return SOURCE
     if terrain.block_at(cell.x, cell.y + 1, cell.z).fluid == fluid.fluid:
@@ -75,8 +85,7 @@ def _fed_level(terrain: Terrain, fluid: Block, cell: Cell) -> int:
 def _gives_way(terrain: Terrain, x: int, y: int, z: int) -> bool:
     """Whether a cell is dry, and holds nothing that stands up to a fluid."""
     block = terrain.block_at(x, y, z)
-    flimsy = block.replaceable or block.hardness == 0
-    return terrain.has_cell(x, y, z) and flimsy and not (block.fluid or block.box_count)
+    return block.washes and not block.fluid and terrain.has_cell(x, y, z)
 
 
 @kernel
@@ -94,11 +103,11 @@ def _drains(terrain: Terrain, fluid: Block, x: int, y: int, z: int) -> bool:
 def _spread(world: Builder, fluid: Block, cell: Cell, level: int) -> None:
     terrain, (x, y, z) = world.terrain, cell
     below = terrain.block_at(x, y - 1, z)
-    if fluid.fluid == LAVA and below.fluid == WATER and not below.box_count:
+    if fluid.fluid == LAVA and below.fluid == WATER and below.first_level:
         put_block(world, Cell(x, y - 1, z), STONE)
         return
     if _gives_way(terrain, x, y - 1, z):
-        put_block(world, Cell(x, y - 1, z), fluid.first_level + FALLING)
+        _flood(world, fluid, Cell(x, y - 1, z), FALLING)
         if _sources_beside(terrain, fluid, cell) < 3:
             return
     elif level != SOURCE and _drains(terrain, fluid, x, y, z):
@@ -115,7 +124,7 @@ def _spread(world: Builder, fluid: Block, cell: Cell, level: int) -> None:
     for side in range(4):
         beside = Cell(x + SIDE_X[side], y, z + SIDE_Z[side])
         if ways >> side & 1 and _gives_way(terrain, beside.x, y, beside.z):
-            put_block(world, beside, fluid.first_level + _fed_level(terrain, fluid, beside))
+            _flood(world, fluid, beside, _fed_level(terrain, fluid, beside))
 
 
 @kernel

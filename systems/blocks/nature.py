@@ -1,16 +1,17 @@
-"""What the land does by itself, if a scene asks: grass grows back, and snow lies deeper."""
+"""What the land does by itself: snow settles and, if a scene asks, lies deeper, and grass grows back."""
 
 import numpy as np
 
 from ...components import Weather
-from ...ecs import Array, Column, Phase, Resource, System, mix, system, unit
+from ...ecs import Array, Column, Phase, Resource, System, kernel, mix, system, unit
 from ...terrain import Cell, Terrain
-from ...terrain.geometry import foot_of
+from ...terrain.geometry import UP, foot_of
+from ...terrain.palette import SNOW
 from ..body import Body
 from .editing import edit_blocks, luck_at
-from .updates import MELTING_LIGHT, under_snowfall
 
 PERIOD = 16  # ticks
+MELTING_LIGHT = 10
 
 
 class Nature(Resource):
@@ -47,6 +48,29 @@ def regrow_grass(bodies: Column[Body], nature: Nature) -> None:
         y = terrain.sky_height(x, z) - 1
         if terrain.state_at(x, y, z) == nature.dirt:
             world.set_block(foot_of(Cell(x, y, z)), nature.grass)
+
+
+@system(Phase.LIFE, before=edit_blocks, every=PERIOD)
+def fall_snow(bodies: Column[Body]) -> None:
+    """While it snows, one column of each chunk gets a layer, if it is bare, flat and not warmed by a lamp."""
+    world, terrain = bodies[0], bodies[0].terrain
+    if world.environment.weather != Weather.SNOW:
+        return
+    for chunk_x in range(terrain.x0, terrain.x1, 16):
+        for chunk_z in range(terrain.z0, terrain.z1, 16):
+            x, y, z = under_snowfall(terrain, chunk_x, chunk_z, mix(luck_at(world, Cell(chunk_x, 0, chunk_z)), 0))
+            flat = terrain.block_at(x, y, z).sturdy_faces >> UP & 1
+            if flat and terrain.has_cell(x, y + 1, z) and terrain.light_at(x, y + 1, z)[1] < MELTING_LIGHT:
+                world.set_block(foot_of(Cell(x, y + 1, z)), SNOW)
+
+
+@kernel
+def under_snowfall(terrain: Terrain, chunk_x: int, chunk_z: int, luck: int) -> Cell:
+    """The highest block in a random column of a chunk."""
+    x, y, z = chunk_x + luck % 16, terrain.y1 - 1, chunk_z + luck // 16 % 16
+    while y > terrain.y0 and terrain.block_at(x, y, z).air:
+        y -= 1
+    return Cell(x, y, z)
 
 
 @system(Phase.LIFE, before=edit_blocks, every=PERIOD)

@@ -122,7 +122,9 @@ def _directions(traveller: Traveller, terrain: Terrain, node: Node) -> int:
     if traveller.mode >= Mode.SWIM:
         return EVERY_WAY
     directions = (STRAIGHT if traveller.mode == Mode.BETA else LEVEL) | (0 if aligned else ONTO_LATTICE)
-    return directions | (VERTICAL if node.held or not terrain.block_around(place_of(node)).plain else 0)
+    x, y, z = place_of(node)
+    on_scaffolding = traveller.ladders and terrain.block_around(Vec(x, y - 0.5, z)).bears
+    return directions | (VERTICAL if node.held or on_scaffolding or not terrain.block_around(Vec(x, y, z)).plain else 0)
 
 
 @kernel

@@ -102,6 +102,8 @@ def _add_influence(
 ) -> None:
     half, path = traveller.half, block.path
     top = 1.0
+    if block.bears:
+        _add(traveller, start, end, _cell(x, y, z, top), half, CRUST, path)
     if block.fluid == LAVA and traveller.mode == Mode.LAVA:
         top = LAVA_CRUST
         _add(traveller, start, end, _cell(x, y, z, top), half, CRUST, path)

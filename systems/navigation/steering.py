@@ -7,6 +7,7 @@ from ...ecs import kernel
 from ...terrain import Vec
 from ...terrain.geometry import clamp, length, turned, yaw_of
 from ..mob import Mob
+from ..physics.surroundings import block_of, floor_of
 from ..physics.travel import (
     AIR_CONTROL,
     KEEP_ACROSS,
@@ -111,6 +112,10 @@ def _choose_to_jump(mob: Mob, end: Vec, point: Waypoint) -> None:
         )
         controls.jump |= swims and contact.on_ground and point.held and y < end.y
         controls.swim_up = False  # The route knows best how deep to be.
+    elif (contact.climbing and block_of(mob).bears) or (mob.navigator.ladders and floor_of(mob).bears):
+        # Scaffolding bears a body until it sneaks.
+        controls.jump = y < end.y and (at_a_wall or point.move == Move.GLIDE)
+        controls.sneak = y > end.y + 0.5 and point.move == Move.GLIDE
     elif contact.climbing and mob.navigator.mode != Mode.CLIMB and not contact.on_ground:
         controls.jump = y < end.y
         controls.sneak = (

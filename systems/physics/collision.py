@@ -8,7 +8,7 @@ from ...terrain import LAVA, Block, Box, Terrain, Vec
 from ...terrain.geometry import EPSILON, cells_of, grown, overlap, shifted, swept
 from ..body import Body
 from ..sensing.grid import box_of
-from .surroundings import is_in_the_open, is_on_known_ground
+from .surroundings import is_in_the_open, is_on_known_ground, is_sneaking
 
 POWDER_SNOW = symbol("powder_snow")
 LAVA_CRUST = 0.9  # where in its cell lava bears those who walk on it: just clear of the surface
@@ -116,6 +116,8 @@ def _crust(body: Body, block: Block) -> float:
     """How high in its cell a soft block bears a body that comes down on it, or 0."""
     if block.fluid == LAVA:
         return LAVA_CRUST if body.has(Navigator) and body.get(Navigator).mode == Mode.LAVA else 0.0
+    if block.bears:
+        return 0.0 if is_sneaking(body) else 1.0
     if not block.freezes:
         return 0.0
     if body.is_immune(POWDER_SNOW) or (body.has(Equipment) and body.rules.item(body.get(Equipment).feet).snowshoes):

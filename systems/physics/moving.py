@@ -2,15 +2,17 @@
 
 import math
 
-from ...components import Attributes, Controls, Health
+from ...components import Attributes
 from ...components.body import MAX_SPEED
 from ...ecs import InputError, cold_kernel, kernel, symbol
-from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Vec
+from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec
 from ...terrain.geometry import cells_of, clamp, grown
+from ..blocks.calling import begin_reactions, meet_block
+from ..blocks.tables import LAND, STEP, TOUCH
 from ..body import Body
 from .collision import collide
 from .currents import drift
-from .surroundings import SKIN, block_of, floor_of, ground_of, is_surveyed, survey
+from .surroundings import SKIN, block_of, floor_cell, floor_of, ground_of, is_sneaking, is_surveyed, survey
 
 FALL, VOID = symbol("fall"), symbol("void")
 VOID_DEPTH = 64  # below the terrain
@@ -65,15 +67,20 @@ def move(body: Body, step_height: float) -> None:
     if contact.water_depth > 0:
         contact.fall_distance = 0.0
     if contact.on_ground:
-        _land(body)
+        if contact.fall_distance > 0:
+            distance = contact.fall_distance * floor_of(body).fall_cushion
+            contact.landed_from, contact.fall_distance = distance, 0.0
+            land(body, body, distance)
     elif made.y < 0:
         contact.fall_distance -= made.y
     if stopped_y:
         velocity.y *= -_bounce(body) if contact.on_ground and velocity.y < 0 else 0.0
     slowing = _slowing(body)
     velocity.x, velocity.z = 0.0 if stopped_x else velocity.x, 0.0 if stopped_z else velocity.z
+    if contact.on_ground and floor_of(body).triggers >> STEP & 1:
+        _step_on(body, max(abs(made.x), abs(made.z)))
     if contact.entangled:
-        _touch_blocks(body, abs(made.x) >= 0.003 or abs(made.z) >= 0.003)
+        _touch_blocks(body, max(abs(made.x), abs(made.z)))
     velocity.x, velocity.z = velocity.x * slowing, velocity.z * slowing
 
 
@@ -84,6 +91,7 @@ def rest_if_settled(body: Body, start: Vec, fall: float) -> None:
     if contact.on_ground and body.velocity.y == fall and body.feet == start and not contact.entangled:
         if (
             floor.plain
+            and not floor.triggers >> STEP & 1
             and floor.box_count
             and (start.y == math.floor(start.y - 0.2) + floor.top or not body.grid.solids)
         ):
@@ -99,39 +107,28 @@ def _stay_inside(body: Body, wanted: Vec) -> Vec:
 
 
 @kernel
-def _is_sneaking(body: Body) -> bool:
-    return body.has(Controls) and body.get(Controls).sneak
-
-
-@kernel
 def _bounce(body: Body) -> float:
     bounce = floor_of(body).bounce
-    return 0.0 if not bounce or _is_sneaking(body) else bounce if body.has(Attributes) else bounce * 0.8
+    return 0.0 if not bounce or is_sneaking(body) else bounce if body.has(Attributes) else bounce * 0.8
 
 
 @kernel
 def _slowing(body: Body) -> float:
     """The share of its velocity across that the blocks underfoot leave a body."""
     feet = block_of(body)
-    share = feet.speed_factor if feet.speed_factor != 1 or feet.fluid == WATER else ground_of(body).speed_factor
-    if body.contact.on_ground and floor_of(body).slimy and abs(body.velocity.y) < 0.1 and not _is_sneaking(body):
-        share *= 0.4 + 0.2 * abs(body.velocity.y)
-    return share
+    return feet.speed_factor if feet.speed_factor != 1 or feet.fluid == WATER else ground_of(body).speed_factor
 
 
-@kernel
-def _land(body: Body) -> None:
-    contact, floor = body.contact, floor_of(body)
-    if contact.fall_distance > 0:
-        factor = 1.0 if floor.slimy and _is_sneaking(body) else floor.fall_factor
-        hurt_by_fall(body, contact.fall_distance * floor.fall_cushion, factor)
-        contact.landed_from, contact.fall_distance = contact.fall_distance * floor.fall_cushion, 0.0
-    if floor.harms_underfoot and body.has(Attributes) and not _is_sneaking(body):
-        body.hurt(floor.harm, floor.harm_cause)
-
-
-@kernel
-def hurt_by_fall(body: Body, distance: float, factor: float) -> None:
+@cold_kernel
+def land(body: Body, lowest: Body, distance: float) -> None:
+    """End a fall. `lowest` is what has met the floor: the body itself, or what it rides."""
+    floor = floor_of(lowest)
+    factor = floor.fall_factor
+    if floor.triggers >> LAND & 1:
+        block = begin_reactions(body, LAND, floor_cell(lowest), lowest.footing.floor)
+        block.fall_distance, block.fall_factor = distance, factor
+        meet_block(body, block, body.row != lowest.row)
+        distance, factor = block.fall_distance, block.fall_factor
     if body.has(Attributes):
         safe = body.get(Attributes).safe_fall_distance + body.effect(JUMP_BOOST)
         damage = math.ceil((distance - safe) * factor - 1e-9)
@@ -140,32 +137,33 @@ def hurt_by_fall(body: Body, distance: float, factor: float) -> None:
 
 
 @cold_kernel
-def _touch_blocks(body: Body, moving: bool) -> None:
+def _step_on(body: Body, moved: float) -> None:
+    if not body.is_immune(floor_of(body).name):
+        floor = begin_reactions(body, STEP, floor_cell(body), body.footing.floor)
+        floor.moved = moved
+        meet_block(body, floor, False)
+
+
+@cold_kernel
+def _touch_blocks(body: Body, moved: float) -> None:
     first, last = cells_of(grown(body.bounds, -SKIN / 100, -SKIN / 100, -SKIN / 100))
     for x in range(first.x, last.x):
         for y in range(first.y, last.y):
             for z in range(first.z, last.z):
                 block = body.terrain.block_at(x, y, z)
-                if not block.plain and not body.is_immune(block.name):
-                    _touch(body, block, x, y, z, moving)
+                if not (block.sticky_across or block.triggers >> TOUCH & 1) or body.is_immune(block.name):
+                    continue
+                if block.sticky_across:
+                    _stick(body, block)
+                if block.triggers >> TOUCH & 1:
+                    touched = begin_reactions(body, TOUCH, Cell(x, y, z), body.terrain.state_at(x, y, z))
+                    touched.moved = moved
+                    meet_block(body, touched, False)
 
 
 @kernel
-def _touch(body: Body, block: Block, x: int, y: int, z: int, moving: bool) -> None:
-    contact, velocity = body.contact, body.velocity
-    if block.plant and not body.has(Attributes):
-        return
-    if block.sticky_across and (not block.freezes or block_of(body).freezes):
+def _stick(body: Body, block: Block) -> None:
+    """A plant catches only the living, and powder snow only feet that are in it."""
+    contact = body.contact
+    if (not block.plant or body.has(Attributes)) and (not block.freezes or block_of(body).freezes):
         contact.sticky_across, contact.sticky_up, contact.fall_distance = block.sticky_across, block.sticky_up, 0.0
-    if block.harm and not block.harms_underfoot and (moving or not block.harms_moving):
-        if body.has(Health) and (not block.fluid or contact.lava_depth > 0):
-            body.hurt(block.harm, block.harm_cause).burn_ticks = block.burn_ticks
-    elif block.bubbles:
-        at_top = body.terrain.block_at(x, y + 1, z).air
-        if block.bubbles_sink:
-            velocity.y = max(velocity.y - 0.03, -0.9 if at_top else -0.3)
-        else:
-            velocity.y = min(velocity.y + (0.1 if at_top else 0.06), 1.8 if at_top else 0.7)
-    elif block.slides and not contact.on_ground and velocity.y < -0.08 and body.position.y < y + block.top:
-        share = -0.05 / velocity.y if velocity.y < -0.13 else 1.0
-        velocity.x, velocity.y, velocity.z, contact.fall_distance = velocity.x * share, -0.05, velocity.z * share, 0.0

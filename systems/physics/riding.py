@@ -9,10 +9,11 @@ from ...components.external import External
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
 from ...terrain import WATER, Vec
 from ..body import Body
-from .moving import hurt_by_fall
-from .surroundings import floor_of, survey
+from .moving import land
+from .surroundings import survey
 
 SEAT_SPACING = 0.8
+_DEEPEST_LOOK = 64  # riders; one that sits higher than this lands as on ordinary ground
 
 
 @request
@@ -72,7 +73,17 @@ def seat(body: Body) -> None:
     survey(body)
     body.contact.landed_from = vehicle.contact.landed_from
     if body.contact.landed_from:
-        hurt_by_fall(body, body.contact.landed_from, floor_of(vehicle).fall_factor)
+        land(body, _lowest(vehicle), body.contact.landed_from)
+
+
+@kernel
+def _lowest(body: Body) -> Body:
+    """The bottom of the stack that a body is in."""
+    for _ in range(_DEEPEST_LOOK):
+        if not (body.has(Rider) and body.find(body.get(Rider).vehicle).exists):
+            break
+        body = body.find(body.get(Rider).vehicle)
+    return body
 
 
 @kernel

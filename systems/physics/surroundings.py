@@ -2,8 +2,9 @@
 
 import math
 
+from ...components import Controls
 from ...ecs import cold_kernel, kernel
-from ...terrain import LAVA, WATER, Block, Box, Terrain, Vec
+from ...terrain import LAVA, WATER, Block, Box, Cell, Terrain, Vec
 from ...terrain.geometry import cell_of, cells_of, grown, overlap
 from ..body import Body
 
@@ -135,6 +136,20 @@ def _supporting_column(terrain: Terrain, box: Box, x: int, z: int) -> tuple[int,
 def floor_of(body: Body) -> Block:
     """The block that it lands on."""
     return body.terrain.palette.blocks[body.footing.floor]
+
+
+@kernel
+def floor_cell(body: Body) -> Cell:
+    """Where that block is."""
+    x, _, z = cell_of(body.feet)
+    if not body.footing.on_cube:
+        x, z = _supporting_column(body.terrain, body.bounds, x, z)
+    return Cell(x, math.floor(body.position.y - 0.2), z)
+
+
+@kernel
+def is_sneaking(body: Body) -> bool:
+    return body.has(Controls) and body.get(Controls).sneak
 
 
 @kernel

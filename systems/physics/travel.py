@@ -197,7 +197,7 @@ def _jump(mob: Mob) -> None:
 def _hold_on(mob: Mob) -> None:
     velocity = mob.velocity
     velocity.x, velocity.z = clamp(velocity.x, -CLIMB_LIMIT, CLIMB_LIMIT), clamp(velocity.z, -CLIMB_LIMIT, CLIMB_LIMIT)
-    velocity.y = max(velocity.y, 0.0 if mob.controls.sneak else -CLIMB_LIMIT)
+    velocity.y = max(velocity.y, 0.0 if mob.controls.sneak and not block_of(mob).bears else -CLIMB_LIMIT)
     mob.contact.fall_distance = 0.0
 
 

@@ -15,7 +15,7 @@ WAYS_OUT = 16  # directions that it considers
 
 @kernel
 def _is_harmful(block: Block) -> bool:
-    return block.harm > 0 or block.fluid == LAVA or block.freezes
+    return block.harms or block.fluid == LAVA or block.freezes
 
 
 @kernel
