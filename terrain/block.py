@@ -9,7 +9,7 @@ from ..ecs import Int8, Int16, Int32, Symbol, record, symbol
 from .catalogue import State
 from .geometry import SIDES, Box
 from .reactions import ReactionEntry, Trigger
-from .shapes import Properties, covered_faces, holds
+from .shapes import Properties, covered_faces, covered_quarters, holds
 
 WATER, LAVA = 1, 2
 _FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
@@ -91,7 +91,7 @@ class Block:
     blasted_into: Symbol = 0
     light: Int8 = 0
     opacity: Int8 = 0
-    shaded_faces: Int8 = 0  # a bit for each face that lets no light through
+    shaded_quarters: Int32 = 0  # four bits for each face: the quarters of it that let no light through
     sturdy_faces: Int8 = 0  # a bit for each face that is closed
     joins: Int8 = 0  # what it links up with
     first_joint: Int32 = 0  # if it follows its neighbours: its state with no arms. Add a bit for each side, or a shape
@@ -117,7 +117,6 @@ def describe(state: State, first_box: int) -> Block:
     """The palette fills in the fields that hold the numbers of other states."""
     kind, properties, boxes = state.type, state.properties, solid_boxes(state)
     outline = state.looks if state.family.solid_as_drawn else boxes
-    closed = covered_faces(outline)
     lit = properties.get("lit") != "false"
     light = min(kind.light * lit * _amount(properties.get(kind.light_per, "1")), 15)
     opacity = 15 * (outline == _CUBE) if kind.opacity is None else kind.opacity
@@ -141,9 +140,9 @@ def describe(state: State, first_box: int) -> Block:
         fluid=WATER if properties.get("waterlogged") == "true" else _FLUIDS[kind.fluid],
         light=_first_that_holds(kind.light_when, properties, light),
         opacity=_first_that_holds(kind.opacity_when, properties, opacity),
-        shaded_faces=closed if kind.opacity is None or "shades" in kind.tags else 0,
-        sturdy_faces=closed,
         bears=state.family.only_from_above,
+        shaded_quarters=covered_quarters(outline) if kind.opacity is None or "shades" in kind.tags else 0,
+        sturdy_faces=covered_faces(outline),
         joins=_joins(state),
         is_open=properties.get("open") == "true",
         facing=SIDES.index(properties["facing"]) if properties.get("facing") in SIDES else 0,

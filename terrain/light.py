@@ -5,6 +5,7 @@ import numpy as np
 from ..ecs import Array2, kernel
 from .block import Block
 from .geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, UP, Cell
+from .shapes import WHOLE_FACE
 from .voxels import FULL_LIGHT, Terrain
 
 REACH = FULL_LIGHT - 1  # how far a change of light can be felt
@@ -33,7 +34,7 @@ def measure_sky(terrain: Terrain, x: int, z: int, changed_below: int) -> int:
 
 @kernel
 def looks_the_same_to_light(a: Block, b: Block) -> bool:
-    return a.opacity == b.opacity and a.light == b.light and a.shaded_faces == b.shaded_faces
+    return a.opacity == b.opacity and a.light == b.light and a.shaded_quarters == b.shaded_quarters
 
 
 @kernel
@@ -116,9 +117,9 @@ def _holding(terrain: Terrain, low: Cell, high: Cell, cell: Cell) -> tuple[Cell,
 
 @kernel
 def _passes(source: Block, face: int, target: Block) -> bool:
-    """Whether light can leave one block by a face and enter the next: a slab or the like may be in the way."""
-    leaving = 0 if source.light > 0 else source.shaded_faces >> face
-    return (leaving | target.shaded_faces >> OPPOSITE[face]) & 1 == 0
+    """Whether light can leave one block by a face and enter the next. Two slabs may close the way between them."""
+    leaving = 0 if source.light > 0 else source.shaded_quarters >> 4 * face
+    return (leaving | target.shaded_quarters >> 4 * OPPOSITE[face]) & WHOLE_FACE != WHOLE_FACE
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Families of block shapes, and the boxes that each gives for a set of properties."""
 
+import functools
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
@@ -9,6 +10,8 @@ from .geometry import SIDES, Box
 
 Sixteenths: TypeAlias = Annotated[list[float], Field(min_length=6, max_length=6)]
 Properties: TypeAlias = dict[str, str]
+
+WHOLE_FACE = 0b1111  # as `covered_quarters` gives it
 
 
 class Part(Schema):
@@ -56,13 +59,30 @@ def boxes_of(family: Family, parts: list[Part], properties: Properties) -> list[
 
 def covered_faces(boxes: list[Box]) -> int:
     """A bit for each face of the cell that the boxes close completely."""
-    faces = 0
+    quarters = covered_quarters(boxes)
+    return sum(1 << face for face in range(6) if quarters >> 4 * face & WHOLE_FACE == WHOLE_FACE)
+
+
+def covered_quarters(boxes: list[Box]) -> int:
+    """Four bits for each face, one for each quarter of it that the boxes close. Opposite faces number them alike."""
+    return _covered_quarters(tuple(boxes))
+
+
+@functools.lru_cache(4096)
+def _covered_quarters(boxes: tuple[Box, ...]) -> int:
+    quarters = 0
     for face, (axis, far) in enumerate([(2, 0), (0, 1), (2, 1), (0, 0), (1, 0), (1, 1)]):
         u, v = (other for other in range(3) if other != axis)
         touching = [box for box in boxes if box[axis + 3 * far] == far]
-        if sum((box[u + 3] - box[u]) * (box[v + 3] - box[v]) for box in touching) >= 1:
-            faces |= 1 << face
-    return faces
+        for quarter, (a, b) in enumerate([(0, 0), (0, 0.5), (0.5, 0), (0.5, 0.5)] if touching else ()):
+            if sum(_share(box, u, a) * _share(box, v, b) for box in touching) >= 0.25:
+                quarters |= 1 << 4 * face + quarter
+    return quarters
+
+
+def _share(box: Box, axis: int, start: float) -> float:
+    """How much of half a cell a box spans."""
+    return max(min(box[axis + 3], start + 0.5) - max(box[axis], start), 0)
 
 
 def _turned(box: Box, turns: int) -> Box:

@@ -9,6 +9,7 @@ from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit, not
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, UP
 from ...terrain.light import FULL_LIGHT, light_queue, looks_the_same_to_light, put_out_round
 from ...terrain.reactions import SELF
+from ...terrain.shapes import WHOLE_FACE
 from ..body import Body
 
 _NORTH, _EAST, _SOUTH, _WEST = range(4)
@@ -73,7 +74,7 @@ def _only_carpets(before: Block, after: Block, below: Block) -> bool:
     """Snow on the ground shades a face through which no light passed anyway."""
     dark = below.opacity == FULL_LIGHT and below.light == 0
     same = before.opacity == after.opacity and before.light == after.light
-    return dark and same and before.shaded_faces ^ after.shaded_faces == 1 << DOWN
+    return dark and same and before.shaded_quarters ^ after.shaded_quarters == WHOLE_FACE << 4 * DOWN
 
 
 @kernel

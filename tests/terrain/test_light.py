@@ -27,6 +27,16 @@ def test_sky_light_fades_under_a_roof(roof):
     assert [terrain.light_at(x, 3, 20)[0] for x in (9, 10, 15, 30)] == [15, 14, 9, 0]
 
 
+@pytest.mark.parametrize("roof", ["oak_slab", "oak_stairs[facing=north,shape=straight]"])
+def test_a_roof_that_steps_up_by_half_blocks_lets_no_light_in(roof):
+    terrain = Terrain((0, 0, 0), (2, 3, 1))
+    fill(terrain, (0, 1, 0), (0, 1, 0), roof)
+    fill(terrain, (1, 1, 0), (1, 1, 0), "oak_slab[type=top]")
+    assert [terrain.light_at(1, y, 0)[0] for y in (2, 1, 0)] == [15, 0, 0]
+    fill(terrain, (0, 1, 0), (0, 1, 0), "daylight_detector")  # lower than a slab
+    assert terrain.light_at(1, 0, 0)[0] == 13
+
+
 def test_water_dims_the_sky_and_glass_does_not():
     terrain = Terrain((0, 0, 0), SIZE)
     fill(terrain, (0, 0, 0), (43, 9, 39), "water")
@@ -38,6 +48,7 @@ def test_water_dims_the_sky_and_glass_does_not():
 def test_light_after_edits_equals_light_from_scratch(seed):
     random = np.random.default_rng(seed)
     blocks = ["air", "air", "stone", "stone", "torch", "glowstone", "water", "oak_leaves", "glass", "oak_slab", "lava"]
+    blocks += ["oak_slab[type=top]", "mud", "snow"]
     edited = Terrain((0, 0, 0), SIZE)
     fill(edited, (2, 20, 2), (41, 20, 37), "stone")
     for _ in range(60):
