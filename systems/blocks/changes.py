@@ -106,10 +106,11 @@ class Solidify:
     def react(self, body: Builder, block: ReactingBlock) -> None:
         terrain, (x, y, z) = body.terrain, block.cell
         if block.trigger == FALL:
-            # It may have passed through two cells in this tick.
-            for level in range(y + int(1 - body.velocity.y), y - 1, -1):
-                here, has_passed = terrain.block_at(x, level, z), level <= body.position.y + block.fall_distance
-                if here.fluid == WATER and here.replaceable and (has_passed or level == y):
+            # A fast one goes two cells in a tick, and may be below the first water by now, or through it.
+            behind = 2 if body.velocity.y < -1 or terrain.block_at(x, y, z).fluid == WATER else 0
+            for level in range(y + behind, y - 1, -1):
+                here = terrain.block_at(x, level, z)
+                if here.fluid == WATER and here.replaceable:
                     put_block(body, Cell(x, level, z), self.into)
                     block.become(AIR)
                     return

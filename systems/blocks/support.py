@@ -149,6 +149,11 @@ class Scaffold:
 @kernel
 def _span_of(terrain: Terrain, steps: Array2[np.int64], cell: Cell, name: int) -> int:
     """Search down, layer by layer. The `distance` of a neighbour cannot be trusted, since a scene may not give it."""
+    foot = cell.y - 1
+    while terrain.block_at(cell.x, foot, cell.z).name == name:
+        foot -= 1
+    if holds_up(terrain, terrain.block_at(cell.x, foot, cell.z), UP, Hold.FACE):
+        return 0
     side, least, y, is_left = len(steps), SPAN, cell.y, True
     for place in range(side * side):
         steps[place // side, place % side] = SPAN

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 TALL = '{ kind = "flat", origin = [-16, -8, -16], size = [32, 200, 32] }'
+LOOSE = ("sand", "gravel", "dragon_egg", "red_concrete_powder")
 
 
 def settle(sim):
@@ -22,7 +23,7 @@ def test_a_column_lands_whole_and_in_order(scene, items, name, low, height):
     assert items(sim) == {}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(n, marks=pytest.mark.sweep) for n in range(6, 100))])
 def test_a_heap_loses_no_block(scene, items, seed):
     """Boxes of sand, and loose blocks on whole coordinates and off them, some thrown, over steps and a pond."""
     sim, random, dropped = scene(terrain=TALL), np.random.default_rng(seed), 0
@@ -35,9 +36,10 @@ def test_a_heap_loses_no_block(scene, items, seed):
     for index in range(120):
         at = random.uniform((-4, 4, -4), (4, 9, 4)) + (0, 10 * random.integers(0, 15), 0)
         throw = random.uniform(-0.1, 0.1, 3) * (index % 3 == 0)
-        sim.spawn("falling_block", at=at.round() if index % 2 else at, velocity=throw, block="sand")
+        sim.spawn("falling_block", at=at.round() if index % 2 else at, velocity=throw, block=LOOSE[index % 4])
     settle(sim)
-    assert (sim.terrain.count_blocks()["sand"], items(sim)) == (dropped + 120, {})
+    counts = sim.terrain.count_blocks()
+    assert (sum(counts.get(block, 0) for block in (*LOOSE, "red_concrete")), items(sim)) == (dropped + 120, {})
 
 
 @pytest.mark.parametrize(("block", "delay"), [("sand", 2), ("anvil", 2), ("suspicious_sand", 2), ("dragon_egg", 5)])
@@ -53,8 +55,8 @@ def test_suspicious_blocks_do_not_survive_a_fall(meadow, items, block):
     assert block not in meadow.terrain.count_blocks() and items(meadow) == {}
 
 
-@pytest.mark.parametrize("height", [1, 5, 120])
-@pytest.mark.parametrize("depth", [1, 5])
+@pytest.mark.parametrize("height", [1, 5, 120, 121, 122])
+@pytest.mark.parametrize("depth", [1, 2, 5])
 def test_concrete_powder_sets_in_the_first_water_that_it_meets(scene, name, height, depth):
     sim = scene(terrain=TALL)
     sim.fill((0, -depth, 0), (0, -1, 0), "water")
