@@ -76,7 +76,7 @@ def test_any_cut_or_changed_bytes_are_refused(good, path):
         ("component/Claims", "tickets site", 100),
         ("component/Claims", "tickets cell", 7.0),
         ("component/Lists", "of count", 33),
-        ("component/Effects", "count", 17),
+        ("component/Effects", "count", 41),
         ("component/Route", "next", -1),
         ("component/Route", "asked_at", 10**9),
         ("component/Route", "status", 77),
