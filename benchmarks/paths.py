@@ -1,7 +1,8 @@
 """`find_paths` beside dijkstra3d, on one core, on the same ground and the same routes.
 
 The ground is 256 by 256 hills, with a tenth of the columns under pillars three high. dijkstra3d runs A* in
-the box of each route's ends plus 8, and knows nothing of headroom, jumps or drops.
+the box of each route's ends plus 8, and knows nothing of headroom, jumps or drops. It is told that a step
+costs 1 (`compass_norm`), or it would scan its whole box on every call to find that out.
 """
 
 from time import process_time
@@ -61,7 +62,7 @@ def compare(sim, ends, ground, pillars, graph):
     jobs = list(peer_jobs(*ends, ground, pillars))
     paths = sim.find_paths("zombie", starts, goals, max_range=1000)
     ours = microseconds_each(lambda: sim.find_paths("zombie", starts, goals, max_range=1000))
-    theirs = microseconds_each(lambda: [dijkstra3d.dijkstra(*job, compass=True) for job in jobs])
+    theirs = microseconds_each(lambda: [dijkstra3d.dijkstra(*job, compass=True, compass_norm=1) for job in jobs])
     sources, targets = ends[..., 0] * SIDE + ends[..., 2]
     shortest = dijkstra(graph, directed=False, indices=sources)[np.arange(ROUTES), targets]
     return ours, theirs, sum(path.reached for path in paths), np.array([path.length for path in paths]) / shortest - 1

@@ -19,16 +19,17 @@ TARGETS = {"DetourCrowd": 3, "Minetest with mobs_redo": 25}
 
 
 def curve(name, run, counts, pillars):
-    """Larger and larger flocks, until one no longer fits in a tick."""
-    times = []
+    """Larger and larger flocks, until one no longer fits in a tick. Also gives the mean share that moved."""
+    times, shares = [], []
     for count in counts:
         with tempfile.TemporaryDirectory() as folder:
             milliseconds, moving = run(count, pillars, Path(folder))
         print(f"    {name}: {count:,} sheep, {milliseconds:.3g} ms of CPU a tick, {moving:.0%} moving", flush=True)
         times.append(milliseconds)
+        shares.append(moving)
         if milliseconds > TICK_MS:
             break
-    return counts[: len(times)], times
+    return (counts[: len(times)], times), np.mean(shares)
 
 
 def capacity(counts, times):
@@ -61,11 +62,16 @@ def main():
     grounds, met = {}, True
     for ground, pillars in GROUNDS.items():
         print(f"peers: {ground.lower()}")
-        grounds[ground] = {name: curve(name, *engine, pillars) for name, engine in ENGINES.items()}
+        grounds[ground], moving = {}, {}
+        for name, engine in ENGINES.items():
+            grounds[ground][name], moving[name] = curve(name, *engine, pillars)
         fits = {name: capacity(*points) for name, points in grounds[ground].items()}
-        print(f"    mobkit runs {fits['mobkit']:,.0f} sheep in {TICK_MS} ms of CPU:")
+        print(
+            f"    mobkit runs {fits['mobkit']:,.0f} sheep in {TICK_MS} ms of CPU, {moving['mobkit']:.0%} of them moving:"
+        )
         for name, target in TARGETS.items():
-            print(f"    {fits['mobkit'] / fits[name]:.2f} times {name}, at {fits[name]:,.0f}; the target is {target}")
+            theirs = f"{name}, at {fits[name]:,.0f} with {moving[name]:.0%} moving"
+            print(f"    {fits['mobkit'] / fits[name]:.2f} times {theirs}; the target is {target}")
             met &= fits["mobkit"] >= target * fits[name]
     plot(grounds)
     print(f"    the plot is {PLOT}")

@@ -1,4 +1,4 @@
-// A flock under DetourCrowd: separation, and a new 16-block path for each agent every 10 seconds.
+// A flock under DetourCrowd: separation, and a new path for each agent every 10 seconds, as long as a sheep's stroll.
 // Usage: detour_crowd HEIGHTS SIDE AGENTS CROWDS WARMUP TICKS. Each crowd has that many agents, and its own mesh.
 // It prints CPU milliseconds a tick and the share moving.
 
@@ -17,7 +17,7 @@
 
 constexpr float CELL = 0.5f, RISE = 0.25f, RADIUS = 0.45f, HEIGHT = 1.3f, SPEED = 2.3f, TICK = 0.05f;
 constexpr int TILE = 64, BORDER = 4, CLIMB = 4, HEADROOM = 6; // in cells
-constexpr int PATH_EVERY = 200, PATH_LENGTH = 16, MAX_PATH = 256;
+constexpr int PATH_EVERY = 200, PATH_LENGTH = 7, MAX_PATH = 256;
 
 struct Ground {
     int side;
