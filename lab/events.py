@@ -22,6 +22,7 @@ Key = Annotated[float, Field(ge=-1000, le=1000)]
 class Event(Schema):
     do: Name
     tick: Annotated[int, Field(ge=0)] = 0  # it happens when this many have run,
+    delay: Annotated[int, Field(ge=0)] = 0  # or up to this many later, as the seed decides,
     period: Annotated[int, Field(ge=0)] = 0  # and again this often,
     last: Annotated[int, Field(ge=0)] | None = None  # up to this tick
     when: str = ""  # or it waits for this to hold, and for each earlier event that has a `when`

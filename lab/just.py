@@ -28,6 +28,7 @@ class Just:
     reversed: bool = False  # it moved against the way that it last did
     still: int = 0  # ticks in a row without moving
     idle: int = 0  # ticks since it struck, or got two blocks from where this was last 0
+    strayed: float = 0.0  # blocks from where it started
 
 
 @component
@@ -44,6 +45,10 @@ class Before:
     mark_x: float = 0.0  # where `idle` was last 0
     mark_y: float = 0.0
     mark_z: float = 0.0
+    started: bool = False
+    start_x: float = 0.0
+    start_y: float = 0.0
+    start_z: float = 0.0
 
 
 def enrol(world: World) -> None:
@@ -60,6 +65,9 @@ def note_before(rows: Rows, bodies: Column[Body], before: Column[Before]) -> Non
     for row in rows:
         before[row].x, before[row].y, before[row].z = bodies[row].feet
         before[row].yaw = bodies[row].rotation.yaw
+        if not before[row].started:
+            before[row].start_x, before[row].start_y, before[row].start_z = bodies[row].feet
+            before[row].started = True
 
 
 @system(Phase.RENDER)
@@ -67,6 +75,7 @@ def note_changes(rows: Rows, bodies: Column[Body], befores: Column[Before], just
     for row in rows:
         body, before, just = bodies[row], befores[row], justs[row]
         just.moved = body.distance_to(Vec(before.x, before.y, before.z))
+        just.strayed = body.distance_to(Vec(before.start_x, before.start_y, before.start_z)) if before.started else 0.0
         just.turned = abs((body.rotation.yaw - before.yaw + 180) % 360 - 180)
         just.jumped = body.has(Controls) and body.get(Controls).jump_cooldown == JUMP_DELAY
         just.struck = False

@@ -14,6 +14,7 @@ from ..ecs.documents import Problems, Schema, merged, read_toml, validated
 from ..mobs.schema import Table
 from .checks import Check
 from .events import Event, Spawn
+from .jitter import MAX_JITTER
 from .script import check_timing, read_event
 from .stage import Cast
 
@@ -43,6 +44,7 @@ class ScenarioTable(SceneTable):
     ticks: Annotated[int, Field(ge=1, le=MAX_TICKS)]
     seeds: Annotated[list[Seed], Field(min_length=1, max_length=MAX_SEEDS), BeforeValidator(_counted)] = []
     ends_early: bool = False  # as soon as every event has happened and every check is satisfied
+    jitter: Annotated[float, Field(ge=0, le=MAX_JITTER)] = 0.0  # how far the seed may move each start, in blocks
     event: Annotated[list[Table], Field(max_length=MAX_EVENTS)] = []
     check: Annotated[list[Check], Field(max_length=MAX_CHECKS)] = []
     variants: Annotated[Table, Field(max_length=0)] = {}  # taken out by now; a variant has none of its own
@@ -72,6 +74,7 @@ class Scenario:
     checks: list[Check]
     ends_early: bool
     files: list[Path]  # its own, and those that it extends
+    jitter: float = 0.0
 
 
 def load_scenarios(path: str | Path, mobs: str | Path | None = None) -> list[Scenario]:
@@ -126,11 +129,13 @@ def _make_scenario(tables: dict[str, Any], files: list[Path], variant: str, fold
     for key, event in events.items():
         event.check(cast, problems, key)
         check_timing(event, cast, problems, key)
-        if event.tick >= table.ticks:
+        if event.tick + event.delay >= table.ticks:
             problems.add(f"{key}.tick", f"it must come before the run ends, at tick {table.ticks}")
     problems.raise_any()  # Checks may name what events spawn.
     for index, check in enumerate(table.check):
         check.check(cast, table.ticks, problems, f"check[{index}]")
     problems.raise_any()
     seeds, listed = list(dict.fromkeys(table.seeds)) or [table.seed], list(events.values())
-    return Scenario(name, path, variant, scene, cast, table.ticks, seeds, listed, table.check, table.ends_early, files)
+    return Scenario(
+        name, path, variant, scene, cast, table.ticks, seeds, listed, table.check, table.ends_early, files, table.jitter
+    )

@@ -1,5 +1,6 @@
 """Reading a scenario's events, and having each happen when it is due."""
 
+import random
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Any
@@ -68,11 +69,15 @@ class Script:
     def __init__(self, listed: list[Event], cast: Cast, stage: Stage) -> None:
         self.stage = stage
         self._timed: dict[int, list[tuple[int, Event]]] = defaultdict(list)  # each with its place in the file
+        self._waiting: deque[tuple[Event, Expression, int]] = deque()  # each with its delay
+        self._last, self._held_at = -1, None  # the tick on which the first waiting event's condition held
         for place, event in enumerate(listed):
-            if not event.when:
-                self._timed[event.tick].append((place, event))
-        self._last = max((event.last or event.tick for event in listed if not event.when), default=-1)
-        self._waiting = deque((event, Expression(event.when, cast)) for event in listed if event.when)
+            delay = random.Random(f"{stage.sim.seed} delay {place}").randint(0, event.delay) if event.delay else 0
+            if event.when:
+                self._waiting.append((event, Expression(event.when, cast), delay))
+            else:
+                self._timed[event.tick + delay].append((place, event))
+                self._last = max(self._last, event.last or 0, event.tick + delay)
 
     @property
     def is_done(self) -> bool:
@@ -87,10 +92,13 @@ class Script:
                 self._timed[tick + event.period].append((place, event))
             yield event
         while self._waiting and tick >= self._waiting[0][0].tick:
-            event, condition = self._waiting[0]
-            if not any(condition.holds(self.stage, self.stage.named(_watched(event)))):
+            event, condition, delay = self._waiting[0]
+            if self._held_at is None and any(condition.holds(self.stage, self.stage.named(_watched(event)))):
+                self._held_at = tick
+            if self._held_at is None or tick < self._held_at + delay:
                 break
             self._waiting.popleft()
+            self._held_at = None
             yield event
 
     def conclude(self) -> Failure | None:

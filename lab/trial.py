@@ -5,6 +5,7 @@ from typing import Any
 
 from ..app import Simulation
 from .checks import Judge
+from .jitter import jitter_starts
 from .just import enrol, note_before, note_changes
 from .results import Failure
 from .scenario import Scenario
@@ -45,6 +46,8 @@ class Trial:
         for event in self._script.due():
             event.happen(self.stage)
             self._admit()
+        if self.sim.tick == 0 and self.scenario.jitter:  # after the events that lay out blocks
+            jitter_starts(self.stage, self.scenario.jitter)
         self.sim.step()
         self._admit()
         self._record()

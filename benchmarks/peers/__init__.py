@@ -66,9 +66,8 @@ def main():
         for name, engine in ENGINES.items():
             grounds[ground][name], moving[name] = curve(name, *engine, pillars)
         fits = {name: capacity(*points) for name, points in grounds[ground].items()}
-        print(
-            f"    mobkit runs {fits['mobkit']:,.0f} sheep in {TICK_MS} ms of CPU, {moving['mobkit']:.0%} of them moving:"
-        )
+        ours = f"{fits['mobkit']:,.0f} sheep, {moving['mobkit']:.0%} of them moving"
+        print(f"    mobkit runs {ours}, in {TICK_MS} ms of CPU:")
         for name, target in TARGETS.items():
             theirs = f"{name}, at {fits[name]:,.0f} with {moving[name]:.0%} moving"
             print(f"    {fits['mobkit'] / fits[name]:.2f} times {theirs}; the target is {target}")

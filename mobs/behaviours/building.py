@@ -8,7 +8,7 @@ from annotated_types import Interval
 from ...components import Status, Task
 from ...ecs import kernel
 from ...systems import BlockState, Distance, Mob, Pace, PlaceMemory, Ticks, behaviour, written
-from ...systems.digging.building import can_place, melt_tactical, place_tactical, tactical_left
+from ...systems.digging.building import can_place, gives_way, melt_tactical, place_tactical, tactical_left
 from ...systems.digging.excavator import Excavator
 from ...systems.lists import count_of, listing, remember_list
 from ...systems.memories import pack_cell, unpack_cell
@@ -19,11 +19,15 @@ from .bases import Walks
 from .fleeing import back_away
 
 HEIGHT = 2  # of a pillar, and of a doorway
+MOST_PASSED_OVER = 4  # places in a row of pillars
 
 
 @behaviour(flags=["move", "look"])
 class TakeCover:
-    """Builds pillars, two high, between itself and the entity or cell in a memory, as far as its blocks last."""
+    """Builds pillars, two high, between itself and the entity or cell in a memory, as far as its blocks last.
+
+    Where somebody stands in the way of a row of pillars, the row reaches further to the side.
+    """
 
     memory: PlaceMemory = written("attack_target")
     pillars: Annotated[int, np.int32, Interval(ge=1, le=7)] = 1  # side by side
@@ -33,6 +37,7 @@ class TakeCover:
     def start(self, mob: Excavator, task: Task) -> None:
         mob.stop_walking()
         task.count = task.subject = 0  # the blocks that it has tried, and the foot of the middle pillar
+        task.timer = 0  # the places in the row that it has passed over, doubled, and 1 more if the row runs along z
 
     def tick(self, mob: Excavator, task: Task) -> bool:
         found, threat = mob.recall_place(self.memory)
@@ -44,12 +49,28 @@ class TakeCover:
         x, z = threat.x - mob.position.x, threat.z - mob.position.z
         if not task.subject:
             task.subject, task.timer = int(pack_cell(mob.terrain, _screening_cell(mob, x, z))), abs(x) > abs(z)
-        middle, pillar = unpack_cell(mob.terrain, task.subject), task.count // HEIGHT
-        aside = (pillar + 1) // 2 * (1 if pillar % 2 else -1)
-        foot = Cell(middle.x + aside * (1 - task.timer), middle.y, middle.z + aside * task.timer)
+        while self.pillars > 1 and task.count % HEIGHT == 0 and task.timer // 2 < MOST_PASSED_OVER:
+            if not _is_stood_in(mob, _next_foot(mob, task)):
+                break
+            task.timer += 2
+        foot = _next_foot(mob, task)
         place_tactical(mob, Cell(foot.x, foot.y + task.count % HEIGHT, foot.z), self.block)
         task.count += 1
         return True
+
+
+@kernel
+def _next_foot(mob: Excavator, task: Task) -> Cell:
+    """The row grows from its middle, to one side and then the other."""
+    middle, along_z = unpack_cell(mob.terrain, task.subject), task.timer % 2
+    place = task.count // HEIGHT + task.timer // 2
+    aside = (place + 1) // 2 * (1 if place % 2 else -1)
+    return Cell(middle.x + aside * (1 - along_z), middle.y, middle.z + aside * along_z)
+
+
+@kernel
+def _is_stood_in(mob: Excavator, cell: Cell) -> bool:
+    return gives_way(mob.terrain.block_at(*cell)) and not can_place(mob, cell)
 
 
 @kernel

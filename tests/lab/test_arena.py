@@ -1,8 +1,10 @@
 """The arena's layouts earn their names: each is failed by a mob that lacks what it is about."""
 
+import itertools
 import math
 import os
 
+import numpy as np
 import pytest
 
 from mobkit import lab
@@ -14,6 +16,8 @@ from mobkit.terrain.geometry import yaw_of
 
 ARENA = DATA / "scenarios" / "arena"
 NAMES = sorted(path.stem for path in ARENA.glob("[!_]*.toml") if path.stem != "suite")
+FILES = NAMES + sorted(f"mind/{path.stem}" for path in ARENA.glob("mind/[!_]*.toml") if path.stem != "suite")
+QUICK = ("wall", "closing_passage")
 STRIDE = 1 if int(os.environ.get("MOBKIT_COURSES", 0)) > 400 else 12  # `make sweep` runs them all
 
 # Here the way is straight, or there is none, or no Architect.
@@ -50,6 +54,23 @@ def walk_straight(trial):
             sim.drive(architect, forward=0)
         trial.step()
     return trial.failures
+
+
+def trajectory(scenario, seed):
+    """Where the Architect is in each tick, or else the scenario's one mob."""
+    trial, places = lab.Trial(scenario, 0, seed), []
+    mob = min(trial.sim.world.ids(Digger) or trial.sim.world.ids(Position))
+    while not trial.is_over:
+        trial.step()
+        places.append(tuple(trial.sim.world.get(mob, Position)))
+    return np.array(places + places[-1:] * (scenario.ticks - len(places)))
+
+
+@pytest.mark.parametrize("name", [pytest.param(f, marks=[pytest.mark.sweep] * (f not in QUICK)) for f in FILES])
+def test_any_two_seeds_take_it_half_a_block_apart(name):
+    for scenario in lab.load_scenarios(ARENA / f"{name}.toml"):
+        ways = [trajectory(scenario, seed) for seed in scenario.seeds if len(scenario.seeds) > 1]
+        assert all(np.linalg.norm(one - other, axis=1).max() >= 0.5 for one, other in itertools.combinations(ways, 2))
 
 
 def test_the_suite_requires_every_scenario_and_has_500_cases():

@@ -54,3 +54,27 @@ def test_variants_add_to_lists_and_override_the_rest(write):
     )
     assert (short.name, short.ticks, list(short.seeds), len(short.checks)) == ("trials/meadow/short", 40, [0], 1)
     assert (long.name, long.ticks, list(long.seeds), len(long.checks)) == ("trials/meadow/long", 90, [5, 6], 2)
+
+
+def test_the_seed_moves_a_start_within_its_pen_and_alike_in_every_rotation(write):
+    walls = '{ from = [-1, 0, -1], to = [1, 1, 4], block = "stone" }'
+    pen = f'[{walls}, {{ from = [0, 0, 0], to = [0, 1, 3], block = "air" }}]'
+    check = 'check = [{ entity = "scout", always = "alive" }]'
+    [scenario] = lab.load_scenarios(write(f"jitter = 8\nfill = {pen}\n{check}", ticks=1))
+
+    def start(rotation, seed):
+        trial = lab.Trial(scenario, rotation, seed)
+        trial.finish()
+        return tuple(trial.stage.feet([1])[0])
+
+    starts = [start(0, seed) for seed in range(12)]
+    assert len(set(starts)) == 12 and start(90, 5) == start(270, 5) == starts[5]
+    assert all(0.3 <= x <= 0.7 and y == 0 and 0.3 <= z <= 3.7 for x, y, z in starts)
+    assert max(z for _, _, z in starts) > 2
+
+
+@pytest.mark.parametrize("due", ["tick = 5", 'when = "tick >= 5"'])
+def test_the_seed_delays_an_event_by_up_to_its_delay(write, due):
+    event = f'event = [{{ {due}, delay = 3, do = "hurt", entity = "scout", amount = 1 }}]'
+    [scenario] = lab.load_scenarios(write(f'{event}\ncheck = [{{ entity = "scout", always = "health == 1" }}]'))
+    assert {lab.Trial(scenario, 0, seed).finish()[0].tick for seed in range(20)} == {6, 7, 8, 9}

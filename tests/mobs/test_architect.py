@@ -5,6 +5,7 @@ from mobkit.components import BehaviourStarted, Breath, Pose, Position, Velocity
 from mobkit.ecs.documents import DATA
 from mobkit.mobs import Library
 from mobkit.mobs.sampling import sample_wins
+from mobkit.systems import ATTACK_TARGET, Mob
 
 ACTIONS = ["observe", "approach", "attack", "retreat", "fortify", "trap", "peek"]
 DUMMY = """
@@ -163,3 +164,11 @@ def test_in_its_scene_it_watches_seals_the_door_and_breaks_in_and_a_save_changes
         each.log_in("Holt")
         each.step(100)
     assert sims[0].state_hash() == sims[1].state_hash()
+
+
+def test_a_row_of_pillars_reaches_past_one_who_stands_in_its_way(scene):
+    sim = scene('mobs.mason.goals = [{ do = "take_cover", pillars = 3, cooldown = 1000 }]')
+    mason, threat = sim.spawn("mason", at=(12.29, 0, 12.29)), sim.spawn("player", at=(11.15, 0, 11.15))
+    sim.world.view(Mob, mason).remember(ATTACK_TARGET, threat)
+    sim.step(40)
+    assert sim.terrain.count_blocks()["packed_ice"] == 6
