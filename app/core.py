@@ -24,6 +24,7 @@ from ..terrain import Cell, Terrain, editing, generate
 from .placing import Roster, kinds_in, place
 from .plugins import installed_plugins
 from .saves.history import History
+from .saves.soundness import guard_writes
 from .scene import Scene
 from .sleeping import sleep_system
 from .spawners import scene_systems
@@ -70,6 +71,7 @@ class Core:
         self._eras: Any = 0  # for each chunk, how often a restore has changed it
         self._awaited: list[System | str] = []  # a loaded world's systems, while some are only names
         self.spawner = Spawner(self.world, scene.library, compile_all)
+        guard_writes(self.spawner)
         self.schedule = Schedule(self.world)
         sleep = sleep_system(cast("Simulation", self), table.nightmares)
         nature = self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth)

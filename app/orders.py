@@ -6,6 +6,7 @@ from typing import Any
 
 from .. import components as c
 from ..components.body import MAX_SPEED
+from ..components.environment import DAY
 from ..ecs import Identity, InputError, kernel, layout_of, symbol, unknown
 from ..ecs.documents import Problems, normal_name, validated
 from ..mobs.prefab import component_named
@@ -40,7 +41,7 @@ class Orders(Core):
         """Set the time of day: a tick of it, or "dawn", "noon", "dusk" or "midnight"."""
         if not math.isfinite(tick := time_of_day(time)):
             raise InputError(f"a time must be finite, not {time}")
-        set_time(self.environment, tick)
+        set_time(self.environment, tick % DAY)
 
     @logged
     def set_weather(self, weather: str) -> None:
@@ -257,7 +258,7 @@ class Orders(Core):
     def stop(self, entity: int) -> None:
         """End an order or a drive, and hand the mob back to its goals."""
         require(self.world, Mob, entity)
-        route, controls = self.world.get(entity, c.Route), self.world.get(entity, c.Controls)
+        route, controls = self.world.storage.column(c.Route)[self.world.row(entity)], self.world.get(entity, c.Controls)
         route.status, route.ordered, route.wanted, route.count, route.next = c.Status.IDLE, False, False, 0, 0
         controls.forward = controls.strafe = controls.up = 0.0
         controls.driven = controls.jump = controls.sprint = controls.sneak = False

@@ -1,7 +1,7 @@
 """Who sits on an entity, and putting one more there."""
 
 from .. import components as c
-from ..ecs import InputError, World
+from ..ecs import InputError, World, layout_of
 from ..systems import Body
 from ..systems.physics.riding import seat
 
@@ -37,5 +37,5 @@ def mount(world: World, rider: int, vehicle: int, aboard: list[int]) -> None:
     number = free_seat(world, vehicle, aboard)
     if number is None:
         raise InputError(f"entity {vehicle} has no free seat")
-    world.add(rider, c.Rider(vehicle, number))
+    world.storage.write(layout_of(c.Rider), [world.row(rider)], layout_of(c.Rider).pack(c.Rider(vehicle, number)))
     seat(world.view(Body, rider))

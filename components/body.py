@@ -18,6 +18,7 @@ Speed: TypeAlias = Annotated[float, Interval(ge=-MAX_SPEED, le=MAX_SPEED)]
 Size: TypeAlias = Annotated[float, Interval(ge=0.01, le=MAX_SIZE)]
 Offset: TypeAlias = Annotated[float, Interval(ge=-MAX_SIZE, le=MAX_SIZE)]
 Angle: TypeAlias = Annotated[float, np.float32, Interval(ge=-1e6, le=1e6)]
+Stickiness: TypeAlias = Annotated[float, np.float32, Interval(ge=-100, le=100)]  # A move visits all of its cells.
 Share: TypeAlias = Annotated[float, Interval(ge=0, le=1)]
 
 
@@ -102,10 +103,10 @@ class Contact:
     eye_fluid: Int8 = 0
     water_depth: Float32 = 0.0  # above its feet
     lava_depth: Float32 = 0.0
-    sticky_across: Float32 = 0.0  # scales its next move; 0 when it is free
-    sticky_up: Float32 = 0.0
+    sticky_across: Stickiness = 0.0  # scales its next move; 0 when it is free
+    sticky_up: Stickiness = 0.0
     landed_from: Float32 = 0.0  # the length of the fall that its last move ended
-    fall_distance: float = 0.0
+    fall_distance: Annotated[float, Interval(ge=-1e9, le=1e9)] = 0.0
     rider: int = 0  # who was last in its front seat
 
 

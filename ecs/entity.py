@@ -149,7 +149,8 @@ class Entity:
         if not self.has(component):
             raise KeyError(f"the entity has no {component.__name__}")
         storage, layout = self.lane.storage, layout_of(component)
-        return (storage.lend(layout) if self.lane.is_plain else storage.tables[layout.slot]).records[self.row]
+        is_lent = storage.watch.is_user_running and component is not Identity  # Only the methods here use that.
+        return (storage.lend(layout, self.row) if is_lent else storage.tables[layout.slot]).records[self.row]
 
     def emit(self, kind: type[T]) -> T:
         """Queue an event or a request, and return it to be filled in."""

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import operator
+import sys
 from enum import IntEnum
 from typing import Annotated, Any, TypeAlias, get_args, get_origin
 
@@ -46,6 +47,7 @@ class Field:
         self.is_scalar = self.dtype.kind != "V"
         limit = np.iinfo(self.dtype).max if self.dtype.kind == "i" else math.inf
         self.low, self.high = -limit, limit
+        self._most = float(np.finfo(self.dtype).max) if self.dtype.kind == "f" else limit  # that it can store
         for mark in self.marks:
             if isinstance(mark, Interval):
                 self.low = self.low if mark.ge is None else mark.ge
@@ -80,9 +82,12 @@ class Field:
             number = float(value) if self.base is float and not isinstance(value, str) else whole(value)
         except (TypeError, OverflowError):
             raise InputError(f"{self.label} must be {self.base.__name__}, not {value!r}") from None
-        if not (self.low <= number <= self.high and math.isfinite(number)):  # pyright: ignore
-            within = f" from {self.low} to {self.high}" if (self.low, self.high) != (-math.inf, math.inf) else ""
-            raise InputError(f"{self.label} must be a finite number{within}, not {value!r}")
+        low, high = max(self.low, -self._most), min(self.high, self._most)
+        if not low <= number <= high:
+            within = f" from {low} to {high}" if high < sys.float_info.max else ""
+            raise InputError(f"{self.label} must be a finite number{within}, not {value!r:.100}")
+        if self.is_enum and number not in self.base._value2member_map_:
+            raise InputError(f"{self.label} must be one of {', '.join(self.base.__members__).lower()}, not {value!r}")
         return number
 
     def decode(self, stored: Any) -> Any:

@@ -1,6 +1,6 @@
 """Records described by name, so that what one version wrote can be read into another's declarations."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, get_args
 
 import numpy as np
@@ -106,11 +106,16 @@ def leaves(records: NDArray[Any], layout: RecordLayout) -> Iterator[tuple[Field,
             yield field, records[name]
 
 
-def check_declared(records: NDArray[Any], layout: RecordLayout) -> None:
-    """Hold the engine's own records to their declarations. Users' kernels check their indices themselves."""
+def check_declared(records: NDArray[Any], layout: RecordLayout, fields: Container[str] | None = None) -> None:
+    """Hold the engine's own records, or some of their fields, to their declarations.
+
+    Users' kernels check their indices themselves.
+    """
     if not (is_ours(layout.cls) and records.size):
         return
     for field, values in leaves(records, layout):
+        if fields is not None and field.name not in fields:
+            continue
         if field.is_enum:
             check_range(values, min(field.base), max(field.base), field.label)
         elif field.base is float and _is_bounded(field):
@@ -128,6 +133,7 @@ def check_range(values: Any, low: Any, high: Any, label: str) -> None:
         not values.size or (low <= values.min().item() and values.max().item() <= high)
     ):
         return
+    values = values.astype(float) if values.dtype.kind == "f" else values  # The ends may not fit a narrower type.
     if not (inside := (values >= low) & (values <= high)).all():
         raise InputError(f"damaged: {label} cannot be {values[~inside].flat[0]}")
 

@@ -71,7 +71,8 @@ class Encoder:
         if _is_data(cls) or not (self.strict or callable(value)):
             fields = {name: self.encode(one, f"{where}.{name}", depth + 1) for name, one in _attributes(value).items()}
             encoded = {"object": self._name(cls, where), "fields": fields}
-            return encoded | {"extra": sorted(fields.keys() - cls.__dataclass_fields__)} if self.strict else encoded
+            extra = sorted(fields.keys() - getattr(cls, "__dataclass_fields__", ()))
+            return encoded | {"extra": extra} if self.strict else encoded
         advice = "use dataclasses, enums, numbers, text, numpy arrays, and lists, tuples, sets and dicts of them"
         return self._refuse(value, where, f"is a {cls.__name__}, which cannot be saved; {advice}")
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .errors import unknown
 from .fields import Field, Named
+from .jit.fingerprint import is_ours
 from .locking import world_lock
 from .records import RecordLayout
 from .storage import Storage
@@ -40,13 +41,25 @@ class Proxy:
             raise KeyError(f"entity {entity} has no {self._layout.cls.__name__}")
         return table.records, row
 
+    def _share(self) -> tuple[NDArray[Any], int]:
+        """The same, for a caller that keeps part of the table itself, and may write to it."""
+        (records, row), storage, layout = self._place(), self._owner[0], self._layout
+        if storage.watch.is_user_running or not is_ours(layout.cls):
+            return storage.lend(layout, row).records, row
+        storage.watch.note(layout, records[row : row + 1].view(layout.raw), row)
+        return records, row
+
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(str(unknown(f"field of {self._layout.cls.__name__}", name, self._layout.fields)))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        stored = (self._layout.fields.get(name) or self.__getattr__(name)).encode(value)
+        field = self._layout.fields.get(name) or self.__getattr__(name)
+        stored = field.encode(value)
         with world_lock.briefly():
             records, row = self._place()
+            watch = self._owner[0].watch
+            if self._layout.cls in watch.guarded or not field.is_scalar:
+                watch.note(self._layout, records[row : row + 1].view(self._layout.raw), row)
             records[name][row] = stored
 
     def __iter__(self) -> Any:
@@ -73,9 +86,7 @@ def _reader(field: Field) -> property:
 
     def read(proxy: Proxy) -> Any:
         with world_lock.briefly():
-            if not field.is_scalar:  # The caller gets part of the table itself.
-                proxy._owner[0].lend(proxy._layout)
-            records, row = proxy._place()
+            records, row = proxy._place() if field.is_scalar else proxy._share()
             return records[name].item(row) if is_plain else field.decode(records[row][name])
 
     return property(read)

@@ -4,12 +4,14 @@ from typing import Any
 
 from .entity import Entity
 from .jit.annotations import Column
+from .jit.fingerprint import is_ours
 from .lane import Lane
 from .queues import Events, Requests
 from .storage import NO_ROWS
 from .structs import Resource
 from .system import Rows, System
 from .threads import run_side_by_side
+from .user_writes import blaming, writes_of
 from .world import World
 
 # Handing work to a thread takes about as long as a light system spends on this many rows.
@@ -27,6 +29,8 @@ class Runner:
         self._fixed: list[list[Any]] = []
         self._row_places = [place for place, (sort, _) in enumerate(system.needs) if sort == Rows]
         self._columns = [(place, cls) for place, (sort, cls) in enumerate(system.needs) if sort is Column]
+        self._is_users = not is_ours(getattr(system.function, "processor", system.function))
+        self._writes = writes_of([system.function]) if system.is_compiled else {}
         self._has_rows = bool(self._row_places)
         self._inboxes = [
             (place, world.queue(cls), sort is Requests)
@@ -53,10 +57,10 @@ class Runner:
                     break
             else:
                 return
+        if self._is_users and not system.is_compiled:
+            for _, cls in self._columns:
+                world.storage.lend(cls.__layout__)
         if self._version != world.storage.version:
-            if not system.is_compiled:
-                for _, cls in self._columns:
-                    world.storage.lend(cls.__layout__)
             world.sync()
             self._version = world.storage.version
             self._calls = self._gather()
@@ -68,10 +72,25 @@ class Runner:
                 call[place] = records
         world.clock.stream = system.stream
         function = system.kernel.entry_point if system.is_compiled else system.function
-        if len(self._calls) == 1:
+        if self._is_users and not system.is_compiled:
+            self._run_watched(function)
+        elif len(self._calls) == 1:
             function(*self._calls[0])
         else:
             self._run_on_threads(function)
+        if self._writes:
+            with blaming(f"the system {system.name}"):
+                world.storage.watch.check(self._writes)
+
+    def _run_watched(self, function: Any) -> None:
+        watch = self.world.storage.watch
+        was_running, watch.is_user_running = watch.is_user_running, True
+        try:
+            function(*self._calls[0])
+        finally:
+            watch.is_user_running = was_running
+        with blaming(f"the system {self.system.name}"):
+            watch.look(forget=not was_running)
 
     def _run_on_threads(self, function: Any) -> None:
         run_side_by_side(function, self._calls)

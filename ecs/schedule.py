@@ -15,7 +15,10 @@ from .jit.reports import locate
 from .locking import locked, refuse_in_hook
 from .runner import Runner
 from .system import Phase, System
+from .user_writes import blaming
 from .world import World
+
+_HOOKED = {Phase.SENSE: "sensors", Phase.SELECT: "behaviours", Phase.LIFE: "block reactions"}
 
 
 class _PhaseProcessor(esper.Processor):
@@ -100,6 +103,8 @@ class Schedule:
                 raise InputError("a system cannot step the simulation: a tick is already running")
             world.require_whole()
             self._ordered()
+            if world.storage.watch:
+                world.storage.watch.look(forget=True)
             world.flush_removals()
             world.sync()
             world.ticking, tick = True, world.clock.tick
@@ -130,6 +135,9 @@ class Schedule:
                 end = perf_counter()
                 runner.seconds += end - start
                 start = end
+        if world.storage.watch.by_hooks and phase in _HOOKED:
+            with blaming(f"the {_HOOKED[phase]} of a plugin"):
+                world.storage.watch.check(world.storage.watch.by_hooks)
 
     def run(self, system: System) -> None:
         """Run one system now, outside its turn, or the one that does its job. If none does, nothing happens."""

@@ -126,6 +126,7 @@ def restore(world: World, snapshot: Snapshot) -> None:
     world.esper.doomed.update(values["doomed"])
     world._census = (-1, -1)  # so that it looks
     storage.clear()
+    storage.watch.forget()
     everyone = storage.append(ids)
     for queue in world.lanes[0].queues.values():
         queue.last_tick = queue.take()[:0]

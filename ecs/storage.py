@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .entity import Identity
 from .locking import this_thread
 from .records import RecordLayout, layout_of, untouched
+from .user_writes import Watch
 
 Slots = frozenset[int]
 
@@ -59,6 +60,7 @@ class Storage:
         self.tables: dict[int, Table] = {}  # by slot
         self.used: dict[int, Table] = {}  # those ever written to
         self.directories: list[Any] = []  # through which each thread's kernels find the tables
+        self.watch = Watch()
         self.row_of: dict[int, int] = {}
         self.indexed = 0  # how many rows kernels can already find by id
         self.version = 0  # rises whenever rows, or the components that they have, change
@@ -77,13 +79,18 @@ class Storage:
         """A component's records, for the engine's own use. They are good until the next spawn, removal or `lend`."""
         return self.table(layout_of(component)).records[: self.count]
 
-    def lend(self, layout: RecordLayout) -> Table:
-        """A table for users' Python to hold. It moves now, once, to where no spawn will have to move it again."""
+    def lend(self, layout: RecordLayout, row: int | None = None) -> Table:
+        """A table for users' Python to hold. It moves now, once, to where no spawn will have to move it again.
+
+        What is then written to it, or to the one row that is wanted, is checked.
+        """
         table = self.table(layout)
         if not (table.is_lent or this_thread.hooks):  # Under a hook, a kernel is using it and nothing can spawn.
             table.is_lent = True
             self._enlarge(table, min(_LENT_ROWS, _LENT_BYTES // layout.dtype.itemsize))
             self.changed()
+        if not this_thread.hooks:
+            self.watch.note(layout, table.raw[: self.count] if row is None else table.raw[row : row + 1], row)
         return table
 
     def _enlarge(self, table: Table, capacity: int) -> None:

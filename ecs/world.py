@@ -65,6 +65,8 @@ class World:
         """Make an entity that has these components."""
         declared = {type(c): layout_of(c).pack(c) for c in components if hasattr(c, "__layout__")}
         [entity] = self.create_many(1, declared)
+        for cls in declared:
+            self.storage.watch.doubt(layout_of(cls))
         self.add(entity, *(c for c in components if type(c) not in declared))
         return entity
 
@@ -134,6 +136,7 @@ class World:
             if entity not in self.storage.row_of:
                 self.storage.append([entity])
             self.storage.write(layout_of(component), [self.row(entity)], layout_of(component).pack(component))
+            self.storage.watch.doubt(layout_of(component))
 
     @locked
     def discard(self, entity: int, component: type) -> None:
@@ -210,6 +213,8 @@ class World:
     def sync(self) -> None:
         """Bring what kernels see up to date."""
         storage = self.storage
+        if storage.watch.is_fresh and not self.ticking:
+            storage.watch.look(forget=False)
         if self._synced == (storage.version, len(slots.placed)):
             return
         self._synced = (storage.version, len(slots.placed))

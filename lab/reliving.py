@@ -22,11 +22,8 @@ def recording_of(trial: Trial | Pursuit, result: Result) -> dict[str, bytes]:
     relive(trial)
     if result.state_hash and trial.sim.state_hash() != result.state_hash:
         raise RuntimeError("a second run ended in another state: does a plugin keep state outside the world?")
-    notes = {
-        "case": result.case,
-        "outcome": result.outcome,
-        "reasons": [*map(_without_folders, result.reasons)],
-    } | result.details
+    reasons = [_without_folders(reason) for reason in result.reasons]
+    notes = {"case": result.case, "outcome": result.outcome, "reasons": reasons} | result.details
     attachments = trial.attachments() if isinstance(trial, Pursuit) else {}
     end = trial.failures[0].tick if trial.failures else trial.sim.tick
     camera = {"selected": spotlight(trial, 0, end), "overlays": ["trails"]}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .. import components as c
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
 from ..ecs.documents import Problems
+from ..ecs.user_writes import writes_of
 from ..systems.bestiary import Bestiary
 from ..systems.blocks.linking import BlockReactions
 from ..systems.blocks.tables import ReactionTable
@@ -140,6 +141,8 @@ class Spawner:
         self._compile_all(linker.kernels)
         for part in [*linker.parts, *(entry.reaction for entry, _ in reactions)]:
             self.world.view(part.view)
+        hooks = [hook for part in linker.parts for hook in part.hooks.values()]
+        self.world.storage.watch.by_hooks = writes_of(hooks)
         linker.publish(self.world.resource(Bestiary))
         self.blocks.publish(reactions, self.world.resource(ReactionTable))
         self.world.resource(Rules).items = self.library.items.records

@@ -26,14 +26,16 @@ from ..components import (
 from ..components.brain import MORE_MEMORIES, MoreMemory
 from ..components.mind import MAX_MEMORIES, Slot
 from ..ecs import NOBODY, Array, Scratch, kernel
-from ..terrain import Vec
+from ..terrain import MAX_COORDINATE, Vec
 from ..terrain.geometry import cell_of, foot_of, grown, length, yaw_of
+from ..terrain.voxels import MAX_SIDE
 from .bestiary import EMPTY_LIST
 from .body import Body
 from .memories import ATTACK_TARGET, LEAST_CELL, pack_cell, unpack_cell
 from .sensing.looking import BlockSearch, nearest_block
 
 STACK_SIZE = 4096
+MAX_PACE = 100
 
 
 class Stack(Scratch):
@@ -159,7 +161,8 @@ class Mob(Body):
             height: How many it looks up and down.
         """
         self.check_blocks(blocks)
-        search = BlockSearch(blocks, int(within), height, 0, self.id, self.clock.tick)
+        reach = int(within) if within < MAX_SIDE else MAX_SIDE
+        search = BlockSearch(blocks, reach, min(height, MAX_SIDE), 0, self.id, self.clock.tick)
         found, cell = nearest_block(self.terrain, self.bestiary, self.reservations, cell_of(self.feet), search)
         if found:
             self.choose_place(task, foot_of(cell))
@@ -197,6 +200,10 @@ class Mob(Body):
     @kernel
     def walk_to(self, goal: Vec, pace: float = 1.0, within: float = 0.0) -> None:
         """Ask for a route. The mob keeps to its old one until the search has run."""
+        if not abs(goal.x) + abs(goal.y) + abs(goal.z) <= 3 * MAX_COORDINATE:
+            raise ValueError("the place to walk to is NaN, infinite or huge")
+        if not (0 <= pace <= MAX_PACE and 0 <= within <= MAX_COORDINATE):
+            raise ValueError("walk_to takes a pace from 0 to 100, and a distance `within` of 0 or more")
         route = self.route
         route.x, route.y, route.z = goal
         route.pace, route.within, route.status, route.retries, route.doubted = pace, within, Status.MOVING, 0, False
@@ -225,6 +232,8 @@ class Mob(Body):
     @kernel
     def look_at(self, point: Vec, turn: int = 10) -> None:
         """Turn the head toward a point, by up to `turn` degrees a tick. The wish lasts two ticks."""
+        if not math.isfinite(point.x + point.y + point.z):
+            raise ValueError("the point to look at is NaN or infinite")
         eyes, gaze = self.eyes, self.gaze
         x, z = point.x - eyes.x, point.z - eyes.z
         gaze.yaw, gaze.pitch = yaw_of(x, z), math.degrees(math.atan2(eyes.y - point.y, length(x, 0.0, z)))

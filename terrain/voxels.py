@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ecs import Array2, InputError, Resource, kernel
+from ..ecs.locking import locked
 from .block import Block
 from .catalogue import Catalogue
 from .geometry import Box, Cell, Vec, cell_of
@@ -136,6 +137,7 @@ class Terrain(Resource):
         stored = self.light.read(x - self.x0, y - self.y0, z - self.z0) if self.has_cell(x, y, z) else 0
         return FULL_LIGHT if y >= self.sky_height(x, z) else stored >> 4, stored & 15
 
+    @locked
     def block(self, cell: Sequence[int]) -> str:
         """The state string of a cell, such as `oak_slab[type=top,waterlogged=false]`."""
         return str(self.palette.states[self.state_at(*cell)])
@@ -159,6 +161,7 @@ class Terrain(Resource):
             values[tuple(map(slice, first - start, last - start))] = sections.read_box(first.tolist(), last.tolist())
         return values
 
+    @locked
     def count_blocks(self) -> dict[str, int]:
         """How many cells hold each kind of block, commonest first, without any kind of air."""
         totals: Counter[str] = Counter()

@@ -42,9 +42,9 @@ def is_save(path: Path) -> bool:
 
 
 def save(sim: "Core", path: Path) -> None:
+    sim.require_pause("save the world")
+    sim.world.require_whole()
     with naming(path):
-        sim.require_pause("save the world")
-        sim.world.require_whole()
         sim.require_systems()
         _check_nothing_is_left_out(sim)
         state = Frozen.of(snapshot.take(sim.world, copied=False), Pool())

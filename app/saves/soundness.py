@@ -1,5 +1,8 @@
-"""Checks a loaded world before any kernel sees it. Ours do not check their indices, and a file can say anything."""
+"""Checks a loaded world, or what users' code has written, before our kernels see it. They do not check indices."""
 
+import functools
+import graphlib
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -10,11 +13,12 @@ from ...components.digging import MAX_SCAFFOLD, MAX_TACTICAL, Digging, Ice, Repl
 from ...components.mind import MAX_MEMORIES
 from ...components.navigation import MAX_OPEN_DOORS, MAX_WAYPOINTS
 from ...components.utility import Utility
-from ...ecs import InputError, Resource, Snapshot, World, layout_of
-from ...ecs.formats import check_range, leaves
+from ...ecs import Identity, InputError, Resource, Snapshot, World, layout_of
+from ...ecs.formats import check_declared, check_range, leaves
 from ...ecs.jit.fingerprint import is_ours
 from ...ecs.snapshot import blank_of, saved_resources, state_of
-from ...mobs import EntityType, Spawner
+from ...ecs.user_writes import Writes
+from ...mobs import Spawner
 from ...mobs.refitting import MIND
 from ...systems.bestiary import Bestiary
 from ...systems.digging.pool import NodePool
@@ -28,6 +32,8 @@ from ...terrain.sections import MOST_SHARED, PRIVATE, SIDE, Sections
 from .search_links import check_links
 
 _FAR = 4 * MAX_COORDINATE
+_MEASURES = (c.Contact, c.Gaze, c.Health)  # Any number will do in these, so long as it is one.
+_BLOCK_FIELDS = {c.Footing: ("feet", "floor", "ground"), c.FallingBlock: ("state",), Digging: ("block",)}
 
 
 def check_terrain(snapshot: Snapshot) -> None:
@@ -67,11 +73,41 @@ def check_world(spawner: Spawner) -> None:
     if world.resource(Bestiary).names != [kind.definition.name for kind in spawner.types.values()]:
         raise InputError("damaged: a type is listed twice, or under another name")
     _check_resources(world)
-    _check_types(world, list(spawner.types.values()))
-    _check_memories(world)
-    _check_routes(world)
-    _check_diggers(world)
+    for check in _CHECKS:
+        check(spawner)
+    for cls in _MEASURES:
+        _check_numbers(_held(world, cls), cls, 1e300)
     _check_requests(world)
+
+
+def guard_writes(spawner: Spawner) -> None:
+    """Have what users' code writes to the engine's components checked as a save's content is."""
+
+    def check_writes(writes: Writes) -> None:
+        try:
+            for cls, fields in writes.items():
+                records = spawner.world.storage.column(cls)
+                check_declared(records if _allows_zeros(cls) else _held(spawner.world, cls), layout_of(cls), fields)
+                if cls in _MEASURES:
+                    _check_numbers(records, cls, 1e300, fields)
+            for check, components in _CHECKS.items():
+                if not writes.keys().isdisjoint(components):
+                    check(spawner)
+        except InputError as error:
+            raise InputError(str(error).removeprefix("damaged: ")) from None
+
+    watch = spawner.world.storage.watch
+    watch.check, watch.guarded = check_writes, {cls for components in _CHECKS.values() for cls in components}
+
+
+@functools.cache
+def _allows_zeros(cls: type) -> bool:
+    """Whether the rows that lack a component pass its check too, so that the others need not be picked out."""
+    try:
+        check_declared(layout_of(cls).zeros(1), layout_of(cls))
+    except InputError:
+        return False
+    return True
 
 
 def _held(world: World, cls: type) -> Any:
@@ -79,9 +115,9 @@ def _held(world: World, cls: type) -> Any:
     return world.storage.column(cls) if len(rows) == len(world) else world.storage.column(cls)[rows]
 
 
-def _check_numbers(records: Any, cls: type, limit: float = _FAR) -> None:
+def _check_numbers(records: Any, cls: type, limit: float = _FAR, fields: Container[str] | None = None) -> None:
     for field, values in leaves(records, layout_of(cls)):
-        if values.dtype.kind == "f" and field.name != "gap":
+        if values.dtype.kind == "f" and field.name != "gap" and (fields is None or field.name in fields):
             check_range(values, -limit, limit, field.label)
 
 
@@ -100,7 +136,30 @@ def _check_resources(world: World) -> None:
                     raise InputError(f"damaged: {cls.__name__}.{name} has the wrong length")
 
 
-def _check_types(world: World, types: list[EntityType]) -> None:
+def _check_ids(spawner: Spawner) -> None:
+    storage = spawner.world.storage
+    if storage.ids[list(storage.row_of.values())].tolist() != list(storage.row_of):
+        raise InputError("damaged: Identity.id is not the entity's id")
+
+
+def _check_blocks(spawner: Spawner) -> None:
+    last = len(spawner.world.resource(Terrain).palette.names) - 1
+    for cls, fields in _BLOCK_FIELDS.items():
+        for field in fields:
+            check_range(spawner.world.storage.column(cls)[field], 0, last, f"{cls.__name__}.{field}")
+
+
+def _check_riders(spawner: Spawner) -> None:
+    world = spawner.world
+    under = dict(zip(world.ids(c.Rider), _held(world, c.Rider)["vehicle"].tolist(), strict=True))
+    try:
+        graphlib.TopologicalSorter({rider: [vehicle] for rider, vehicle in under.items()}).prepare()
+    except graphlib.CycleError as error:
+        raise InputError(f"damaged: entity {error.args[1][0]} is riding itself") from None
+
+
+def _check_types(spawner: Spawner) -> None:
+    world, types = spawner.world, list(spawner.types.values())
     kinds = _held(world, c.Kind)
     check_range(kinds["species"], 0, len(types) - 1, "Kind.species")
     if (kinds["name"] != np.array([kind.prefab[c.Kind]["name"][0] for kind in types])[kinds["species"]]).any():
@@ -130,7 +189,8 @@ def _check_types(world: World, types: list[EntityType]) -> None:
                 check_range(steps, 0, len(note.steps) - 1, "the step of a sequence")
 
 
-def _check_memories(world: World) -> None:
+def _check_memories(spawner: Spawner) -> None:
+    world = spawner.world
     room = np.full(len(world), MAX_MEMORIES)
     room[world.rows(MoreMemory)] += MORE_MEMORIES
     check_range(world.storage.column(c.Memory)["count"], 0, room, "Memory.count")
@@ -142,7 +202,8 @@ def _check_memories(world: World) -> None:
         check_range(offsets, 0, length - 1, "the cell of a site")
 
 
-def _check_routes(world: World) -> None:
+def _check_routes(spawner: Spawner) -> None:
+    world = spawner.world
     routes, waypoints = _held(world, c.Route), _held(world, c.Waypoints)
     for field in ("count", "next"):
         check_range(routes[field], 0, MAX_WAYPOINTS, f"Route.{field}")
@@ -150,13 +211,10 @@ def _check_routes(world: World) -> None:
     check_range(waypoints["doors_open"], 0, MAX_OPEN_DOORS, "Waypoints.doors_open")
     for cls in (c.Route, c.Waypoints, c.Navigator, c.Footing):
         _check_numbers(_held(world, cls), cls, 1e30 if cls is c.Navigator else _FAR)
-    for cls in (c.Contact, c.Gaze, c.Health):
-        _check_numbers(_held(world, cls), cls, 1e300)
-    for field in ("sticky_across", "sticky_up"):  # They scale a move, all of whose cells are visited.
-        check_range(world.storage.column(c.Contact)[field], -100, 100, f"Contact.{field}")
 
 
-def _check_diggers(world: World) -> None:
+def _check_diggers(spawner: Spawner) -> None:
+    world = spawner.world
     digging, ice, searches = (_held(world, cls) for cls in (Digging, Ice, Replanning))
     for field in ("protects", "last_resort"):
         check_range(digging[field], 0, len(world.resource(Bestiary).lists) - 1, f"Digging.{field}")
@@ -184,3 +242,15 @@ def _check_requests(world: World) -> None:
                 check_range(values, -limit, limit, field.label)
     # A call names code in the bestiary, and is answered in the tick that makes it.
     check_range(world.queue(RollCall).waiting["willing"], 0, 0, "RollCall.willing")
+
+
+# Each check that needs more than a field's own range, and the components that it is about.
+_CHECKS = {
+    _check_ids: (Identity,),
+    _check_blocks: tuple(_BLOCK_FIELDS),
+    _check_riders: (c.Rider,),
+    _check_types: (c.Kind, c.Goals, c.Tasks, Agenda, Brain, Utility),
+    _check_memories: (c.Memory, Lists, Claims),
+    _check_routes: (c.Route, c.Waypoints, c.Navigator, c.Footing),
+    _check_diggers: (Digging, Ice, Replanning),
+}

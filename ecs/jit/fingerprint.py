@@ -48,7 +48,7 @@ def _describe(node: Any, uses: list[Any]) -> Iterator[str]:
         yield _text(tuple(layout.hints.values()), (), uses)
         return
     function = getattr(node, "py_func", node)
-    names = tuple(name for code in _codes(function.__code__) for name in code.co_names)
+    names = tuple(name for code in codes_in(function.__code__) for name in code.co_names)
     yield f"{function.__qualname__} {getattr(node, 'is_cold', False)}"
     if not is_ours(function):
         yield f"{function.__module__}{function.__code__.co_linetable.hex()}"  # Its faults name their lines.
@@ -62,16 +62,17 @@ def _describe(node: Any, uses: list[Any]) -> Iterator[str]:
         uses += [method for method in methods.get(name, ()) if is_ours(method) or not is_ours(function)]
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)
 
 
 def _globals_read(root: CodeType) -> Iterator[str]:
     """A field may have the name of a global that has nothing to do with it. `dis` would take ten times as long."""
-    for code in _codes(root):
+    for code in codes_in(root):
         steps = code.co_code
         read = {argument >> 1 for step, argument in zip(steps[::2], steps[1::2], strict=True) if step == _LOAD_GLOBAL}
         yield from (name for index, name in enumerate(code.co_names) if index % 128 in read)

@@ -18,6 +18,7 @@ HURT_TICKS = 20
 KNOCKBACK = 0.4
 
 FIRE, FIRE_RESISTANCE, RESISTANCE = map(symbol, ("fire", "fire_resistance", "resistance"))
+MOST_DAMAGE = 1e30  # An infinite hit kills, and must leave only finite numbers behind.
 
 
 @system(Phase.LIFE)
@@ -40,8 +41,9 @@ def take_hit(victim: Mob, hit: Damage) -> None:
     if cause.fire and (victim.is_immune(FIRE) or victim.effect(FIRE_RESISTANCE)):
         return
     amount = _by_difficulty(victim, hit, cause)
-    if amount < 0:
+    if not amount >= 0:  # NaN is no damage.
         return
+    amount = min(amount, MOST_DAMAGE)
     amount = full = amount if cause.unstoppable else _by_type(victim, amount, cause)
     if living and health.hurt_ticks > HURT_TICKS // 2:
         amount -= health.last_damage

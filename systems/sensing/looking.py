@@ -39,9 +39,9 @@ def nearest_block(
     if len(terrain.palette.blocks) < cells and not ever_held(terrain, bestiary, blocks):
         return False, here
     best, least = here, 2 * reach + height + 1
-    for x in range(here.x - reach, here.x + reach + 1):
-        for y in range(here.y - height, here.y + height + 1):
-            for z in range(here.z + reach, here.z - reach - 1, -1):
+    for x in range(max(here.x - reach, terrain.x0), min(here.x + reach + 1, terrain.x1)):
+        for y in range(max(here.y - height, terrain.y0), min(here.y + height + 1, terrain.y1)):
+            for z in range(min(here.z + reach, terrain.z1 - 1), max(here.z - reach, terrain.z0) - 1, -1):
                 gap = abs(x - here.x) + abs(y - here.y) + abs(z - here.z)
                 if gap < least:
                     block = terrain.block_at(x, y, z)

@@ -163,3 +163,25 @@ def test_a_shared_random_generator_is_warned_of():
         @system(Phase.LIFE)
         def gamble(rows: Rows, health: Column[Health]) -> None:
             health[0].points = random.random()
+
+
+@pytest.mark.parametrize(("types", "parallel"), [((), False), (("void(int64[::1], int64)",), False), ((), True)])
+def test_an_njit_helper_is_checked_though_python_has_called_it_first(types, parallel):
+    @numba.njit(*types, parallel=parallel)
+    def bump(counts, index):
+        for _ in numba.prange(1):
+            counts[index] += 1
+
+    @numba.njit
+    def outer(counts, index):
+        bump(counts, index)
+
+    def tally(counts: Numbers, index: int) -> None:
+        outer(counts, index)
+
+    if not parallel:  # Starting numba's threads would make later tests unsafe to fork.
+        outer(np.zeros(3, np.int64), 1)
+    kernel(tally)(counts := np.zeros(3, np.int64), 2)
+    assert counts.tolist() == [0, 0, 1]
+    with pytest.raises(IndexError):
+        kernel(tally)(counts, 10**9)

@@ -23,6 +23,8 @@ from mobkit.ecs import (
     record,
     system,
 )
+from mobkit.ecs.jit import cache
+from mobkit.ecs.jit import kernel as jit_kernel
 
 MAIN = """
 import helpers
@@ -190,3 +192,23 @@ for kernel in [*(part.kernel for part in behaviours.values()), *built_in.values(
 def test_every_kernel_has_the_same_fingerprint_in_another_process():
     first, second = (subprocess.check_output([sys.executable, "-P", "-c", EVERY_CACHE_PATH]).split() for _ in range(2))
     assert len(first) > 500 and set(first) == set(second)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda good: good[:4096] + bytes(4096) + good[8192:], lambda good: good[: len(good) // 2], lambda good: b""],
+)
+def test_a_damaged_file_in_the_cache_is_compiled_again(damage, monkeypatch, tmp_path):
+    def triple(x: int) -> int:
+        return 3 * x
+
+    def start():
+        monkeypatch.setattr(jit_kernel, "_loaded", {})
+        return Kernel(triple)
+
+    monkeypatch.setenv("MOBKIT_CACHE", str(tmp_path))
+    assert start()(2) == 6
+    path = start().cache_path
+    path.write_bytes(damage(path.read_bytes()))
+    assert cache.load(path) is None
+    assert start()(3) == 9 and cache.load(path) and os.listdir(tmp_path) == [path.name]
