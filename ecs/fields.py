@@ -43,10 +43,12 @@ class Field:
         self.base, *self.marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         self.length: int = declared.metadata.get("length", 0)
         self.is_enum = isinstance(self.base, type) and issubclass(self.base, IntEnum)
+        self._members: Any = getattr(self.base, "__members__", {})
         self.dtype = self._storage()
         self.is_scalar = self.dtype.kind != "V"
         limit = np.iinfo(self.dtype).max if self.dtype.kind == "i" else math.inf
-        self.low, self.high = -limit, limit
+        self.low: Any = -limit
+        self.high: Any = limit
         self._most = float(np.finfo(self.dtype).max) if self.dtype.kind == "f" else limit  # that it can store
         for mark in self.marks:
             if isinstance(mark, Interval):
@@ -86,8 +88,8 @@ class Field:
         if not low <= number <= high:
             within = f" from {low} to {high}" if high < sys.float_info.max else ""
             raise InputError(f"{self.label} must be a finite number{within}, not {value!r:.100}")
-        if self.is_enum and number not in self.base._value2member_map_:
-            raise InputError(f"{self.label} must be one of {', '.join(self.base.__members__).lower()}, not {value!r}")
+        if self.is_enum and number not in self._members.values():
+            raise InputError(f"{self.label} must be one of {', '.join(self._members).lower()}, not {value!r}")
         return number
 
     def decode(self, stored: Any) -> Any:
