@@ -19,7 +19,14 @@ _CUBE = [Box(0, 0, 0, 1, 1, 1)]
 _TAGS = "air climbable replaceable plant rail door opens freezes bubbles".split()  # noqa: SIM905
 
 _KEYS = [(trigger, trigger.key) for trigger in Trigger]
-_TAGGED = {"falls": (Trigger.UPDATE, "fall", 2), "opens": (Trigger.USE, "open", 0)}  # the reaction, and its delay
+_TAGGED = {  # the reaction that a tag stands for, and its delay
+    "falls": (Trigger.UPDATE, "fall", 2),
+    "crushes": (Trigger.IMPACT, "crush", 0),
+    "opens": (Trigger.USE, "open", 0),
+    "slides": (Trigger.TOUCH, "slide", 0),
+    "slimy": (Trigger.STEP, "drag", 0),
+    "bubbles": (Trigger.TOUCH, "bubble", 0),
+}
 _FLOW_DELAYS = {"water": 5, "lava": 30}
 # Mobs know these reactions for what they are, and allow for them as they wander and dig.
 _HARMFUL, _FALLING = ("hurt", "give_effect"), ("fall", "scaffold")

@@ -101,7 +101,7 @@ def _has_ended(body: Builder, falling: FallingBlock) -> bool:
         return True
     # Of a column or a heap, each has already entered the cell in which the one below it lands.
     came_from = body.position.y + max(distance, 2.0)  # Water has cleared the distance of one that sinks.
-    while _has_landed_first(terrain.block_at(*cell), cell.y < came_from):
+    while terrain.has_cell(*cell) and _has_landed_first(terrain.block_at(*cell), cell.y < came_from):
         cell = Cell(cell.x, cell.y + 1, cell.z)
     if cell.y > body.position.y:
         body.position.y = cell.y

@@ -172,6 +172,14 @@ def test_the_short_keys_stand_for_reactions_and_can_be_inherited_in_part(scene, 
     assert (name(sim, (0, 0, 0)), name(sim, (1, 3, 0)), sim.health(mob)) == ("ash", "glued", 14)
 
 
+def test_the_tag_crushes_makes_a_falling_block_hurt(scene):
+    sim = scene('blocks.boulder.tags = ["falls", "crushes"]')
+    mob = sim.spawn("walker", at=(0.5, 0, 0.5))
+    sim.set_block((0, 5, 0), "boulder")
+    sim.step(30)
+    assert sim.health(mob) == 12
+
+
 def test_the_manuals_geyser_heats_up_and_cools_down(scene):
     sim = scene(GEYSER)
     sim.set_block((0, -1, 0), "geyser")
