@@ -1,10 +1,7 @@
 """What systems ask of each other, and the news that they give."""
 
-from typing import ClassVar
-
 from ..ecs import NOBODY, Int8, Int32, Symbol, event, request
 from .living import FOREVER
-from .mind import MAX_GOALS
 from .things import Power
 
 
@@ -177,8 +174,6 @@ class Arrived:
 class BehaviourStarted:
     """A mob began a behaviour, under any policy."""
 
-    per_entity: ClassVar[int] = MAX_GOALS
-
     entity: int = NOBODY
     behaviour: Symbol = 0
 
@@ -186,8 +181,6 @@ class BehaviourStarted:
 @event
 class BehaviourStopped:
     """A mob's behaviour finished, or was interrupted."""
-
-    per_entity: ClassVar[int] = MAX_GOALS
 
     entity: int = NOBODY
     behaviour: Symbol = 0

@@ -38,6 +38,15 @@ def enlarged(array: Any, count: int) -> Any:
     return longer
 
 
+class StoredRecord(np.record):
+    """One record as plain Python sees it. Its fields come before numpy's own names, such as `item` and `size`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name != "dtype" and name in self.dtype.fields:  # pyright: ignore[reportOperatorIssue]
+            return np.void.__getitem__(self, name)
+        return np.void.__getattribute__(self, name)
+
+
 class RecordLayout:
     """How a record class is stored."""
 
@@ -49,7 +58,7 @@ class RecordLayout:
         self.fields = {f.name: Field(cls.__name__, f, self.hints[f.name]) for f in dataclasses.fields(cls)}
         # Packed, since padding would carry stray bytes into the state hash. A tag has one byte.
         members = [(name, field.dtype) for name, field in self.fields.items()] or [("_tag", np.int8)]
-        self.dtype = np.dtype((np.record, members))
+        self.dtype = np.dtype((StoredRecord, members))
         # numpy copies records field by field, and raw bytes many times faster.
         self.raw = np.dtype((np.void, self.dtype.itemsize))
         key = f"{cls.__name__} {cls.__module__} {self.dtype}"

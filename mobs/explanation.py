@@ -52,9 +52,8 @@ class Explanation:
     activity: str | None = None  # of its brain
     utility: Scoreboard | None = None
     beliefs: list[Belief] = field(default_factory=list)  # those of the kinds that it holds, about any player
-    behaviours: list[str] = field(
-        default_factory=list
-    )  # that run, as their events name them: no action, or gate of a brain
+    # Those that run, as their events name them: no action, and no gate of a brain.
+    behaviours: list[str] = field(default_factory=list)
 
 
 def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:

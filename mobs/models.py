@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..ecs.documents import DATA
 from .inheritance import flattened
@@ -14,7 +14,7 @@ class Sketch:
     """A model that is not simply a built-in one. Equal sketches draw the same, whichever world they come from."""
 
     text: str  # its table as JSON; an `extends` in it names a built-in model
-    file: str
+    file: str = field(compare=False)  # for messages
     key: str
     skin: bytes = b""
 

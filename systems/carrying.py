@@ -1,7 +1,5 @@
 """Finding items in a dropped stack, or in an entity's hands and inventory."""
 
-from typing import Any
-
 from ..components import Equipment, Inventory, ItemStack
 from ..components.contests import Hand
 from ..ecs import Entity, kernel
@@ -35,11 +33,10 @@ def _places(holder: Entity, hand: int) -> int:
 def _stack_at(holder: Entity, hand: int, place: int) -> tuple[int, int]:
     """Places count through the main hand, the off hand and the inventory."""
     if holder.has(ItemStack):
-        stack: Any = holder.get(ItemStack)
-        return stack["item"], stack.count  # In plain Python, `item` is a method of numpy's.
+        return holder.get(ItemStack).item, holder.get(ItemStack).count
     if place >= 2:
-        slot: Any = holder.get(Inventory).slots[place - 2]
-        return slot["item"], slot.count
+        slot = holder.get(Inventory).slots[place - 2]
+        return slot.item, slot.count
     if not holder.has(Equipment) or hand == (Hand.OFF if place == 0 else Hand.MAIN):
         return 0, 0
     return holder.get(Equipment).off_hand if place else holder.get(Equipment).main_hand, 1

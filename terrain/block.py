@@ -116,6 +116,7 @@ class Block:
     door: bool = False  # two cells high
     opens: bool = False  # by hand
     freezes: bool = False
+    suffocates: bool = False
     bubbles: bool = False
     bubbles_sink: bool = False
 
@@ -157,6 +158,7 @@ def describe(state: State, first_box: int) -> Block:
     )
     for tag in _TAGS:
         setattr(block, tag, tag in kind.tags)
+    block.suffocates = bool(boxes) and block.opacity == 15 if kind.suffocates is None else kind.suffocates
     if kind.sticky:
         block.sticky_across, block.sticky_up, _ = kind.sticky
     if block.fluid:

@@ -66,6 +66,7 @@ class BlockType(ReactionKeys):
     light_when: dict[str, Level] = Field(default_factory=dict)  # the light of the states that meet each condition
     opacity: Level | None = None  # by default, 15 for a full cube and 0 for the rest
     opacity_when: dict[str, Level] = Field(default_factory=dict)
+    suffocates: bool | None = None  # a head inside it; by default, if it is solid and opaque
     tags: list[Name] = Field(default_factory=list)
     drops: Name | None = None  # by default, itself
     drops_when: str = ""  # only in these states, such as "half=lower"

@@ -32,9 +32,8 @@ class TerrainPlan(Schema):
     start: Triple | None = Field(default=None, alias="from")  # the box to cut out of it, ends included
     end: Triple | None = Field(default=None, alias="to")
     pad: Annotated[int, Field(ge=0, le=MAX_PAD)] = 0  # how far grass reaches beyond the build
-    ground: int | None = (
-        None  # the y of feet on that grass; by default, level with the build's own soil and its doorstep
-    )
+    # The y of feet on that grass. By default it is level with the build's own soil and its doorstep.
+    ground: int | None = None
     _build: Build | None = PrivateAttr(None)
 
     @property

@@ -3,8 +3,7 @@
 from ...components import Breath, Contact
 from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
 from ...terrain import WATER, Box
-from ...terrain.geometry import cells_of
-from ...terrain.voxels import FULL_LIGHT
+from ...terrain.geometry import cells_of, overlap
 from ..mob import Mob
 from ..physics.collision import POWDER_SNOW
 from ..physics.surroundings import block_of
@@ -76,12 +75,14 @@ def _is_warm(mob: Mob) -> bool:
 
 @kernel
 def _is_smothered(mob: Mob) -> bool:
-    """Whether a flat square at its eyes cuts an opaque cube."""
+    """Whether a flat square at its eyes cuts a block that suffocates."""
     (x, y, z), half = mob.eyes, 0.4 * mob.box.width
-    first, last = cells_of(Box(x - half, y - 1e-6, z - half, x + half, y + 1e-6, z + half))
+    square = Box(x - half, y - 1e-6, z - half, x + half, y + 1e-6, z + half)
+    first, last = cells_of(square)
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             block = mob.terrain.block_at(x, first.y, z)
-            if block.cube and block.opacity == FULL_LIGHT:
-                return True
+            for number in range(block.box_count * block.suffocates):
+                if overlap(square, mob.terrain.box_of(block, number, x, first.y, z)):
+                    return True
     return False

@@ -36,19 +36,20 @@ def strike(mob: Mob, other: Body) -> None:
         hit.lift = blow.lift
         if blow.wild:
             hit.amount = hit.amount / 2 + int(mob.random() * hit.amount)
-        difficulty = mob.environment.difficulty
-        ticks = (
-            blow.hard_ticks
-            if difficulty == Difficulty.HARD
-            else -1
-            if difficulty == Difficulty.NORMAL
-            else blow.easy_ticks
-        )
-        hit.effect, hit.effect_level, hit.effect_ticks = blow.effect, blow.level, blow.ticks if ticks < 0 else ticks
+        hit.effect, hit.effect_level = blow.effect, blow.level
+        hit.effect_ticks = _effect_ticks(blow, mob.environment.difficulty)
         if blow.frost:
             chill = mob.emit(Chill)
             chill.target, chill.ticks = other.id, blow.frost
         mob.remember(HAS_STRUCK)
+
+
+@kernel
+def _effect_ticks(blow: Blow, difficulty: int) -> int:
+    if difficulty == Difficulty.NORMAL:
+        return blow.ticks
+    ticks = blow.hard_ticks if difficulty == Difficulty.HARD else blow.easy_ticks
+    return blow.ticks if ticks < 0 else ticks
 
 
 @kernel

@@ -20,6 +20,8 @@ from mobkit.ecs import (
     Symbol,
     World,
     component,
+    fixed,
+    record,
     system,
 )
 
@@ -167,3 +169,23 @@ def test_a_dropped_world_is_freed():
     del world
     gc.collect()
     assert reference() is None
+
+
+@record
+class Crate:
+    item: int = 0
+    max: float = 0.0
+
+
+@component
+class Shelf:
+    size: int = 0
+    crates: Column[Crate] = fixed(2)
+
+
+def test_plain_python_reads_fields_whose_names_numpy_uses_too():
+    world = World()
+    world.create(Shelf(size=7))
+    stored = world.column(Shelf)[0]
+    stored.crates[1].item, stored.crates[1].max = 5, 2.5
+    assert (stored.size, stored.crates[1].item, stored.crates[1].max, stored.crates[0].item) == (7, 5, 2.5, 0)

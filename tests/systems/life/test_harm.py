@@ -97,7 +97,7 @@ def test_stepping_off_a_ledge_costs_what_it_does_in_the_game(meadow, height, flo
         ((0, -1, 0), "magma_block", "hot_floor", 1),
         ((0, -1, 0), "lava", "lava", 4),
         ((0, -1, 0), "cactus", "cactus", 1),
-        ((0, 1, 0), "stone", "in_wall", 1),
+        *[((0, 1, 0), block, "in_wall", 1) for block in ("stone", "mud", "soul_sand", "ice", "slime_block", "barrier")],
     ],
 )
 def test_harmful_blocks_hurt_twice_a_second(meadow, walker, cell, block, cause, amount):
@@ -108,8 +108,13 @@ def test_harmful_blocks_hurt_twice_a_second(meadow, walker, cell, block, cause, 
     assert log[3][0] - log[0][0] == 30
 
 
-def test_glass_does_not_smother_and_a_berry_bush_hurts_only_those_who_move(meadow, walker):
-    meadow.set_block((0, 1, 0), "glass")
+@pytest.mark.parametrize("block", ["glass", "tinted_glass", "red_stained_glass", "oak_leaves", "copper_grate"])
+def test_glass_and_leaves_do_not_smother(meadow, walker, block):
+    meadow.set_block((0, 1, 0), block)
+    assert hurts(meadow, 30) == []
+
+
+def test_a_berry_bush_hurts_only_those_who_move(meadow, walker):
     meadow.set_block((0, 0, 0), "sweet_berry_bush[age=2]")
     assert hurts(meadow, 30) == []
     meadow.drive(walker, forward=0.3)
