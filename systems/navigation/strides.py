@@ -74,6 +74,8 @@ def _cross(traveller: Traveller, terrain: Terrain, start: Vec, held: bool, end: 
     if landing == -math.inf or (apex - landing > traveller.drop + EPSILON and not wet_end):
         return no_step()
     spare = _room_to_bob(start.y, crest, held, wet_start)
+    if spare and not wet_start:  # A roof over a ladder stops the body from climbing past a low way out.
+        spare = min(spare, max(_roof_over_start(traveller, start.y) - crest, 0.0))
     if crest > start.y or spare:
         low = start.y - HEADROOM * (held and wet_start and crest > start.y)  # It may be at the bottom of a bob.
         wall = _first_wall(traveller, low)
@@ -140,6 +142,17 @@ def _room_to_bob(y: float, crest: float, held: bool, wet: bool) -> float:
     if crest > y:
         return HEADROOM * (crest > math.floor(y) + 1 or not held)
     return HEADROOM / 2 * held
+
+
+@kernel
+def _roof_over_start(traveller: Traveller, y: float) -> float:
+    """The highest that the feet can rise to, where they start."""
+    highest = math.inf
+    for index in range(traveller.count):
+        span = traveller.spans[index]
+        if span.sort == SOLID and span.at_start and span.bottom >= y + traveller.height - EPSILON:
+            highest = min(highest, span.bottom - traveller.height)
+    return highest
 
 
 @kernel

@@ -393,3 +393,20 @@ def test_a_crowd_that_asks_for_costly_searches_at_once_keeps_near_the_budget(sce
         sim.walk_to(mob, (3.5, 0, 0.5))
     spent = np.diff([sim.step() or budget.searched for _ in range(30)])
     assert np.median(spent) > 0.5 * 4000 and max(spent) < 2 * 4000, spent
+
+
+@pytest.mark.parametrize("height", [1.8, 1.95])
+@pytest.mark.parametrize("in_a_shaft", [False, True])
+def test_a_ladder_is_left_for_a_room_two_blocks_high(scene, height, in_a_shaft):
+    sim = scene(f"mobs.climber = {{ extends = 'walker', body.height = {height}, navigation.ladders = true }}")
+    sim.fill((-1, 0, -4), (1, 6, 1 if in_a_shaft else -1), "stone")
+    sim.fill((0, 4, -3), (0, 5, 0), "air")
+    sim.fill((0, 0, 1), (0, 1, 1), "air")
+    sim.fill((0, 0, 0), (0, 3, 0), "ladder[facing=south]")
+    sim.set_block((0, 6, 0), "stone")
+    mob = sim.spawn("climber", at=(0.5, 0, 3.5))
+    assert sim.reach("climber", (0.5, 4, -2.5)).reached
+    for goal in ((0.5, 4, -2.5), (0.5, 0, 3.5)):
+        sim.walk_to(mob, goal)
+        sim.step(150)
+        assert sim.at(mob) == pytest.approx(goal, abs=0.5)
