@@ -31,6 +31,7 @@ class Runner:
         self._columns = [(place, cls) for place, (sort, cls) in enumerate(system.needs) if sort is Column]
         self._is_users = not is_ours(getattr(system.function, "processor", system.function))
         self._writes = writes_of([system.function]) if system.is_compiled else {}
+        self._can_ask = self._is_users and any(sort in (Entity, World) for sort, _ in system.needs)
         self._has_rows = bool(self._row_places)
         self._inboxes = [
             (place, world.queue(cls), sort is Requests)
@@ -78,9 +79,10 @@ class Runner:
             function(*self._calls[0])
         else:
             self._run_on_threads(function)
-        if self._writes:
+        if self._writes or self._can_ask:
             with blaming(f"the system {system.name}"):
                 world.storage.watch.check(self._writes)
+                world.storage.watch.check_requests()
 
     def _run_watched(self, function: Any) -> None:
         watch = self.world.storage.watch

@@ -135,9 +135,11 @@ class Schedule:
                 end = perf_counter()
                 runner.seconds += end - start
                 start = end
-        if world.storage.watch.by_hooks and phase in _HOOKED:
+        watch = world.storage.watch
+        if watch.has_hooks and phase in _HOOKED:
             with blaming(f"the {_HOOKED[phase]} of a plugin"):
-                world.storage.watch.check(world.storage.watch.by_hooks)
+                watch.check(watch.by_hooks)
+                watch.check_requests()
 
     def run(self, system: System) -> None:
         """Run one system now, outside its turn, or the one that does its job. If none does, nothing happens."""

@@ -32,8 +32,10 @@ class Watch:
 
     def __init__(self) -> None:
         self.check: Callable[[Writes], None] = lambda writes: None  # It raises `InputError` for a bad value.
+        self.check_requests: Callable[[], None] = lambda: None  # And so does this, for one of the engine's requests.
         self.guarded: set[type] = set()  # the components for which a field's own range is not check enough
         self.by_hooks: Writes = {}  # what users' behaviours, sensors and the like can write
+        self.has_hooks = False  # There are some of those.
         self.is_user_running = False  # a system of a user's, in Python
         self.is_fresh = False  # Something has been handed out since the last look.
         self._handed: dict[tuple[type, int | None], tuple[NDArray[Any], int]] = {}

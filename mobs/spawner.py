@@ -142,7 +142,8 @@ class Spawner:
         for part in [*linker.parts, *(entry.reaction for entry, _ in reactions)]:
             self.world.view(part.view)
         hooks = [hook for part in linker.parts for hook in part.hooks.values()]
-        self.world.storage.watch.by_hooks = writes_of(hooks)
+        watch = self.world.storage.watch
+        watch.by_hooks, watch.has_hooks = writes_of(hooks), not all(part.ours for part in linker.parts)
         linker.publish(self.world.resource(Bestiary))
         self.blocks.publish(reactions, self.world.resource(ReactionTable))
         self.world.resource(Rules).items = self.library.items.records

@@ -152,9 +152,13 @@ class History:
         return is_steady and len(self.logged.get(self._tick, ())) >= RUSH
 
     def notice(self) -> None:
-        """Take a snapshot if anything has changed the world unseen. Half a tick is not kept: a seek undoes it."""
+        """Take a snapshot if anything has changed the world unseen.
+
+        Half a tick is not kept, nor is a number that the engine refuses: a seek undoes both.
+        """
         if self.is_torn or self.sim.world.ticking:
             return
+        self.sim.world.storage.watch.look(forget=False)
         before, self._was_heard = self._expected, False
         self._settle()
         if self.sim.tick != self._tick:
@@ -229,17 +233,28 @@ class History:
     def seek(self, tick: int) -> None:
         """Put the world exactly as it was at a tick. Listeners hear nothing of the ticks that are run again."""
         self.sim.require_pause("seek")
-        self.notice()
+        is_sound, systems, known_systems = self._is_sound(), self.sim.systems, self._expected[2]
+        if is_sound:
+            self.notice()
         if not self.first <= (tick := whole(tick)) <= self.last:
             raise InputError(f"the history runs from tick {self.first} to {self.last}, and has no tick {tick}")
         start = max(at for at in self.keyframes if at <= tick)
         self.sim.replaying = True
         try:
-            if self.is_torn or not start <= self._tick <= tick:
+            if not is_sound or not start <= self._tick <= tick:
                 self.go_to_keyframe(start)
             self._replay(tick, check_each=False)
         finally:
             self.sim.replaying = False
+        if not is_sound and systems != known_systems:  # A faulty system was taken out or mended, and stays so.
+            self.sim.arrange_systems(systems)
+
+    def _is_sound(self) -> bool:
+        try:
+            self.sim.world.storage.watch.look(forget=False)
+        except InputError:
+            return False
+        return not self.is_torn
 
     def run_afresh(self) -> None:
         """Make it replay here, though ticks come out differently. It passes through every snapshot, as it was."""

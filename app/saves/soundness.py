@@ -1,8 +1,10 @@
 """Checks a loaded world, or what users' code has written, before our kernels see it. They do not check indices."""
 
+import bisect
 import functools
 import graphlib
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -78,26 +80,58 @@ def check_world(spawner: Spawner) -> None:
     for cls in _MEASURES:
         _check_numbers(_held(world, cls), cls, 1e300)
     _check_requests(world)
+    # A call names code in the bestiary, and is answered in the tick that makes it.
+    check_range(world.queue(RollCall).waiting["willing"], 0, 0, "RollCall.willing")
 
 
 def guard_writes(spawner: Spawner) -> None:
     """Have what users' code writes to the engine's components checked as a save's content is."""
 
+    world, watch = spawner.world, spawner.world.storage.watch
+
     def check_writes(writes: Writes) -> None:
-        try:
+        with _as_a_users_mistake():
             for cls, fields in writes.items():
-                records = spawner.world.storage.column(cls)
-                check_declared(records if _allows_zeros(cls) else _held(spawner.world, cls), layout_of(cls), fields)
-                if cls in _MEASURES:
-                    _check_numbers(records, cls, 1e300, fields)
+                _check_column(world, cls, fields)
             for check, components in _CHECKS.items():
                 if not writes.keys().isdisjoint(components):
                     check(spawner)
-        except InputError as error:
-            raise InputError(str(error).removeprefix("damaged: ")) from None
 
-    watch = spawner.world.storage.watch
-    watch.check, watch.guarded = check_writes, {cls for components in _CHECKS.values() for cls in components}
+    def check_requests() -> None:
+        with _as_a_users_mistake():
+            _check_requests(world)
+
+    watch.check, watch.check_requests = check_writes, check_requests
+    watch.guarded = {cls for components in _CHECKS.values() for cls in components}
+
+
+@contextmanager
+def _as_a_users_mistake() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error).removeprefix("damaged: ")) from None
+
+
+def _check_column(world: World, cls: type, fields: Container[str] | None) -> None:
+    """The error names the first entity whose record is at fault."""
+
+    def fault_in(records: Any) -> InputError | None:
+        try:
+            check_declared(records, layout_of(cls), fields)
+            if cls in _MEASURES:
+                _check_numbers(records, cls, 1e300, fields)
+        except InputError as error:
+            return error
+
+    column = world.storage.column(cls)
+    if not (fault := fault_in(column if _allows_zeros(cls) else _held(world, cls))):
+        return
+    rows = world.rows(cls)
+    first = bisect.bisect_left(range(len(rows)), True, key=lambda last: bool(fault_in(column[rows[: last + 1]])))
+    if first < len(rows):
+        fault = InputError(f"{fault_in(column[rows[first : first + 1]])} (entity {world.storage.ids[rows[first]]})")
+    raise fault
 
 
 @functools.cache
@@ -236,12 +270,11 @@ def _check_diggers(spawner: Spawner) -> None:
 
 def _check_requests(world: World) -> None:
     for queue in world.lanes[0].queues.values():
-        if queue.layout.role == "request" and is_ours(queue.layout.cls):
+        if queue.words[0] and queue.layout.role == "request" and is_ours(queue.layout.cls):
             for field, values in leaves(queue.waiting, queue.layout):
                 limit = _FAR if field.name in ("x", "y", "z", "range") else 1e300
-                check_range(values, -limit, limit, field.label)
-    # A call names code in the bestiary, and is answered in the tick that makes it.
-    check_range(world.queue(RollCall).waiting["willing"], 0, 0, "RollCall.willing")
+                if values.dtype.kind == "f" or limit == _FAR:
+                    check_range(values, -limit, limit, field.label)
 
 
 # Each check that needs more than a field's own range, and the components that it is about.

@@ -139,7 +139,7 @@ def _fit(grid: Grid, rows: Rows, position: Column[Position]) -> None:
     for row in rows:
         x, z = position[row].x, position[row].z
         if not abs(x) + abs(position[row].y) + abs(z) <= 3 * MAX_COORDINATE:
-            raise InputError("a system gave an entity a position that is NaN, infinite or huge")
+            raise InputError("a system or a behaviour gave an entity a position that is NaN, infinite or huge")
         x0, x1 = x if x < x0 else x0, x if x > x1 else x1
         z0, z1 = z if z < z0 else z0, z if z > z1 else z1
     cells = CELLS_PER_BODY * len(rows)

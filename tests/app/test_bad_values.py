@@ -191,3 +191,65 @@ def test_the_name_of_a_removed_entity_is_an_error_until_it_is_used_again(meadow)
         with pytest.raises(InputError, match="'dolly' has been removed"):
             deed()
     assert meadow.spawn("sheep", (0, 0, 0), name="dolly") == meadow.entity("dolly")
+
+
+@system(Phase.LIFE)
+def spawn_nowhere(rows: Rows, mobs: Column[Mob]) -> None:
+    if mobs[rows[0]].clock.tick == 10:
+        mobs[rows[0]].spawn(mobs[rows[0]].kind.name, Vec(1e300, 0.0, 0.0))
+
+
+@system(Phase.LIFE)
+def hurt_by_nan(rows: Rows, mobs: Column[Mob], world: World) -> None:
+    if world.clock.tick == 10:
+        mobs[rows[0]].hurt(math.nan, "generic")
+
+
+@pytest.mark.parametrize(("culprit", "field"), [(spawn_nowhere, "Spawn.x"), (hurt_by_nan, "Damage.amount")])
+def test_a_bad_request_fails_its_own_tick_so_that_a_seek_mends_it(scene, tmp_path, culprit, field):
+    sim = scene('spawn = [{ mob = "sheep" }]')
+    sim.add_system(culprit)
+    history = sim.keep_history()
+    with pytest.raises(InputError, match=f"after the system {culprit.name}, {field} cannot be"):
+        sim.step(20)
+    sim.remove_system(culprit)  # Before the seek, which must not bring it back.
+    history.seek(history.last)
+    assert sim.tick == 10
+    sim.step(10)
+    sim.save(tmp_path / "a.mobkit")
+    assert sim.population() == {"sheep": 1} and sim.health(1) == 8
+
+
+@behaviour(compiled=False)
+class HurtsByNan:
+    def tick(self, mob: Mob, task: Task) -> bool:
+        mob.hurt(math.nan, "generic")
+        return True
+
+
+def test_so_does_a_bad_request_from_a_behaviour(scene):
+    sim = scene('spawn = [{ mob = "it" }]\nmobs.it.goals = [{ do = "hurts_by_nan" }]')
+    with pytest.raises(InputError, match=r"after the behaviours of a plugin, Damage\.amount cannot be nan"):
+        sim.step(5)
+
+
+@pytest.mark.parametrize("in_a_listener", [False, True])
+def test_a_bad_number_between_ticks_names_its_entity_and_stays_out_of_the_history(scene, tmp_path, in_a_listener):
+    sim = scene('spawn = [{ mob = "sheep", count = 5 }]')
+    history = sim.keep_history()
+    sim.step(10)
+
+    def spoil(_event=None):
+        sim.world.column(c.Position)["x"][sim.world.row(4)] = math.nan
+
+    if in_a_listener:
+        sim.on(c.Hurt, spoil)
+        sim.hurt(1, 1)
+    else:
+        spoil()
+    with pytest.raises(InputError, match=r"Position\.x cannot be nan \(entity 4\)"):
+        sim.step(5)
+    history.seek(history.last)
+    sim.step(5)
+    sim.record(tmp_path / "whole")
+    assert all(map(math.isfinite, sim.at(4)))

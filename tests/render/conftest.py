@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from mobkit import Simulation
 from mobkit.components import Position
+from mobkit.ecs import layout_of
 from mobkit.render import gpu
 from mobkit.render.display import Display, Input
 from mobkit.render.outlook import Outlook
@@ -45,6 +46,10 @@ class Stage:
         """The picture of the world as it stands, with no tick run."""
         self.viewer.ticker.act(lambda: None)
         return np.asarray(self.viewer.picture()).astype(int)
+
+    def prop(self, *components):
+        """An entity of no real type, which is only drawn. `world.create` would refuse it."""
+        return self.world.create_many(1, {type(part): layout_of(part).pack(part) for part in components})[0]
 
     def pixel_of(self, point):
         x, y, _ = self.viewer.camera.project(np.subtract([point], self.sim.terrain.origin))

@@ -30,7 +30,7 @@ def meadow(stage):
 def put(lawn, kind, *components, at=MIDDLE, size=None, yaw=0):
     """A bare entity, which no system moves."""
     box = BoundingBox(*size or model_named(kind).size)
-    return lawn.world.create(Kind(name=kind), Position(*at), Rotation(yaw, yaw), box, *components)
+    return lawn.prop(Kind(name=kind), Position(*at), Rotation(yaw, yaw), box, *components)
 
 
 def outline(lawn, kind, *components, **options):

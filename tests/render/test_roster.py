@@ -30,7 +30,7 @@ def put(studio, kind, *components, yaw=50, head_yaw=50):
     """A bare entity, scaled to two blocks or less."""
     size = np.array(model_named(studio.sim.model_of(kind)).size)
     box = BoundingBox(*size * min(2 / size.max(), 2))
-    return studio.world.create(Kind(name=kind), Position(0.5, 0, 0.5), Rotation(yaw, head_yaw), box, *components)
+    return studio.prop(Kind(name=kind), Position(0.5, 0, 0.5), Rotation(yaw, head_yaw), box, *components)
 
 
 def pixels_moved(studio, kind, component):
@@ -86,14 +86,12 @@ def test_a_sleeper_lies_across_the_place_where_it_stood(studio):
 
 
 def test_a_rider_that_is_told_to_sit_sits_no_deeper(studio):
-    seat = Rider(studio.world.create(Position(9, 0, 9)))
+    seat = Rider(studio.prop(Position(9, 0, 9)))
     assert np.array_equal(portrait(studio, "piglin", seat), portrait(studio, "piglin", seat, Pose("sit", 40, -10)))
 
 
 def test_a_pose_that_is_renewed_every_tick_is_held(studio):
-    villager = studio.world.create(
-        Kind(name="villager"), Position(0.5, 0, 0.5), BoundingBox(0.6, 1.95), Pose("sit", 40)
-    )
+    villager = studio.prop(Kind(name="villager"), Position(0.5, 0, 0.5), BoundingBox(0.6, 1.95), Pose("sit", 40))
     for _ in range(6):
         studio.world.get(villager, Pose).started = studio.sim.tick
         studio.sim.step(1)

@@ -259,5 +259,7 @@ def test_nonsense_from_a_users_system_is_an_error_and_not_a_crash(meadow, spoil,
     meadow.spawn(kind, at=(0, 1, 0))
     meadow.spawn("item", at=(5, 1, 0))
     meadow.add_system(spoil)
-    with pytest.raises(InputError, match="NaN, infinite or huge"):
+    with pytest.raises(
+        InputError, match=f"after the system {spoil.name}, (Velocity.x cannot be nan|Position.z cannot be inf)"
+    ):
         meadow.step(2)
