@@ -22,8 +22,9 @@ from ..components import (
     Velocity,
 )
 from ..components.contests import PENDING, REFUSED, Answer, BlockSwap, Hand, ItemDelivery, ItemRemoval
-from ..ecs import kernel
+from ..ecs import kernel, mix
 from ..terrain import AIR, Box, Cell, Terrain, Vec
+from ..terrain.block import dropped_count
 from ..terrain.geometry import body_box, cell_of, distance, grown, overlap
 from .bestiary import EMPTY_LIST, Bestiary, Species
 from .blocks.tables import BlockContact, ReactingBlock, ReactionTable
@@ -188,7 +189,7 @@ class Body(Contender):
             leaves: A `BlockState` parameter, for what is left in the cell.
 
         Returns:
-            If it won, `block` is the block's name, `item` is what that drops, and `count` is 1.
+            If it won, `block` is the block's name, `item` is what that drops, and `count` is how many.
 
         Raises:
             ValueError: `blocks` or `leaves` is not from a parameter.
@@ -198,12 +199,14 @@ class Body(Contender):
         terrain = self.terrain
         cell, block = whole_block(terrain, cell_of(place)), terrain.block_around(place)
         suits = not block.air if blocks == EMPTY_LIST else self.bestiary.lists_name(blocks, block.name)
-        answer = _contest_cell(self, place, suits, block.name, terrain.block_at(*cell).drops)
-        if answer.won:
-            swap_block(self, cell, leaves).won = True
-            if block.door and terrain.block_at(cell.x, cell.y + 1, cell.z).name == block.name:
-                swap_block(self, Cell(cell.x, cell.y + 1, cell.z), AIR).won = True
-        return answer
+        answer = _contest_cell(self, place, suits, block.name)
+        if not answer.won:
+            return answer
+        swap_block(self, cell, leaves).won = True
+        if block.door and terrain.block_at(cell.x, cell.y + 1, cell.z).name == block.name:
+            swap_block(self, Cell(cell.x, cell.y + 1, cell.z), AIR).won = True
+        luck = mix(mix(self.clock.seed, self.clock.tick), block_key(terrain, cell))
+        return won(block.name, terrain.block_at(*cell).drops, dropped_count(block, luck))
 
     @kernel
     def place_block(self, place: Vec, state: int, through_bodies: bool = False) -> Answer:
@@ -228,7 +231,7 @@ class Body(Contender):
         suits = (old.air or old.replaceable) and old.name != new.name
         if suits and new.box_count and not through_bodies:
             suits = not (is_obstructed(self, cell) or (self.box.obstructs and overlap(self.bounds, box_of_cell(cell))))
-        answer = _contest_cell(self, place, suits, new.name, 0)
+        answer = _contest_cell(self, place, suits, new.name)
         if answer.won:
             swap_block(self, cell, state).won = True
         return answer
@@ -352,7 +355,7 @@ def won(block: int, item: int, count: int) -> Answer:
 
 
 @kernel
-def _contest_cell(body: Body, place: Vec, suits: bool, block: int, item: int) -> Answer:
+def _contest_cell(body: Body, place: Vec, suits: bool, block: int) -> Answer:
     cell = cell_of(place)
     if not body.terrain.has_cell(*cell):
         return REFUSED
@@ -360,7 +363,7 @@ def _contest_cell(body: Body, place: Vec, suits: bool, block: int, item: int) ->
     if not (suits and is_active(body)):
         release(body, key)
         return REFUSED
-    return won(block, item, 1) if win_turn(body, key, body.distance_to(place)) else PENDING
+    return won(block, 0, 1) if win_turn(body, key, body.distance_to(place)) else PENDING
 
 
 @kernel

@@ -151,6 +151,8 @@ class Linker:
         return self.number_list([self.types.items.symbol(name) for name in names if name])
 
     def blocks(self, names: list[str]) -> int:
+        if states := [name for name in names if "[" in name]:
+            raise InputError(f"{states[0]!r:.100} is a state; this list takes only names, which mean every state")
         return self.number_list([symbol(name) for name in names if self.palette.catalogue.block_type(name)])
 
     def block_state(self, text: str) -> int:

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..ecs import Int8, Int16, Int32, Symbol, record, symbol
+from ..ecs import Int8, Int16, Int32, Symbol, kernel, record, symbol, unit
 from .catalogue import State
 from .geometry import SIDES, Box
 from .reactions import ReactionEntry, Trigger
@@ -76,6 +76,8 @@ class Block:
     top: float = 0.0  # of its highest box
     name: Symbol = 0
     drops: Symbol = 0
+    least_dropped: Int8 = 1
+    most_dropped: Int8 = 1
     hardness: float = 0.0
     blast_resistance: float = 0.0
     slipperiness: float = 0.6
@@ -121,6 +123,12 @@ class Block:
     bubbles_sink: bool = False
 
 
+@kernel
+def dropped_count(block: Block, luck: int) -> int:
+    """How many of its item a broken block gives."""
+    return block.least_dropped + int(unit(luck, 4) * (block.most_dropped - block.least_dropped + 1))
+
+
 def describe(state: State, first_box: int) -> Block:
     """The palette fills in the fields that hold the numbers of other states."""
     kind, properties, boxes = state.type, state.properties, solid_boxes(state)
@@ -136,6 +144,8 @@ def describe(state: State, first_box: int) -> Block:
         top=max((box.y1 for box in boxes), default=0.0),
         name=symbol(state.name),
         drops=symbol(state.name if kind.drops is None else kind.drops) * holds(kind.drops_when, properties),
+        least_dropped=min(kind.drop_count),
+        most_dropped=max(kind.drop_count),
         blasted_into=symbol(kind.blasted_into),
         hardness=kind.hardness,
         blast_resistance=kind.hardness if kind.blast_resistance is None else kind.blast_resistance,

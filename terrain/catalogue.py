@@ -16,6 +16,7 @@ from .shapes import Family, Properties, boxes_of
 
 Colour: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Level: TypeAlias = Annotated[int, Field(ge=0, le=15)]
+DropCount: TypeAlias = Annotated[int, Field(ge=0, le=64)]
 # A property and its values: "powered" for true or false, "age=0..15" or "mode=compare|subtract".
 PropertyValues: TypeAlias = Annotated[str, Field(pattern=r"^[a-z0-9_]+(=([0-9]{1,3}\.\.[0-9]{1,3}|[a-z0-9_|]+))?$")]
 
@@ -69,6 +70,7 @@ class BlockType(ReactionKeys):
     suffocates: bool | None = None  # a head inside it; by default, if it is solid and opaque
     tags: list[Name] = Field(default_factory=list)
     drops: Name | None = None  # by default, itself
+    drop_count: Annotated[list[DropCount], Field(min_length=2, max_length=2)] = [1, 1]  # the least and the most
     drops_when: str = ""  # only in these states, such as "half=lower"
     blasted_into: Name = ""  # the entity that a blast turns it into
     texture: Texture = Texture()

@@ -2,6 +2,7 @@
 
 from ...ecs import kernel, unit
 from ...terrain import AIR, LAVA, WATER, Cell, Terrain, Vec
+from ...terrain.block import dropped_count
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE
 from ..bestiary import EMPTY_LIST
 from ..body import Body
@@ -26,7 +27,8 @@ def _middle(block: ReactingBlock) -> Vec:
 def break_block(body: Body, block: ReactingBlock, leaves: int) -> None:
     """Drop the block's item, unless lava burns it, or what it `leaves` is a block in its own right."""
     if block.fluid != LAVA and body.terrain.palette.blocks[leaves].replaceable:
-        drop_item(body, _middle(block), body.terrain.palette.blocks[block.state].drops, 1, block.luck())
+        broken, luck = body.terrain.palette.blocks[block.state], block.luck()
+        drop_item(body, _middle(block), broken.drops, dropped_count(broken, luck), luck)
     if not block.fluid or leaves != AIR:  # The fluid takes the cell in the same change.
         block.become(leaves)
 

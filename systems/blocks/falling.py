@@ -24,8 +24,12 @@ LONGEST_FALL, LONGEST_FALL_OUTSIDE = 600, 100  # ticks; the second is above or b
 
 @kernel
 def is_open_below(world: Body, cell: Cell) -> bool:
-    below = world.terrain.block_at(cell.x, cell.y - 1, cell.z)
-    return below.replaceable and not below.box_count
+    return _gives_way(world.terrain.block_at(cell.x, cell.y - 1, cell.z))
+
+
+@kernel
+def _gives_way(block: Block) -> bool:
+    return block.replaceable and not block.box_count  # Snow of more than one layer has a box.
 
 
 @kernel
@@ -113,7 +117,7 @@ def _has_ended(body: Builder, falling: FallingBlock) -> bool:
         return False
     if not _react(body, IMPACT, cell, distance):
         return True
-    if terrain.has_cell(*cell) and terrain.block_at(*cell).replaceable and not is_open_below(body, cell):
+    if terrain.has_cell(*cell) and _gives_way(terrain.block_at(*cell)) and not is_open_below(body, cell):
         put_block(body, cell, falling.state)
         return True
     return _break(body, falling.state)

@@ -9,6 +9,7 @@ from ...components.body import MAX_SPEED
 from ...components.things import MAX_POWER
 from ...ecs import Array3, Column, Phase, Requests, Rows, Scratch, kernel, mix, symbol, system, unit
 from ...terrain import AIR, Box, Cell, Terrain, Vec, is_clear
+from ...terrain.block import dropped_count
 from ...terrain.geometry import cell_of, clamp, distance, foot_of, grown, length, point_box
 from ..blocks.editing import Builder, finish_edits, luck_at, put_block
 from ..body import Body
@@ -101,7 +102,7 @@ def _break(world: Builder, crater: Crater, middle: Cell, reach: int, drop_chance
                 if block.blasted_into:
                     world.spawn(block.blasted_into, foot_of(cell)).fuse = 10 + mix(luck, 0) % 20
                 elif unit(luck, 1) < drop_chance:
-                    drop_item(world, foot_of(cell), block.drops, 1, luck)
+                    drop_item(world, foot_of(cell), block.drops, dropped_count(block, luck), luck)
 
 
 @kernel

@@ -53,13 +53,17 @@ def _drop_gear(dead: Mob, chance: float) -> int:
     """Gear that it spawned with drops by chance, and the rest always. Returns how many pieces it spawned with."""
     if not dead.has(Equipment):
         return 0
-    worn, pieces = dead.equipment, 0
+    worn, pieces, dropped = dead.equipment, 0, 0
     items = (worn.main_hand, worn.off_hand, worn.head, worn.chest, worn.legs, worn.feet)
     for slot in range(len(items)):
         its_own = items[slot] != 0 and items[slot] == _starting_item(dead, slot)
         pieces += its_own
         if not its_own or dead.chance(chance):
             drop_item(dead, dead.feet, items[slot], 1, dead.luck())
+            dropped |= 1 << slot
+    worn.main_hand, worn.off_hand = items[0] * (~dropped & 1), items[1] * (~dropped >> 1 & 1)
+    worn.head, worn.chest = items[2] * (~dropped >> 2 & 1), items[3] * (~dropped >> 3 & 1)
+    worn.legs, worn.feet = items[4] * (~dropped >> 4 & 1), items[5] * (~dropped >> 5 & 1)
     return pieces
 
 
@@ -79,6 +83,7 @@ def _drop_cargo(dead: Mob) -> None:
         for index in range(len(dead.get(Inventory).slots)):
             slot = dead.get(Inventory).slots[index]
             drop_item(dead, dead.feet, slot.item, slot.count, dead.luck())
+            slot.item = slot.count = 0
     if dead.has(Vehicle) and dead.get(Vehicle).saddled:
         drop_item(dead, dead.feet, SADDLE, 1, dead.luck())
 

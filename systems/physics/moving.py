@@ -26,10 +26,10 @@ def prepare(body: Body) -> None:
     """Begin a body's tick: refuse nonsense, look round if anything has changed, and let currents act."""
     position, velocity, contact = body.position, body.velocity, body.contact
     if not abs(velocity.x) + abs(velocity.y) + abs(velocity.z) <= 4 * MAX_SPEED:
-        raise InputError("a system gave an entity a velocity that is NaN, infinite or huge")
+        raise InputError("a system or a behaviour gave an entity a velocity that is NaN, infinite or huge")
     if not is_surveyed(body):
         if not abs(position.x) + abs(position.y) + abs(position.z) <= 3 * MAX_COORDINATE:
-            raise InputError("a system gave an entity a position that is NaN, infinite or huge")
+            raise InputError("a system or a behaviour gave an entity a position that is NaN, infinite or huge")
         survey(body)
     if not body.terrain.y0 - VOID_DEPTH <= position.y <= body.terrain.y1 + CEILING:
         if body.has(Attributes) and abs(position.y) < MAX_COORDINATE:
@@ -64,7 +64,8 @@ def move(body: Body, step_height: float) -> None:
     survey(body)
     if body.box.ghost:
         return
-    if contact.water_depth > 0:
+    is_fast = contact.fall_distance > 0 and made.x**2 + made.y**2 + made.z**2 >= 1
+    if contact.water_depth > 0 or (is_fast and _passed_a_fall_breaker(body, made)):
         contact.fall_distance = 0.0
     if contact.on_ground:
         if contact.fall_distance > 0:
@@ -96,6 +97,18 @@ def rest_if_settled(body: Body, start: Vec, fall: float) -> None:
             and (start.y == math.floor(start.y - 0.2) + floor.top or not body.grid.solids)
         ):
             body.footing.resting_fall = fall
+
+
+@cold_kernel
+def _passed_a_fall_breaker(body: Body, made: Vec) -> bool:
+    """Whether its feet have gone through water, a cobweb, a bush or a ladder, too fast to be caught there."""
+    (x, y, z), samples = body.feet, math.ceil(4 * (abs(made.x) + abs(made.y) + abs(made.z)))
+    for sample in range(samples + 1):
+        back = sample / samples
+        block = body.terrain.block_around(Vec(x - back * made.x, y - back * made.y, z - back * made.z))
+        if block.fluid == WATER or block.climbable or (block.sticky_across and not block.freezes):
+            return True
+    return False
 
 
 @kernel

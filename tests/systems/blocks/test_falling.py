@@ -159,3 +159,21 @@ def test_loose_scaffolding_over_a_fence_breaks_once(meadow, items):
     meadow.set_block((0, 5, 0), "scaffolding")
     settle(meadow)
     assert items(meadow) == {"scaffolding": 1}
+
+
+@pytest.mark.parametrize("length", [1, 6, 7, 12])
+def test_only_the_tip_of_a_stalactite_hurts(meadow, length):
+    meadow.fill((0, 2, 0), (0, 2 + length, 0), "pointed_dripstone[vertical_direction=down,thickness=middle]")
+    meadow.set_block((0, 2, 0), "pointed_dripstone[vertical_direction=down]")
+    meadow.set_block((0, 2 + length, 0), "air")
+    mob = meadow.spawn("walker", at=(0.5, 0, 0.5))
+    settle(meadow)
+    assert 20 - meadow.health(mob) == max(length, 6)
+
+
+@pytest.mark.parametrize(("layers", "lands"), [(1, True), (2, False), (5, False)])
+def test_sand_takes_the_place_of_one_layer_of_snow_only(meadow, items, name, layers, lands):
+    meadow.set_block((0, 0, 0), f"snow[layers={layers}]")
+    meadow.set_block((0, 4, 0), "sand")
+    settle(meadow)
+    assert (name(meadow, (0, 0, 0)), items(meadow)) == (("sand", {}) if lands else ("snow", {"sand": 1}))

@@ -213,3 +213,11 @@ def test_routes_keep_away_from_what_hurts(meadow, block, y):
     meadow.walk_to(mob, (0.5, 0, 8.5))
     assert damage(meadow, 200) == []
     assert meadow.at(mob) == pytest.approx((0.5, 0, 8.5), abs=0.6)
+
+
+@pytest.mark.parametrize("block", ["powder_snow", "cobweb", "sweet_berry_bush", "ladder", "vine[north=true]", "water"])
+def test_one_block_breaks_a_fall_from_any_height(scene, block):
+    sim = scene(terrain='{ kind = "flat", origin = [0, -4, 0], size = [240, 96, 16] }')
+    sim.fill((0, 0, 8), (239, 0, 8), block)
+    mobs = [sim.spawn("walker", at=(3 * lane + 0.5, 4 + lane, 8.5)) for lane in range(77)]
+    assert damage(sim, 70) == [] and max(sim.at(mob)[1] for mob in mobs) < 1

@@ -9,7 +9,7 @@ BELOW, ABOVE, SOUTH, NORTH = (0, 2, 0), (0, 4, 0), (0, 3, 1), (0, 3, -1)
     ("block", "support", "at", "drop"),
     [
         *[(block, "stone", BELOW, block) for block in ("torch", "red_carpet", "rail", "oak_sign", "lantern")],
-        *[(block, "stone", BELOW, block) for block in ("stone_pressure_plate", "repeater", "white_banner", "candle")],
+        *[(block, "stone", BELOW, block) for block in ("stone_pressure_plate", "repeater", "white_banner")],
         *[(block, "dirt", BELOW, block) for block in ("poppy", "oak_sapling", "sugar_cane", "wither_rose", "bamboo")],
         ("cactus", "sandstone", BELOW, "cactus"),
         ("wheat[age=7]", "farmland", BELOW, "wheat"),
@@ -42,6 +42,7 @@ def test_a_block_breaks_and_drops_when_its_support_goes(meadow, items, name, blo
     ("block", "floor", "stays"),
     [
         ("torch", "oak_fence", True),
+        ("candle", "air", True),
         ("torch", "oak_slab", False),
         ("torch", "oak_slab[type=top]", True),
         ("rail", "oak_fence", False),

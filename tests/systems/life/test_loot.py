@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from mobkit import InputError
+from mobkit import Body, InputError
 from mobkit.components import Attributes, Equipment, Experience, Hurt, Inventory, ItemStack, Spawned
 
 PINATA = """
@@ -204,3 +204,37 @@ def test_a_users_mob_can_vary_and_take_damage_by_its_own_rules(scene):
 def test_mistakes_are_named(scene, keys, message):
     with pytest.raises(InputError, match=message):
         scene(f"[mobs.odd]\n{keys}").spawn("odd", at=(0, 0, 0))
+
+
+def test_a_corpse_no_longer_has_what_it_dropped(meadow):
+    player = meadow.spawn("player", at=(0, 0, 0), equipment={"head": "iron_helmet", "off_hand": "bow"})
+    meadow.world.view(Body, player).give_item("apple", 3)
+    meadow.step()
+    assert kill(meadow, [player]) == {"iron_helmet": 1, "bow": 1, "apple": 3}
+    assert not any(meadow.world.get(player, Equipment)) and not meadow.world.column(Inventory)["slots"]["count"].any()
+
+
+@pytest.mark.parametrize(
+    ("block", "item", "counts"),
+    [
+        ("deepslate_diamond_ore", "diamond", {1}),
+        ("iron_ore", "raw_iron", {1}),
+        ("copper_ore", "raw_copper", {2, 3, 4, 5}),
+        ("redstone_ore", "redstone", {4, 5}),
+        ("clay", "clay_ball", {4}),
+        ("glowstone", "glowstone_dust", {2, 3, 4}),
+        ("melon", "melon_slice", {3, 4, 5, 6, 7}),
+        ("bookshelf", "book", {3}),
+        ("shroomlight", "shroomlight", {1}),
+        ("verdant_froglight", "verdant_froglight", {1}),
+    ],
+)
+def test_what_a_block_drops_when_tnt_breaks_it(scene, block, item, counts):
+    sim = scene(f'fill = [{{ from = [-9, -1, -9], to = [9, -1, 9], block = "{block}" }}]')
+    sim.fill((-9, -2, -9), (9, -2, 9), "bedrock")
+    for x, z in [(-5, -5), (-5, 5), (5, -5), (5, 5)]:
+        sim.spawn("tnt", at=(x, 0, z), components={"Explosive": {"fuse": 1}})
+    sim.until(lambda: lying(sim), 3)
+    stacks = [sim.world.get(entity, ItemStack) for entity in sim.world.ids(ItemStack)]
+    found = [stack.count for stack in stacks if stack.item == item]
+    assert set(found) == counts and len(found) == 19 * 19 - sim.terrain.count_blocks().get(block, 0)
