@@ -4,6 +4,7 @@ from typing import Any
 
 from .entity import Entity
 from .jit.annotations import Column
+from .jit.doubt import take_doubt
 from .jit.fingerprint import is_ours
 from .lane import Lane
 from .queues import Events, Requests
@@ -80,9 +81,16 @@ class Runner:
         else:
             self._run_on_threads(function)
         if self._writes or self._can_ask:
-            with blaming(f"the system {system.name}"):
-                world.storage.watch.check(self._writes)
-                world.storage.watch.check_requests()
+            self._check_what_it_wrote()
+
+    def _check_what_it_wrote(self) -> None:
+        watch, writes = self.world.storage.watch, self._writes
+        if writes and not take_doubt() and self.system.kernel.checked:
+            writes = {cls: fields for cls, fields in writes.items() if cls in watch.guarded}
+        if writes or self._can_ask:
+            with blaming(f"the system {self.system.name}"):
+                watch.check(writes)
+                watch.check_requests()
 
     def _run_watched(self, function: Any) -> None:
         watch = self.world.storage.watch

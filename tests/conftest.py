@@ -15,7 +15,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 # A shell's background job ignores Ctrl-C, and so would the programs that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-ENGINE = ("ecs", "terrain", "systems", "mobs", "render")
+FIRST_HALF = ("cli", "ecs", "terrain", "systems", "mobs", "render")
 
 WALKER = """
 [mobs.walker]
@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(items):
     """Two fixed halves. What a test declares lasts as long as its process, so who shares one is not left to chance."""
     for item in items:
         folder = item.path.relative_to(Path(__file__).parent).parts[0]
-        item.add_marker(pytest.mark.xdist_group("engine" if folder in ENGINE else "tools"))
+        item.add_marker(pytest.mark.xdist_group("first" if folder in FIRST_HALF else "second"))
 
 
 class Meadow(Simulation):
