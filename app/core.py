@@ -11,20 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import components as c
-from ..ecs import Identity, InputError, Phase, Schedule, Snapshot, System, World, snapshot
-from ..ecs.documents import Problems
+from ..addons import addon_systems
+from ..ecs import Identity, InputError, Phase, Schedule, Snapshot, System, World
 from ..ecs.jit.fingerprint import is_ours
-from ..ecs.locking import locked, refuse_in_hook, world_lock
+from ..ecs.snapshot import capture
+from ..ecs.threading.locking import locked, refuse_in_hook, world_lock
 from ..mobs import Library, Spawner
+from ..schema.toml import Problems
 from ..systems import BUILT_IN
 from ..systems.blocks.nature import Nature
-from ..systems.schedule import RARE
 from ..systems.sky import set_time
 from ..terrain import Cell, Terrain, editing, generate
 from .placing import Roster, kinds_in, place
 from .plugins import installed_plugins
 from .saves.history import History
-from .saves.soundness import guard_writes
+from .saves.validate_save import guard_writes
 from .scene import Scene
 from .sleeping import sleep_system
 from .spawners import scene_systems
@@ -76,7 +77,7 @@ class Core:
         sleep = sleep_system(cast("Simulation", self), table.nightmares)
         nature = self.world.resource(Nature).set_rules(self.terrain, table.grass_regrowth, table.snow_depth)
         spawning = self.spawner.block_system, self.spawner.system
-        for system in (*BUILT_IN, *spawning, sleep, *nature, *scene_systems(self.spawner, table)):
+        for system in (*BUILT_IN, *addon_systems(), *spawning, sleep, *nature, *scene_systems(self.spawner, table)):
             self.schedule.add(system)
         self.standard_systems = self.systems
         for system in installed_plugins():
@@ -107,7 +108,7 @@ class Core:
 
     def kernels_in_use(self) -> list[Any]:
         prefabs = [{*kind.prefab, Identity} for kind in self.spawner.types.values()]
-        systems = [system for system in BUILT_IN if system.is_compiled and system not in RARE]
+        systems = [system for system in (*BUILT_IN, *addon_systems()) if system.is_compiled and system.precompile]
         used = [system.kernel for system in systems if any(prefab >= {*system.components} for prefab in prefabs)]
         return [*self.spawner.linker.kernels, *used]
 
@@ -146,7 +147,7 @@ class Core:
     @locked
     def prepare(self) -> None:
         """Load, or compile, what the next tick will run, so that the tick itself is an ordinary one."""
-        systems = [runner.system for runner in self.schedule.runners if runner.has_work and runner.system not in RARE]
+        systems = [runner.system for runner in self.schedule.runners if runner.has_work and runner.system.precompile]
         kernels = [system.kernel for system in systems if system.is_compiled]
         compile_all(kernels)
         for needed in kernels:
@@ -200,7 +201,7 @@ class Core:
     @locked
     def state_hash(self) -> str:
         """The same for the same scene, seed and inputs, whatever the threads and whoever is watching."""
-        return snapshot.take(self.world, copied=False).digest()
+        return capture.take(self.world, copied=False).digest()
 
     @locked
     def chunk_stamps(self) -> NDArray[np.int64]:
@@ -212,7 +213,7 @@ class Core:
         """A copy of the world as it is, kept in memory, for `restore`."""
         self.require_pause("take a snapshot")
         self.world.require_whole()
-        return replace(snapshot.take(self.world), definitions=self.library)
+        return replace(capture.take(self.world), definitions=self.library)
 
     @locked
     def restore(self, saved: Snapshot) -> None:
@@ -227,10 +228,10 @@ class Core:
         """Restore a snapshot of this very run, in which a chunk with the same revisions is the same chunk."""
         revisions, palette = self.terrain.edited + self.terrain.relit, self.terrain.palette
         names, was_broken = list(palette.names), bool(self.world.broken)
-        snapshot.restore(self.world, saved)
+        capture.restore(self.world, saved)
         now = self.terrain.edited + self.terrain.relit
         self._eras = self._eras + (revisions != now) if revisions.shape == now.shape else np.max(self._eras) + 1
-        # The bestiary's tables hold numbers of the palette.
+        # The registry's tables hold numbers of the palette.
         afresh = was_broken or palette.names[: len(names)] != names
         self.world.broken = "a restore"
         self.spawner.follow(saved.definitions or self.library, afresh)

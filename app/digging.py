@@ -6,20 +6,30 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..addons.architect.digging.components import (
+    Digging,
+    Ice,
+    Intent,
+    Itinerary,
+    Job,
+    Mining,
+    Outcome,
+    Passage,
+    Replanning,
+)
+from ..addons.architect.digging.moves import STEP
+from ..addons.architect.digging.node_pool import FAR, NodePool
 from ..components import BoundingBox
-from ..components.digging import Digging, Ice, Intent, Itinerary, Job, Mining, Outcome, Passage, Replanning
 from ..ecs import World
-from ..systems.digging.passages import STEP
-from ..systems.digging.pool import FAR, NodePool
 from ..terrain import Cell
 
 
-class Step(NamedTuple):
+class StepReport(NamedTuple):
     place: tuple[float, float, float]  # of the feet
     kind: str  # "walk", "breach", "scaffold_up", "scaffold_bridge" or "dig_down"
 
 
-class Candidate(NamedTuple):
+class CandidateReport(NamedTuple):
     cell: Cell
     intent: str
     outcome: str
@@ -29,8 +39,8 @@ class Candidate(NamedTuple):
 class DiggingReport:
     phase: str  # "idle", "walking", "digging" or "no_route"
     job: str  # "none", "mining" or "building"
-    steps: list[Step]  # from the end of the stretch that it is walking
-    candidates: list[Candidate]  # of its latest choice of a block to break,
+    steps: list[StepReport]  # from the end of the stretch that it is walking
+    candidates: list[CandidateReport]  # of its latest choice of a block to break,
     chosen_at: int  # which it made on this tick
     mining: Cell | None
     progress: float  # through that block, from 0 to 1
@@ -52,11 +62,11 @@ def report_digging(world: World, entity: int) -> DiggingReport | None:
         phase=digging.phase.name.lower(),
         job=digging.job.name.lower(),
         steps=[
-            Step((float(x + middle), y + rise, float(z + middle)), Passage(passage).name.lower())
+            StepReport((float(x + middle), y + rise, float(z + middle)), Passage(passage).name.lower())
             for x, y, z, rise, passage in plan.stops[max(plan.next - 1, 0) : plan.count].tolist()
         ],
         candidates=[
-            Candidate(Cell(x, y, z), Intent(intent).name.lower(), Outcome(outcome).name.lower())
+            CandidateReport(Cell(x, y, z), Intent(intent).name.lower(), Outcome(outcome).name.lower())
             for x, y, z, intent, outcome, _ in mining.candidates[: mining.count].tolist()
         ],
         chosen_at=mining.chosen_at,

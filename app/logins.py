@@ -7,9 +7,9 @@ import numpy as np
 from .. import components as c
 from ..components.beliefs import Account
 from ..ecs import InputError, Resource, World, layout_of, unknown
-from ..ecs.formats import record_in
-from ..ecs.records import RecordLayout, components
-from ..mobs.prefab import component_named
+from ..ecs.declarations.records import RecordLayout, components
+from ..ecs.snapshot.migration import record_in
+from ..mobs.linking.prefab import component_named
 
 # What it was in the middle of doing does not come back with it.
 _PASSING = (c.Asleep, c.Contact, c.Controls, c.Gaze, c.LastHurt, c.Pose, c.Velocity)

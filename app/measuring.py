@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..components import Contact, Goals
-from ..systems.navigation.wayfarer import SearchBudget
+from ..systems.navigation.nav_agent import SearchBudget
 from .simulation import Simulation
 
 
@@ -46,5 +46,5 @@ def measure(
         "paths_per_tick": searches * per_tick,
         "prompt_share": 1 - late / max(searches, 1),
         "moving_share": sum(moving) * per_tick,
-        "threads": len(sim.world.lanes),
+        "threads": len(sim.world.contexts),
     }

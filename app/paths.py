@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ..components import Attributes, BoundingBox, Ending, Navigator, Route, Status, Waypoints
 from ..ecs import Array, Array2, Column, InputError, World, kernel
-from ..mobs import EntityType
-from ..systems.navigation.frontier import MAX_NODES, NO_NODE
+from ..mobs import LinkedType
+from ..systems.navigation.open_set import MAX_NODES, NO_NODE
 from ..systems.navigation.search import Search, find_route, reverse_route
 from ..terrain import MAX_COORDINATE, Terrain, Vec
 
@@ -71,7 +71,7 @@ def report_route(world: World, entity: int) -> RouteReport:
 
 
 def find_paths(
-    world: World, kind: EntityType, starts: Any, goals: Any, max_range: float | None, within: float
+    world: World, kind: LinkedType, starts: Any, goals: Any, max_range: float | None, within: float
 ) -> list[Path]:
     if not kind.definition.is_mob:
         raise InputError(f"{kind.definition.name} is not a mob, and finds no paths")
@@ -118,7 +118,7 @@ def search_all(
     results: Array2[np.int64],
 ) -> int:
     """Search until `points` might not hold another route. Returns how many were done."""
-    search.traveller.become(box[0], attributes[0], navigator[0], 0)
+    search.profile.become(box[0], attributes[0], navigator[0], 0)
     used = 0
     for number in range(len(ends)):
         if used + MAX_NODES > len(points):
@@ -129,8 +129,8 @@ def search_all(
         reverse_route(search)
         results[number, 0], index = used, 0
         while index != NO_NODE:
-            node = search.frontier.nodes[index]
+            node = search.open_set.nodes[index]
             points[used, 0], points[used, 1], points[used, 2] = node.x, node.y, node.z
             used, index = used + 1, node.parent
-        results[number, 1], results[number, 2], results[number, 3] = used, search.ending, search.frontier.count
+        results[number, 1], results[number, 2], results[number, 3] = used, search.ending, search.open_set.count
     return len(ends)

@@ -9,13 +9,13 @@ from .. import components as c
 from ..components.beliefs import Account
 from ..components.messages import Dose
 from ..ecs import InputError, Resource, Schedule, World, symbol, unknown
-from ..ecs.documents import Problems
 from ..mobs import Spawner
 from ..mobs.spawner import adopt
-from ..systems.life.effects import effect_symbol, give_effects
+from ..schema.toml import Problems
+from ..systems.combat.effects import effect_symbol, give_effects
 from ..terrain import Terrain
+from .mounts import mount
 from .scene import Placement
-from .seating import mount
 from .spawning import check_place, scatter, spawn_fields
 
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ..components import BoundingBox, Contact, External, Health, Kind, Mode, Navigator, Pose, Position, Rotation
 from ..ecs import World, layout_of, symbol, symbol_name
-from ..systems.bestiary import Bestiary
 from ..systems.external import TELEPORT
+from ..systems.species_registry import SpeciesRegistry
 from .axes import heading, to_panda
 
 _SWIM, _FLY = symbol("swim"), symbol("fly")
@@ -103,7 +103,7 @@ def just_hurt(world: World, rows: NDArray[np.int32]) -> NDArray[np.bool_]:
 
 
 def _types(world: World, rows: NDArray[np.int32]) -> NDArray[Any]:
-    names = np.array(world.resource(Bestiary).names or [""], object)
+    names = np.array(world.resource(SpeciesRegistry).names or [""], object)
     return names.take(_field(world, Kind, "species", rows), mode="clip")
 
 

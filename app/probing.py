@@ -6,18 +6,18 @@ from typing import Any
 
 from .. import components as c
 from ..ecs import Clock, World
-from ..mobs import EntityType, Spawner
+from ..mobs import LinkedType, Spawner
 from ..systems import Mob
-from ..systems.bestiary import Bestiary
 from ..systems.conditions.machine import evaluate
-from ..systems.kinship import Kinship
+from ..systems.relations import Relations
+from ..systems.species_registry import SpeciesRegistry
 from ..terrain import Terrain
 
-_SHARED = (Terrain, c.Environment, Clock, Bestiary, Kinship)
+_SHARED = (Terrain, c.Environment, Clock, SpeciesRegistry, Relations)
 _worlds = weakref.WeakKeyDictionary[Spawner, World]()
 
 
-def holds_at(spawner: Spawner, kind: EntityType, condition: str, places: Sequence[Sequence[float]]) -> list[bool]:
+def holds_at(spawner: Spawner, kind: LinkedType, condition: str, places: Sequence[Sequence[float]]) -> list[bool]:
     """The mob stands in a world of its own, which shares the blocks, the sky and the time with the real one."""
     if not condition.strip():
         return [True] * len(places)
@@ -33,7 +33,7 @@ def holds_at(spawner: Spawner, kind: EntityType, condition: str, places: Sequenc
         return answers
 
 
-def _stand_in(spawner: Spawner, kind: EntityType) -> tuple[World, int]:
+def _stand_in(spawner: Spawner, kind: LinkedType) -> tuple[World, int]:
     if spawner not in _worlds:
         _worlds[spawner] = World()
     world = _worlds[spawner]

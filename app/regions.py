@@ -48,7 +48,7 @@ class Tallies(Resource):
 
 
 def region_counts(world: World) -> dict[str, RegionCount]:
-    if Tallies not in world.lanes[0].resources:  # To make it now would change the state hash.
+    if Tallies not in world.contexts[0].resources:  # To make it now would change the state hash.
         return {}
     tallies, rows = world.resource(Tallies), world.rows(Visitor, c.Kind)
     kinds, inside = world.storage.column(c.Kind)["name"][rows], world.storage.column(Visitor)["inside"][rows]

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 import esper
 
 from ..ecs import InputError, System
-from ..ecs.documents import parse_toml
-from ..ecs.locking import locked
+from ..ecs.threading.locking import locked
 from ..mobs import Library
-from .hosting import Hosting
-from .questions import Questions
+from ..schema.toml import parse_toml
+from .embedding import Hosting
+from .queries import Questions
 from .saves.history import FIVE_MINUTES, History
 from .scene import load_scene, make_scene
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from .. import components as c
 from ..components.regions import Spawnling
 from ..ecs import Array2, Phase, System, World, kernel
-from ..ecs.documents import Problems
-from ..mobs import EntityType, Spawner
+from ..mobs import LinkedType, Spawner
+from ..schema.toml import Problems
 from ..terrain import Terrain
 from .probing import holds_at
 from .regions import region_system
@@ -66,7 +66,7 @@ def _spawn(spawner: Spawner, entry: SpawnerTable, number: int, wanted: int, box:
 
 
 def _floors(
-    terrain: Terrain, kind: EntityType, box: tuple[Any, Any], tries: int, random: np.random.Generator
+    terrain: Terrain, kind: LinkedType, box: tuple[Any, Any], tries: int, random: np.random.Generator
 ) -> NDArray[Any]:
     """Random places where a body fits, on any floor of a box: indoors and in caves as well as on top."""
     (low, high), body, swims = box, kind.prefab[c.BoundingBox][0], is_swimmer(kind)

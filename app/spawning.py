@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from .. import components as c
 from ..ecs import Array2, InputError, kernel, symbol, unknown
-from ..ecs.documents import Problems
-from ..mobs import EntityType
-from ..mobs.prefab import component_fields, component_named
-from ..systems.life.effects import effect_symbol
+from ..mobs import LinkedType
+from ..mobs.linking.prefab import component_fields, component_named
+from ..schema.toml import Problems
+from ..systems.combat.effects import effect_symbol
 from ..systems.physics.collision import is_free
 from ..systems.rules import SLOTS
 from ..terrain import MAX_COORDINATE, WATER, PathType, Terrain, Vec
@@ -46,7 +46,7 @@ def check_place(terrain: Terrain, at: Sequence[float]) -> Vec:
 
 
 def spawn_fields(
-    placement: "Placement", kind: EntityType, terrain: Terrain, problems: Problems, key: str
+    placement: "Placement", kind: LinkedType, terrain: Terrain, problems: Problems, key: str
 ) -> dict[type, dict[str, Any]]:
     """The fields in which these entities differ from their type. Whatever is wrong is added to `problems`."""
     fields: dict[type, dict[str, Any]] = {}
@@ -101,11 +101,11 @@ def spawning_box(terrain: Terrain, start: Sequence[int] | None, end: Sequence[in
     return np.min(corners, axis=0), np.max(corners, axis=0) + 1
 
 
-def is_swimmer(kind: EntityType) -> bool:
+def is_swimmer(kind: LinkedType) -> bool:
     return c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
 
 
-def scatter(terrain: Terrain, kind: EntityType, placement: "Placement", random: np.random.Generator) -> NDArray[Any]:
+def scatter(terrain: Terrain, kind: LinkedType, placement: "Placement", random: np.random.Generator) -> NDArray[Any]:
     """Random places where a body fits, on the ground or, for a swimmer, in water. Near ones come together."""
     low, high = spawning_box(terrain, placement.start, placement.end)
     box, swims = kind.prefab[c.BoundingBox][0], is_swimmer(kind)

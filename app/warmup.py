@@ -47,9 +47,9 @@ def _start_helper(names: list[str]) -> "subprocess.Popen[bytes] | None":
 
 
 def _help(names: list[str]) -> None:
-    from ..systems.behaviour import behaviours
-    from ..systems.conditions.fact import facts
-    from ..systems.sensor import sensors
+    from ..systems.api.behaviour import behaviours
+    from ..systems.api.fact import facts
+    from ..systems.api.sensor import sensors
 
     parts = [part.kernel for parts in (behaviours, facts, sensors) for part in parts.values()]
     known = {kernel.name: kernel for kernel in parts} | dict(built_in)

@@ -13,9 +13,9 @@ from scaling import ticks_of
 
 from mobkit import Simulation
 from mobkit.components import Age
-from mobkit.render.blocks import BlockLooks
-from mobkit.render.mesher import mesh_chunk
-from mobkit.render.pictures import Pictures
+from mobkit.render.backend.texture_array import TextureArray
+from mobkit.render.terrain.blocks import BlockLooks
+from mobkit.render.terrain.mesher import mesh_chunk
 
 ROOT = Path(__file__).parents[1]
 STEEPEST = 15  # times the time, for ten times the work
@@ -86,7 +86,7 @@ def wilds(columns):
 
 
 def meshing(chunks):
-    terrain, looks = wilds(256 * chunks)().terrain, BlockLooks(Pictures())
+    terrain, looks = wilds(256 * chunks)().terrain, BlockLooks(TextureArray())
     looks.follow(terrain.palette)
     return lambda: [mesh_chunk(terrain, looks, chunk) for chunk in np.ndindex(terrain.edited.shape)]
 

@@ -9,10 +9,10 @@ from time import process_time
 import numpy as np
 
 from mobkit import Simulation
-from mobkit.components.digging import Digging, Finding, Replanning
+from mobkit.addons.architect.digging.components import Digging, Finding, Replanning
+from mobkit.addons.architect.digging.dstar import advance, begin, move_start, place_of, repair
+from mobkit.addons.architect.digging.view import Excavator
 from mobkit.ecs import Array, Kernel
-from mobkit.systems.digging.dstar import advance, begin, move_start, place_of, repair
-from mobkit.systems.digging.excavator import Excavator
 from mobkit.terrain import Cell
 
 SIDE, EDITS = 48, 60

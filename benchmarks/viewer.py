@@ -12,8 +12,8 @@ from time import perf_counter, sleep, thread_time
 
 from mobkit import Simulation
 from mobkit.components import Attributes
-from mobkit.render.display import Display, Input
-from mobkit.render.outlook import Outlook
+from mobkit.render.backend.display import Display, InputState
+from mobkit.render.view_state import ViewState
 from mobkit.render.viewer import Viewer
 
 SECONDS = 8
@@ -26,7 +26,7 @@ spawn = [{ mob = "sheep", count = 20_000 }]
 @contextmanager
 def watching(sim):
     sim.step(20)
-    with Display((1280, 720)) as display, Viewer(sim, display, Outlook(panels=True)) as viewer:
+    with Display((1280, 720)) as display, Viewer(sim, display, ViewState(panels=True)) as viewer:
         viewer.picture()
         viewer.start()
         yield viewer
@@ -38,7 +38,7 @@ def frames(name, sim):
         own, whole, start, first_tick = [], [], perf_counter(), sim.tick
         while perf_counter() - start < SECONDS:
             before = thread_time()
-            viewer.update(Input())
+            viewer.update(InputState())
             own.append(1000 * (thread_time() - before))
             viewer.display.draw()
             whole.append(1000 * (thread_time() - before))

@@ -42,8 +42,8 @@ def _skin_template(mob: str) -> bytes:
 
     from ..app.scene.mob_files import library_around
     from ..mobs import Library
-    from ..render.models import model_named
-    from ..render.skins import template
+    from ..render.models.loading import model_named
+    from ..render.models.skins import template
 
     library = library_around(Path(mob)) if mob.lower().endswith(".toml") else Library()
     pixels, png = template(model_named(library.model_of(Path(mob).stem, skinned=True))), io.BytesIO()
@@ -60,11 +60,11 @@ def schema(
 ) -> None:
     """Print JSON Schema, with which an editor can complete and check TOML files."""
     from ..app.authoring.json_schema import JsonSchema
-    from ..lab.scenario import ScenarioTable
-    from ..lab.script import EVENTS
+    from ..lab.scenarios.scenario import ScenarioTable
+    from ..lab.scenarios.script import EVENTS
     from ..lab.wilderness.scenario import OutingTable
     from ..mobs import Library
-    from ..render.models import Model
+    from ..render.models.loading import Model
 
     load_plugins(plugins)
     library = Library()

@@ -26,12 +26,12 @@ def check(
 
 
 def _scenes_of(path: Path, mobs: Path | None) -> list[Any]:
-    from ..lab.suites import load_file
+    from ..lab.scenarios.suites import load_file
 
     return [scenario.scene for scenario in load_file(path, mobs)]
 
 
 def _check_looks(library: Any, sources: list[Any]) -> None:
-    from ..render.models import check_looks
+    from ..render.models.loading import check_looks
 
     check_looks(library, sources)

@@ -11,8 +11,8 @@ from .printing import print_json, print_rows
 from .starting import start
 
 if TYPE_CHECKING:
-    from ..mobs import Explanation
-    from ..mobs.scoreboard import Scoreboard
+    from ..mobs.explain.explanation import Explanation
+    from ..mobs.explain.scoreboard import Scoreboard
 
 Rows: TypeAlias = list[tuple[object, object]]
 BAR = 12  # characters

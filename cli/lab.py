@@ -69,7 +69,7 @@ def lab(
 
 def _view(sweep: "Sweep", screenshot: Path | None) -> None:
     from ..ecs import InputError
-    from ..lab.reliving import relive, spotlight
+    from ..lab.scenarios.replay import relive, spotlight
 
     if len(sweep.cases) != 1:
         example = "".join(f", as in --case {case.name}" for case in sweep.cases[:1])

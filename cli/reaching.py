@@ -43,7 +43,7 @@ def reach(
     from ..app.reach import reach as find_ways
     from ..components import Difficulty
     from ..ecs import unknown
-    from ..ecs.documents import normal_name
+    from ..schema.toml import normal_name
     from ..terrain.importers import is_build
 
     ends = parse_point(goal, "--to"), OUTSIDE if normal_name(source) == OUTSIDE else parse_point(source, "--from")

@@ -108,7 +108,7 @@ def _tabulate(experiment: "Experiment", table: "Table", executor: "Executor", as
 def _check_recording(folder: Path, overwrite: bool) -> None:
     from ..app.saves.recording import check_destination, is_recording
     from ..ecs import InputError
-    from ..ecs.archive import naming
+    from ..ecs.snapshot.archive import naming
 
     with naming(folder):
         check_destination(folder)

@@ -1,13 +1,21 @@
 """Data only: components, the events and requests that pass between systems, and the environment."""
 
+from ..addons.architect.digging.components import (
+    BreakConsidered,
+    BreakEnded,
+    Digger,
+    Digging,
+    Ice,
+    Itinerary,
+    Mining,
+    Replanning,
+)
 from ..ecs import Removed, Spawned
 from .beliefs import Account
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .counters import Ate, Counters
-from .digging import BreakConsidered, BreakEnded, Digger, Digging, Ice, Itinerary, Mining, Replanning
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
 from .external import External, Shoved
-from .kin import Age, Allegiance, Asleep, GameMode, LastHit, Player
 from .living import (
     FOREVER,
     Attributes,
@@ -48,6 +56,7 @@ from .messages import (
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .regions import Entered, Spawnling, Visitor
+from .relations import Age, Allegiance, Asleep, GameMode, LastHit, Player
 from .things import (
     Cart,
     Cloud,

@@ -27,7 +27,7 @@ class Kind:
     """The type that an entity was made from."""
 
     name: Symbol = 0
-    species: Int16 = 0  # its place in the bestiary
+    species: Int16 = 0  # its place in the registry
 
 
 @component

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from mobkit import Simulation
-from mobkit.render.display import Display
-from mobkit.render.outlook import Outlook
+from mobkit.render.backend.display import Display
+from mobkit.render.view_state import ViewState
 from mobkit.render.viewer import Viewer
 
 START, TICKS, REWIND = 20, 220, 14  # the last is ticks a frame
@@ -14,7 +14,7 @@ sim.environment.time_rate = 0  # light that changes would make every pixel of ev
 sim.set_time(10_900)
 sim.keep_history()
 sim.step(START)
-outlook = Outlook(selected=sim.entity("Rascal"), overlays=["route"], panels=True, zoom=0.8)
+outlook = ViewState(selected=sim.entity("Rascal"), overlays=["route"], panels=True, zoom=0.8)
 with Display((960, 540), smooth=True, shadows=True) as display, Viewer(sim, display, outlook) as viewer:
     viewer.controls.drawer = None
     frames = []

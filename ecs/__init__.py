@@ -1,19 +1,19 @@
 """World, component storage, schedule, kernels, events and random numbers. It knows nothing of mobs."""
 
+from .declarations.fields import Float32, Int8, Int16, Int32, Symbol, fixed
+from .declarations.records import component, event, layout_of, record, request
+from .declarations.structs import Cache, Resource, Scratch, Struct
+from .declarations.symbols import symbol, symbol_name
 from .entity import NO_ROW, NOBODY, Callback, Clock, Entity, Identity, Removed, Spawned, bind
 from .errors import BrokenTickError, InputError, unknown
-from .fields import Float32, Int8, Int16, Int32, Symbol, fixed
 from .jit.annotations import Array, Array2, Array3, Column
 from .jit.compiler import KernelError
 from .jit.kernel import Kernel, cold_kernel, kernel
 from .proxy import DeadEntityError
 from .queues import Events, Requests
 from .random import mix, unit
-from .records import component, event, layout_of, record, request
 from .schedule import Schedule
-from .snapshot import Snapshot
-from .structs import Cache, Resource, Scratch, Struct
-from .symbols import symbol, symbol_name
+from .snapshot.capture import Snapshot
 from .system import Phase, Rows, System, system
 from .world import World
 

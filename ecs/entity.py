@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin, get_
 
 import numpy as np
 
-from .fields import Int32
+from .declarations.fields import Int32
+from .declarations.records import component, event, layout_of, record, request
+from .declarations.structs import Cache, Resource
 from .jit import pointers
 from .jit.annotations import Array
 from .jit.kernel import Kernel, addressed, kernel
 from .random import mix
-from .records import component, event, layout_of, record, request
-from .structs import Cache, Resource
 
 if TYPE_CHECKING:
-    from .lane import Lane
+    from .threading.context import ThreadContext
 
 T = TypeVar("T")
 
@@ -99,7 +99,7 @@ class ViewLayout:
 
     @functools.cached_property
     def numba_type(self) -> Any:
-        return pointers.EntityType(self.key)
+        return pointers.EntityPointerType(self.key)
 
 
 class Entity:
@@ -119,8 +119,8 @@ class Entity:
     def __init_subclass__(cls) -> None:
         cls.__layout__ = ViewLayout(cls)
 
-    def __init__(self, lane: "Lane", row: int = NO_ROW) -> None:
-        self.lane, self.address, self.row = lane, lane.address, row
+    def __init__(self, context: "ThreadContext", row: int = NO_ROW) -> None:
+        self.context, self.address, self.row = context, context.address, row
 
     # Compiled code has its own form of the methods down to `call`: see jit/pointers.py.
 
@@ -130,35 +130,35 @@ class Entity:
             member = self.__layout__.hints.get(name)
             if member is None:
                 raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-            return self.lane.resources[member] if issubclass(member, Resource) else self.get(member)
+            return self.context.resources[member] if issubclass(member, Resource) else self.get(member)
 
     def at(self, row: int) -> Self:
         """The same view of another row."""
-        return type(self)(self.lane, int(row))
+        return type(self)(self.context, int(row))
 
     __getitem__ = at
 
     def has(self, component: type) -> bool:
         """Whether the entity has a component."""
-        if not 0 <= self.row < self.lane.storage.count:
+        if not 0 <= self.row < self.context.storage.count:
             raise IndexError("there is no entity in that row")
-        return bool(self.lane.storage.tables[layout_of(component).slot].present[self.row])
+        return bool(self.context.storage.tables[layout_of(component).slot].present[self.row])
 
     def get(self, component: type[T]) -> T:
         """The entity's record of a component that it has."""
         if not self.has(component):
             raise KeyError(f"the entity has no {component.__name__}")
-        storage, layout = self.lane.storage, layout_of(component)
+        storage, layout = self.context.storage, layout_of(component)
         is_lent = storage.watch.is_user_running and component is not Identity  # Only the methods here use that.
         return (storage.lend(layout, self.row) if is_lent else storage.tables[layout.slot]).records[self.row]
 
     def emit(self, kind: type[T]) -> T:
         """Queue an event or a request, and return it to be filled in."""
-        return self.lane.queue(layout_of(kind)).append(layout_of(kind).blank)[0]
+        return self.context.queue(layout_of(kind)).append(layout_of(kind).blank)[0]
 
     def peek(self, slot: int, size: int, offset: int) -> int:
         """Eight raw bytes of a record whose class is known only at run time. Slot + 1 gives its presence."""
-        return ctypes.c_int64.from_address(self.lane.words[slot] + self.row * int(size) + int(offset)).value
+        return ctypes.c_int64.from_address(self.context.words[slot] + self.row * int(size) + int(offset)).value
 
     def call(self, callback: Callback, *args: Any) -> float:
         """Run `callback(settings, self, *args)`, which returns a float."""
@@ -166,7 +166,7 @@ class Entity:
         if not isinstance(function, Kernel):
             return function(callback.settings, self, *args)
         view = function.hints[list(function.signature.parameters)[1]]
-        return function(bound_settings[callback.settings][0], view(self.lane, self.row), *args)
+        return function(bound_settings[callback.settings][0], view(self.context, self.row), *args)
 
     @property
     @kernel

@@ -11,7 +11,7 @@ from typing import Any
 
 import esper
 
-from .locking import world_lock
+from .threading.locking import world_lock
 
 _esper: Any = esper
 _numbers = itertools.count()

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
+from .declarations.fields import Field, Named
+from .declarations.records import RecordLayout
 from .errors import unknown
-from .fields import Field, Named
 from .jit.fingerprint import is_ours
-from .locking import world_lock
-from .records import RecordLayout
 from .storage import Storage
+from .threading.locking import world_lock
 
 
 class DeadEntityError(KeyError):

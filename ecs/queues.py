@@ -8,8 +8,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from .declarations.records import RecordLayout
 from .jit.annotations import Column
-from .records import RecordLayout
 
 T = TypeVar("T")
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from .declarations.structs import Resource
 from .entity import Entity
 from .jit.annotations import Column
 from .jit.doubt import take_doubt
 from .jit.fingerprint import is_ours
-from .lane import Lane
 from .queues import Events, Requests
 from .storage import NO_ROWS
-from .structs import Resource
 from .system import Rows, System
-from .threads import run_side_by_side
+from .threading.context import ThreadContext
+from .threading.pool import run_side_by_side
 from .user_writes import blaming, writes_of
 from .world import World
 
@@ -104,10 +104,10 @@ class Runner:
 
     def _run_on_threads(self, function: Any) -> None:
         run_side_by_side(function, self._calls)
-        # Chunks follow each other, so lane after lane is the order that one thread would have given.
-        first, *rest = self.world.lanes
-        for lane in rest:
-            for slot, queue in lane.queues.items():
+        # Chunks follow each other, so context after context is the order that one thread would have given.
+        first, *rest = self.world.contexts
+        for context in rest:
+            for slot, queue in context.queues.items():
                 if queue.words[0]:
                     first.queues[slot].append(queue.take())
 
@@ -119,8 +119,10 @@ class Runner:
             return []
         if self._provided != world.provided:
             self._provided = world.provided
-            lanes = world.lanes if self.system.threads and self.system.is_compiled else world.lanes[:1]
-            self._fixed = [[self._argument(sort, cls, lane) for sort, cls in self.system.needs] for lane in lanes]
+            contexts = world.contexts if self.system.threads and self.system.is_compiled else world.contexts[:1]
+            self._fixed = [
+                [self._argument(sort, cls, context) for sort, cls in self.system.needs] for context in contexts
+            ]
         calls = self._fixed[: max(len(rows) // ROWS_PER_THREAD, 1)]
         for part, call in enumerate(calls):
             for place in self._row_places:
@@ -129,7 +131,7 @@ class Runner:
                 call[place] = world.storage.column(cls)
         return calls
 
-    def _argument(self, sort: Any, cls: Any, lane: Lane) -> Any:
+    def _argument(self, sort: Any, cls: Any, context: ThreadContext) -> Any:
         if sort is Entity:
-            return cls(lane if self.system.is_compiled else lane.plain)
-        return lane.resources[cls] if sort is Resource else self.world
+            return cls(context if self.system.is_compiled else context.plain)
+        return context.resources[cls] if sort is Resource else self.world

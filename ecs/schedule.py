@@ -12,9 +12,9 @@ import esper
 from .errors import InputError, unknown
 from .jit.fingerprint import is_ours
 from .jit.reports import locate
-from .locking import locked, refuse_in_hook
 from .runner import Runner
 from .system import Phase, System
+from .threading.locking import locked, refuse_in_hook
 from .user_writes import blaming
 from .world import World
 

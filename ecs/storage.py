@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .declarations.records import RecordLayout, layout_of, untouched
 from .entity import Identity
-from .locking import this_thread
-from .records import RecordLayout, layout_of, untouched
-from .user_writes import Watch
+from .threading.locking import this_thread
+from .user_writes import WriteTracker
 
 Slots = frozenset[int]
 
@@ -18,7 +18,7 @@ _OVERRUN = 8  # `Entity.peek` reads eight bytes, however small the field
 _LENT_ROWS, _LENT_BYTES = 2**21, 2**30  # A lent table has room for all that a world can hold, within these
 
 
-class Table:
+class ColumnTable:
     """One component of every row. A row without it holds zeros."""
 
     def __init__(self, layout: RecordLayout, capacity: int) -> None:
@@ -57,10 +57,10 @@ class Storage:
     def __init__(self) -> None:
         self.count = 0
         self.capacity = 64
-        self.tables: dict[int, Table] = {}  # by slot
-        self.used: dict[int, Table] = {}  # those ever written to
+        self.tables: dict[int, ColumnTable] = {}  # by slot
+        self.used: dict[int, ColumnTable] = {}  # those ever written to
         self.directories: list[Any] = []  # through which each thread's kernels find the tables
-        self.watch = Watch()
+        self.watch = WriteTracker()
         self.row_of: dict[int, int] = {}
         self.indexed = 0  # how many rows kernels can already find by id
         self.version = 0  # rises whenever rows, or the components that they have, change
@@ -69,9 +69,9 @@ class Storage:
         self._universal: set[int] = set()  # and that every row has
         self._numbers = _row_numbers(self.capacity)
 
-    def table(self, layout: RecordLayout) -> Table:
+    def table(self, layout: RecordLayout) -> ColumnTable:
         if layout.slot not in self.tables:
-            self.tables[layout.slot] = Table(layout, self.capacity)
+            self.tables[layout.slot] = ColumnTable(layout, self.capacity)
             self._point_at(self.tables[layout.slot])
         return self.tables[layout.slot]
 
@@ -79,7 +79,7 @@ class Storage:
         """A component's records, for the engine's own use. They are good until the next spawn, removal or `lend`."""
         return self.table(layout_of(component)).records[: self.count]
 
-    def lend(self, layout: RecordLayout, row: int | None = None) -> Table:
+    def lend(self, layout: RecordLayout, row: int | None = None) -> ColumnTable:
         """A table for users' Python to hold. It moves now, once, to where no spawn will have to move it again.
 
         What is then written to it, or to the one row that is wanted, is checked.
@@ -93,12 +93,12 @@ class Storage:
             self.watch.note(layout, table.raw[: self.count] if row is None else table.raw[row : row + 1], row)
         return table
 
-    def _enlarge(self, table: Table, capacity: int) -> None:
+    def _enlarge(self, table: ColumnTable, capacity: int) -> None:
         if capacity > table.capacity:
             table.move(capacity, self.count)
             self._point_at(table)
 
-    def _point_at(self, table: Table) -> None:
+    def _point_at(self, table: ColumnTable) -> None:
         slot = table.layout.slot
         for directory in self.directories:
             directory[slot], directory[slot + 1] = table.records.ctypes.data, table.present.ctypes.data
@@ -129,7 +129,7 @@ class Storage:
         table.write(rows, records)
         self.changed()
 
-    def _use(self, layout: RecordLayout) -> Table:
+    def _use(self, layout: RecordLayout) -> ColumnTable:
         return self.used.get(layout.slot) or self.used.setdefault(layout.slot, self.table(layout))
 
     def erase(self, layout: RecordLayout, rows: Any) -> None:

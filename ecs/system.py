@@ -9,6 +9,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from .declarations.structs import Resource
+from .declarations.symbols import symbol
 from .entity import Entity
 from .jit.annotations import Array, Column
 from .jit.compiler import KernelError
@@ -16,8 +18,6 @@ from .jit.kernel import Kernel
 from .jit.reports import report
 from .queues import Events, Requests
 from .storage import Slots
-from .structs import Resource
-from .symbols import symbol
 from .world import World, slots_of
 
 if TYPE_CHECKING:
@@ -70,6 +70,7 @@ class System:
         checked: bool | None = None,
         without: Excluded = (),
         replaces: "System | str | None" = None,
+        precompile: bool = True,
     ) -> None:
         if every < 1:
             raise ValueError(f"every must be 1 or more, not {every}")
@@ -81,6 +82,7 @@ class System:
             if getattr(getattr(cls, "__layout__", None), "role", None) != "component":
                 raise TypeError(f"`without` takes classes declared with @component, not {cls!r}")
         self.replaces = replaces.name if isinstance(replaces, System) else replaces
+        self.precompile = precompile
         self.name: str = function.__name__
         self.stream = symbol(self.name)
         self.kernel = Kernel(function, checked)
@@ -145,17 +147,21 @@ def system(
     checked: bool | None = None,
     without: Excluded = (),
     replaces: System | str | None = None,
+    precompile: bool = True,
 ) -> Callable[[Callable[..., None]], System]:
     """Declare a system. It is compiled, unless it asks for the `World`.
 
     `before` and `after` name other systems; without them, order within a phase is the order of adding.
     With `threads`, chunks of rows run side by side: write only the row in hand, and read no other row of
     what you write. `checked=False` turns off bounds checks, and allocation with them. `without` leaves out the
-    rows that have a component. `replaces` names a system whose place this one takes when it is added.
+    rows that have a component. `replaces` names a system whose place this one takes when it is added. With
+    `precompile=False` it is compiled when it first has work, and not as a scene starts.
     """
     if not isinstance(phase, Phase):
         raise TypeError("a system needs a phase, as in @system(Phase.LIFE)")
-    return lambda function: System(function, phase, before, after, every, threads, checked, without, replaces)
+    return lambda function: System(
+        function, phase, before, after, every, threads, checked, without, replaces, precompile
+    )
 
 
 def _listed(neighbours: Neighbours) -> list[System | str]:

@@ -14,11 +14,11 @@ from typing import Any, TypeAlias, get_args, get_type_hints
 import xxhash
 from numpy.typing import NDArray
 
+from .declarations.records import RecordLayout
 from .errors import InputError
-from .formats import leaves
 from .jit import pointers
 from .jit.fingerprint import codes_in, is_ours
-from .records import RecordLayout
+from .snapshot.migration import leaves
 
 # For each component, the names of the fields in doubt, or None for all of them.
 Writes: TypeAlias = dict[type, frozenset[str] | None]
@@ -27,7 +27,7 @@ Writes: TypeAlias = dict[type, frozenset[str] | None]
 _CHANGED = -1  # No checksum is this.
 
 
-class Watch:
+class WriteTracker:
     """The arrays that Python has been handed, with a checksum of each from that moment."""
 
     def __init__(self) -> None:

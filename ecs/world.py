@@ -8,17 +8,17 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from . import slots
+from .declarations import slots
+from .declarations.records import layout_of
+from .declarations.structs import Resource, Scratch
 from .entity import NO_ROW, Clock, Entity, Removal, Removed, RowIndex, Spawned, index_rows, unindex_rows
 from .errors import BrokenTickError
 from .esper_world import EsperWorld
-from .lane import Lane
-from .locking import locked, refuse_in_hook, world_lock
 from .proxy import DeadEntityError, proxy_class
 from .queues import Queue
-from .records import layout_of
 from .storage import Slots, Storage
-from .structs import Resource, Scratch
+from .threading.context import ThreadContext
+from .threading.locking import locked, refuse_in_hook, world_lock
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Resource)
@@ -36,7 +36,7 @@ class World:
     def __init__(self, seed: int = 0, threads: int = 1) -> None:
         self.esper = EsperWorld()
         self.storage = Storage()
-        self.lanes = [Lane(self.storage) for _ in range(threads)]
+        self.contexts = [ThreadContext(self.storage) for _ in range(threads)]
         self.ticking = False
         self.broken = ""  # what went wrong half way through a change, until a restore mends it
         self.provided = 0  # rises whenever a resource is added or replaced
@@ -105,7 +105,7 @@ class World:
             unindex_rows(self._entities, leaving + movers)
             self.storage.remove(stored, holes, movers)
             index_rows(self._entities, holes)
-            for resource in self.lanes[0].resources.values():
+            for resource in self.contexts[0].resources.values():
                 resource.rows_moved()
         self._announce(Removed, stored)
 
@@ -208,7 +208,7 @@ class World:
             self.resource(resource)
         if entity is not None:
             self.sync()
-        return cls(self.lanes[0], NO_ROW if entity is None else self.row(entity))
+        return cls(self.contexts[0], NO_ROW if entity is None else self.row(entity))
 
     def sync(self) -> None:
         """Bring what kernels see up to date."""
@@ -220,12 +220,12 @@ class World:
         self._synced = (storage.version, len(slots.placed))
         capacity, declared = self._shape
         self._shape = (storage.capacity, len(slots.placed))
-        for lane in self.lanes:
-            lane.words[0] = storage.count
+        for context in self.contexts:
+            context.words[0] = storage.count
             if declared != len(slots.placed):
-                lane.refresh()
+                context.refresh()
             if capacity != storage.capacity:
-                for resource in lane.resources.values():
+                for resource in context.resources.values():
                     resource.reserve(storage.capacity)
         if storage.indexed == 0:
             self.resource(RowIndex).first[:] = NO_ROW
@@ -237,26 +237,26 @@ class World:
 
     def resource(self, cls: type[R]) -> R:
         """The world's instance of a resource, made with no arguments if it has none yet."""
-        if cls not in self.lanes[0].resources:
+        if cls not in self.contexts[0].resources:
             self.provide(cls())
-        return cast(R, self.lanes[0].resources[cls])
+        return cast(R, self.contexts[0].resources[cls])
 
     @locked
     def provide(self, resource: Resource) -> None:
         """Make this the world's instance of its class."""
         refuse_in_hook()
-        for number, lane in enumerate(self.lanes):
+        for number, context in enumerate(self.contexts):
             if number and isinstance(resource, Scratch):
                 resource = type(resource)()
             resource.reserve(self.storage.capacity)
-            lane.provide(resource)
+            context.provide(resource)
         self.provided += 1
         self.storage.changed()
 
     # Events and requests
 
     def queue(self, kind: type) -> Queue:
-        return self.lanes[0].queue(layout_of(kind))
+        return self.contexts[0].queue(layout_of(kind))
 
     @locked
     def emit(self, record: Any) -> None:
@@ -279,7 +279,7 @@ class World:
         return bool(self._listeners)
 
     def publish_events(self) -> None:
-        for queue in self.lanes[0].queues.values():
+        for queue in self.contexts[0].queues.values():
             if (queue.words[0] or len(queue.last_tick)) and queue.layout.role == "event":
                 queue.last_tick = queue.take()
 
@@ -300,8 +300,8 @@ class World:
 
     def discard_leftovers(self) -> None:
         """Drop what each thread was in the middle of: its queued records, and its scratch space."""
-        for lane in self.lanes[1:]:
-            for queue in lane.queues.values():
+        for context in self.contexts[1:]:
+            for queue in context.queues.values():
                 queue.take()
-        for cls in [cls for cls in self.lanes[0].resources if issubclass(cls, Scratch)]:
+        for cls in [cls for cls in self.contexts[0].resources if issubclass(cls, Scratch)]:
             self.provide(cls())

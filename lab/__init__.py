@@ -1,14 +1,14 @@
 """Scenarios: scenes with timed events and checks, run in four rotations and over seeds."""
 
-from .executor import Executor
 from .experiments import Experiment
-from .junit import junit_xml
-from .results import Failure, Report, Result
-from .scenario import Scenario, load_scenarios
-from .suites import built_in_suites, check_file
+from .reports.junit import junit_xml
+from .reports.results import Failure, Report, Result
+from .scenarios.scenario import Scenario, load_scenarios
+from .scenarios.suites import built_in_suites, check_file
+from .scenarios.trial import Trial
 from .sweep import Sweep, run
-from .trial import Trial
 from .wilderness import Pursuit, load_outing
+from .workers.executor import Executor
 
 __all__ = [
     "Executor",

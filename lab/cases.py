@@ -7,15 +7,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from .inputs import Inputs, plugin_systems
-from .page import shell_line
-from .reliving import recording_of
-from .results import Result
-from .scenario import Scenario
-from .suites import built_in_suites, load_file
-from .trial import Trial
+from .inputs import UserFiles, plugin_systems
+from .reports.page import shell_line
+from .reports.results import Result
+from .scenarios.replay import recording_of
+from .scenarios.scenario import Scenario
+from .scenarios.suites import built_in_suites, load_file
+from .scenarios.trial import Trial
 from .wilderness import Outing, Pursuit
-from .workers import Locate
+from .workers.process_pool import Locate
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Case:
     variant: str
     rotation: int
     seed: int
-    inputs: Inputs
+    inputs: UserFiles
     in_wilderness: bool = False
 
     @property

@@ -9,11 +9,11 @@ from typing import Any
 
 from ..app import Scene
 from ..app.plugins import installed_plugins, load_plugin
-from .workers import Locate
+from .workers.process_pool import Locate
 
 
 @dataclass(frozen=True)
-class Inputs:
+class UserFiles:
     """The files that a user gave. They are text, which a worker on any operating system can unpickle."""
 
     path: str  # a scenario or a scene
@@ -21,11 +21,11 @@ class Inputs:
     mobs: str | None = None
 
     @classmethod
-    def of(cls, path: str | Path, plugins: Iterable[str | Path], mobs: str | Path | None) -> "Inputs":
+    def of(cls, path: str | Path, plugins: Iterable[str | Path], mobs: str | Path | None) -> "UserFiles":
         return cls(str(path), tuple(map(str, plugins)), str(mobs) if mobs else None)
 
-    def located(self, locate: Locate) -> "Inputs":
-        return Inputs.of(locate(self.path), map(locate, self.plugins), self.mobs and locate(self.mobs))
+    def located(self, locate: Locate) -> "UserFiles":
+        return UserFiles.of(locate(self.path), map(locate, self.plugins), self.mobs and locate(self.mobs))
 
 
 def plugin_systems(plugins: Iterable[str | Path]) -> list[Any]:

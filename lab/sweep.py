@@ -10,13 +10,13 @@ from typing import Any
 
 from ..ecs import InputError, KernelError, unknown
 from .cases import Case, run_case, start
-from .executor import Executor
-from .inputs import Inputs, files_read, plugin_systems
-from .results import Report, Result
-from .scenario import Scenario
-from .suites import collect
-from .turning import ROTATIONS
+from .inputs import UserFiles, files_read, plugin_systems
+from .reports.results import Report, Result
+from .scenarios.rotation import ROTATIONS
+from .scenarios.scenario import Scenario
+from .scenarios.suites import collect
 from .wilderness import Outing
+from .workers.executor import Executor
 
 MAX_CASES = 100_000
 
@@ -45,7 +45,7 @@ class Sweep:
         cases = [
             Case(each.name, each.variant, rotation, number, inputs, isinstance(each, Outing))
             for each in found.scenarios
-            for inputs in [Inputs.of(_whole(each.path), self._plugins, folder)]
+            for inputs in [UserFiles.of(_whole(each.path), self._plugins, folder)]
             for number in seeds[each.name]
             for rotation in _rotations(each)
         ]

@@ -16,11 +16,11 @@ import numpy as np
 
 from ..app import Scene
 from ..app.plugins import GROUP
-from ..ecs.documents import DATA
-from ..mobs.sources import SORTS
-from ..systems.behaviour import behaviours
-from ..systems.conditions.fact import facts
-from ..systems.sensor import sensors
+from ..mobs.definitions.sources import SORTS
+from ..schema.toml import DATA
+from ..systems.api.behaviour import behaviours
+from ..systems.api.fact import facts
+from ..systems.api.sensor import sensors
 
 
 def digest(value: Any) -> str:

@@ -9,25 +9,25 @@ from numpy.typing import NDArray
 
 from .. import components as c
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
-from ..ecs.documents import Problems
 from ..ecs.user_writes import writes_of
-from ..systems.bestiary import Bestiary
+from ..schema.toml import Problems
+from ..systems.api.mob import Mob
 from ..systems.blocks.linking import BlockReactions
 from ..systems.blocks.tables import ReactionTable
-from ..systems.kinship import Kin, KinRows, Kinship, Loot
-from ..systems.life.growing import fit_bodies_to_age
 from ..systems.linker import Linker
-from ..systems.mob import Mob
+from ..systems.relations import Kin, KinRows, Loot, Relations
 from ..systems.rules import SLOTS, Rules
-from ..systems.selection.scorecards import Scorecards
-from ..systems.sensing.grid import MAX_SPECIES
+from ..systems.selection.utility_tables import UtilityTables
+from ..systems.sensing.neighbour_grid import MAX_SPECIES
+from ..systems.spawning.breeding import fit_bodies_to_age
+from ..systems.species_registry import SpeciesRegistry
 from ..terrain import Palette, Terrain
-from .kin import link_kin
-from .library import Definition, Library
-from .loot import link_loot
-from .minds import Mind, link_species
-from .prefab import Prefab, build_prefab
-from .random_attributes import draw_attributes
+from .definitions.library import Definition, Library
+from .definitions.loot import link_loot
+from .definitions.random_attributes import draw_attributes
+from .definitions.relations import link_kin
+from .linking.minds import Mind, link_species
+from .linking.prefab import Prefab, build_prefab
 
 MAX_ENTITIES = 2_000_000
 
@@ -44,7 +44,7 @@ _DETAILS = (
 
 
 @dataclass(frozen=True)
-class EntityType:
+class LinkedType:
     definition: Definition
     prefab: Prefab
     kin: Kin
@@ -58,7 +58,7 @@ class EntityType:
         return baby.ticks if baby.grows else c.FOREVER
 
 
-def link_type(library: Library, name: str, linker: Linker, rows: KinRows) -> EntityType:
+def link_type(library: Library, name: str, linker: Linker, rows: KinRows) -> LinkedType:
     """Check a type all the way through, and add it to a linker."""
     definition = library.definition(name)
     problems = Problems("")
@@ -69,10 +69,10 @@ def link_type(library: Library, name: str, linker: Linker, rows: KinRows) -> Ent
     kin = link_kin(definition.table, linker, rows, own)
     loot = link_loot(definition.table, linker.species[-1].is_player, linker, rows, own)
     problems.raise_any()
-    return EntityType(definition, prefab, kin, loot, mind)
+    return LinkedType(definition, prefab, kin, loot, mind)
 
 
-def check_type(library: Library, name: str) -> EntityType:
+def check_type(library: Library, name: str) -> LinkedType:
     """Check a type without touching any world, or compiling anything."""
     name = library.source(name).name
     if name not in library.checked:
@@ -81,7 +81,7 @@ def check_type(library: Library, name: str) -> EntityType:
 
 
 class Spawner:
-    """A type enters the world's bestiary, and has its kernels compiled, when it is first spawned."""
+    """A type enters the world's registry, and has its kernels compiled, when it is first spawned."""
 
     def __init__(self, world: World, library: Library, compile_all: Callable[[list[Kernel]], None]) -> None:
         self.world, self.library, self._compile_all = world, library, compile_all
@@ -99,37 +99,37 @@ class Spawner:
         self.system, self.block_system = System(spawn_requested, Phase.LIFE), System(link_new_blocks, Phase.INPUT)
 
     def relink(self) -> None:
-        """Rebuild the bestiary's tables from its names, as after a restore."""
+        """Rebuild the registry's tables from its names, as after a restore."""
         for name in self.library.sources:
             symbol(name)  # so that a kernel's request can be read back
-        bestiary = self.world.resource(Bestiary)
+        registry = self.world.resource(SpeciesRegistry)
         self.linker = Linker(self.world.resource(Terrain).palette, self.library)
         self._expressions: dict[str, int] = {}
         self._rows = KinRows()
-        self.types = {name: link_type(self.library, name, self.linker, self._rows) for name in bestiary.names}
+        self.types = {name: link_type(self.library, name, self.linker, self._rows) for name in registry.names}
         self.publish()
 
     def follow(self, library: Library, afresh: bool = False) -> None:
-        """Be as the bestiary's names and a library say. Nothing is linked again if that is so already."""
-        if afresh or library is not self.library or self.world.resource(Bestiary).names != list(self.types):
+        """Be as the registry's names and a library say. Nothing is linked again if that is so already."""
+        if afresh or library is not self.library or self.world.resource(SpeciesRegistry).names != list(self.types):
             self.library = library
             self.relink()
 
     def install(self, names: Iterable[str], publish: bool = True) -> None:
-        """Add types to the bestiary."""
-        bestiary = self.world.resource(Bestiary)
+        """Add types to the registry."""
+        registry = self.world.resource(SpeciesRegistry)
         new = [name for name in dict.fromkeys(self.library.source(n).name for n in names) if name not in self.types]
         if len(self.types) + len(new) > MAX_SPECIES:
             raise InputError(f"a world can hold {MAX_SPECIES} types of entity")
-        known = len(bestiary.names)
+        known = len(registry.names)
         try:
             for name in new:
                 self.types[name] = link_type(self.library, name, self.linker, self._rows)
-                bestiary.names.append(name)
+                registry.names.append(name)
             if new and publish:
                 self.publish()
         except BaseException:  # A type that is half linked, or whose code does not compile, must not be spawned.
-            del bestiary.names[known:]
+            del registry.names[known:]
             self.relink()
             raise
 
@@ -144,12 +144,12 @@ class Spawner:
         hooks = [hook for part in linker.parts for hook in part.hooks.values()]
         watch = self.world.storage.watch
         watch.by_hooks, watch.has_hooks = writes_of(hooks), not all(part.ours for part in linker.parts)
-        linker.publish(self.world.resource(Bestiary))
+        linker.publish(self.world.resource(SpeciesRegistry))
         self.blocks.publish(reactions, self.world.resource(ReactionTable))
         self.world.resource(Rules).items = self.library.items.records
         types = self.types.values()
-        self.world.resource(Kinship).publish([kind.kin for kind in types], [kind.loot for kind in types], self._rows)
-        self.world.resource(Scorecards).publish([kind.mind.scoring for kind in self.types.values()])
+        self.world.resource(Relations).publish([kind.kin for kind in types], [kind.loot for kind in types], self._rows)
+        self.world.resource(UtilityTables).publish([kind.mind.scoring for kind in self.types.values()])
 
     def link_blocks(self) -> None:
         """Make the reactions of new block states live. This can add to the palette, so no mere question may call it."""
@@ -157,7 +157,7 @@ class Spawner:
             self.publish()
 
     def expression(self, text: str) -> int:
-        """Where the code of an expression starts in the bestiary. It is linked the first time."""
+        """Where the code of an expression starts in the registry. It is linked the first time."""
         if text not in self._expressions:
             start = self.linker.condition(text.strip() or "true")
             try:
@@ -168,7 +168,7 @@ class Spawner:
             self._expressions[text] = start
         return self._expressions[text]
 
-    def type_of(self, name: str) -> EntityType:
+    def type_of(self, name: str) -> LinkedType:
         if name not in self.types:
             self.install([name])
         return self.types[self.library.source(name).name]
@@ -197,7 +197,7 @@ class Spawner:
         return entities
 
     def _individual_fields(
-        self, kind: EntityType, count: int, given: Mapping[type, Mapping[str, Any]]
+        self, kind: LinkedType, count: int, given: Mapping[type, Mapping[str, Any]]
     ) -> dict[type, dict[str, Any]]:
         """The fields in which new mobs differ from their type, by chance or by age."""
         table, fields = kind.definition.table, {}

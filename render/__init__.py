@@ -1,9 +1,9 @@
 """The viewer. It reads a simulation and never changes it, but for what the user asks."""
 
-from .display import NoOpenGLError
+from .backend.display import NoOpenGLError
 from .embedding import MobRenderer
+from .entities.pose_buffer import read_light
 from .launch import view
-from .stances import read_light
 
 KERNELS = [read_light]
 

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from ..app import Simulation
 from ..components import External, Weather
 from ..ecs import InputError
-from ..ecs.locking import locked
-from . import gpu
-from .crowd import Crowd
-from .figures import Figures
-from .items import item_colour
-from .pictures import Pictures
-from .sky import lighting
-from .stances import Stances, take_stances
+from ..ecs.threading.locking import locked
+from .backend import gpu
+from .backend.texture_array import TextureArray
+from .entities.crowd import Crowd
+from .entities.items import item_colour
+from .entities.model_mesh import ModelMeshes
+from .entities.pose_buffer import PoseBuffer, take_stances
+from .terrain.sky import lighting
 
 _NO_FOG = 1e9  # blocks of view
 
@@ -37,11 +37,11 @@ class MobRenderer:
         self.root = parent.attach_new_node("mobs")
         axes = core.LMatrix4.convert_mat(core.CS_yup_right, core.CS_default)
         self.root.set_mat(core.LMatrix4.translate_mat(*sim.terrain.origin) * axes)
-        self._view, pictures = _View(self.root, camera), Pictures()
+        self._view, pictures = _View(self.root, camera), TextureArray()
         self._uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
         self._pictures.texture.set_auto_texture_scale(core.ATS_none)
-        self._crowd = Crowd(self.root, Figures(pictures, functools.partial(item_colour, sim)), most_figures)
-        self._earlier: Stances | None = None
+        self._crowd = Crowd(self.root, ModelMeshes(pictures, functools.partial(item_colour, sim)), most_figures)
+        self._earlier: PoseBuffer | None = None
         self._stances, self._taken_at = self._take(), (sim.tick, sim.world.storage.version)
         self.update()
 
@@ -61,7 +61,7 @@ class MobRenderer:
         self.root.remove_node()
 
     @locked
-    def _take(self) -> Stances:
+    def _take(self) -> PoseBuffer:
         stances = take_stances(self.sim, self._earlier)
         if not self.externals:
             stances.fields["size"][np.isin(stances.ids, self.sim.world.ids(External))] = 0

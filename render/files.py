@@ -9,9 +9,9 @@ from typing import Any
 
 from ..app import Simulation, built_in_scenes
 from ..ecs import InputError
-from .models import check_looks
-from .outlook import Outlook
-from .ticker import Ticker
+from .models.loading import check_looks
+from .simulation_thread import SimulationThread
+from .view_state import ViewState
 
 SAVE_SUFFIX = ".mobkit"
 _SETTLING = 60  # milliseconds in which an editor finishes writing
@@ -20,7 +20,7 @@ _SETTLING = 60  # milliseconds in which an editor finishes writing
 class Keeper:
     """All of it runs between ticks, and says what it did."""
 
-    def __init__(self, ticker: Ticker, outlook: Outlook) -> None:
+    def __init__(self, ticker: SimulationThread, outlook: ViewState) -> None:
         self.ticker, self.sim = ticker, ticker.sim
         self.scenes = {name: name for name in built_in_scenes()}  # what to open for each
         if outlook.home and outlook.home not in self.scenes:
@@ -112,7 +112,7 @@ class Keeper:
         self.successor, self.keeps_camera = successor, keeps_camera
 
     def _open(self, name: str) -> Simulation:
-        threads = len(self.sim.world.lanes)
+        threads = len(self.sim.world.contexts)
         if name.endswith(SAVE_SUFFIX):
             return Simulation.load(name, threads)
         return Simulation.from_scene(name, threads=threads)

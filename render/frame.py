@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from ..app import Simulation
 from ..components import Exploded, Name, Weather
-from .stances import Stances, take_stances
+from .entities.pose_buffer import PoseBuffer, take_stances
 
 BLAST_TICKS = 26
 MAX_BLASTS = 48
 
 
-class Blast(NamedTuple):
+class BlastMark(NamedTuple):
     tick: int
     place: NDArray[Any]
     power: float
@@ -28,9 +28,9 @@ class Frame:
     time: float
     sun_angle: float
     weather: Weather
-    stances: Stances
+    stances: PoseBuffer
     names: dict[int, str]
-    blasts: list[Blast]
+    blasts: list[BlastMark]
 
 
 def take_frame(sim: Simulation, earlier: Frame | None) -> Frame:
@@ -40,7 +40,7 @@ def take_frame(sim: Simulation, earlier: Frame | None) -> Frame:
     exploded = world.queue(Exploded)
     for event in exploded.waiting if world.ticking else exploded.last_tick:
         place = np.subtract([event["x"], event["y"], event["z"]], terrain.origin)
-        blasts.append(Blast(sim.tick - 1, place, float(event["power"])))
+        blasts.append(BlastMark(sim.tick - 1, place, float(event["power"])))
     return Frame(
         tick=sim.tick,
         time=sky.time,

@@ -14,13 +14,13 @@ from ..app import Simulation
 from ..app.placing import Roster
 from ..components import TICKS_PER_SECOND, Kind, Name
 from ..ecs import InputError, symbol_name, unknown
-from ..ecs.documents import normal_name
-from .display import Display, fitted_to_screen, has_screen
+from ..schema.toml import normal_name
+from .backend.display import Display, fitted_to_screen, has_screen
 from .files import unused_path
-from .models import check_looks
-from .outlook import Outlook
+from .models.loading import check_looks
 from .overlays import AT_FIRST, OVERLAYS
 from .overlays.bodies import TRAIL_TICKS
+from .view_state import ViewState
 
 if TYPE_CHECKING:
     from .viewer import Viewer
@@ -71,7 +71,9 @@ def view(
     if select is None and namesake in sim.world and (panels or not (screenshot or video)):
         select = namesake
     selected = _entity_named(sim, select)
-    outlook = Outlook(selected=selected, overlays=shown, panels=panels, zoom=zoom, ways=ways, opener=opener, home=home)
+    outlook = ViewState(
+        selected=selected, overlays=shown, panels=panels, zoom=zoom, ways=ways, opener=opener, home=home
+    )
     outlook = outlook.as_recorded(sim)
     if not (screenshot or video):
         if has_screen():
@@ -89,7 +91,7 @@ def view(
     return video or screenshot
 
 
-def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, outlook: Outlook) -> None:
+def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, outlook: ViewState) -> None:
     """A window outlasts the scenes that it shows."""
     with Display(size or fitted_to_screen(SIZE, outlook.zoom), f"mobkit: {sim.name}") as display:
         viewer = _show(sim, display, ticks, outlook)
@@ -98,7 +100,7 @@ def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, out
             viewer = _show(successor, display, ticks, viewer.next_outlook())
 
 
-def _show(sim: Simulation, display: Display, ticks: int | None, outlook: Outlook) -> "Viewer":
+def _show(sim: Simulation, display: Display, ticks: int | None, outlook: ViewState) -> "Viewer":
     with _viewer(sim, display, outlook) as viewer:
         viewer.ticker.last_tick = None if ticks is None else sim.tick + ticks
         viewer.draw()
@@ -110,7 +112,7 @@ def _show(sim: Simulation, display: Display, ticks: int | None, outlook: Outlook
     return viewer
 
 
-def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: Outlook) -> None:
+def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: ViewState) -> None:
     has_trails = "trails" in outlook.overlays
     watched = min(ticks, TRAIL_TICKS if has_trails else _WATCHED_TICKS)
     with Display(size, smooth=True) as display:
@@ -125,7 +127,7 @@ def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, 
             _save(viewer.picture(), path)
 
 
-def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: Outlook) -> None:
+def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: ViewState) -> None:
     scale = min(VIDEO_WIDTH / size[0], 1)
     stride = max(math.ceil(ticks / MOST_VIDEO_FRAMES), 1)
     size = (round(size[0] * scale), max(round(size[1] * scale), 1))
@@ -140,7 +142,7 @@ def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outloo
     _save(frames[0], path, save_all=True, append_images=frames[1:], duration=duration, quality=70, method=0, kmax=0)
 
 
-def _viewer(sim: Simulation, display: Display, outlook: Outlook) -> "Viewer":
+def _viewer(sim: Simulation, display: Display, outlook: ViewState) -> "Viewer":
     # ImGui links to libraries that come with OpenGL, so it loads only once there is a display.
     from .viewer import Viewer
 

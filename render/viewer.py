@@ -11,27 +11,27 @@ import panda3d.core as core
 from PIL import Image
 
 from ..app import Simulation
-from . import gpu
-from .camera import Camera
-from .chunks import Chunks
-from .controls import Controls
-from .crowd import Crowd
-from .display import Display, Input
-from .figures import Figures
+from .backend import gpu
+from .backend.display import Display, InputState
+from .backend.gui import Gui
+from .backend.texture_array import TextureArray
+from .entities.crowd import Crowd
+from .entities.items import item_colour
+from .entities.model_mesh import ModelMeshes
+from .entities.particles import Particles
 from .files import Keeper
 from .frame import Frame
-from .gui import Gui
-from .items import item_colour
-from .outlook import Outlook
+from .input.camera import Camera
+from .input.controls import InputHandler
 from .overlays.drawing import Drawing
 from .overlays.reaching import ways_in
 from .panels import Panels
-from .pictures import Pictures
-from .sampling import Sample, Sampler, Wishes
-from .shadows import Shadows
-from .sky import Sky, lighting
-from .specks import Specks
-from .ticker import Ticker
+from .reports.sampling import Sample, Sampler, Wishes
+from .simulation_thread import SimulationThread
+from .terrain.chunks import Chunks
+from .terrain.shadows import ShadowMap
+from .terrain.sky import Sky, lighting
+from .view_state import ViewState
 
 # What a renderer can afford, by whether it is software: blocks of view, and entities drawn in full.
 _VIEW_DISTANCE = {True: 160, False: 320}
@@ -46,14 +46,14 @@ _LONGEST_FRAME = 0.25  # seconds; the camera does not leap after a stall
 class Viewer:
     """Shows a simulation on a display. The world stands still until `start()`, or moves as it is stepped."""
 
-    def __init__(self, sim: Simulation, display: Display, outlook: Outlook | None = None) -> None:
-        self._outlook = outlook = outlook or Outlook()
+    def __init__(self, sim: Simulation, display: Display, outlook: ViewState | None = None) -> None:
+        self._outlook = outlook = outlook or ViewState()
         self.sim, self.display = sim, display
-        self.ticker = Ticker(sim)
+        self.ticker = SimulationThread(sim)
         self.camera = _first_camera(sim, outlook)
         self.camera.size = display.size
         self.keeper = Keeper(self.ticker, outlook)
-        self.controls = Controls(self.ticker, self.camera, self.keeper)
+        self.controls = InputHandler(self.ticker, self.camera, self.keeper)
         self.controls.shows_panels = display.is_window or outlook.panels
         self.controls.drawer = outlook.drawer
         self.controls.overlays, self.ticker.selected = set(outlook.overlays), outlook.selected
@@ -73,14 +73,14 @@ class Viewer:
         self._region = display.output.make_display_region()
         self._region.set_camera(self._eye)
 
-        pictures = Pictures()
+        pictures = TextureArray()
         self.uniforms = gpu.Uniforms(self.root)
         self._pictures = gpu.PictureArray(self.root, pictures, display.is_smooth)
         self.chunks = Chunks(self.root, self.ticker, pictures, display.has_shadows)
-        figures = Figures(pictures, functools.partial(item_colour, sim))
+        figures = ModelMeshes(pictures, functools.partial(item_colour, sim))
         self.crowd = Crowd(self.root, figures, _MOST_FIGURES[display.is_software], display.has_shadows)
-        self._shadows = Shadows(self.root, display) if display.has_shadows else None
-        self.specks, self.gui = Specks(self.root), Gui(self.root, self.zoom)
+        self._shadows = ShadowMap(self.root, display) if display.has_shadows else None
+        self.specks, self.gui = Particles(self.root), Gui(self.root, self.zoom)
         self._drawing = Drawing(self.root)
         self._sky = Sky(self.root)
         self._drawn_at: float | None = None
@@ -103,7 +103,7 @@ class Viewer:
         self.ticker.start()
         self.keeper.watch()
 
-    def next_outlook(self) -> Outlook:
+    def next_outlook(self) -> ViewState:
         """For the world that takes this one's place. The user's switches stay, and for a save so does the view."""
         controls, stays = self.controls, self.keeper.keeps_camera
         return replace(
@@ -115,7 +115,7 @@ class Viewer:
             drawer=controls.drawer,
         )
 
-    def draw(self, given: Input | None = None) -> None:
+    def draw(self, given: InputState | None = None) -> None:
         """Take input and draw one frame. Tests may give input in place of the window's."""
         self.update(given or self.display.poll())
         self.display.draw()
@@ -123,11 +123,11 @@ class Viewer:
     def picture(self) -> Image.Image:
         has_legend = any(marks.says_something for marks in self.sample().marks.values())
         for _ in range(_SETTLING_FRAMES * (self.controls.shows_panels or has_legend)):
-            self.update(Input())
+            self.update(InputState())
         self.draw()
         return self.display.picture()
 
-    def update(self, given: Input) -> None:
+    def update(self, given: InputState) -> None:
         """All of a frame but the drawing."""
         now = time.perf_counter()
         seconds = min(now - (self._drawn_at or now), _LONGEST_FRAME)
@@ -197,7 +197,7 @@ class Viewer:
         self._eye.look_at(core.LPoint3(*camera.focus), core.LVector3(0, 1, 0))
 
 
-def _first_camera(sim: Simulation, outlook: Outlook) -> Camera:
+def _first_camera(sim: Simulation, outlook: ViewState) -> Camera:
     """The scene's camera, or one that looks down on the middle of the terrain from the south-east."""
     terrain = sim.terrain
     if given := outlook.camera or sim.camera:

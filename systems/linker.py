@@ -1,4 +1,4 @@
-"""Turns the names and conditions in definitions into the numbers and tables of the bestiary."""
+"""Turns the names and conditions in definitions into the numbers and tables of the registry."""
 
 import copy
 from collections.abc import Collection
@@ -10,13 +10,20 @@ import numpy as np
 from pydantic import BaseModel
 
 from ..ecs import Callback, InputError, Kernel, layout_of, symbol, unknown
-from ..ecs.documents import Problems
+from ..schema.toml import Problems
 from ..terrain import Palette
-from .bestiary import (
+from .api.fact import facts
+from .api.memories import Holds, declared_memories
+from .api.parameters import Pluggable, link_of
+from .combat.effects import effect_symbol
+from .conditions import machine
+from .conditions.parser import ParsedInstruction, parse
+from .rules import ItemCatalogue, cause_symbol
+from .sensing.poi_index import site_kinds
+from .species_registry import (
     EMPTY_LIST,
     NO_CONDITION,
     Activity,
-    Bestiary,
     Entry,
     Goal,
     Instruction,
@@ -24,15 +31,8 @@ from .bestiary import (
     Shift,
     Spawnable,
     Species,
+    SpeciesRegistry,
 )
-from .conditions import machine
-from .conditions.fact import facts
-from .conditions.parser import Step, parse
-from .life.effects import effect_symbol
-from .memories import Holds, declared_memories
-from .parameters import Part, link_of
-from .rules import ItemCatalogue, cause_symbol
-from .sensing.sites import site_kinds
 
 ANY_MOB = 0  # the set of kinds that an empty list means
 OWN_KIND = "self"
@@ -42,7 +42,7 @@ OWN_KIND = "self"
 class Call:
     """A callback whose kernel need not have been compiled yet."""
 
-    part: Part
+    part: Pluggable
     settings: Any
     callback: Callback = field(default_factory=Callback)
 
@@ -85,7 +85,7 @@ class Linker:
         return fork
 
     def settings(
-        self, part: Part, table: BaseModel, problems: Problems, key: str, trusted: Collection[str] = ()
+        self, part: Pluggable, table: BaseModel, problems: Problems, key: str, trusted: Collection[str] = ()
     ) -> Any:
         """A part's record of parameters, from its checked table.
 
@@ -108,32 +108,32 @@ class Linker:
                     values[name] = getattr(self, link.method)(value, *link.arguments)
         return part.settings(**dict.fromkeys(layout_of(part.settings).fields, 0) | values)
 
-    def call(self, part: Part, settings: Any) -> Callback:
+    def call(self, part: Pluggable, settings: Any) -> Callback:
         self._calls.append(Call(part, settings))
         return self._calls[-1].callback
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Pluggable]:
         return list(dict.fromkeys(call.part for call in self._calls))
 
     @property
     def kernels(self) -> list[Kernel]:
         return [part.kernel for part in self.parts]
 
-    def publish(self, bestiary: Bestiary) -> None:
+    def publish(self, registry: SpeciesRegistry) -> None:
         for call in self._calls:
             if not call.callback.address:
                 vars(call.callback).update(vars(call.part.bind(call.settings)))
-        bestiary.species = layout_of(Species).pack_all(self.species)
-        bestiary.goals = layout_of(Goal).pack_all(self.goals)
-        bestiary.entries = layout_of(Entry).pack_all(self.entries)
-        bestiary.activities = layout_of(Activity).pack_all(self.activities)
-        bestiary.shifts = layout_of(Shift).pack_all(self.shifts)
-        bestiary.scans = layout_of(Scan).pack_all(self.scans)
-        bestiary.kinds = layout_of(Spawnable).pack_all(self._spawnables)
-        bestiary.code = layout_of(Instruction).pack_all(self._code)
-        bestiary.lists = np.array(self._lists)
-        bestiary.members = np.array([[bool(kinds & names) for names in self.answers_to] for kinds in self._sets])
+        registry.species = layout_of(Species).pack_all(self.species)
+        registry.goals = layout_of(Goal).pack_all(self.goals)
+        registry.entries = layout_of(Entry).pack_all(self.entries)
+        registry.activities = layout_of(Activity).pack_all(self.activities)
+        registry.shifts = layout_of(Shift).pack_all(self.shifts)
+        registry.scans = layout_of(Scan).pack_all(self.scans)
+        registry.kinds = layout_of(Spawnable).pack_all(self._spawnables)
+        registry.code = layout_of(Instruction).pack_all(self._code)
+        registry.lists = np.array(self._lists)
+        registry.members = np.array([[bool(kinds & names) for names in self.answers_to] for kinds in self._sets])
 
     # One method for each type of linked parameter.
 
@@ -220,7 +220,7 @@ class Linker:
         members = frozenset(self.own_name if name == OWN_KIND else name for name in names)
         return self._sets.setdefault(members, len(self._sets)) if names else ANY_MOB
 
-    def _append(self, steps: list[Step]) -> int:
+    def _append(self, steps: list[ParsedInstruction]) -> int:
         start = len(self._code)
         for step in steps:
             fact = self.call(step.fact, step.fact.settings()) if step.fact else Callback()

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ..components import Died, Health, Removed
-from ..components.contests import Reservation
+from ..components.taking import Reservation
 from ..ecs import Column, Entity, Events, InputError, Phase, Requests, Resource, World, kernel, layout_of, system
 from ..terrain import Cell, Terrain
-from .memories import pack_cell
+from .api.memories import pack_cell
 
 TURN_TICKS = 2  # a taker has this long to come back for its answer, before another can have the turn
 KEPT_TICKS = 24_000  # and this long if nobody else asks, for a system that does not run on every tick
@@ -58,7 +58,7 @@ class Reservations(Resource):
         return True
 
 
-class Contender(Entity):
+class ReservationView(Entity):
     reservations: Reservations
 
 
@@ -85,7 +85,7 @@ def block_key(terrain: Terrain, cell: Cell) -> int:
 
 
 @kernel
-def reserve(asker: Contender, key: int, distance: float, ticks: int) -> bool:
+def reserve(asker: ReservationView, key: int, distance: float, ticks: int) -> bool:
     """Ask for a reservation, or renew one. False if another has it."""
     if not is_active(asker) or asker.reservations.shuts_out(key, asker.id, asker.clock.tick):
         return False
@@ -94,7 +94,7 @@ def reserve(asker: Contender, key: int, distance: float, ticks: int) -> bool:
 
 
 @kernel
-def win_turn(asker: Contender, key: int, distance: float) -> bool:
+def win_turn(asker: ReservationView, key: int, distance: float) -> bool:
     """True if the asker may take a thing now, which it then must. Otherwise it asks for the next turn."""
     if release(asker, key):
         return True
@@ -103,7 +103,7 @@ def win_turn(asker: Contender, key: int, distance: float) -> bool:
 
 
 @kernel
-def release(asker: Contender, key: int) -> bool:
+def release(asker: ReservationView, key: int) -> bool:
     """End the asker's reservation. False if it had none."""
     if not asker.reservations.spend(key, asker.id):
         return False
@@ -112,7 +112,7 @@ def release(asker: Contender, key: int) -> bool:
 
 
 @kernel
-def _ask(asker: Contender, key: int, distance: float, ticks: int) -> Reservation:
+def _ask(asker: ReservationView, key: int, distance: float, ticks: int) -> Reservation:
     asked = asker.emit(Reservation)
     asked.key, asked.owner, asked.until, asked.distance = key, asker.id, asker.clock.tick + ticks, distance
     return asked

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field
 
 from ..ecs import Cache, Column, Int32, Symbol, kernel, layout_of, record, symbol, unknown
-from ..ecs.documents import DATA, Name, Normalised, Schema, normal_name, read_toml, validated
-from ..terrain.catalogue import BUILT_IN, Catalogue, Colour
+from ..schema.toml import DATA, Name, Normalised, Schema, normal_name, read_toml, validated
+from ..terrain.blocks.catalogue import BUILT_IN, Catalogue, Colour
 
 SLOTS = ("main_hand", "off_hand", "head", "chest", "legs", "feet")
 

@@ -6,7 +6,7 @@ from ..components import DAY, Environment, Weather
 from ..ecs import Phase, kernel, system
 from ..terrain import Vec
 from ..terrain.geometry import cell_of, clamp
-from .body import Body
+from .api.body import Body
 
 
 @system(Phase.LIFE)

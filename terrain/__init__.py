@@ -1,13 +1,13 @@
 """Blocks and their shapes, voxel storage, light, rays and generation."""
 
-from .block import LAVA, WATER, Block, PathType
+from .blocks.block import LAVA, WATER, Block, PathType
+from .blocks.catalogue import BlockType, Catalogue, State, Texture, block_names, block_type, parse_state
+from .blocks.palette import AIR, Palette
 from .build import Build
-from .catalogue import BlockType, Catalogue, State, Texture, block_names, block_type, parse_state
 from .editing import fill, mend, paste, place, place_array
-from .generation import generate
+from .generation.generators import generate
+from .generation.plan import TerrainPlan
 from .geometry import Box, Cell, Vec
-from .palette import AIR, Palette
-from .plan import TerrainPlan
 from .rays import MISS, Hit, cast_ray, hit_box, is_clear
 from .voxels import MAX_COORDINATE, Terrain
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .catalogue import Catalogue, State
+from .blocks.catalogue import Catalogue, State
 from .editing import checked_blocks
 
 

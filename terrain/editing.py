@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..ecs import Array2, InputError, kernel
-from ..ecs.fields import whole
-from .block import JOINS_STAIRS, Block, PathType
-from .catalogue import split_state
+from ..ecs.declarations.fields import whole
+from .blocks.block import JOINS_STAIRS, Block, PathType
+from .blocks.catalogue import split_state
+from .blocks.palette import BARRIER
 from .geometry import OPPOSITE, SIDE_X, SIDE_Z, Cell
 from .light import REACH, light_queue, measure_sky, put_out_round, relight
-from .palette import BARRIER
 from .sections import SIDE
 from .voxels import JOURNAL, Terrain
 

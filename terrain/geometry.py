@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..ecs import kernel
-from ..ecs.tuples import widening
+from ..ecs.declarations.tuples import widening
 
 EPSILON = 1e-7  # boxes this close touch without overlapping
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..ecs import Array2, kernel
-from .block import Block
+from .blocks.block import Block
+from .blocks.shapes import WHOLE_FACE
 from .geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, UP, Cell
-from .shapes import WHOLE_FACE
 from .voxels import FULL_LIGHT, Terrain
 
 REACH = FULL_LIGHT - 1  # how far a change of light can be felt

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ecs import Array2, InputError, Resource, kernel
-from ..ecs.locking import locked
-from .block import Block
-from .catalogue import Catalogue
+from ..ecs.threading.locking import locked
+from .blocks.block import Block
+from .blocks.catalogue import Catalogue
+from .blocks.palette import AIR, BARRIER, Palette
 from .geometry import Box, Cell, Vec, cell_of
-from .palette import AIR, BARRIER, Palette
 from .sections import Sections
 
 MAX_SIDE = 8192

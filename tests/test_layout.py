@@ -8,7 +8,8 @@ import mobkit
 
 ROOT = Path(__file__).resolve().parents[1]
 # A folder imports only from those before it. `lab` and `render` stand side by side.
-RANKS = {"ecs": 0, "terrain": 1, "components": 2, "systems": 3, "mobs": 4, "app": 5, "lab": 6, "render": 6, "cli": 7}
+ORDER = ["ecs", "schema", "terrain", "components", "systems", "mobs", "addons", "app", "lab render", "cli"]
+RANKS = {folder: rank for rank, folders in enumerate(ORDER) for folder in folders.split()}
 
 
 def imports(path):

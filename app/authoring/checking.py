@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
-from ...ecs.documents import DATA, Problems, normal_name, read_toml, toml_files
 from ...mobs import Library
-from ...mobs.schema import Table
-from ...mobs.sources import SORTS, Sort
+from ...mobs.definitions.mob_keys import Table
+from ...mobs.definitions.sources import SORTS, Sort
+from ...schema.toml import DATA, Problems, normal_name, read_toml, toml_files
 from ...terrain.importers import is_build
 from ..saves.recording import is_recording
 from ..saves.saving import is_save

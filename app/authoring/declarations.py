@@ -11,8 +11,8 @@ from enum import IntEnum
 from typing import Any, NamedTuple, get_args
 
 from ...ecs import layout_of
-from ...ecs.fields import Field, Named
-from ...systems.parameters import link_of, schema_of
+from ...ecs.declarations.fields import Field, Named
+from ...systems.api.parameters import link_of, schema_of
 
 _NOTED = re.compile(r"^    (\w+): .*?  # (?!pyright|noqa)(.+?)(?:  # .*)?$", re.MULTILINE)
 _WRITTEN_AS = {

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from ...ecs.documents import FileProblems, normal_name
-from ...systems.parameters import snake_case
+from ...schema.toml import FileProblems, normal_name
+from ...systems.api.parameters import snake_case
 
 _MAX_FILES = 200
 _MAX_BYTES = 2**20

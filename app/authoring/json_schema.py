@@ -7,20 +7,20 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from ...components import TIMES, Navigator
-from ...ecs.records import components
+from ...ecs.declarations.records import components
 from ...mobs import Library
-from ...mobs import schema as keys
-from ...mobs.catalogues import BlockTable, ItemTable
-from ...mobs.prefab import is_settable
-from ...mobs.sensor_tables import named_sensors
-from ...mobs.sequences import SEQUENCE, SequenceKeys, StepKeys
-from ...mobs.survey import GATES
-from ...mobs.utility_keys import ActionTable
-from ...systems.behaviour import behaviours
+from ...mobs.definitions import mob_keys as keys
+from ...mobs.definitions.catalogues import BlockTable, ItemTable
+from ...mobs.definitions.sensor_tables import named_sensors
+from ...mobs.definitions.utility_keys import ActionTable
+from ...mobs.definitions.walk_definition import GATES
+from ...mobs.linking.prefab import is_settable
+from ...mobs.linking.sequences import SEQUENCE, SequenceKeys, StepKeys
+from ...systems.api.behaviour import behaviours
+from ...systems.api.parameters import Pluggable, schema_of, snake_case
+from ...systems.api.sensor import sensors
 from ...systems.blocks.reaction import reactions
-from ...systems.parameters import Part, schema_of, snake_case
-from ...systems.sensor import sensors
-from ...terrain.reactions import ReactionEntry, Trigger
+from ...terrain.blocks.reactions import ReactionEntry, Trigger
 from ..scene import SceneTable
 from .declarations import keys_of, notes_of, summary
 
@@ -145,7 +145,7 @@ class JsonSchema:
         self.defs[name] = {**table, "additionalProperties": True, "required": required}
         return _ref(name)
 
-    def _part(self, sort: str, part: Part, with_required: bool = True) -> Json:
+    def _part(self, sort: str, part: Pluggable, with_required: bool = True) -> Json:
         required = [key.name for key in keys_of(part.settings) if key.default == "(required)" and with_required]
         return self._open(f"{sort}.{part.name}", self._record(part.settings), required)
 

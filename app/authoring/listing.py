@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ...ecs import layout_of, symbol
-from ...ecs.documents import read_toml
-from ...ecs.records import components
+from ...ecs.declarations.records import components
 from ...mobs import Library
-from ...mobs.memory_use import memory_use_of
-from ...mobs.models import built_in_models
-from ...mobs.prefab import is_settable
-from ...mobs.schema import MobTable
-from ...mobs.sensor_tables import named_sensors
-from ...mobs.survey import uses_in
-from ...systems.behaviour import behaviours
+from ...mobs.definitions.mob_keys import MobTable
+from ...mobs.definitions.models import built_in_models
+from ...mobs.definitions.sensor_tables import named_sensors
+from ...mobs.definitions.walk_definition import uses_in
+from ...mobs.linking.prefab import is_settable
+from ...mobs.lint.memory_use import memory_use_of
+from ...schema.toml import read_toml
+from ...systems.api.behaviour import behaviours
+from ...systems.api.fact import facts
+from ...systems.api.memories import declared_memories
+from ...systems.api.parameters import Pluggable
+from ...systems.api.sensor import sensors
 from ...systems.blocks.reaction import reactions
-from ...systems.conditions.fact import facts
-from ...systems.memories import declared_memories
-from ...systems.parameters import Part
-from ...systems.sensor import sensors
 from ..scene import built_in_scenes
 from .declarations import Key, choices_of, keys_of, plain_type, summary
 
@@ -45,12 +45,12 @@ def _keys(keys: list[Key]) -> Entry:
     return {"parameters": {key.name: key.default for key in keys}, "keys": [key._asdict() for key in keys]}
 
 
-def _own_writes(part: Part) -> list[str]:
+def _own_writes(part: Pluggable) -> list[str]:
     written = memory_use_of(part).writes
     return [name for name in declared_memories() if symbol(name) in written]
 
 
-def _part(part: Part, **traits: Any) -> Entry:
+def _part(part: Pluggable, **traits: Any) -> Entry:
     return {"name": part.name, "about": summary(part.doc), **traits, **_keys(keys_of(part.settings))}
 
 

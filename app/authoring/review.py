@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ...ecs import unknown
-from ...ecs.documents import Problems
 from ...mobs import Library, check_type
-from ...mobs.library import Definition
-from ...mobs.lint import clashes, lint
-from ...mobs.models import built_in_models
-from ...mobs.sampling import sample_wins
-from ...mobs.sources import Source
+from ...mobs.definitions.library import Definition
+from ...mobs.definitions.models import built_in_models
+from ...mobs.definitions.sources import Source
+from ...mobs.lint.silent_failures import clashes, lint
+from ...mobs.lint.utility_sampling import sample_wins
+from ...schema.toml import Problems
 
 
 @dataclass

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from ...ecs import InputError
-from ...ecs.documents import normal_name
-from ...ecs.records import components
-from ...systems.parameters import snake_case
+from ...ecs.declarations.records import components
+from ...schema.toml import normal_name
+from ...systems.api.parameters import snake_case
 
 _MOB = """\
 # See it:    mobkit view FILE

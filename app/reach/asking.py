@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ... import components as c
 from ...ecs import InputError
-from ...ecs.documents import normal_name
-from ...mobs import EntityType, check_type
+from ...mobs import LinkedType, check_type
+from ...schema.toml import normal_name
 from ...systems import Mob
 from ...terrain import Terrain, Vec
 from ..core import Core, require
@@ -20,7 +20,7 @@ from ..probing import holds_at
 from ..spawning import check_place, point
 from .doors import breaks_doors_when, has_doors, without_doors
 from .ends import arrivals_at, edge_places, on_top, why_it_misfits
-from .entrances import Entrances, Way
+from .entrances import EntranceFinder, Way
 from .flood import MAX_PLACES, Flood, too_many_places
 
 OUTSIDE = "outside"
@@ -73,9 +73,9 @@ def reach(
     if max_drop is not None:
         if not max_drop >= 0:
             raise InputError(f"max_drop is a distance, not {max_drop!r}")
-        flood.traveller.drop = min(max_drop, terrain.size.y)
+        flood.profile.drop = min(max_drop, terrain.size.y)
     from_outside = isinstance(start, str) and normal_name(start) == OUTSIDE
-    starts = edge_places(flood.traveller, terrain) if from_outside else np.array([check_place(terrain, start)])  # pyright: ignore
+    starts = edge_places(flood.profile, terrain) if from_outside else np.array([check_place(terrain, start)])  # pyright: ignore
     if not len(starts):
         advice = "give it a pad, or a point to start at"
         raise InputError(f"{name} has nowhere to start at the edge of the terrain; {advice}")
@@ -86,16 +86,16 @@ def reach(
     if not flood.run(passable, starts, math.inf, MAX_PLACES):
         raise too_many_places()
     places, arrivals = flood.places, arrivals_at(flood, terrain, end)
-    door_action = "open" if flood.traveller.doors else "break" * breaks
-    ways = Entrances(flood, terrain, places, door_action).ways_to(arrivals) if len(arrivals) else []
+    door_action = "open" if flood.profile.doors else "break" * breaks
+    ways = EntranceFinder(flood, terrain, places, door_action).ways_to(arrivals) if len(arrivals) else []
 
-    if conditions and not breaks and has_doors(terrain) and not flood.traveller.doors:
+    if conditions and not breaks and has_doors(terrain) and not flood.profile.doors:
         notes.append(f"doors were left shut: it breaks them only when {' or '.join(conditions)}")
-    if not ways and (misfit := why_it_misfits(flood.traveller, terrain, end)):
+    if not ways and (misfit := why_it_misfits(flood.profile, terrain, end)):
         notes.append(misfit)
     elif not ways and max_drop is None and _falls_in(Flood(*figure), passable, starts, end):
         notes.append(
-            f"it could get there by a fall of more than the {flood.traveller.drop:g} blocks that it will risk, "
+            f"it could get there by a fall of more than the {flood.profile.drop:g} blocks that it will risk, "
             "as it might if pushed; a larger max drop shows where"
         )
     nearest = tuple(places[np.linalg.norm(places - end, axis=1).argmin()].tolist())
@@ -113,14 +113,14 @@ def reach_map(sim: Core, entity: int, max_range: float = math.inf, max_places: i
     return ReachMap(flood.places[within], flood.nodes["cost"][within], complete)
 
 
-def _type_of(sim: Core, mob: str) -> EntityType:
+def _type_of(sim: Core, mob: str) -> LinkedType:
     kind = check_type(sim.library, mob)
     if not kind.definition.is_mob:
         raise InputError(f"{kind.definition.name} is not a mob, and goes nowhere by itself")
     return kind
 
 
-def _figure_of(kind: EntityType, baby: bool) -> list[Any]:
+def _figure_of(kind: LinkedType, baby: bool) -> list[Any]:
     box, attributes, navigator = (kind.prefab[cls].copy() for cls in _FIGURE)
     for measure in ("width", "height") if baby else ():
         box[measure] *= kind.kin.baby_scale
@@ -129,8 +129,8 @@ def _figure_of(kind: EntityType, baby: bool) -> list[Any]:
 
 def _falls_in(flood: Flood, terrain: Terrain, starts: NDArray[Any], goal: Vec) -> bool:
     """Whether a walker would get there, if it had no fear of any fall."""
-    if flood.traveller.mode >= c.Mode.SWIM:
+    if flood.profile.mode >= c.Mode.SWIM:
         return False
-    flood.traveller.drop = terrain.size.y
+    flood.profile.drop = terrain.size.y
     flood.run(terrain, starts, math.inf, MAX_PLACES)
     return len(arrivals_at(flood, terrain, goal)) > 0

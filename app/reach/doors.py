@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import Struct
-from ...ecs.documents import normal_name
+from ...schema.toml import normal_name
 from ...terrain import AIR, Terrain
 
 S = TypeVar("S", bound=Struct)

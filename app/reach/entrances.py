@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from ...components import Mode
 from ...ecs import Array, Array2, kernel
-from ...systems.navigation.frontier import NO_NODE
-from ...systems.navigation.traveller import Traveller
+from ...systems.navigation.nav_profile import NavProfile
+from ...systems.navigation.open_set import NO_NODE
 from ...terrain import Cell, State, Terrain, Vec
 from ...terrain.geometry import SIDE_X, SIDE_Z, body_box, cell_of, cells_of
 from ..paths import Point
@@ -61,18 +61,18 @@ class Way:
         return ", then ".join([*first, *map(str, self.doors)])
 
 
-class Entrances:
+class EntranceFinder:
     def __init__(self, flood: Flood, terrain: Terrain, places: NDArray[Any], door_action: str) -> None:
         """`door_action` is what the mob does to a shut door."""
         self.flood, self.terrain, self.places, self.door_action = flood, terrain, places, door_action
         self.sorts, self.cells = np.zeros(len(places), np.int64), np.zeros((len(places), 3), np.int64)
-        _classify(flood.traveller, terrain, places, self.sorts, self.cells)
+        _classify(flood.profile, terrain, places, self.sorts, self.cells)
 
     def ways_to(self, goals: NDArray[Any]) -> list[Way]:
         """The shortest first. `goals` has the numbers of the places that count as being there."""
         moves = self.flood.moves
         drops = self.places[moves["start"], 1] - self.places[moves["end"], 1] > DEEPEST_STEP
-        falls = drops & (self.flood.traveller.mode < Mode.SWIM)
+        falls = drops & (self.flood.profile.mode < Mode.SWIM)
         outermost = self._ways_across((self.sorts[moves["end"]] != OPEN) | falls, goals)
         if outermost[0].kind == "open" or not all(map(self._enters_a_yard, outermost)):
             return outermost
@@ -156,16 +156,14 @@ def _groups(cells: NDArray[Any]) -> Iterator[tuple[int, list[Cell]]]:
 
 @kernel
 def _classify(
-    traveller: Traveller, terrain: Terrain, places: Array2[np.float64], sorts: Array[np.int64], cells: Array2[np.int64]
+    profile: NavProfile, terrain: Terrain, places: Array2[np.float64], sorts: Array[np.int64], cells: Array2[np.int64]
 ) -> None:
     """The sort of each place, and the cell that stands for it: that of the feet, or the lower half of the door."""
     for index in range(len(places)):
         feet = Vec(places[index, 0], places[index, 1], places[index, 2])
-        first, last = cells_of(body_box(feet, 2 * traveller.half, traveller.height))
+        first, last = cells_of(body_box(feet, 2 * profile.half, profile.height))
         cell = cell_of(feet)
-        sorts[index] = (
-            GAP if _is_narrow(terrain, first, last, feet.y + min(traveller.step, traveller.height / 2)) else OPEN
-        )
+        sorts[index] = GAP if _is_narrow(terrain, first, last, feet.y + min(profile.step, profile.height / 2)) else OPEN
         for x in range(first.x, last.x):
             for z in range(first.z, last.z):
                 for y in range(first.y, last.y):

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from ...components import Attributes, BoundingBox, Mode, Navigator
 from ...ecs import Array, Array2, Column, InputError, Int32, Struct, kernel, layout_of, record
-from ...systems.navigation.frontier import NO_NODE, SAME_PLACE, Frontier, Node
 from ...systems.navigation.moves import climb, level_move
+from ...systems.navigation.nav_profile import MoveResult, NavProfile
+from ...systems.navigation.open_set import NO_NODE, SAME_PLACE, Node, OpenSet
 from ...systems.navigation.search import SIDESTEP_COST
 from ...systems.navigation.sidesteps import sidesteps_from
-from ...systems.navigation.strides import settle
-from ...systems.navigation.traveller import Step, Traveller
+from ...systems.navigation.walk_evaluator import settle
 from ...terrain import Terrain, Vec
 from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z, distance, length
 
@@ -36,19 +36,19 @@ class Link:
 class Flood(Struct):
     """Places are taken up nearest first, so each one's `cost` is that of the cheapest way there."""
 
-    traveller: Traveller
-    frontier: Frontier
+    profile: NavProfile
+    open_set: OpenSet
     links: Column[Link]
     linked: int
 
     def __init__(self, box: Any, attributes: Any, navigator: Any) -> None:
         """For a body with these components, each an array of one."""
-        self.traveller, self.frontier, self.links = Traveller(), Frontier(), layout_of(Link).zeros(2**16)
-        _become(self.traveller, box, attributes, navigator)
+        self.profile, self.open_set, self.links = NavProfile(), OpenSet(), layout_of(Link).zeros(2**16)
+        _become(self.profile, box, attributes, navigator)
 
     @property
     def nodes(self) -> NDArray[Any]:
-        return np.asarray(self.frontier.nodes)[: self.frontier.count]
+        return np.asarray(self.open_set.nodes)[: self.open_set.count]
 
     @property
     def places(self) -> NDArray[np.float64]:
@@ -64,29 +64,29 @@ class Flood(Struct):
         self._make_room(len(starts))
         _begin(self, terrain, starts)
         while not _spread(self, terrain, max_cost, max_places):
-            if self.frontier.count >= max_places:
+            if self.open_set.count >= max_places:
                 return False
             self._make_room(_MOST_MOVES)
         return True
 
     def _make_room(self, more: int) -> None:
-        frontier = self.frontier
-        frontier.nodes = _grown(frontier.nodes, frontier.count + more)
-        frontier.scores, frontier.queued = (
-            _grown(a, frontier.waiting + more) for a in (frontier.scores, frontier.queued)
+        open_set = self.open_set
+        open_set.nodes = _grown(open_set.nodes, open_set.count + more)
+        open_set.scores, open_set.queued = (
+            _grown(a, open_set.waiting + more) for a in (open_set.scores, open_set.queued)
         )
         self.links = _grown(self.links, self.linked + more)
 
     def cheapest(self, moves: Any, sources: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Over only some of the moves: the cost of each place from the nearest source, and the place before it."""
-        count, frontier = self.frontier.count, self.frontier
+        count, open_set = self.open_set.count, self.open_set
         moves = moves[np.argsort(moves["start"], kind="stable")]
         firsts = np.searchsorted(moves["start"], np.arange(count + 1))
-        frontier.waiting = 0
-        frontier.scores, frontier.queued = (_grown(a, len(moves) + count) for a in (frontier.scores, frontier.queued))
+        open_set.waiting = 0
+        open_set.scores, open_set.queued = (_grown(a, len(moves) + count) for a in (open_set.scores, open_set.queued))
         costs, parents = np.full(count, math.inf), np.full(count, NO_NODE, np.int64)
         costs[sources] = 0
-        _relax(frontier, moves, firsts, costs, parents, np.zeros(count, np.uint8))
+        _relax(open_set, moves, firsts, costs, parents, np.zeros(count, np.uint8))
         return costs, parents
 
 
@@ -106,35 +106,35 @@ def _grown(array: Any, least: int) -> Any:
 
 @kernel
 def _become(
-    traveller: Traveller, box: Column[BoundingBox], attributes: Column[Attributes], navigator: Column[Navigator]
+    profile: NavProfile, box: Column[BoundingBox], attributes: Column[Attributes], navigator: Column[Navigator]
 ) -> None:
-    traveller.become(box[0], attributes[0], navigator[0], 0)
+    profile.become(box[0], attributes[0], navigator[0], 0)
 
 
 @kernel
 def _begin(flood: Flood, terrain: Terrain, starts: Array2[np.float64]) -> None:
     for number in range(len(starts)):
         start = Vec(starts[number, 0], starts[number, 1], starts[number, 2])
-        y, held = (start.y, True) if flood.traveller.mode >= Mode.SWIM else settle(flood.traveller, terrain, start)
+        y, held = (start.y, True) if flood.profile.mode >= Mode.SWIM else settle(flood.profile, terrain, start)
         index = _place(flood, start.x, y, start.z, held)
-        flood.frontier.nodes[index].cost = 0.0
-        flood.frontier.push(index, 0.0)
+        flood.open_set.nodes[index].cost = 0.0
+        flood.open_set.push(index, 0.0)
 
 
 @kernel
 def _spread(flood: Flood, terrain: Terrain, max_cost: float, max_places: int) -> bool:
     """False if it stopped for want of room."""
-    frontier = flood.frontier
-    while frontier.waiting:
-        room = min(len(frontier.nodes) - frontier.count, len(frontier.scores) - frontier.waiting)
-        if min(room, len(flood.links) - flood.linked) <= _MOST_MOVES or frontier.count >= max_places:
+    open_set = flood.open_set
+    while open_set.waiting:
+        room = min(len(open_set.nodes) - open_set.count, len(open_set.scores) - open_set.waiting)
+        if min(room, len(flood.links) - flood.linked) <= _MOST_MOVES or open_set.count >= max_places:
             return False
-        index = frontier.pop()
-        node = frontier.nodes[index]
+        index = open_set.pop()
+        node = open_set.nodes[index]
         if node.visited or node.cost > max_cost:
             continue
         node.visited = True
-        if flood.traveller.mode >= Mode.SWIM:
+        if flood.profile.mode >= Mode.SWIM:
             _glide_from(flood, terrain, index, node)
         else:
             _walk_from(flood, terrain, index, node)
@@ -143,18 +143,18 @@ def _spread(flood: Flood, terrain: Terrain, max_cost: float, max_places: int) ->
 
 @kernel
 def _walk_from(flood: Flood, terrain: Terrain, index: int, node: Node) -> None:
-    traveller, here, beside_narrow = flood.traveller, Vec(node.x, node.y, node.z), False
+    profile, here, beside_narrow = flood.profile, Vec(node.x, node.y, node.z), False
     for across in range(-1, 2):
         for along in range(-1, 2):
-            end = Vec(traveller.aligned(node.x) + across, node.y, traveller.aligned(node.z) + along)
-            if not (traveller.mode == Mode.BETA and across and along):
+            end = Vec(profile.aligned(node.x) + across, node.y, profile.aligned(node.z) + along)
+            if not (profile.mode == Mode.BETA and across and along):
                 _try(flood, terrain, index, end, 0.0)
-                beside_narrow |= traveller.met_narrow
+                beside_narrow |= profile.met_narrow
     if node.held or not terrain.block_around(here).plain:
         for direction in (-1, 1):
-            _link(flood, index, node.x, node.z, climb(traveller, terrain, here, direction), 0.0)
-    if beside_narrow and traveller.mode != Mode.BETA:
-        west, east, north, south = sidesteps_from(traveller, terrain, node)
+            _link(flood, index, node.x, node.z, climb(profile, terrain, here, direction), 0.0)
+    if beside_narrow and profile.mode != Mode.BETA:
+        west, east, north, south = sidesteps_from(profile, terrain, node)
         for x, z in ((west, node.z), (east, node.z), (node.x, north), (node.x, south)):
             _try(flood, terrain, index, Vec(x, node.y, z), SIDESTEP_COST)
 
@@ -162,11 +162,11 @@ def _walk_from(flood: Flood, terrain: Terrain, index: int, node: Node) -> None:
 @kernel
 def _glide_from(flood: Flood, terrain: Terrain, index: int, node: Node) -> None:
     """A slanting glide needs all of the box round it clear, so straight ones get to the same places."""
-    traveller = flood.traveller
+    profile = flood.profile
     x, y, z = (
-        traveller.aligned(node.x),
-        math.floor(node.y) + (1 - traveller.height % 1) / 2 % 0.5,
-        traveller.aligned(node.z),
+        profile.aligned(node.x),
+        math.floor(node.y) + (1 - profile.height % 1) / 2 % 0.5,
+        profile.aligned(node.z),
     )
     _try(flood, terrain, index, Vec(x, y, z), 0.0)
     for face in range(6):
@@ -175,39 +175,39 @@ def _glide_from(flood: Flood, terrain: Terrain, index: int, node: Node) -> None:
 
 @kernel
 def _try(flood: Flood, terrain: Terrain, index: int, end: Vec, extra: float) -> None:
-    node = flood.frontier.nodes[index]
+    node = flood.open_set.nodes[index]
     here = Vec(node.x, node.y, node.z)
-    flood.traveller.met_narrow = False
+    flood.profile.met_narrow = False
     if distance(here, end) > SAME_PLACE:
-        _link(flood, index, end.x, end.z, level_move(flood.traveller, terrain, here, node.held, end), extra)
+        _link(flood, index, end.x, end.z, level_move(flood.profile, terrain, here, node.held, end), extra)
 
 
 @kernel
-def _link(flood: Flood, start: int, x: float, z: float, step: Step, extra: float) -> None:
+def _link(flood: Flood, start: int, x: float, z: float, step: MoveResult, extra: float) -> None:
     if step.penalty < 0:
         return
     end, link = _place(flood, x, step.y, z, step.held), flood.links[flood.linked]
-    before, after = flood.frontier.nodes[start], flood.frontier.nodes[end]
+    before, after = flood.open_set.nodes[start], flood.open_set.nodes[end]
     link.start, link.end, link.cost = start, end, length(x - before.x, step.y - before.y, z - before.z) + extra
     flood.linked += 1
     if before.cost + link.cost < after.cost:
         after.cost = before.cost + link.cost
-        flood.frontier.push(end, after.cost)
+        flood.open_set.push(end, after.cost)
 
 
 @kernel
 def _place(flood: Flood, x: float, y: float, z: float, held: bool) -> int:
     """The number of a place. It gets one if it is new."""
-    index = flood.frontier.find(x, z, y - SAME_PLACE, y + SAME_PLACE)
+    index = flood.open_set.find(x, z, y - SAME_PLACE, y + SAME_PLACE)
     if index == NO_NODE:
-        index = flood.frontier.add(x, y, z)
-        flood.frontier.nodes[index].held = held
+        index = flood.open_set.add(x, y, z)
+        flood.open_set.nodes[index].held = held
     return index
 
 
 @kernel
 def _relax(
-    heap: Frontier,
+    heap: OpenSet,
     links: Column[Link],
     firsts: Array[np.int64],
     costs: Array[np.float64],

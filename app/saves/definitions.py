@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import esper
 
 from ...ecs import InputError, System
-from ...ecs.documents import tidied, validated
 from ...ecs.jit.fingerprint import is_ours
-from ...ecs.objects import not_loaded, subclasses
+from ...ecs.snapshot.objects import not_loaded, subclasses
 from ...ecs.system import declared
 from ...mobs import Library
-from ...mobs.sources import SORTS, Source
+from ...mobs.definitions.sources import SORTS, Source
+from ...schema.toml import tidied, validated
 from ..scene import Scene, SceneTable
 
 if TYPE_CHECKING:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from ...components import TICKS_PER_SECOND
-from ...ecs import InputError, System, snapshot
-from ...ecs.chunks import Pool
-from ...ecs.fields import whole
-from ...ecs.locking import locked
+from ...ecs import InputError, System
+from ...ecs.declarations.fields import whole
 from ...ecs.proxy import DeadEntityError
-from ...ecs.stored import Frozen
+from ...ecs.snapshot import capture
+from ...ecs.snapshot.compression import Pool
+from ...ecs.snapshot.serialize import Frozen
+from ...ecs.threading.locking import locked
 from ...mobs import Library
 from .inputs import Input
 from .journal import Journal, Lane
@@ -176,7 +177,7 @@ class History:
 
     def _settle(self) -> int:
         """Accept the world as it is, so that only later changes are noticed. Returns its checksum."""
-        state = snapshot.take(self.sim.world, copied=False)
+        state = capture.take(self.sim.world, copied=False)
         state.arrays = {key: array for key, array in state.arrays.items() if not key.startswith(_BULK)}
         self._expected = (state.checksum(), self.sim.library, self.sim.systems)
         return self._expected[0]
@@ -192,8 +193,8 @@ class History:
 
     def keyframe(self, inputs: int, forced: bool) -> Keyframe:
         """Of the world as it is."""
-        state = snapshot.take(self.sim.world, copied=False)
-        frozen = Frozen.of(replace(state, values=snapshot.copy_values(state.values)), self.pool)
+        state = capture.take(self.sim.world, copied=False)
+        frozen = Frozen.of(replace(state, values=capture.copy_values(state.values)), self.pool)
         return Keyframe(frozen, self.sim.library, self.sim.systems, inputs, forced)
 
     def _keep(self, forced: bool) -> None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from ...ecs import InputError, unknown
-from ...ecs.locking import refuse_in_hook, world_lock
-from ...ecs.objects import Decoder, Encoder
+from ...ecs.snapshot.objects import Decoder, Encoder
+from ...ecs.threading.locking import refuse_in_hook, world_lock
 
 Order = TypeVar("Order", bound=Callable[..., Any])
 

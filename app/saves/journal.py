@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...components.messages import BehaviourStarted, BehaviourStopped
 from ...ecs import World, layout_of, symbol_name
-from ...ecs.fields import Named
+from ...ecs.declarations.fields import Named
 
 # The fields by which an event names the entities that it is about.
 _SUBJECTS = ("entity", "by", "first", "second", "mob", "target")
@@ -82,7 +82,7 @@ class Journal:
 
     def note(self, world: World) -> None:
         """Add the events of the tick that has just ended."""
-        for queue in world.lanes[0].queues.values():
+        for queue in world.contexts[0].queues.values():
             if len(queue.last_tick):
                 if queue.layout.cls not in self.logs:
                     self.logs[queue.layout.cls] = Log(np.zeros(0), queue.last_tick[:0])

@@ -11,9 +11,9 @@ import esper
 import numpy as np
 
 from ...ecs import InputError, System, layout_of
-from ...ecs.archive import Archive, reading
-from ...ecs.formats import convert, dtype_of
-from ...ecs.stored import check_size, find_class
+from ...ecs.snapshot.archive import Archive, reading
+from ...ecs.snapshot.migration import convert, dtype_of
+from ...ecs.snapshot.serialize import check_size, find_class
 from .. import plugins
 from ..simulation import Simulation
 from . import definitions
@@ -38,7 +38,7 @@ from .recording import (
     sha256_of,
 )
 from .saving import read_snapshot
-from .soundness import check_world
+from .validate_save import check_world
 
 Systems = Iterable[System | esper.Processor]
 

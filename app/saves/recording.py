@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...ecs import InputError, layout_of
-from ...ecs.archive import Archive, naming
-from ...ecs.files import staging
-from ...ecs.formats import describe
-from ...ecs.objects import home_of
-from ...ecs.stored import write_state
+from ...ecs.snapshot.archive import Archive, naming
+from ...ecs.snapshot.atomic_write import staging
+from ...ecs.snapshot.migration import describe
+from ...ecs.snapshot.objects import home_of
+from ...ecs.snapshot.serialize import write_state
 from .. import plugins, release
 from . import definitions
 from .history import History

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from ...ecs import InputError
-from ...ecs.documents import Problems
-from ...mobs import Library, check_type, refitting
+from ...mobs import Library, check_type, hot_reload
+from ...schema.toml import Problems
 from ...terrain import Cell, editing
 from .renumbering import PALETTE, renumber_blocks
 
@@ -59,11 +59,11 @@ def _change_over(sim: "Core", library: Library, changed: list[str]) -> None:
     old, memories = dict(spawner.types), spawner.linker.memories
     living = [name for name in old if name in changed]
     for name in living:
-        refitting.stand_down(world, old[name])
+        hot_reload.stand_down(world, old[name])
     spawner.follow(library)
     for name in living:
-        refitting.refit(world, old[name], spawner.types[name])
-    refitting.forget(
+        hot_reload.refit(world, old[name], spawner.types[name])
+    hot_reload.forget(
         world, [name for name, holds in spawner.linker.memories.items() if memories.get(name, holds) != holds]
     )
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from ... import components as c
 from ...ecs import Snapshot
-from ...ecs.formats import check_range, renumber
+from ...ecs.snapshot.migration import check_range, renumber
 from ...systems.navigation.penalties import DEFAULT_PENALTIES
-from ...systems.sensing.sites import site_kinds
+from ...systems.sensing.poi_index import site_kinds
 from ...terrain import Palette, PathType, State
-from ...terrain.catalogue import Catalogue
+from ...terrain.blocks.catalogue import Catalogue
 from ...terrain.sections import PRIVATE
 
 PALETTE = "resource/Terrain/palette"

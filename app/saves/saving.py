@@ -9,21 +9,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import esper
 import numpy as np
 
-from ...ecs import InputError, Snapshot, System, layout_of, snapshot, symbol
-from ...ecs.archive import MAGIC, Archive, malformed_as_damage, naming, reading
-from ...ecs.chunks import Pool
-from ...ecs.documents import FileProblems
+from ...ecs import InputError, Snapshot, System, layout_of, symbol
+from ...ecs.declarations.symbols import known_names
 from ...ecs.jit.fingerprint import is_ours
-from ...ecs.stored import Frozen, read_state, write_state
-from ...ecs.symbols import known_names
-from ...mobs import EntityType, Library, check_type
-from ...mobs.refitting import reset_minds, rows_of
+from ...ecs.snapshot import capture
+from ...ecs.snapshot.archive import MAGIC, Archive, malformed_as_damage, naming, reading
+from ...ecs.snapshot.compression import Pool
+from ...ecs.snapshot.serialize import Frozen, read_state, write_state
+from ...mobs import Library, LinkedType, check_type
+from ...mobs.hot_reload import reset_minds, rows_of
 from ...mobs.spawner import MAX_ENTITIES
+from ...schema.toml import FileProblems
 from ..plugins import installed_plugins
 from ..warmup import compile_all
 from . import definitions
 from .renumbering import numbering, renumber_all
-from .soundness import check_terrain, check_world
+from .validate_save import check_terrain, check_world
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -47,7 +48,7 @@ def save(sim: "Core", path: Path) -> None:
     with naming(path):
         sim.require_systems()
         _check_nothing_is_left_out(sim)
-        state = Frozen.of(snapshot.take(sim.world, copied=False), Pool())
+        state = Frozen.of(capture.take(sim.world, copied=False), Pool())
         types = {name: outline(kind) for name, kind in sim.spawner.types.items()}
         archive_of(sim, state, sim.library, sim.systems, types).write(path, functools.partial(_check_it_loads, sim))
 
@@ -93,7 +94,7 @@ def archive_of(
     return archive
 
 
-def outline(kind: EntityType) -> dict[str, list[str]]:
+def outline(kind: LinkedType) -> dict[str, list[str]]:
     """What the engine made of a definition. A later one may make something else of it."""
     mind = kind.mind
     return {
@@ -104,7 +105,7 @@ def outline(kind: EntityType) -> dict[str, list[str]]:
 
 
 def _check_nothing_is_left_out(sim: "Core") -> None:
-    for resource in snapshot.saved_resources(sim.world):
+    for resource in capture.saved_resources(sim.world):
         loose = vars(resource).keys() - resource.__layout__.hints.keys() - {"address", "_integers", "_floats"}
         if loose and not is_ours(type(resource)):
             advice = "annotate it in the class, and list it in `derived` if it need not be saved"

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ...addons.architect.digging.node_pool import NodePool
 from ...ecs import NOBODY, InputError
-from ...systems.digging.pool import NodePool
 
 
 def check_links(pool: NodePool, owners: Any, searches: Any) -> None:

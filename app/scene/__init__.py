@@ -1,11 +1,11 @@
 """A scene's keys, and finding, reading and checking one."""
 
 from .checks import check_corners, check_placement
-from .keys import Camera, Fill, Motion, Placement, Point, Region, SceneTable, SpawnerTable, time_of_day
+from .keys import CameraTable, Fill, Motion, Placement, Point, Region, SceneTable, SpawnerTable, time_of_day
 from .loading import Scene, built_in_scenes, load_scene, make_scene
 
 __all__ = [
-    "Camera",
+    "CameraTable",
     "Fill",
     "Motion",
     "Placement",

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...ecs.documents import Problems
 from ...ecs.errors import printable
+from ...schema.toml import Problems
 from ...terrain import Catalogue, TerrainPlan
 from ...terrain.importers import is_build, is_world
 

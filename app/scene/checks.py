@@ -1,9 +1,9 @@
 """What is wrong with a scene that its keys alone do not show: unknown names, and places outside its terrain."""
 
 from ...ecs import InputError, unknown
-from ...ecs.documents import Problems
 from ...mobs import Library, check_type
 from ...mobs.spawner import MAX_ENTITIES
+from ...schema.toml import Problems
 from ...systems.linker import Linker
 from ...terrain import Terrain
 from ...terrain.editing import checked_cell

@@ -10,11 +10,11 @@ from pydantic import BeforeValidator, Field, model_validator
 from ...components import TIMES
 from ...components.body import MAX_SPEED
 from ...ecs import unknown
-from ...ecs.documents import Name, Normalised, Schema, normal_name
-from ...mobs.schema import Table
+from ...mobs.definitions.mob_keys import Table
 from ...mobs.spawner import MAX_ENTITIES
+from ...schema.toml import Name, Normalised, Schema, normal_name
 from ...terrain import MAX_COORDINATE, TerrainPlan
-from ...terrain.plan import Triple
+from ...terrain.generation.plan import Triple
 
 MAX_REGIONS = 63  # a bit each
 MAX_SPAWNERS = 1024
@@ -103,11 +103,11 @@ class SpawnerTable(Schema):
         return Placement(**self.model_dump(include={"mob", "baby", "team", "equipment", "components"}))
 
 
-class Camera(Schema):
+class CameraTable(Schema):
     at: Point
     look_at: Point
 
-    def on_the_side_of(self, place: Sequence[float]) -> "Camera":
+    def on_the_side_of(self, place: Sequence[float]) -> "CameraTable":
         """Swung round what it looks at, to the side that a place is on. Its height and distance stay."""
         (x, y, z), (middle_x, _, middle_z) = self.at, self.look_at
         radius = math.hypot(x - middle_x, z - middle_z)
@@ -127,7 +127,7 @@ class SceneTable(Schema):
     grass_regrowth: Annotated[int, Field(ge=0, le=10**9)] = 0  # the mean ticks for which dirt stays bare; 0 for ever
     snow_depth: Annotated[int, Field(ge=1, le=8)] = 1  # the most layers that snowfall leaves
     nightmares: list[Name] = []  # monsters that come for a sleeper whose bed they can reach, as in Beta 1.7.3
-    camera: Camera | None = None
+    camera: CameraTable | None = None
     terrain: TerrainPlan = TerrainPlan()
     fill: list[Fill] = []
     mobs: dict[str, Table] = {}

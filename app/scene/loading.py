@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from ...ecs import InputError, unknown
-from ...ecs.documents import DATA, Problems, normal_name, read_toml
 from ...mobs import Library
+from ...schema.toml import DATA, Problems, normal_name, read_toml
 from ...terrain.importers import SUFFIXES, is_build
 from ..plugins import installed_plugins
 from .builds import framing, read_terrain
 from .checks import check_contents
-from .keys import Camera, SceneTable
+from .keys import CameraTable, SceneTable
 from .mob_files import is_mob_file, library_around
-from .paddock import paddock_tables
+from .preview_scene import paddock_tables
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def make_scene(
     if plan is None:
         raise problems.error()
     if not table.camera and (camera := framing(plan, library.blocks)):
-        table.camera = Camera(**camera)
+        table.camera = CameraTable(**camera)
     check_contents(table, library, problems)
     problems.raise_any()
     return Scene(name, source, table, library)

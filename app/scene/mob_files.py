@@ -4,10 +4,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ...ecs import InputError
-from ...ecs.documents import read_toml
 from ...mobs import Library
-from ...mobs.schema import MobTable, Table
-from ...mobs.sources import SORTS
+from ...mobs.definitions.mob_keys import MobTable, Table
+from ...mobs.definitions.sources import SORTS
+from ...schema.toml import read_toml
 from .keys import SceneTable
 
 _SCENARIO_KEYS = {"ticks", "check", "event", "wilderness"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import EnumType, IntEnum
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeAlias, TypeVar, get_args, get_origin, overload
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeAlias, TypeVar, get_args, get_origin, overload
 
 import numba
 import numpy as np
@@ -54,6 +54,11 @@ def array_of(annotation: Any) -> tuple[np.dtype[Any], int] | None:
         dtype = getattr(getattr(arguments[0], "__layout__", None), "dtype", None)
         return None if dtype is None else (dtype, 1)
     return None
+
+
+def is_like_first(annotation: Any) -> bool:
+    """Whether a result is the same view as the first argument: `Self`, or a `TypeVar` that is bound to a view."""
+    return annotation is Self or isinstance(annotation, TypeVar)
 
 
 def numba_type(annotation: Any) -> Any:

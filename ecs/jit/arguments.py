@@ -2,12 +2,12 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any, Self, get_origin
+from typing import Any, get_origin
 
 import numpy as np
 
-from ..symbols import symbol
-from .annotations import array_of
+from ..declarations.symbols import symbol
+from .annotations import array_of, is_like_first
 from .fingerprint import is_ours
 
 
@@ -34,8 +34,8 @@ def stays_in_python(kernel: Any, args: tuple[Any, ...]) -> bool:
     """
     result = kernel.hints.get("return")
     for arg in args:
-        if (lane := getattr(arg, "lane", None)) is not None:
-            return (lane.is_plain and is_ours(kernel)) or result is Self or hasattr(result, "__layout__")
+        if (context := getattr(arg, "context", None)) is not None:
+            return (context.is_plain and is_ours(kernel)) or is_like_first(result) or hasattr(result, "__layout__")
     return get_origin(result) is Iterator
 
 
@@ -60,7 +60,7 @@ def _as_record(cls: Any, value: Any) -> Any:
 
 
 def _as_pointer(cls: Any, value: Any) -> Any:
-    if not (isinstance(value, cls) or (hasattr(value, "lane") and hasattr(cls, "at"))):
+    if not (isinstance(value, cls) or (hasattr(value, "context") and hasattr(cls, "at"))):
         raise TypeError(f"expected a {cls.__name__}, not {value!r}")
     return value
 

@@ -16,12 +16,12 @@ import xxhash
 from numba.core import compiler, serialize
 from numba.core.runtime.nrt import rtsys
 
-from ..files import staging
+from ..snapshot.atomic_write import staging
 from .compiler import cpu_target
 
 _VERSIONS_KEPT = 16
 _CHECKSUM_BYTES = 16
-_RUN_TIME_ONLY = ("arguments.py", "reports.py")
+_RUN_TIME_ONLY = ("arguments.py", "compile_errors.py", "reports.py")
 
 
 def path_for(name: str, fingerprint: str) -> Path:

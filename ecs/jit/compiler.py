@@ -25,7 +25,7 @@ class KernelError(Exception):
     """A function cannot be compiled."""
 
 
-class _Library(codegen.JITCodeLibrary):
+class _CodeLibrary(codegen.JITCodeLibrary):
     is_ours = True
 
     def _passes(self, level: int) -> Any:
@@ -44,12 +44,12 @@ class _Library(codegen.JITCodeLibrary):
         passes.run(ll_module, self._passes(1))
 
 
-class _Helper(_Library):
+class _HelperLibrary(_CodeLibrary):
     def finalize(self) -> None:
         self._finalized = True
 
 
-class _Entry(_Library):
+class _EntryLibrary(_CodeLibrary):
     def finalize(self) -> None:
         own = {function.name for function in self._final_module.functions if not function.is_declaration}
         linked: dict[Any, None] = {}
@@ -58,11 +58,11 @@ class _Entry(_Library):
             library = pending.pop()
             if library not in linked:
                 linked[library] = None
-                if isinstance(library, _Helper):
+                if isinstance(library, _HelperLibrary):
                     pending += library._linking_libraries
         # numba's own libraries go last: the linker drops what nothing calls yet.
-        for library in sorted(linked, key=lambda library: not isinstance(library, _Helper)):
-            shared = library._final_module if isinstance(library, _Helper) else library._get_module_for_linking()
+        for library in sorted(linked, key=lambda library: not isinstance(library, _HelperLibrary)):
+            shared = library._final_module if isinstance(library, _HelperLibrary) else library._get_module_for_linking()
             self._final_module.link_in(shared, preserve=True)
         for function in self._final_module.functions:
             if not function.is_declaration and function.name not in own:
@@ -95,7 +95,7 @@ def compile_function(
     flags.no_cfunc_wrapper = True
     flags.no_cpython_wrapper = flags.no_compile = not entry
     target = cpu_target.target_context
-    library: Any = (_Entry if entry else _Helper)(target.codegen(), function.__qualname__)
+    library: Any = (_EntryLibrary if entry else _HelperLibrary)(target.codegen(), function.__qualname__)
     library.is_ours = ours
     library.enable_object_caching()
     pipeline: Any = LeanCompiler if ours else GuardedCompiler

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from ..symbols import symbol
+from ..declarations.symbols import symbol
 
 _LIBRARIES = {*sys.stdlib_module_names, "numba", "numpy"}
 _LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]

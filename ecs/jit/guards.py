@@ -9,7 +9,7 @@ from numba.core import ir as steps
 from numba.core.compiler_machinery import register_pass
 from numba.extending import overload
 
-from ..symbols import symbol
+from ..declarations.symbols import symbol
 from .doubt import doubt_store, raise_doubt
 from .reports import FAULT, label_of
 
@@ -52,9 +52,10 @@ class _Guarded(lowering.Lower):
         elif isinstance(step, steps.StaticSetItem):
             self._check_index(step.target, step.index_var)
             raise_doubt(self.builder)
-        elif isinstance(step, steps.SetAttr) and isinstance(record := self.typeof(step.target.name), types.Record):
-            value = self._cast_var(step.value, record.typeof(step.attr))
-            doubt_store(self.context, self.builder, record, step.attr, value)
+        elif isinstance(step, steps.SetAttr):
+            if isinstance(record := self.typeof(step.target.name), types.Record):
+                value = self._cast_var(step.value, record.typeof(step.attr))
+                doubt_store(self.context, self.builder, record, step.attr, value)
         elif operation == "getitem":
             self._check_index(step.value, step.index)
         elif operation == "static_getitem":

@@ -15,7 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import signature
 
 from . import cache, reports
-from .annotations import numba_type
+from .annotations import is_like_first, numba_type
 from .arguments import converter, stays_in_python
 from .calls import call_template, require
 from .compiler import KernelError, compile_function
@@ -148,7 +148,7 @@ class Kernel:
             require(actual, wanted[-1], f"{name} of {self.py_func.__name__}()")
         arguments = tuple(wanted)
         result = self.helper(arguments, not _compiling or _compiling[-1][1]).signature.return_type
-        if self.hints.get("return") is Self:
+        if is_like_first(self.hints.get("return")):
             result = args[0]
 
         def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
@@ -172,7 +172,7 @@ class Kernel:
 
     def _declared(self, name: str) -> Any:
         hint = self.hints.get(name, ...)
-        return numba_type(self.owner if hint is Self else hint)
+        return numba_type(self.owner if hint is Self else hint.__bound__ if isinstance(hint, TypeVar) else hint)
 
     def _compile_entry(self, path: Path) -> Any:
         arguments = tuple(self._declared(name) for name in self.signature.parameters)

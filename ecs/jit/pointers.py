@@ -53,11 +53,11 @@ class StructType(_Keyed):
     """An instance of a `Struct`."""
 
 
-class EntityType(_Keyed):
+class EntityPointerType(_Keyed):
     """An `Entity`, or a view that derives from it."""
 
     def can_convert_to(self, typingctx: Any, other: Any) -> Any:
-        if isinstance(other, EntityType) and issubclass(self.layout.cls, other.layout.cls):
+        if isinstance(other, EntityPointerType) and issubclass(self.layout.cls, other.layout.cls):
             return Conversion.safe
         return None
 
@@ -80,7 +80,7 @@ class _StructModel(models.PrimitiveModel):
         super().__init__(manager, struct, WORD)
 
 
-@register_model(EntityType)
+@register_model(EntityPointerType)
 class _EntityModel(models.StructModel):
     def __init__(self, manager: Any, entity: Any) -> None:
         super().__init__(manager, entity, [("directory", types.int64), ("row", types.int64)])
@@ -98,13 +98,13 @@ def _unbox_struct(_type: Any, value: Any, c: Any) -> Any:
     return NativeValue(_attribute(c, value, "address"), is_error=c.pyapi.c_api_error())
 
 
-@unbox(EntityType)
+@unbox(EntityPointerType)
 def _unbox_entity(_type: Any, value: Any, c: Any) -> Any:
     members = [_attribute(c, value, "address"), _attribute(c, value, "row")]
     return NativeValue(cgutils.make_anonymous_struct(c.builder, members), is_error=c.pyapi.c_api_error())
 
 
-@lower_cast(EntityType, EntityType)
+@lower_cast(EntityPointerType, EntityPointerType)
 def _widen(_context: Any, _builder: Any, _given: Any, _wanted: Any, value: Any) -> Any:
     return value
 
@@ -141,7 +141,7 @@ def _method(owner: Any, name: str) -> Kernel | None:
 
 class _Members(AttributeTemplate):
     def generic_resolve(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, EntityType) and name in _ENTITY_CALLS:
+        if isinstance(owner, EntityPointerType) and name in _ENTITY_CALLS:
             return types.BoundFunction(_ENTITY_CALLS[name], owner)
         if method := _method(owner, name):
             if isinstance(getattr(owner.layout.cls, name), property):
@@ -151,7 +151,7 @@ class _Members(AttributeTemplate):
 
 
 infer_getattr(type("_StructMembers", (_Members,), {"key": StructType}))
-infer_getattr(type("_EntityMembers", (_Members,), {"key": EntityType}))
+infer_getattr(type("_EntityMembers", (_Members,), {"key": EntityPointerType}))
 
 
 def _read_property(context: Any, builder: Any, owner: Any, value: Any, method: Kernel) -> Any:
@@ -191,7 +191,7 @@ def _write_field(context: Any, builder: Any, signature: Any, values: Any, name: 
     labelled(builder.store(context.cast(builder, values[1], given, stored), place), f".{name}")
 
 
-@lower_getattr_generic(EntityType)
+@lower_getattr_generic(EntityPointerType)
 def _read_member(context: Any, builder: Any, view: Any, entity: Any, name: str) -> Any:
     if method := _method(view, name):
         return _read_property(context, builder, view, entity, method)
@@ -312,9 +312,9 @@ class _Index(AbstractTemplate):
     """A column of views is an entity with no row yet."""
 
     def generic(self, args: Any, _keywords: Any) -> Any:
-        if isinstance(args[0], EntityType) and isinstance(args[1], types.Integer):
+        if isinstance(args[0], EntityPointerType) and isinstance(args[1], types.Integer):
             return _at(args, {})[0]
         return None
 
 
-lower_builtin(operator.getitem, EntityType, types.int64)(_with_row)
+lower_builtin(operator.getitem, EntityPointerType, types.int64)(_with_row)

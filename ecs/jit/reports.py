@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from llvmlite import binding as llvm
 
-from ..advice import cause_of, line_of
-from ..symbols import symbol
+from ..declarations.symbols import symbol
+from .compile_errors import cause_of, line_of
 
 FAULT = "mobkit_fault"
 

@@ -15,10 +15,10 @@ import numpy as np
 
 from ...app import Scene, Simulation, load_scene
 from ...ecs import InputError
-from ..executor import Executor
-from ..inputs import Inputs, files_read, plugin_systems
+from ..inputs import UserFiles, files_read, plugin_systems
 from ..versions import code_digest, digest, engine_digest, scene_digests
-from ..workers import Locate, Mishap
+from ..workers.executor import Executor
+from ..workers.process_pool import Locate, Mishap
 from .census import Census
 from .provenance import CHANGES, Provenance
 from .settings import MAX_RUNS, as_text, vary
@@ -30,7 +30,7 @@ MAX_ROWS = 10_000_000
 
 @dataclass(frozen=True)
 class Run:
-    inputs: Inputs
+    inputs: UserFiles
     choices: str  # JSON: the value of each key
     seed: int
     ticks: int
@@ -73,7 +73,7 @@ def count_run(run: Run, locate: Locate = Path) -> Counts:
 
 
 @functools.lru_cache(maxsize=4)
-def _scene(inputs: Inputs, choices: str, build: str, _expected: str) -> tuple[Scene, str]:
+def _scene(inputs: UserFiles, choices: str, build: str, _expected: str) -> tuple[Scene, str]:
     """A scene and its digest. The last argument keeps a later experiment from being given an earlier one's."""
     values = json.loads(choices)
     if build and any(key.startswith("terrain") for key in values):  # A setting may name a file of another machine.
@@ -112,7 +112,7 @@ class Experiment:
         seeds = [base.table.seed] if seeds is None else list(dict.fromkeys(seeds))
         _check_size(math.prod(map(len, settings.values())), len(seeds), ticks // every + 2 if every else 1)
         choices = [dict(zip(settings, values, strict=True)) for values in itertools.product(*settings.values())]
-        self._inputs = Inputs.of(base.source, self._plugins, folder)
+        self._inputs = UserFiles.of(base.source, self._plugins, folder)
         names = tuple(dict.fromkeys(base.library.blocks.parse_state(block).name for block in blocks))
         common = {"mobkit": engine_digest(), "plugins": code_digest(self._plugins, base)}
         self.runs: dict[Label, Run] = {}

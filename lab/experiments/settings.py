@@ -10,7 +10,7 @@ from typing import Any
 
 from ...app.scene import Scene, make_scene
 from ...ecs import InputError, unknown
-from ...ecs.documents import merged, normal_name, parse_toml, read_toml
+from ...schema.toml import merged, normal_name, parse_toml, read_toml
 
 MAX_RUNS = 100_000
 MAX_TEXT = 10_000  # characters of one setting

@@ -8,7 +8,7 @@ from typing import Literal
 from ...app import Simulation
 from ...components import BlockChanged, Hurt, Rotation
 from ...terrain import Cell
-from ..results import Failure
+from ..reports.results import Failure
 from .actors import Actor
 from .scenario import MINUTE, Course
 from .sites import Zone
@@ -55,7 +55,7 @@ class Examiner:
             self.failures.append(Failure(check, "", self.sim.tick, reason, [self.hunter.entity]))
 
     def look(self) -> None:
-        """Judge the tick that has just run."""
+        """CheckRunner the tick that has just run."""
         tick, minute = self.sim.tick, self.minutes[-1]
         if self._struck and self.target.health < self._health:
             minute.hits, self.hit_at = minute.hits + 1, tick

@@ -9,14 +9,14 @@ from .actors import Actor
 from .grading import Examiner
 from .land import Land
 from .scenario import Course
-from .sites import CIRCUIT, SITES, Change, Fills, Station, Stop, Zone
+from .sites import CIRCUIT, SITES, Fills, SiteChange, Station, Waystop, Zone
 
 LAP = "a lap was walked"
 STATION_TICKS = 1200  # for the hunter to get in
 _CLEAR = 0.1  # blocks between an actor and anything that changes
 
 
-class Itinerary:
+class TargetRoute:
     def __init__(self, sim: Simulation, land: Land, course: Course) -> None:
         self.sim, self.land, self.course = sim, land, course
         self.events: dict[str, int] = {}  # the tick on which each first happened
@@ -42,7 +42,7 @@ class Itinerary:
 
     # Walking
 
-    def stops(self) -> Iterator[Stop]:
+    def stops(self) -> Iterator[Waystop]:
         """Waypoints for ever. The first is where the hunter starts, and the second where the target does."""
         numbers = list(range(len(CIRCUIT)))
         if not self.course.circuit:
@@ -58,7 +58,7 @@ class Itinerary:
                     yield (last := stop)
             self._note(LAP)
 
-    def _stops_at(self, number: int, first: bool) -> Iterator[tuple[Stop, bool]]:
+    def _stops_at(self, number: int, first: bool) -> Iterator[tuple[Waystop, bool]]:
         """Those of one entry of the circuit, each with whether the trail leads to it."""
         entry = CIRCUIT[number]
         if isinstance(entry, str):
@@ -70,18 +70,18 @@ class Itinerary:
             yield from self._stops_in(entry[2])
             yield bend, True
 
-    def _stops_in(self, name: str) -> Iterator[tuple[Stop, bool]]:
+    def _stops_in(self, name: str) -> Iterator[tuple[Waystop, bool]]:
         site, (x, y, z) = SITES[name], self.land.origins[name]
         changed = bool(site.change and site.change.event in self.events)
         self.site, self._may_shut = name, name in self.course.shuts
         self._may_change = name in self.course.changes and not changed and self._caught_up
         hurries = self._may_shut or self._may_change
         for index, stop in enumerate(site.change.walk or site.walk if site.change and changed else site.walk):
-            yield Stop(x + stop.x, y + stop.y, z + stop.z, stop.runs and hurries), index == 0
+            yield Waystop(x + stop.x, y + stop.y, z + stop.z, stop.runs and hurries), index == 0
             pacing = itertools.cycle(site.station.pacing if site.station else ())
             while self._shut or (self._reopening and site.station):
                 turn = next(pacing)
-                yield Stop(x + turn.x, y + turn.y, z + turn.z), False
+                yield Waystop(x + turn.x, y + turn.y, z + turn.z), False
         self.site, self._may_shut, self._may_change = "", False, False
 
     # Changing the land
@@ -106,7 +106,7 @@ class Itinerary:
             elif self._entered.get(name) and self.site != name:
                 self._note(_visit(name))
 
-    def _try_change(self, change: Change, origin: Cell, hunter: Actor, target: Actor) -> None:
+    def _try_change(self, change: SiteChange, origin: Cell, hunter: Actor, target: Actor) -> None:
         placed = change.ahead.moved(*origin).holds(target.feet) and change.behind.moved(*origin).holds(hunter.feet)
         if placed and self._edit(change.fills, origin, hunter, target):
             self._may_change = self._caught_up = False

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from ...app import Simulation
-from ..plots import Trail, draw
-from ..results import Failure, Outcome, Result
-from ..turning import Turn
+from ..reports.plots import Trail, draw
+from ..reports.results import Failure, Outcome, Result
+from ..scenarios.rotation import Turn
 from .actors import Actor, across
 from .grading import Examiner
 from .guide import Guide
-from .itinerary import Itinerary
+from .itinerary import TargetRoute
 from .land import prepare
 from .scenario import MINUTE, TARGET_HEALTH, Outing
-from .sites import Point, Stop
+from .sites import Point, Waystop
 
 DAWDLE, WALK, RUN = 0.3, 0.42, 0.75  # of a villager's speed; it panics at the last
 STROLL = 0.45  # of a player's, who would otherwise outwalk any hunter
@@ -36,7 +36,7 @@ class Pursuit:
         self.land.restore(sim.terrain)
         for system in systems:
             sim.add_system(system)
-        self.itinerary = Itinerary(sim, self.land, self.course)
+        self.itinerary = TargetRoute(sim, self.land, self.course)
         self._stops = self.itinerary.stops()
         self.hunter = Actor(sim, sim.spawn(self.course.hunter, self._footing(next(self._stops)), name="hunter"))
         self._stop = next(self._stops)
@@ -87,7 +87,7 @@ class Pursuit:
             self.guide.hurry(self._pace(self._stop))
         return self.guide.failure
 
-    def _pace(self, stop: Stop) -> float:
+    def _pace(self, stop: Waystop) -> float:
         """The target is there to be caught, so it does not add to a long lead."""
         if self.course.target == "player":
             return STROLL
@@ -105,7 +105,7 @@ class Pursuit:
         elif self.course.target != "roaming":
             self.guide.hurry(RUN, harried=True)
 
-    def _footing(self, stop: Stop) -> Point:
+    def _footing(self, stop: Waystop) -> Point:
         """On whatever snow lies there."""
         return stop.x + 0.5, stop.y + self.sim.terrain.block_at(stop.x, stop.y, stop.z).top, stop.z + 0.5
 

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from ...app.scene import Scene, make_scene
 from ...ecs import unknown
-from ...ecs.documents import Name, Normalised, Problems, Schema, merged, read_toml, validated
 from ...mobs import check_type
-from ...mobs.schema import Table
-from ..scenario import MAX_SEEDS, Seed
+from ...mobs.definitions.mob_keys import Table
+from ...schema.toml import Name, Normalised, Problems, Schema, merged, read_toml, validated
+from ..scenarios.scenario import MAX_SEEDS, Seed
 from .land import ORIGIN, SIZE
 from .sites import SITES
 

@@ -28,7 +28,7 @@ class Zone(NamedTuple):
 Fills: TypeAlias = list[tuple[Zone, str]]
 
 
-class Stop(NamedTuple):
+class Waystop(NamedTuple):
     """A waypoint: the cell for the target's feet."""
 
     x: int
@@ -38,14 +38,14 @@ class Stop(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Change:
+class SiteChange:
     """An edit for good, made once the target is `ahead` of it while the hunter is `behind`."""
 
     event: str
     fills: Fills
     ahead: Zone
     behind: Zone
-    walk: list[Stop] = field(default_factory=list)  # the way past from then on, if it is another
+    walk: list[Waystop] = field(default_factory=list)  # the way past from then on, if it is another
 
 
 @dataclass(frozen=True)
@@ -57,17 +57,17 @@ class Station:
     inside: Zone
     way: Zone  # which is put back as it was
     work: Literal["broken", "placed"]  # what getting in takes
-    pacing: list[Stop]
+    pacing: list[Waystop]
 
 
 @dataclass(frozen=True)
-class Site:
+class Landmark:
     x: int
     z: int
     pad: Zone  # of level ground
     fills: Fills
-    walk: list[Stop]  # through it, or in and out again
-    change: Change | None = None
+    walk: list[Waystop]  # through it, or in and out again
+    change: SiteChange | None = None
     station: Station | None = None
     landmark: Zone | None = None  # which the hunter must enter, land a hit in, and leave
     chasm: Sequence[Zone] = ()  # which it must not fall into
@@ -77,20 +77,20 @@ def _ring(x0: int, y0: int, z0: int, x1: int, y1: int, z1: int, block: str) -> F
     return [(Zone(x0, y0, z0, x1, y1, z1), block), (Zone(x0 + 1, y0, z0 + 1, x1 - 1, y1, z1 - 1), "air")]
 
 
-def _square(x: int, y: int, z: int, radius: int) -> list[Stop]:
-    return [Stop(x + dx * radius, y, z + dz * radius) for dx, dz in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+def _square(x: int, y: int, z: int, radius: int) -> list[Waystop]:
+    return [Waystop(x + dx * radius, y, z + dz * radius) for dx, dz in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
 
 
 _GATE, _FENCE = "spruce_fence_gate[facing=east,open={}]", "spruce_fence"
-_passage = Site(
+_passage = Landmark(
     *(-6, -40, Zone(-12, 0, -4, 12, 0, 4)),
     fills=[
         *[(Zone(-7, 0, z, 7, 0, z), _FENCE) for z in (-2, 2)],
         (Zone(3, 0, -1, 3, 0, 1), _FENCE),
         (Zone(3, 0, 0, 3, 0, 0), _GATE.format("true")),
     ],
-    walk=[Stop(-10, 0, 0), Stop(-2, 0, 0, True), Stop(10, 0, 0, True)],
-    change=Change(
+    walk=[Waystop(-10, 0, 0), Waystop(-2, 0, 0, True), Waystop(10, 0, 0, True)],
+    change=SiteChange(
         "the gate closed",
         [(Zone(3, 0, 0, 3, 0, 0), _GATE.format("false"))],
         ahead=Zone(5, 0, -4, 12, 3, 4),
@@ -99,11 +99,11 @@ _passage = Site(
 )
 
 # The drift is a step too high to jump from the west: a block with four layers of snow on it.
-_drift = Site(
+_drift = Landmark(
     *(25, -38, Zone(-7, 0, -6, 7, 0, 6)),
     fills=[],
-    walk=[Stop(-6, 0, 0, True), Stop(6, 0, 0, True)],
-    change=Change(
+    walk=[Waystop(-6, 0, 0, True), Waystop(6, 0, 0, True)],
+    change=SiteChange(
         "the snow rose",
         [
             (Zone(0, 0, -3, 1, 0, 3), "snow_block"),
@@ -115,7 +115,7 @@ _drift = Site(
     ),
 )
 
-_ravine = Site(
+_ravine = Landmark(
     *(41, -2, Zone(-21, 0, -9, 16, 0, 10)),
     fills=[
         (Zone(-15, -9, -1, 15, -2, 4), "stone"),
@@ -123,25 +123,25 @@ _ravine = Site(
         (Zone(-2, -1, 0, 2, -1, 3), "spruce_planks"),
         *[(Zone(x, 0, -1, x, 0, 4), _FENCE) for x in (-2, 2)],
     ],
-    walk=[Stop(0, 0, -8, True), Stop(0, 0, 8, True)],
-    change=Change(
+    walk=[Waystop(0, 0, -8, True), Waystop(0, 0, 8, True)],
+    change=SiteChange(
         "the crossing went",
         [(Zone(-2, -1, 0, 2, 1, 3), "air")],
         ahead=Zone(-3, 0, 6, 3, 3, 14),
         behind=Zone(-16, -30, -40, 16, 30, -2),
-        walk=[Stop(x, 0, z) for x, z in ((0, -8), (-10, -7), (-20, -6), (-20, 8), (-10, 9), (0, 9))],
+        walk=[Waystop(x, 0, z) for x, z in ((0, -8), (-10, -7), (-20, -6), (-20, 8), (-10, 9), (0, 9))],
     ),
     chasm=[Zone(-14, -7, 0, 14, -4, 3)],
 )
 
-_tower = Site(
+_tower = Landmark(
     *(30, 52, Zone(-7, 0, -13, 7, 0, 7)),
     fills=[
         (Zone(-3, 0, -3, 3, 5, 3), "bedrock"),
         *[(Zone(-1, 0, step - 8, 1, step, step - 8), "stone_bricks") for step in range(5)],
         *[(Zone(-1, step, step - 9, 1, step, step - 9), "stone_brick_stairs[facing=south]") for step in range(6)],
     ],
-    walk=[Stop(0, 0, -11, True), Stop(0, 6, 1, True), Stop(0, 0, -11)],
+    walk=[Waystop(0, 0, -11, True), Waystop(0, 6, 1, True), Waystop(0, 0, -11)],
     station=Station(
         "it climbed six",
         [(Zone(-1, 0, -9, 1, 6, -4), "air")],
@@ -152,7 +152,7 @@ _tower = Site(
     ),
 )
 
-_moat = Site(
+_moat = Landmark(
     *(8, 52, Zone(-10, 0, -13, 10, 0, 10)),
     fills=[
         (Zone(-9, -8, -9, 9, -1, 9), "bedrock"),
@@ -163,7 +163,7 @@ _moat = Site(
         (Zone(-2, -1, -8, 2, -1, -5), "spruce_planks"),
         *[(Zone(x, 0, -9, x, 0, -5), _FENCE) for x in (-2, 2)],
     ],
-    walk=[Stop(0, 0, -12, True), Stop(0, 0, 1, True), Stop(0, 0, -12)],
+    walk=[Waystop(0, 0, -12, True), Waystop(0, 0, 1, True), Waystop(0, 0, -12)],
     station=Station(
         "it bridged four",
         [(Zone(-2, -1, -8, 2, 1, -5), "air")],
@@ -175,7 +175,7 @@ _moat = Site(
     chasm=[Zone(-8, -6, -8, 8, -4, 8)],
 )
 
-_cell = Site(
+_cell = Landmark(
     *(-14, 52, Zone(-7, 0, -13, 7, 0, 7)),
     fills=[
         (Zone(-4, -1, -4, 4, 3, 4), "stone"),
@@ -183,7 +183,7 @@ _cell = Site(
         (Zone(-3, 0, -3, 3, 2, 3), "air"),
         (Zone(0, 0, -4, 0, 1, -4), "air"),
     ],
-    walk=[Stop(0, 0, -11, True), Stop(0, 0, 1, True), Stop(0, 0, -11)],
+    walk=[Waystop(0, 0, -11, True), Waystop(0, 0, 1, True), Waystop(0, 0, -11)],
     station=Station(
         "it breached the wall",
         [(Zone(0, 0, -4, 0, 1, -4), "stone")],
@@ -195,7 +195,7 @@ _cell = Site(
 )
 
 # A lane of bedrock leads up a ledge. The ceiling comes down over the cell from which one jumps.
-_ledge = Site(
+_ledge = Landmark(
     *(-34, 52, Zone(-7, 0, -13, 7, 0, 7)),
     fills=[
         (Zone(-4, -2, -4, 4, 4, 4), "bedrock"),
@@ -204,7 +204,7 @@ _ledge = Site(
         (Zone(0, 0, -7, 0, 3, -4), "air"),
         (Zone(0, 0, -4, 0, 0, -4), "bedrock"),
     ],
-    walk=[Stop(0, 0, -11, True), Stop(0, 1, 1, True), Stop(0, 0, -11)],
+    walk=[Waystop(0, 0, -11, True), Waystop(0, 1, 1, True), Waystop(0, 0, -11)],
     station=Station(
         "it got under the ceiling",
         [(Zone(0, 2, -6, 0, 2, -5), "stone")],
@@ -216,7 +216,7 @@ _ledge = Site(
 )
 
 _DOORS = (Zone(-5, 0, 0, -5, 1, 0), Zone(5, 0, 0, 5, 1, 0))
-_shelter = Site(
+_shelter = Landmark(
     *(-18, 12, Zone(-13, 0, -10, 10, 0, 8)),
     fills=[
         (Zone(-5, -1, -5, 5, -1, 5), "cobblestone"),
@@ -227,8 +227,8 @@ _shelter = Site(
         (Zone(4, 0, 4, 4, 0, 4), "lantern"),
     ],
     walk=[
-        *(Stop(-11, 0, 0, True), Stop(-1, 0, 0, True), *_square(0, 0, 0, 3), Stop(9, 0, 0)),
-        *(Stop(8, 0, -8), Stop(-1, 0, -9), Stop(-10, 0, -8), Stop(-11, 0, 0)),
+        *(Waystop(-11, 0, 0, True), Waystop(-1, 0, 0, True), *_square(0, 0, 0, 3), Waystop(9, 0, 0)),
+        *(Waystop(8, 0, -8), Waystop(-1, 0, -9), Waystop(-10, 0, -8), Waystop(-11, 0, 0)),
     ],
     station=Station(
         "it broke into the shelter",
@@ -241,8 +241,8 @@ _shelter = Site(
     landmark=Zone(-4, 0, -4, 4, 2, 4),
 )
 
-_WAY_IN = [Stop(-3, 0, 0), Stop(6, -4, 0), Stop(14, -7, 0), Stop(15, -7, 7)]
-_cave = Site(
+_WAY_IN = [Waystop(-3, 0, 0), Waystop(6, -4, 0), Waystop(14, -7, 0), Waystop(15, -7, 7)]
+_cave = Landmark(
     *(-28, -18, Zone(-5, 0, -4, 9, 0, 4)),
     fills=[
         (Zone(0, -9, -3, 9, -1, 3), "stone"),
@@ -256,7 +256,7 @@ _cave = Site(
         *[(Zone(x, -7, z, x, y, z), "andesite") for x, y, z in ((17, -4, 10), (18, -4, 10), (13, -7, 12), (19, -7, 7))],
         (Zone(21, -3, 9, 21, -3, 9), "glowstone"),
     ],
-    walk=[*_WAY_IN, Stop(22, -7, 8), Stop(18, -7, 14), Stop(11, -7, 10), *reversed(_WAY_IN)],
+    walk=[*_WAY_IN, Waystop(22, -7, 8), Waystop(18, -7, 14), Waystop(11, -7, 10), *reversed(_WAY_IN)],
     landmark=Zone(10, -7, 6, 24, -5, 15),
 )
 

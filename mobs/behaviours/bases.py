@@ -25,7 +25,7 @@ class Pursues(Walks):
         return mob.target.alive
 
 
-class Poses:
+class EndsPose:
     """Its pose ends when it does."""
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:

@@ -5,14 +5,14 @@ from typing import Annotated, TypeAlias
 from annotated_types import Interval
 
 from ...components import Age, Task
-from ...components.kin import BREED_COOLDOWN
+from ...components.relations import BREED_COOLDOWN
 from ...systems import Distance, Mob, Pace, Ticks, behaviour
-from ...systems.conditions.facts import baby, in_love
-from ...systems.life.calls import Summons, count_near
-from ...systems.life.growing import Mating, Nourishment
 from ...systems.sensing.allies import owner_of
+from ...systems.spawning.breeding import Mating, Nourishment
+from ...systems.spawning.summons import Summons, count_near
+from ..facts import baby, in_love
 from .bases import Walks
-from .following import MATE, choose_kin, keep_up
+from .movement.following import MATE, choose_kin, keep_up
 from .parameters import Count
 
 Crowd: TypeAlias = Annotated[int, Interval(ge=1, le=1_000_000)]

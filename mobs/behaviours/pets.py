@@ -3,17 +3,17 @@
 from ...components import FOREVER, Status, Task
 from ...ecs import kernel, symbol
 from ...systems import Distance, Holds, Mob, Pace, Ticks, behaviour, memory
-from ...systems.conditions.facts import sitting, tame
-from ...systems.life.calls import Submission
-from ...systems.navigation.wandering import ANYWHERE, wander
+from ...systems.navigation.random_position import ANYWHERE, wander
 from ...systems.physics.impulses import teleport
 from ...systems.physics.riding import Dismount, first_rider
 from ...systems.sensing.allies import owner_of
+from ...systems.spawning.summons import Submission
 from ...terrain import Cell, Vec
 from ...terrain.geometry import cell_of, foot_of
-from .bases import Poses, Walks
-from .following import REPATH_TICKS, keep_up
+from ..facts import sitting, tame
+from .bases import EndsPose, Walks
 from .helpers import can_stand
+from .movement.following import REPATH_TICKS, keep_up
 
 TEMPER = memory("temper", Holds.NUMBER)
 FULL_TEMPER, TEMPER_GAIN = 100, 5
@@ -108,7 +108,7 @@ def _land(mob: Mob, cell: Cell) -> bool:
 
 
 @behaviour(flags=["move", "jump"])
-class Sit(Poses):
+class Sit(EndsPose):
     """Stays where its owner has told it to, unless the owner is attacked nearby."""
 
     def can_start(self, mob: Mob, task: Task) -> bool:

@@ -8,7 +8,7 @@ from annotated_types import Interval
 
 from ...components import Task
 from ...ecs import kernel
-from ...ecs.documents import Name
+from ...schema.toml import Name
 from ...systems import (
     Condition,
     ConditionOnOther,
@@ -28,12 +28,12 @@ from ...systems import (
     wanted,
     written,
 )
+from ...systems.api.memories import LEAST_CELL, pack_cell
+from ...systems.api.memory_lists import add_to_list, count_of, listing
+from ...systems.api.parameters import Linked, NewEntitiesMemory
 from ...systems.conditions.machine import evaluate
-from ...systems.dealings import Word
-from ...systems.life.counting import add_to_number
-from ...systems.lists import add_to_list, count_of, listing
-from ...systems.memories import LEAST_CELL, pack_cell
-from ...systems.parameters import Linked, NewEntitiesMemory
+from ...systems.selection.counters import add_to_number
+from ...systems.selection.mob_requests import Word
 from ...terrain.geometry import cell_of
 from .helpers import choose, lifetime
 

@@ -3,8 +3,8 @@
 from ...components import DAY, FOREVER, Task
 from ...ecs import Symbol, kernel, symbol
 from ...systems import Distance, Holds, Mob, PlaceMemory, Span, Ticks, behaviour, memory, written
-from ...systems.dealings import Shelter
 from ...systems.physics.impulses import launch, teleport
+from ...systems.selection.mob_requests import Shelter
 from ...terrain import Vec, is_clear
 from ...terrain.geometry import SIDE_X, SIDE_Z
 from .helpers import fits_at, lifetime

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...components import Goals, Health, Kind, Memory, Name, Position, Rotation
 from ...ecs import symbol_name
-from ...systems.memories import ATTACK_TARGET
-from ..reports import doing
-from ..tones import BLUE, CYAN, GOLD, GREY, PINK, RED, WHITE, faded
+from ...systems.api.memories import ATTACK_TARGET
+from ..colours import BLUE, CYAN, GOLD, GREY, PINK, RED, WHITE, faded
+from ..reports.inspector import doing
 from .marks import Marks
 from .scope import Entities, Scope
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...app.digging import report_digging, searched_cells
 from ...components import Position
-from ..tones import BLUE, CYAN, GOLD, GREEN, ORANGE, PURPLE, RED, faded, tone_of_outcome
+from ..colours import BLUE, CYAN, GOLD, GREEN, ORANGE, PURPLE, RED, faded, tone_of_outcome
 from .marks import Marks, ramp
 from .scope import Scope
 

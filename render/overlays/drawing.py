@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import gpu
+from ..backend import gpu
 from .marks import STROKE, TILE, Marks
 
 _VERTEX = np.dtype([("vertex", "f4", 3)])

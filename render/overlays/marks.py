@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tones import WHITE, Tone
+from ..colours import WHITE, Tone
 
 # A drift is how far a point moved in the last tick, by which it keeps pace with the figures between ticks.
 STROKE = np.dtype(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..aiming import Ray, aim_at_blocks
-from ..tones import GREEN, WHITE, faded
+from ..colours import GREEN, WHITE, faded
+from ..input.aiming import Ray, aim_at_blocks
 from .marks import Marks
 from .scope import Scope
 

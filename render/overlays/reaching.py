@@ -7,7 +7,7 @@ import numpy as np
 
 from ...app.reach import reach_map
 from ...components import Goals, Navigator
-from ..tones import BLUE, GOLD, ORANGE, PINK, PURPLE, SERIES, faded
+from ..colours import BLUE, GOLD, ORANGE, PINK, PURPLE, SERIES, faded
 from .marks import Marks, ramp
 from .scope import Scope
 

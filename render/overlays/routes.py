@@ -6,12 +6,12 @@ import numpy as np
 
 from ...components import Move, Navigator, Route, Status, Waypoints
 from ...ecs import kernel
-from ...systems.navigation.frontier import NO_NODE
-from ...systems.navigation.planning import search_between
+from ...systems.navigation.nav_agent import NavAgent
+from ...systems.navigation.open_set import NO_NODE
+from ...systems.navigation.route_requests import search_between
 from ...systems.navigation.search import SIDESTEP_COST, Search
-from ...systems.navigation.wayfarer import Wayfarer
 from ...systems.physics.moving import JUMP_BOOST
-from ..tones import CYAN, GOLD, GREY, ORANGE, PURPLE, RED, WHITE, faded
+from ..colours import CYAN, GOLD, GREY, ORANGE, PURPLE, RED, WHITE, faded
 from .digging import add_steps, searched_by_digger
 from .marks import STILL, Marks, ramp
 from .scope import Scope
@@ -67,11 +67,11 @@ def searched(scope: Scope) -> Marks:
 
 def _search_again(scope: Scope, mob: int) -> Marks:
     world, marks = scope.sim.world, scope.marks()
-    rerun_search(world.view(Wayfarer, mob), MOST_NODES)
-    frontier, path = world.resource(Search).frontier, world.get(mob, Waypoints)
-    nodes = np.array(frontier.nodes[: frontier.count])
+    rerun_search(world.view(NavAgent, mob), MOST_NODES)
+    open_set, path = world.resource(Search).open_set, world.get(mob, Waypoints)
+    nodes = np.array(open_set.nodes[: open_set.count])
     nodes = nodes[np.isfinite(nodes["cost"])]
-    before = np.asarray(frontier.nodes)[np.where(nodes["parent"] == NO_NODE, 0, nodes["parent"])]
+    before = np.asarray(open_set.nodes)[np.where(nodes["parent"] == NO_NODE, 0, nodes["parent"])]
     places, starts = (np.column_stack([some[axis] for axis in "xyz"]) for some in (nodes, before))
     penalties = nodes["cost"] - before["cost"] - np.linalg.norm(places - starts, axis=1)
     # Sidesteps lie thickly between the nodes of the lattice, and their small cost is no penalty.
@@ -87,7 +87,7 @@ def _search_again(scope: Scope, mob: int) -> Marks:
     marks.note(f"{len(nodes):,} nodes, from a rerun of its search of tick {path.searched_at:,} on the present blocks.")
     if path.found_at != path.searched_at:
         marks.note("It joined another mob's route, and so searched less than this.")
-    if frontier.count >= MOST_NODES:
+    if open_set.count >= MOST_NODES:
         marks.note(f"Nodes beyond the first {MOST_NODES:,} were not sampled.")
     if len(written) > _MOST_PENALTIES:
         marks.note(f"Some of its {len(written):,} penalties are written out.")
@@ -95,7 +95,7 @@ def _search_again(scope: Scope, mob: int) -> Marks:
 
 
 @kernel
-def rerun_search(mob: Wayfarer, most: int) -> None:
+def rerun_search(mob: NavAgent, most: int) -> None:
     """Make a mob's latest search again. It writes only to scratch space."""
-    mob.search.traveller.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+    mob.search.profile.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
     search_between(mob, mob.waypoint(0), mob.searched_for, most)

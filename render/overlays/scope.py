@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ...app import Simulation
 from ...components import BoundingBox, Position
-from ..aiming import feet_of
 from ..frame import Frame
+from ..input.aiming import feet_of
 from .marks import STILL, Marks
 
 FURTHEST = 128  # blocks from the camera's focus

@@ -6,10 +6,10 @@ import math
 import numpy as np
 
 from ...components import Attributes, BoundingBox, Goals, Kind
-from ...systems.life.melee import REACH
+from ...systems.combat.melee import REACH
 from ...terrain import MISS, Vec, cast_ray
-from ..sensors import ranges_of
-from ..tones import BLUE, CYAN, GOLD, GREEN, LIME, ORANGE, PINK, PURPLE, RED, WHITE, faded
+from ..colours import BLUE, CYAN, GOLD, GREEN, LIME, ORANGE, PINK, PURPLE, RED, WHITE, faded
+from ..reports.sensors import ranges_of
 from .marks import STILL, Marks
 from .scope import Scope
 

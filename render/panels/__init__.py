@@ -2,10 +2,10 @@
 
 from imgui_bundle import imgui
 
-from ..controls import Controls
 from ..frame import Frame
-from ..profiling import Profile
-from ..sampling import Sample
+from ..input.controls import InputHandler
+from ..reports.profiling import Profile
+from ..reports.sampling import Sample
 from . import hotbar, notices, switches, tags, toolbar
 from .inspector import Inspector
 from .keys import keys_list
@@ -23,7 +23,7 @@ _MOST_SHARE = 0.49  # of the screen's width, for a side panel
 class Panels:
     """A toolbar above, the timeline below, one drawer on the left, and the inspector on the right."""
 
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, controls: InputHandler) -> None:
         self.controls = controls
         self.inspector, self.timeline = Inspector(controls), Timeline(controls.ticker)
         self.palettes, self.profiler = Palettes(controls), Profiler(controls.ticker)

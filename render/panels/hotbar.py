@@ -6,18 +6,18 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
-from ..controls import Controls
-from ..gui import PLAIN
-from ..items import item_colour, item_drawing, runs_of
-from ..playing import ARMOURS, MODES, Vitals
-from ..tones import DIM, GREY, RED, WHITE
+from ..backend.gui import PLAIN
+from ..colours import DIM, GREY, RED, WHITE
+from ..entities.items import item_colour, item_drawing, runs_of
+from ..input.controls import InputHandler
+from ..input.playing import ARMOURS, MODES, Vitals
 from .widgets import LIT, NO_SCROLLING, Room, bar, choice, em, font, ink, keep_right, panel, text
 
 _BLOCK = ("++++++",) + ("+####-",) * 4 + ("------",)
 _WIDTH = 29  # ems
 
 
-def draw(room: Room, controls: Controls, vitals: Vitals) -> None:
+def draw(room: Room, controls: InputHandler, vitals: Vitals) -> None:
     pilot, (points, maximum) = controls.pilot, vitals.health
     with panel("hotbar", room, 0.5, 1, _WIDTH, NO_SCROLLING):
         bar(max(points, 0) / (maximum or 1), RED, f"{max(points, 0):.3g} of {maximum:g}  ·  {vitals.title}")
@@ -40,7 +40,7 @@ def draw(room: Room, controls: Controls, vitals: Vitals) -> None:
                 pilot.set_mode(mode)
 
 
-def _slot(controls: Controls, slot: int, item: str, side: float, is_held: bool) -> bool:
+def _slot(controls: InputHandler, slot: int, item: str, side: float, is_held: bool) -> bool:
     at, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     pressed = imgui.invisible_button(f"slot {slot}", ImVec2(side, side))
     imgui.set_item_tooltip(item.replace("_", " ") or "bare hands")

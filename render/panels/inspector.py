@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ..controls import Controls
-from ..reports import Report, Row, Section
-from ..tones import BLUE, DIM, GREY, RED, WHITE
+from ..colours import BLUE, DIM, GREY, RED, WHITE
+from ..input.controls import InputHandler
+from ..reports.inspector import InspectorReport, Row, Section
 from .widgets import Room, bar, button, em, heading, keep_right, panel, text, wrapped
 
 WIDTH = 27  # ems
@@ -18,12 +18,12 @@ _NESTED = _TREE.span_avail_width.value | _TREE.no_tree_push_on_open.value
 
 
 class Inspector:
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, controls: InputHandler) -> None:
         self.controls = controls
         self.toggled: set[str] = set()  # the sections that are not as they were at first
         self._split = 0.0
 
-    def draw(self, room: Room, report: Report) -> float:
+    def draw(self, room: Room, report: InspectorReport) -> float:
         """Returns its width."""
         with panel("inspector", room, 1, 0, WIDTH) as size:
             self._split = imgui.get_window_width() * _LABELS
@@ -35,7 +35,7 @@ class Inspector:
             self._items(report.items, 0)
         return size[0]
 
-    def _buttons(self, report: Report) -> None:
+    def _buttons(self, report: InspectorReport) -> None:
         controls, keys = self.controls, self.controls.keys
         is_played = controls.pilot.entity == report.entity
         buttons = [

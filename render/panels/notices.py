@@ -4,11 +4,11 @@ import time
 
 from imgui_bundle import imgui
 
-from ..controls import Controls
-from ..gui import FIXED
-from ..ticker import Ticker
-from ..tones import GOLD, GREY, RED, WHITE
-from ..wording import clipped
+from ..backend.gui import FIXED
+from ..colours import GOLD, GREY, RED, WHITE
+from ..input.controls import InputHandler
+from ..reports.formatting import clipped
+from ..simulation_thread import SimulationThread
 from .widgets import NO_INPUT, Room, button, em, font, heading, panel, text, wrapped
 
 _SECONDS = 5  # for which news stays
@@ -17,7 +17,7 @@ _LONGEST = 6000  # letters of a message
 _WIDTH = 44  # ems
 
 
-def draw(room: Room, controls: Controls) -> None:
+def draw(room: Room, controls: InputHandler) -> None:
     ticker, now = controls.ticker, time.monotonic()
     if mistake := controls.keeper.mistake:
         with panel("mistake", room, 0.5, 0, _WIDTH, on_top=True) as size:
@@ -38,7 +38,7 @@ def draw(room: Room, controls: Controls) -> None:
                 wrapped(clipped(words, _LONGEST), tone, min(em(_WIDTH), room.width - em()))
 
 
-def error(room: Room, ticker: Ticker) -> None:
+def error(room: Room, ticker: SimulationThread) -> None:
     with panel("error", room, 0.5, 0.5, 60, on_top=True):
         heading("An error has paused the world", RED)
         with font(FIXED):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ...ecs.documents import normal_name
-from ..controls import Controls
-from ..tones import DIM, GOLD, WHITE
-from ..wording import clipped
+from ...schema.toml import normal_name
+from ..colours import DIM, GOLD, WHITE
+from ..input.controls import InputHandler
+from ..reports.formatting import clipped
 from .widgets import LIT, em, ink, swatch, text, tone_of_item, wrapped
 
 _HINTS = {
@@ -19,17 +19,17 @@ _HINTS = {
 _MOST_AT_ONCE = 100
 
 
-class Entry(NamedTuple):
+class PaletteEntry(NamedTuple):
     name: str
     about: str = ""
     is_users: bool = False
 
 
 class Palettes:
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, controls: InputHandler) -> None:
         self.controls, self.sim = controls, controls.sim
         self.query = ""
-        self._found: tuple[object, list[Entry]] = (None, [])
+        self._found: tuple[object, list[PaletteEntry]] = (None, [])
 
     def draw(self, kind: str, height: float) -> None:
         controls, top = self.controls, imgui.get_cursor_pos_y()
@@ -57,7 +57,7 @@ class Palettes:
         self._list(kind, entries)
         imgui.end_child()
 
-    def _list(self, kind: str, entries: list[Entry]) -> None:
+    def _list(self, kind: str, entries: list[PaletteEntry]) -> None:
         chosen = {"mobs": self.controls.mob, "blocks": self.controls.block}.get(kind)
         imgui.push_style_color(imgui.Col_.header.value, ink(LIT))
         clipper = imgui.ListClipper()
@@ -85,15 +85,19 @@ class Palettes:
         else:
             self.controls.give(name)
 
-    def _search(self, kind: str) -> list[Entry]:
+    def _search(self, kind: str) -> list[PaletteEntry]:
         """Every word must be in the name, or in what a mob's file says of it. The closest come first."""
         library = self.sim.library
         if self._found[0] != (key := (kind, self.query, library)):
             if kind == "mobs":
                 sources = list(library.sources.values())
-                entries = [Entry(s.name, clipped(str(s.table.get("about", ""))), not s.built_in) for s in sources]
+                entries = [
+                    PaletteEntry(s.name, clipped(str(s.table.get("about", ""))), not s.built_in) for s in sources
+                ]
             else:
-                entries = list(map(Entry, library.blocks.block_names() if kind == "blocks" else library.items.names()))
+                entries = list(
+                    map(PaletteEntry, library.blocks.block_names() if kind == "blocks" else library.items.names())
+                )
             words = [normal_name(word) for word in self.query.split()]
             whole = "_".join(words)
             found = [e for e in entries if all(word in e.name or word in e.about.lower() for word in words)]

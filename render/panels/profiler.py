@@ -7,9 +7,9 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
 from ...components import TICKS_PER_SECOND
-from ..profiling import TICKS, Timings
-from ..ticker import Ticker
-from ..tones import DIM, GREY, RED, SERIES, WHITE, faded
+from ..colours import DIM, GREY, RED, SERIES, WHITE, faded
+from ..reports.profiling import TICKS, Timings
+from ..simulation_thread import SimulationThread
 from .widgets import em, heading, ink, swatch, text
 
 _COLOURED = 7  # systems; the rest are drawn as one
@@ -19,7 +19,7 @@ _LISTED = 12
 
 
 class Profiler:
-    def __init__(self, ticker: Ticker) -> None:
+    def __init__(self, ticker: SimulationThread) -> None:
         self.ticker = ticker
         self.timings = Timings([], np.zeros((0, 0)))
         self._read_at, self._lists_all = 0.0, False

@@ -2,19 +2,19 @@
 
 from imgui_bundle import imgui
 
-from ..controls import DIGITS, Controls
+from ..colours import DIM, GOLD, GREY
+from ..input.controls import DIGITS, InputHandler
 from ..overlays import OVERLAYS
 from ..overlays.marks import Marks
-from ..sampling import Sample
-from ..tones import DIM, GOLD, GREY
-from ..wording import clipped
+from ..reports.formatting import clipped
+from ..reports.sampling import Sample
 from .widgets import NO_INPUT, Room, em, keep_right, panel, swatch, text, wrapped
 
 _LEGEND_WIDTH = 19  # ems
 _MOST_KEYS = 16
 
 
-def draw(controls: Controls, sample: Sample) -> None:
+def draw(controls: InputHandler, sample: Sample) -> None:
     group = None
     for key, (name, overlay) in zip(DIGITS, OVERLAYS.items(), strict=True):
         if group != overlay.of_chosen:

@@ -4,12 +4,12 @@ import numpy as np
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
-from ..controls import Controls
+from ..colours import GREY, WHITE
 from ..frame import Frame
+from ..input.controls import InputHandler
 from ..overlays.marks import Label
-from ..sampling import Sample
-from ..tones import GREY, WHITE
-from ..wording import clipped
+from ..reports.formatting import clipped
+from ..reports.sampling import Sample
 from .widgets import em, ink
 
 _NAME_RANGE, _LABEL_RANGE = 64, 160  # blocks
@@ -18,7 +18,7 @@ _LONGEST = 96  # letters
 _BACKING = (0.03, 0.04, 0.06, 0.68)
 
 
-def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: Controls) -> None:
+def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: InputHandler) -> None:
     """The nearest come first, and one that would overlap another is left out."""
     labels: list[Label] = [label for marks in sample.marks.values() for label in marks.labels]
     places = [np.array([label.place + np.multiply(label.drift, lead) for label in labels]).reshape(-1, 3)]

@@ -6,13 +6,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
-from ..controls import LEAP
-from ..gui import PLAIN
-from ..lanes import Lanes, Moment, Span
-from ..sampling import Sample
-from ..ticker import LATEST, SPEEDS, Ticker
-from ..tones import BLUE, DIM, GOLD, GREEN, GREY, RED, SERIES, WHITE, faded
-from ..wording import duration
+from ..backend.gui import PLAIN
+from ..colours import BLUE, DIM, GOLD, GREEN, GREY, RED, SERIES, WHITE, faded
+from ..input.controls import LEAP
+from ..reports.formatting import duration
+from ..reports.sampling import Sample
+from ..reports.timeline import Lanes, TimelineBar, TimelineMark
+from ..simulation_thread import LATEST, SPEEDS, SimulationThread
 from .widgets import NO_SCROLLING, Room, button, choice, em, font, ink, panel, text
 
 _SPEEDS = {f"{speed:g}x": speed for speed in SPEEDS}
@@ -24,7 +24,7 @@ _TRACK, _DARK = (1, 1, 1, 0.06), (0.04, 0.05, 0.07, 1)
 
 
 class Timeline:
-    def __init__(self, ticker: Ticker) -> None:
+    def __init__(self, ticker: SimulationThread) -> None:
         self.ticker = ticker
         self.window = (0, _SPAN)  # of the lanes
         self._lane_count = (None, _LEAST_LANES)  # for whom, and how many: they never get fewer, so that nothing jumps
@@ -150,7 +150,7 @@ class Timeline:
         self.window = (first, first + span)
 
 
-def _draw_span(span: Span, left: float, right: float, top: float, lane: float) -> None:
+def _draw_span(span: TimelineBar, left: float, right: float, top: float, lane: float) -> None:
     canvas, tone = imgui.get_window_draw_list(), SERIES[zlib.crc32(span.name.encode()) % len(SERIES)]
     right = max(right - 1, left + 1.5)
     canvas.add_rect_filled(ImVec2(left, top + 1), ImVec2(right, top + lane - 1), ink(faded(tone, 0.85)))
@@ -158,5 +158,5 @@ def _draw_span(span: Span, left: float, right: float, top: float, lane: float) -
         canvas.add_text(ImVec2(int(left + em(0.3)), int(top + (lane - em()) / 2)), ink(_DARK), span.name)
 
 
-def _told(moment: Moment, is_users: bool) -> str:
+def _told(moment: TimelineMark, is_users: bool) -> str:
     return f"tick {moment.tick:,}: {'you gave ' * is_users}{moment.name}{f' ({moment.text})' * bool(moment.text)}"

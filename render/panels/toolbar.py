@@ -4,9 +4,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ...components import DAY, Weather
-from ..controls import Controls
 from ..frame import Frame
-from ..wording import clipped, clock
+from ..input.controls import InputHandler
+from ..reports.formatting import clipped, clock
 from .widgets import NO_SCROLLING, Room, button, choice, em, keep_right, panel
 
 _DRAWERS = (
@@ -23,7 +23,7 @@ _ROOMY, _WORDY, _WORDIEST = 50, 70, 78
 _SUNRISE = DAY // 4  # ticks after midnight
 
 
-def draw(room: Room, controls: Controls, frame: Frame) -> float:
+def draw(room: Room, controls: InputHandler, frame: Frame) -> float:
     """Returns its height."""
     ticker, keeper, width = controls.ticker, controls.keeper, room.width / em()
 
@@ -62,7 +62,7 @@ def draw(room: Room, controls: Controls, frame: Frame) -> float:
     return size[1]
 
 
-def _sky(controls: Controls, frame: Frame) -> None:
+def _sky(controls: InputHandler, frame: Frame) -> None:
     ticker, sim = controls.ticker, controls.sim
     imgui.set_next_item_width(em(9))
     icon = icons.ICON_FA_SUN if frame.time % DAY < DAY / 2 else icons.ICON_FA_MOON

@@ -9,10 +9,10 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2, ImVec4
 
 from ...app import Simulation
-from ..gui import BOLD
-from ..items import item_colour
-from ..patterns import rgb
-from ..tones import GREY, WHITE, Tone, faded
+from ..backend.gui import BOLD
+from ..colours import GREY, WHITE, Tone, faded
+from ..entities.items import item_colour
+from ..terrain.patterns import rgb
 
 GAP = 0.55  # between panels
 LIT: Tone = (0.2, 0.45, 0.85, 1.0)  # behind a switch that is on

@@ -1,10 +1,10 @@
 """Calling a block's reactions from kernels."""
 
 from ...ecs import NOBODY, cold_kernel, kernel, mix
-from ...ecs.plain import passed
+from ...ecs.python_callbacks import passed
 from ...terrain import Cell
 from ...terrain.geometry import foot_of
-from ..body import Body
+from ..api.body import Body
 from .tables import UNCHANGED, BlockContact, ReactingBlock
 
 

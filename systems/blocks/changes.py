@@ -2,14 +2,14 @@
 
 from ...ecs import kernel, unit
 from ...terrain import AIR, LAVA, WATER, Cell, Terrain, Vec
-from ...terrain.block import dropped_count
+from ...terrain.blocks.block import dropped_count
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE
-from ..bestiary import EMPTY_LIST
-from ..body import Body
-from ..life.death import drop_item
-from ..mob import Mob
-from ..parameters import Blocks, BlockState, Chance, Distance, EntityType, Kinds, Span, written
+from ..api.body import Body
+from ..api.mob import Mob
+from ..api.parameters import Blocks, BlockState, Chance, Distance, EntityType, Kinds, Span, written
+from ..combat.death import drop_item
 from ..physics.surroundings import is_sneaking
+from ..species_registry import EMPTY_LIST
 from .editing import Builder, put_block
 from .parameters import Count, Item
 from .reaction import ANY_TRIGGER, reaction
@@ -76,7 +76,7 @@ class Spawn:
 
     def react(self, body: Body, block: ReactingBlock) -> None:
         (x, y, z), top = block.place, body.terrain.palette.blocks[block.state].top
-        body.spawn(body.bestiary.kinds[self.mob].name, Vec(x, y + top, z))
+        body.spawn(body.registry.kinds[self.mob].name, Vec(x, y + top, z))
 
 
 @reaction(on=["on_step", "on_land"])
@@ -116,11 +116,11 @@ class Solidify:
                     put_block(body, Cell(x, level, z), self.into)
                     block.become(AIR)
                     return
-        elif self.over == EMPTY_LIST or body.bestiary.lists_name(self.over, terrain.block_at(x, y - 1, z).name):
+        elif self.over == EMPTY_LIST or body.registry.lists_name(self.over, terrain.block_at(x, y - 1, z).name):
             for face in range(6):
                 other = terrain.block_at(x + FACE_X[face], y + FACE_Y[face], z + FACE_Z[face])
                 is_wet = other.fluid == WATER and not other.sturdy_faces >> OPPOSITE[face] & 1
-                if face != DOWN and (body.bestiary.lists_name(self.beside, other.name) if self.beside else is_wet):
+                if face != DOWN and (body.registry.lists_name(self.beside, other.name) if self.beside else is_wet):
                     block.become(self.into)
 
 

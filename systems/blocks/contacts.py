@@ -3,7 +3,7 @@
 from ...ecs import Column, Phase, Requests, kernel, system
 from ...terrain import Box, Cell
 from ...terrain.geometry import grown, overlap
-from ..life.damage import deal_damage
+from ..combat.damage import deal_damage
 from .calling import begin_reactions, call_reaction
 from .editing import Builder, finish_edits, put_block
 from .tables import ANY_STATE, TOUCH, UNCHANGED, USE, BlockContact
@@ -11,7 +11,7 @@ from .tables import ANY_STATE, TOUCH, UNCHANGED, USE, BlockContact
 _GRID_LAG = 4.0  # how far a body may have come since the grid was built, in blocks
 
 
-@system(Phase.LIFE, before=deal_damage)
+@system(Phase.LIFE, before=deal_damage, precompile=False)
 def react_to_bodies(contacts: Requests[BlockContact], builders: Column[Builder]) -> None:
     """Run the reactions of blocks that have been touched, stepped on, landed on or used."""
     for contact in contacts:

@@ -5,12 +5,12 @@ import numpy as np
 from ...components import BlockChanged, BlockEdit, BlockUpdate
 from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
 from ...terrain import Block, Cell
+from ...terrain.blocks.reactions import SELF
+from ...terrain.blocks.shapes import WHOLE_FACE
 from ...terrain.editing import mend_light, mend_shapes, mend_sky, note_edit, note_swing
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, UP
 from ...terrain.light import FULL_LIGHT, light_queue, looks_the_same_to_light, put_out_round
-from ...terrain.reactions import SELF
-from ...terrain.shapes import WHOLE_FACE
-from ..body import Body
+from ..api.body import Body
 
 _NORTH, _EAST, _SOUTH, _WEST = range(4)
 _MOST_PATCHES = 256

@@ -8,10 +8,10 @@ from ...components import Attributes, Equipment, FallingBlock, Position, Spawn
 from ...ecs import Array, Column, Phase, Rows, World, kernel, symbol, system
 from ...terrain import AIR, Block, Cell
 from ...terrain.geometry import cell_of, foot_of, overlap
-from ..body import Body
-from ..life.damage import deal_damage
-from ..life.death import drop_item
-from ..parameters import BlockState, Chance, written
+from ..api.body import Body
+from ..api.parameters import BlockState, Chance, written
+from ..combat.damage import deal_damage
+from ..combat.death import drop_item
 from .calling import begin_reactions, call_reaction
 from .editing import Builder, finish_edits, put_block
 from .parameters import Cause, Points

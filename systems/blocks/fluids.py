@@ -2,8 +2,8 @@
 
 from ...ecs import kernel
 from ...terrain import AIR, LAVA, WATER, Block, Cell, Terrain
+from ...terrain.blocks.palette import STONE
 from ...terrain.geometry import SIDE_X, SIDE_Z
-from ...terrain.palette import STONE
 from .calling import begin_reactions, call_reaction
 from .contacts import change_block
 from .editing import Builder, put_block

@@ -3,10 +3,10 @@
 from ...components import Attributes, Difficulty, Health
 from ...ecs import kernel
 from ...terrain import LAVA
-from ..body import Body
-from ..life.effects import Dose
-from ..mob import Mob
-from ..parameters import BlockState, Chance, Distance, Ticks, written
+from ..api.body import Body
+from ..api.mob import Mob
+from ..api.parameters import BlockState, Chance, Distance, Ticks, written
+from ..combat.effects import Dose
 from ..physics.surroundings import is_sneaking
 from .parameters import Cause, Count, Effect, Points
 from .reaction import BY_BODIES, reaction

@@ -9,15 +9,15 @@ import numpy as np
 from pydantic import BaseModel
 
 from ...ecs import Callback, Entity, InputError, layout_of, unknown
-from ...ecs.documents import Problems
 from ...ecs.entity import store_settings
-from ...ecs.plain import Gate
+from ...ecs.python_callbacks import PythonCallback
+from ...schema.toml import Problems
 from ...terrain import Catalogue, Palette, State
-from ...terrain.block import all_reactions, reactions_of
-from ...terrain.catalogue import JOINTS, split_state
-from ...terrain.reactions import ReactionEntry, Trigger
+from ...terrain.blocks.block import all_reactions, reactions_of
+from ...terrain.blocks.catalogue import JOINTS, split_state
+from ...terrain.blocks.reactions import ReactionEntry, Trigger
+from ..api.parameters import link_of, schema_of
 from ..linker import Linker
-from ..parameters import link_of, schema_of
 from .reaction import Reaction, reactions
 from .tables import TRIGGERS, LinkedReaction, ReactionTable
 
@@ -28,7 +28,7 @@ def _compile(place: int, _entity: Entity) -> float:
     return _lazy[place].kernel.address
 
 
-_COMPILER = Gate(_compile)
+_COMPILER = PythonCallback(_compile)
 
 
 class CheckedEntry(NamedTuple):

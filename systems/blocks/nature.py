@@ -5,9 +5,9 @@ import numpy as np
 from ...components import Weather
 from ...ecs import Array, Column, Phase, Resource, System, kernel, mix, system, unit
 from ...terrain import Cell, Terrain
+from ...terrain.blocks.palette import SNOW
 from ...terrain.geometry import UP, foot_of
-from ...terrain.palette import SNOW
-from ..body import Body
+from ..api.body import Body
 from .editing import edit_blocks, luck_at
 
 PERIOD = 16  # ticks

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, dataclass_transform, overload
 
 from ...ecs import Entity, layout_of, unknown
-from ...terrain.reactions import ReactionEntry, Trigger
-from ..body import Body
-from ..hooks import Hooked, register
-from ..parameters import snake_case
+from ...terrain.blocks.reactions import ReactionEntry, Trigger
+from ..api.body import Body
+from ..api.hooks import Hooked, register
+from ..api.parameters import snake_case
 
 T = TypeVar("T")
 

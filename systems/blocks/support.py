@@ -10,8 +10,8 @@ import numpy as np
 from ...ecs import Array2, InputError, Scratch, kernel
 from ...terrain import AIR, LAVA, Block, Cell, Terrain
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE, SIDE_X, SIDE_Z, UP
-from ..body import Body
-from ..parameters import Blocks, BlockState, written
+from ..api.body import Body
+from ..api.parameters import Blocks, BlockState, written
 from .changes import break_block
 from .editing import Builder, put_block
 from .falling import is_open_below, start_falling
@@ -63,7 +63,7 @@ class NeedsSupport:
             other = terrain.block_at(block.x + FACE_X[face], block.y + FACE_Y[face], block.z + FACE_Z[face])
             if block.sides >> face & 1:
                 is_kin = self.itself and other.name == name and (face >= DOWN or not block.sides >> DOWN & 3)
-                if is_kin or body.bestiary.lists_name(self.blocks, other.name):
+                if is_kin or body.registry.lists_name(self.blocks, other.name):
                     return
                 if holds_up(terrain, other, OPPOSITE[face], self.hold):
                     return
@@ -96,11 +96,11 @@ class Hang:
 
     def react(self, body: Builder, block: ReactingBlock) -> None:
         terrain, (x, top, z) = body.terrain, block.cell
-        is_chained = body.bestiary.lists_name(self.states, terrain.state_at(x, top + 1, z))
+        is_chained = body.registry.lists_name(self.states, terrain.state_at(x, top + 1, z))
         if is_chained or terrain.block_at(x, top + 1, z).sturdy_faces >> DOWN & 1:
             return
         tip = top
-        while body.bestiary.lists_name(self.states, terrain.state_at(x, tip - 1, z)):
+        while body.registry.lists_name(self.states, terrain.state_at(x, tip - 1, z)):
             tip -= 1
         for y in range(tip, top + 1):
             weight = max(top - tip + 1, self.least_weight) if y == tip else 1
@@ -130,7 +130,7 @@ class Scaffold:
     leaves: BlockState = written("air")
 
     def react(self, body: ScaffoldView, block: ReactingBlock) -> None:
-        lists, name = body.bestiary.lists, body.terrain.palette.blocks[block.state].name
+        lists, name = body.registry.lists, body.terrain.palette.blocks[block.state].name
         for index in range(2 * (SPAN + 1)):
             if not lists[self.states + index]:
                 raise InputError("the states of a scaffold are those of bottom (false or true) and distance (0 to 7)")

@@ -1,12 +1,12 @@
 """Carries out the changes of blocks that only one entity can make: taking, placing, and swinging a door."""
 
-from ...components.contests import BlockRefund, BlockSwap
+from ...components.taking import BlockRefund, BlockSwap
 from ...ecs import NOBODY, Column, Phase, Requests, kernel, system
 from ...terrain import Cell
 from .editing import Builder, finish_edits, put_block
 
 
-@system(Phase.LIFE)
+@system(Phase.LIFE, precompile=False)
 def swap_blocks(swaps: Requests[BlockSwap], builders: Column[Builder]) -> None:
     """It runs before blasts, water and sand can touch a block that a mob has been told is its own."""
     for won in (True, False):

@@ -19,7 +19,7 @@ from ...ecs import (
     request,
 )
 from ...terrain import Cell, Vec
-from ...terrain.reactions import Trigger
+from ...terrain.blocks.reactions import Trigger
 
 TRIGGERS = len(Trigger)
 TOUCH, STEP, LAND, USE, FALL, IMPACT, WASH, UPDATE = (trigger.value for trigger in Trigger)

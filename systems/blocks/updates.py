@@ -4,9 +4,9 @@ import numpy as np
 
 from ...components import BlockUpdate
 from ...ecs import NO_ROW, Array2, Column, Phase, Requests, Scratch, kernel, mix, system
-from ...ecs.records import untouched
+from ...ecs.declarations.records import untouched
 from ...terrain import Cell
-from ...terrain.reactions import ALL_SIDES
+from ...terrain.blocks.reactions import ALL_SIDES
 from .calling import begin_reactions, call_reaction
 from .contacts import change_block
 from .editing import Builder, edit_blocks, finish_edits
@@ -53,7 +53,7 @@ class Updater(Builder):
     pending: PendingUpdates
 
 
-@system(Phase.LIFE, after=edit_blocks)
+@system(Phase.LIFE, after=edit_blocks, precompile=False)
 def update_blocks(updates: Requests[BlockUpdate], updaters: Column[Updater]) -> None:
     """Run the `on_update` reactions that are due."""
     world, done = updaters[NO_ROW], 0

@@ -7,9 +7,9 @@ import numpy as np
 from ...components import Goals
 from ...ecs import cold_kernel, kernel
 from ...terrain import is_clear
-from ..bestiary import NO_CONDITION, Instruction
-from ..lists import count_of
-from ..mob import STACK_SIZE, Mob
+from ..api.memory_lists import count_of
+from ..api.mob import STACK_SIZE, Mob
+from ..species_registry import NO_CONDITION, Instruction
 
 MAX_DEPTH = 32
 
@@ -35,7 +35,7 @@ def evaluate(mob: Mob, expression: int) -> float:
     mob.stack.top = (base + MAX_DEPTH) % STACK_SIZE
     top, at = base - 1, expression
     while True:
-        step = mob.bestiary.code[at]
+        step = mob.registry.code[at]
         at += 1
         if step.operation < ADD:
             top += 1

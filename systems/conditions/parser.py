@@ -11,13 +11,13 @@ from ...components import Controls, Gaze, Goals, Memory, Pose, Route
 from ...components.brain import Agenda, Brain
 from ...components.utility import Utility
 from ...ecs import Identity, InputError, layout_of, symbol, unknown
-from ...ecs.documents import normal_name
-from ...ecs.fields import Named
-from ...ecs.records import components
-from ..memories import Holds
-from ..parameters import snake_case
+from ...ecs.declarations.fields import Named
+from ...ecs.declarations.records import components
+from ...schema.toml import normal_name
+from ..api.fact import Fact, facts
+from ..api.memories import Holds
+from ..api.parameters import snake_case
 from . import machine as op
-from .fact import Fact, facts
 
 MAX_LENGTH = 2000
 MAX_NESTING = op.MAX_DEPTH - 2
@@ -31,7 +31,7 @@ _PRIVATE = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route,
 
 
 @dataclass
-class Step:
+class ParsedInstruction:
     """An instruction whose fact is not yet compiled, and whose jumps count from the start of its condition."""
 
     operation: int
@@ -43,11 +43,11 @@ class Step:
     fact: Fact | None = None
 
 
-def parse(text: str, memories: Mapping[str, Holds], on_other: bool = False) -> list[Step]:
+def parse(text: str, memories: Mapping[str, Holds], on_other: bool = False) -> list[ParsedInstruction]:
     """The steps of a condition. With `on_other`, it is about someone whom the mob only sees."""
     parser = _Parser(memories, on_other)
     parser.value(syntax(text), 0)
-    return [*parser.steps, Step(op.END)]
+    return [*parser.steps, ParsedInstruction(op.END)]
 
 
 def syntax(text: str) -> ast.expr:
@@ -69,7 +69,7 @@ class _Parser:
 
     def __init__(self, memories: Mapping[str, Holds], on_other: bool) -> None:
         self.memories, self.on_other = memories, on_other
-        self.steps: list[Step] = []
+        self.steps: list[ParsedInstruction] = []
 
     def value(self, node: ast.expr, depth: int, like: Any = str) -> Any:
         if depth > MAX_NESTING:
@@ -78,12 +78,12 @@ class _Parser:
             case ast.Constant(value=str(text)):
                 return self._word(normal_name(text), like)
             case ast.Constant(value=int(number) | float(number)) if abs(number) < 1e300:
-                self.steps.append(Step(op.CONSTANT, number=number))
+                self.steps.append(ParsedInstruction(op.CONSTANT, number=number))
             case ast.Name() | ast.Attribute():
                 return self._name(dotted(node))
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 self.value(operand, depth + 1)
-                self.steps.append(Step(op.NOT))
+                self.steps.append(ParsedInstruction(op.NOT))
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 self._binary(ast.Constant(0), op.SUBTRACT, operand, depth)
             case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _ARITHMETIC:
@@ -101,7 +101,7 @@ class _Parser:
         return float
 
     def _chain(self, operation: int, nodes: list[ast.expr], depth: int) -> None:
-        jumps = [Step(operation) for _ in nodes[1:]]
+        jumps = [ParsedInstruction(operation) for _ in nodes[1:]]
         self.value(nodes[0], depth + 1)
         for jump, node in zip(jumps, nodes[1:], strict=True):
             self.steps.append(jump)
@@ -112,7 +112,7 @@ class _Parser:
     def _binary(self, left: ast.expr, operation: int, right: ast.expr, depth: int) -> None:
         if (self.value(left, depth + 1), self.value(right, depth + 1)) != (float, float):
             raise InputError("names can only be compared with ==, != and in")
-        self.steps.append(Step(operation))
+        self.steps.append(ParsedInstruction(operation))
 
     def _compare(self, left: ast.expr, operator: ast.cmpop, right: ast.expr, depth: int) -> None:
         if type(operator) in _ORDERINGS:
@@ -123,7 +123,7 @@ class _Parser:
             sort = self.value(left, depth + 1)
             if self.value(right, depth + 1, sort) is not sort:
                 raise InputError("a name cannot be compared with a number")
-            self.steps.append(Step(op.EQUAL if isinstance(operator, ast.Eq) else op.UNEQUAL))
+            self.steps.append(ParsedInstruction(op.EQUAL if isinstance(operator, ast.Eq) else op.UNEQUAL))
         elif isinstance(operator, ast.In | ast.NotIn) and isinstance(right, ast.List | ast.Tuple) and right.elts:
             if not isinstance(left, ast.Name | ast.Attribute):
                 raise InputError("`in` needs a fact, a memory or a field on its left")
@@ -134,17 +134,17 @@ class _Parser:
 
     def _word(self, word: str, like: Any) -> Any:
         if not issubclass(like, IntEnum):
-            self.steps.append(Step(op.CONSTANT, number=symbol(word)))
+            self.steps.append(ParsedInstruction(op.CONSTANT, number=symbol(word)))
             return str
         if word.upper() not in like.__members__:
             raise unknown(like.__name__.lower(), word, map(str.lower, like.__members__))
-        self.steps.append(Step(op.CONSTANT, number=like[word.upper()]))
+        self.steps.append(ParsedInstruction(op.CONSTANT, number=like[word.upper()]))
         return like
 
     def _name(self, path: list[str]) -> Any:
         first = path[0]
         if path in (["true"], ["false"]):
-            step, sort = Step(op.CONSTANT, number=first == "true"), float
+            step, sort = ParsedInstruction(op.CONSTANT, number=first == "true"), float
         elif first in self.memories and not self.on_other:
             step, sort = self._memory(first, path[1:])
         else:
@@ -152,9 +152,9 @@ class _Parser:
         self.steps.append(step)
         return sort
 
-    def _memory(self, name: str, rest: list[str]) -> tuple[Step, Any]:
+    def _memory(self, name: str, rest: list[str]) -> tuple[ParsedInstruction, Any]:
         holds = self.memories[name]
-        own = Step(op.REMEMBERS, slot=layout_of(Memory).slot, offset=symbol(name))
+        own = ParsedInstruction(op.REMEMBERS, slot=layout_of(Memory).slot, offset=symbol(name))
         if holds in (Holds.ENTITIES, Holds.CELLS) and rest == ["count"]:
             return replace(own, operation=op.COUNT), float
         if holds in (Holds.CELL, Holds.CELLS) and rest:
@@ -165,7 +165,7 @@ class _Parser:
         if holds in (Holds.ENTITY, Holds.ENTITIES):
             relations = {(): op.EXISTS, ("distance",): op.DISTANCE, ("visible",): op.VISIBLE}
             if tuple(rest) in relations:
-                step, sort = Step(relations[tuple(rest)]), float
+                step, sort = ParsedInstruction(relations[tuple(rest)]), float
             else:
                 step, sort = self._property(rest, True, ["distance", "visible"])
             step.subject = symbol(name)
@@ -175,13 +175,13 @@ class _Parser:
         operation = op.RECALL if holds in (Holds.NUMBER, Holds.NAME) else op.REMEMBERS
         return replace(own, operation=operation), str if holds is Holds.NAME else float
 
-    def _property(self, path: list[str], of_other: bool, also_known: list[str]) -> tuple[Step, Any]:
+    def _property(self, path: list[str], of_other: bool, also_known: list[str]) -> tuple[ParsedInstruction, Any]:
         """A fact, or a field of a component."""
         named = {snake_case(name): cls for name, cls in components.items()}
         if len(path) == 1 and path[0] in facts:
             fact = facts[path[0]]
             needed = fact.view.__layout__.components[-1]  # It stands for all that the view names.
-            return Step(op.FACT, slot=layout_of(needed).slot, fact=fact), _sort(fact.result)
+            return ParsedInstruction(op.FACT, slot=layout_of(needed).slot, fact=fact), _sort(fact.result)
         if len(path) != 2 or path[0] not in named:
             fields = [f"{name}.{field}" for name, cls in named.items() for field in layout_of(cls).fields]
             raise unknown("fact", ".".join(path), [*facts, *also_known, *fields])
@@ -194,7 +194,7 @@ class _Parser:
         size = field.dtype.itemsize
         operation = op.INTEGER if field.dtype.kind != "f" else op.FLOAT32 if size == 4 else op.FLOAT64
         offset = cast(Any, layout.dtype.fields)[field.name][1]
-        return Step(operation, 0, layout.slot, layout.dtype.itemsize, offset, size), _sort(field.hint)
+        return ParsedInstruction(operation, 0, layout.slot, layout.dtype.itemsize, offset, size), _sort(field.hint)
 
 
 def links_of(chain: ast.Compare) -> list[ast.expr]:

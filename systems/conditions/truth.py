@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from ...ecs import InputError
-from ...ecs.documents import normal_name
+from ...schema.toml import normal_name
 from .parser import dotted, links_of, syntax
 
 MAX_CASES = 4096  # with more, a condition is taken to be possible

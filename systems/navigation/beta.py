@@ -3,7 +3,7 @@
 from ...ecs import kernel
 from ...terrain import WATER, Block, Terrain, Vec
 from ...terrain.geometry import EPSILON, body_box, cells_of
-from .traveller import Traveller
+from .nav_profile import NavProfile
 
 FREE, SOLID, WET, MOLTEN = 1, 0, -1, -2
 
@@ -17,10 +17,10 @@ def code_of(block: Block) -> int:
 
 
 @kernel
-def beta_allows(traveller: Traveller, terrain: Terrain, place: Vec) -> bool:
+def beta_allows(profile: NavProfile, terrain: Terrain, place: Vec) -> bool:
     """Whether a body's cells are all free, with no lava below. Afloat, those are the cells above the water."""
     feet = place.y + 0.8 - EPSILON
-    first, last = cells_of(body_box(Vec(place.x, feet // 1, place.z), 2 * traveller.half, traveller.height // 1 + 1))
+    first, last = cells_of(body_box(Vec(place.x, feet // 1, place.z), 2 * profile.half, profile.height // 1 + 1))
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             if code_of(terrain.block_at(x, first.y - 1, z)) == MOLTEN:

@@ -4,16 +4,16 @@ from ...components.navigation import MAX_OPEN_DOORS
 from ...ecs import cold_kernel, kernel
 from ...terrain import Block, Box, Cell, Vec
 from ...terrain.geometry import cells_of, grown, overlap, swept
-from ..body import swap_block
-from .spans import ground_plan, is_across
-from .wayfarer import Wayfarer
+from ..api.body import swap_block
+from .nav_agent import NavAgent
+from .obstacles import ground_plan, is_across
 
 ARMS_LENGTH = 0.6
 ROUNDING = 1e-4  # waypoints are single precision
 
 
 @cold_kernel
-def open_doors(mob: Wayfarer, start: Vec, end: Vec) -> None:
+def open_doors(mob: NavAgent, start: Vec, end: Vec) -> None:
     """Swing each door that lies across a leg of the route, as the mob comes within reach of it."""
     terrain, way = mob.terrain, ground_plan(start, end, mob.box.width / 2 - ROUNDING)
     near = grown(mob.bounds, ARMS_LENGTH, 0.0, ARMS_LENGTH)
@@ -28,7 +28,7 @@ def open_doors(mob: Wayfarer, start: Vec, end: Vec) -> None:
 
 
 @kernel
-def _open(mob: Wayfarer, door: Block, x: int, y: int, z: int) -> None:
+def _open(mob: NavAgent, door: Block, x: int, y: int, z: int) -> None:
     path, noted = mob.waypoints, door.is_open
     for index in range(path.doors_open):
         noted |= path.doors[index].x == x and path.doors[index].z == z
@@ -44,7 +44,7 @@ def _open(mob: Wayfarer, door: Block, x: int, y: int, z: int) -> None:
 
 
 @kernel
-def shut_doors(mob: Wayfarer) -> None:
+def shut_doors(mob: NavAgent) -> None:
     """Shut each door that a mob has opened, once it is through and nobody stands in the way."""
     for index in range(mob.waypoints.doors_open - 1, -1, -1):
         if _is_clear(mob, _doorway(mob, index)):
@@ -52,13 +52,13 @@ def shut_doors(mob: Wayfarer) -> None:
 
 
 @kernel
-def _doorway(mob: Wayfarer, index: int) -> Box:
+def _doorway(mob: NavAgent, index: int) -> Box:
     door = mob.waypoints.doors[index]
     return Box(float(door.x), door.y - 1.0, float(door.z), door.x + 1.0, door.y + 2.0, door.z + 1.0)
 
 
 @cold_kernel
-def _shut(mob: Wayfarer, index: int) -> None:
+def _shut(mob: NavAgent, index: int) -> None:
     path = mob.waypoints
     door, last = path.doors[index], path.doors[path.doors_open - 1]
     _swing(mob, door.x, door.y, door.z, False)
@@ -67,13 +67,13 @@ def _shut(mob: Wayfarer, index: int) -> None:
 
 
 @kernel
-def _is_near(mob: Wayfarer, doorway: Box) -> bool:
+def _is_near(mob: NavAgent, doorway: Box) -> bool:
     margin = ARMS_LENGTH + 0.1 if mob.walking else 0.0  # or it would only open it again
     return overlap(grown(mob.bounds, margin, margin, margin), doorway)
 
 
 @kernel
-def _is_clear(mob: Wayfarer, doorway: Box) -> bool:
+def _is_clear(mob: NavAgent, doorway: Box) -> bool:
     if _is_near(mob, doorway):
         return False
     for near in mob.grid.near(doorway):
@@ -84,7 +84,7 @@ def _is_clear(mob: Wayfarer, doorway: Box) -> bool:
 
 
 @kernel
-def _swing(mob: Wayfarer, x: int, y: int, z: int, to_open: bool) -> None:
+def _swing(mob: NavAgent, x: int, y: int, z: int, to_open: bool) -> None:
     """Both halves of a door move together."""
     name = mob.terrain.block_at(x, y, z).name
     for half in range(y - 1, y + 2):

@@ -12,11 +12,11 @@ from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
 from ...terrain import Terrain, Vec, is_clear
 from ...terrain.geometry import distance, length
-from .frontier import MAX_NODES, NO_NODE, SAME_PLACE, Frontier, Node
 from .moves import climb, level_move
+from .nav_profile import MoveResult, NavProfile
+from .open_set import MAX_NODES, NO_NODE, SAME_PLACE, Node, OpenSet
 from .sidesteps import sidesteps_from
-from .strides import settle
-from .traveller import Step, Traveller
+from .walk_evaluator import settle
 
 # Level and straight, level and diagonal, onto the lattice, up and down, and then the rest.
 _LEVEL = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1), (0, 0)]
@@ -32,8 +32,8 @@ _NEVER = 1e30
 
 
 class Search(Scratch):
-    traveller: Traveller
-    frontier: Frontier
+    profile: NavProfile
+    open_set: OpenSet
     goal_x: float
     goal_y: float
     goal_z: float
@@ -43,7 +43,7 @@ class Search(Scratch):
     ending: Ending
 
     def __init__(self) -> None:
-        self.traveller, self.frontier = Traveller(), Frontier()
+        self.profile, self.open_set = NavProfile(), OpenSet()
 
     @property
     @kernel
@@ -71,14 +71,14 @@ def find_route(
 
     It leaves `ending`, and `last`: the node at the goal, or else the nearest to it.
     """
-    frontier = search.frontier
-    search.greed = 1.0 if search.traveller.mode == Mode.BETA else greed
+    open_set = search.open_set
+    search.greed = 1.0 if search.profile.mode == Mode.BETA else greed
     _begin(search, terrain, start, goal, within)
-    centre = search.goal if search.traveller.mode == Mode.BETA else place_of(frontier.nodes[0])
+    centre = search.goal if search.profile.mode == Mode.BETA else place_of(open_set.nodes[0])
     nearest, limit = math.inf, min(limit, MAX_NODES - 8)
-    while frontier.waiting:
-        index = frontier.pop()
-        node = frontier.nodes[index]
+    while open_set.waiting:
+        index = open_set.pop()
+        node = open_set.nodes[index]
         if not node.visited:
             node.visited = True
             if index and distance(place_of(node), centre) > reach:
@@ -87,13 +87,13 @@ def find_route(
             gap = distance(place_of(node), search.goal)
             if gap < nearest - SAME_PLACE:
                 nearest, search.last = gap, index
-            if gap < within + search.traveller.half + 1.5 and _arrives(search, terrain, index, gap):
+            if gap < within + search.profile.half + 1.5 and _arrives(search, terrain, index, gap):
                 search.ending = Ending.REACHED
                 return
-            node.untried = _directions(search.traveller, terrain, node)
+            node.untried = _directions(search.profile, terrain, node)
         else:
             _rule_out_known(search, node)
-        if frontier.count >= limit:
+        if open_set.count >= limit:
             search.ending = Ending.OUT_OF_NODES
             return
         if node.untried:
@@ -102,28 +102,28 @@ def find_route(
 
 @kernel
 def _begin(search: Search, terrain: Terrain, start: Vec, goal: Vec, within: float) -> None:
-    traveller, frontier = search.traveller, search.frontier
+    profile, open_set = search.profile, search.open_set
     search.goal_x, search.goal_y, search.goal_z = goal
     # A goal that names a slab, or the floor itself, means the top of it.
     block = terrain.block_around(goal)
     if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
         search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
     search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF
-    y, held = (start.y, True) if traveller.mode >= Mode.SWIM else settle(traveller, terrain, start)
-    frontier.count = frontier.waiting = 0
-    node = frontier.nodes[frontier.add(start.x, y, start.z)]
+    y, held = (start.y, True) if profile.mode >= Mode.SWIM else settle(profile, terrain, start)
+    open_set.count = open_set.waiting = 0
+    node = open_set.nodes[open_set.add(start.x, y, start.z)]
     node.cost, node.parent, node.move, node.held, node.tight, node.door = 0.0, NO_NODE, Move.WALK, held, False, False
-    frontier.push(0, 0.0)
+    open_set.push(0, 0.0)
 
 
 @kernel
-def _directions(traveller: Traveller, terrain: Terrain, node: Node) -> int:
-    aligned = node.x == traveller.aligned(node.x) and node.z == traveller.aligned(node.z)
-    if traveller.mode >= Mode.SWIM:
+def _directions(profile: NavProfile, terrain: Terrain, node: Node) -> int:
+    aligned = node.x == profile.aligned(node.x) and node.z == profile.aligned(node.z)
+    if profile.mode >= Mode.SWIM:
         return EVERY_WAY
-    directions = (STRAIGHT if traveller.mode == Mode.BETA else LEVEL) | (0 if aligned else ONTO_LATTICE)
+    directions = (STRAIGHT if profile.mode == Mode.BETA else LEVEL) | (0 if aligned else ONTO_LATTICE)
     x, y, z = place_of(node)
-    on_scaffolding = traveller.ladders and terrain.block_around(Vec(x, y - 0.5, z)).bears
+    on_scaffolding = profile.ladders and terrain.block_around(Vec(x, y - 0.5, z)).bears
     return directions | (VERTICAL if node.held or on_scaffolding or not terrain.block_around(Vec(x, y, z)).plain else 0)
 
 
@@ -135,12 +135,12 @@ def _estimate(search: Search, x: float, y: float, z: float) -> float:
 @kernel
 def _expand(search: Search, terrain: Terrain, index: int) -> None:
     """Try a node's most promising direction, and queue it again for the next."""
-    traveller, node = search.traveller, search.frontier.nodes[index]
+    profile, node = search.profile, search.open_set.nodes[index]
     if node.untried == SIDESTEPS:
         node.untried = 0
         _sidestep(search, terrain, index)
         return
-    x, z = traveller.aligned(node.x), traveller.aligned(node.z)
+    x, z = profile.aligned(node.x), profile.aligned(node.z)
     best, best_score, next_score, direction = 0, _NEVER, _NEVER, 0
     while (node.untried & EVERY_WAY) >> direction:
         if node.untried >> direction & 1:
@@ -152,84 +152,84 @@ def _expand(search: Search, terrain: Terrain, index: int) -> None:
                 next_score = score
         direction += 1
     node.untried ^= 1 << best
-    traveller.met_narrow = False
-    if traveller.mode < Mode.SWIM and UPWARD[best]:
-        _offer(search, index, node.x, node.z, climb(traveller, terrain, place_of(node), int(UPWARD[best])), 0.0)
+    profile.met_narrow = False
+    if profile.mode < Mode.SWIM and UPWARD[best]:
+        _offer(search, index, node.x, node.z, climb(profile, terrain, place_of(node), int(UPWARD[best])), 0.0)
     else:
         _try(search, terrain, index, Vec(x + ACROSS[best], node.y + UPWARD[best], z + ALONG[best]), 0.0)
-    if traveller.met_narrow and traveller.mode != Mode.BETA:
+    if profile.met_narrow and profile.mode != Mode.BETA:
         node.untried |= SIDESTEPS
     if node.untried == SIDESTEPS:
         next_score = _estimate(search, node.x, node.y, node.z) + SIDESTEP_DELAY
     if node.untried:
-        search.frontier.push(index, node.cost + next_score)
+        search.open_set.push(index, node.cost + next_score)
 
 
 @kernel
 def _rule_out_known(search: Search, node: Node) -> None:
     """A search that comes back to a node is among known places. Queueing for each would be most of its work."""
-    x, z = search.traveller.aligned(node.x), search.traveller.aligned(node.z)
-    for direction in range(27 if search.traveller.mode >= Mode.SWIM else 8):
-        end = _levelled(search.traveller, Vec(x + ACROSS[direction], node.y + UPWARD[direction], z + ALONG[direction]))
+    x, z = search.profile.aligned(node.x), search.profile.aligned(node.z)
+    for direction in range(27 if search.profile.mode >= Mode.SWIM else 8):
+        end = _levelled(search.profile, Vec(x + ACROSS[direction], node.y + UPWARD[direction], z + ALONG[direction]))
         if node.untried >> direction & 1 and _is_known(search, node, end):
             node.untried ^= 1 << direction
 
 
 @kernel
-def _levelled(traveller: Traveller, end: Vec) -> Vec:
+def _levelled(profile: NavProfile, end: Vec) -> Vec:
     """One who swims or flies keeps to the middle of its cells."""
-    if traveller.mode >= Mode.SWIM:
-        return Vec(end.x, math.floor(end.y) + (1 - traveller.height % 1) / 2 % 0.5, end.z)
+    if profile.mode >= Mode.SWIM:
+        return Vec(end.x, math.floor(end.y) + (1 - profile.height % 1) / 2 % 0.5, end.z)
     return end
 
 
 @kernel
 def _is_known(search: Search, node: Node, end: Vec) -> bool:
     """Whether a move would end where the search has been by as good a way."""
-    traveller = search.traveller
+    profile = search.profile
     # Two floors of one column are a body's height apart, so a node near this height is where the move would end.
     low, high = end.y - SAME_PLACE, end.y + SAME_PLACE
-    if not node.held and traveller.mode != Mode.CLIMB:
-        low, high = min(low, end.y + max(traveller.jump, traveller.step) - traveller.height), end.y + traveller.height
-    known = search.frontier.find(end.x, end.z, low, high)
-    if known == NO_NODE or (search.frontier.nodes[known].held and traveller.mode < Mode.SWIM):
+    if not node.held and profile.mode != Mode.CLIMB:
+        low, high = min(low, end.y + max(profile.jump, profile.step) - profile.height), end.y + profile.height
+    known = search.open_set.find(end.x, end.z, low, high)
+    if known == NO_NODE or (search.open_set.nodes[known].held and profile.mode < Mode.SWIM):
         return False
-    other = search.frontier.nodes[known]
+    other = search.open_set.nodes[known]
     return other.visited or other.cost <= node.cost + distance(place_of(node), end)
 
 
 @kernel
 def _try(search: Search, terrain: Terrain, index: int, end: Vec, extra: float) -> None:
-    traveller, node = search.traveller, search.frontier.nodes[index]
-    end = _levelled(traveller, end)
+    profile, node = search.profile, search.open_set.nodes[index]
+    end = _levelled(profile, end)
     if not _is_known(search, node, end):
-        _offer(search, index, end.x, end.z, level_move(traveller, terrain, place_of(node), node.held, end), extra)
+        _offer(search, index, end.x, end.z, level_move(profile, terrain, place_of(node), node.held, end), extra)
 
 
 @kernel
-def _offer(search: Search, parent: int, x: float, z: float, step: Step, extra: float) -> int:
+def _offer(search: Search, parent: int, x: float, z: float, step: MoveResult, extra: float) -> int:
     """Record a way to a place, if it is the best so far. Returns the place's node, or NO_NODE."""
-    frontier = search.frontier
+    open_set = search.open_set
     if step.penalty < 0:
         return NO_NODE
-    before = frontier.nodes[parent]
+    before = open_set.nodes[parent]
     cost = before.cost + length(x - before.x, step.y - before.y, z - before.z) + step.penalty + extra
     cost += 2.0 * (step.move == Move.JUMP and step.y <= before.y)  # Going round beats hopping over.
-    index = frontier.find(x, z, step.y - SAME_PLACE, step.y + SAME_PLACE)
+    index = open_set.find(x, z, step.y - SAME_PLACE, step.y + SAME_PLACE)
     if index == NO_NODE:
-        index = frontier.add(x, step.y, z)
-    node = frontier.nodes[index]
+        index = open_set.add(x, step.y, z)
+    node = open_set.nodes[index]
     if cost < node.cost and not node.visited:
         node.cost, node.parent, node.move, node.held, node.door = cost, parent, step.move, step.held, step.door
-        node.tight = step.tight or extra > 0 or search.traveller.met_narrow
-        frontier.push(index, cost + _estimate(search, x, step.y, z))
+        node.tight = step.tight or extra > 0 or search.profile.met_narrow
+        open_set.push(index, cost + _estimate(search, x, step.y, z))
     return index
 
 
 @kernel
 def _sidestep(search: Search, terrain: Terrain, index: int) -> None:
-    node = search.frontier.nodes[index]
-    west, east, north, south = sidesteps_from(search.traveller, terrain, node)
+    node = search.open_set.nodes[index]
+    west, east, north, south = sidesteps_from(search.profile, terrain, node)
     for x, z in ((west, node.z), (east, node.z), (node.x, north), (node.x, south)):
         _try(search, terrain, index, Vec(x, node.y, z), SIDESTEP_COST)
 
@@ -243,21 +243,21 @@ def _is_level_with(goal: Vec, y: float, held: bool) -> bool:
 @kernel
 def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
     """Whether a route can end at this node, or one last move from it. If so, that end becomes `last`."""
-    traveller, frontier, goal = search.traveller, search.frontier, search.goal
-    node = frontier.nodes[index]
+    profile, open_set, goal = search.profile, search.open_set, search.goal
+    node = open_set.nodes[index]
     offset = max(abs(node.x - goal.x), abs(node.z - goal.z))
-    beside = offset <= max(traveller.half, 0.5) + SAME_PLACE and _is_level_with(goal, node.y, node.held)
-    apart = offset > SAME_PLACE or (traveller.mode >= Mode.SWIM and gap > SAME_PLACE)
-    if beside and apart and gap > search.within and traveller.mode != Mode.BETA:
-        step = level_move(traveller, terrain, place_of(node), node.held, goal)
+    beside = offset <= max(profile.half, 0.5) + SAME_PLACE and _is_level_with(goal, node.y, node.held)
+    apart = offset > SAME_PLACE or (profile.mode >= Mode.SWIM and gap > SAME_PLACE)
+    if beside and apart and gap > search.within and profile.mode != Mode.BETA:
+        step = level_move(profile, terrain, place_of(node), node.held, goal)
         if step.penalty >= 0 and _is_level_with(goal, step.y, step.held):
-            search.last = frontier.add(goal.x, step.y, goal.z)
-            end = frontier.nodes[search.last]
+            search.last = open_set.add(goal.x, step.y, goal.z)
+            end = open_set.nodes[search.last]
             end.parent, end.move, end.held, end.door, end.tight = index, step.move, step.held, step.door, step.tight
             end.cost = node.cost + distance(place_of(node), place_of(end))
             return True
-    eyes = Vec(node.x, node.y + 0.85 * traveller.height, node.z)
-    sight = Vec(goal.x, max(goal.y, node.y if beside else goal.y) + min(0.5, traveller.height / 2), goal.z)
+    eyes = Vec(node.x, node.y + 0.85 * profile.height, node.z)
+    sight = Vec(goal.x, max(goal.y, node.y if beside else goal.y) + min(0.5, profile.height / 2), goal.z)
     if (beside or gap <= search.within) and is_clear(terrain, eyes, sight):
         search.last = index
         return True
@@ -269,5 +269,5 @@ def reverse_route(search: Search) -> None:
     """Turn the links of the found route round, so that each node's `parent` is the one after it, from node 0."""
     after, index = NO_NODE, search.last
     while index != NO_NODE:
-        node = search.frontier.nodes[index]
+        node = search.open_set.nodes[index]
         node.parent, after, index = after, index, node.parent

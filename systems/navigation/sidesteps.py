@@ -3,8 +3,8 @@
 from ...ecs import kernel
 from ...terrain import Block, Terrain, Vec
 from ...terrain.geometry import body_box, cells_of, grown, swept
-from .frontier import SAME_PLACE, Node
-from .traveller import Traveller
+from .nav_profile import NavProfile
+from .open_set import SAME_PLACE, Node
 
 CLEARANCE = 1 / 256  # between a body and what it squeezes past
 DOORWAY = 5 / 16  # from the middle of a cell to the leaf of a door
@@ -12,28 +12,28 @@ FOOTHOLD = 1 / 8  # how far it overlaps a narrow thing to stand on it
 
 
 @kernel
-def sidesteps_from(traveller: Traveller, terrain: Terrain, node: Node) -> tuple[float, float, float, float]:
+def sidesteps_from(profile: NavProfile, terrain: Terrain, node: Node) -> tuple[float, float, float, float]:
     """The next lines, west, east, north and south, on which the body just clears or just stands on something."""
-    half = traveller.half
-    west, east = _lattice_round(traveller, node.x)
-    north, south = _lattice_round(traveller, node.z)
-    first, last = cells_of(grown(body_box(Vec(node.x, node.y, node.z), 2 * half, traveller.height), 1.0, 1.5, 1.0))
+    half = profile.half
+    west, east = _lattice_round(profile, node.x)
+    north, south = _lattice_round(profile, node.z)
+    first, last = cells_of(grown(body_box(Vec(node.x, node.y, node.z), 2 * half, profile.height), 1.0, 1.5, 1.0))
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
                 block = terrain.block_at(x, y, z)
-                for number in range(block.box_count if _is_worth_a_sidestep(traveller, block) else 0):
+                for number in range(block.box_count if _is_worth_a_sidestep(profile, block) else 0):
                     box = terrain.box_of(block, number, x, y, z)
                     for margin in (half + CLEARANCE, half - FOOTHOLD):
-                        if margin > half or box.y1 <= node.y + traveller.jump:
+                        if margin > half or box.y1 <= node.y + profile.jump:
                             west, east = _nearest_lines(node.x, box.x0 - margin, box.x1 + margin, west, east)
                             north, south = _nearest_lines(node.z, box.z0 - margin, box.z1 + margin, north, south)
     return west, east, north, south
 
 
 @kernel
-def _lattice_round(traveller: Traveller, at: float) -> tuple[float, float]:
-    nearest = traveller.aligned(at)
+def _lattice_round(profile: NavProfile, at: float) -> tuple[float, float]:
+    nearest = profile.aligned(at)
     return nearest - (nearest > at - SAME_PLACE), nearest + (nearest < at + SAME_PLACE)
 
 
@@ -48,18 +48,18 @@ def _nearest_lines(at: float, first: float, second: float, below: float, above: 
 
 
 @kernel
-def passes_narrow(traveller: Traveller, terrain: Terrain, start: Vec, end: Vec, rise: float) -> bool:
+def passes_narrow(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec, rise: float) -> bool:
     """Whether a sidestep might find a way where the stride does not."""
-    body = body_box(start, 2 * traveller.half, traveller.height)
+    body = body_box(start, 2 * profile.half, profile.height)
     first, last = cells_of(swept(body, end.x - start.x, rise, end.z - start.z))
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             for y in range(first.y - 1, last.y):
-                if _is_worth_a_sidestep(traveller, terrain.block_at(x, y, z)):
+                if _is_worth_a_sidestep(profile, terrain.block_at(x, y, z)):
                     return True
     return False
 
 
 @kernel
-def _is_worth_a_sidestep(traveller: Traveller, block: Block) -> bool:
-    return block.narrow and not (block.opens and traveller.doors and traveller.half <= DOORWAY)
+def _is_worth_a_sidestep(profile: NavProfile, block: Block) -> bool:
+    return block.narrow and not (block.opens and profile.doors and profile.half <= DOORWAY)

@@ -6,7 +6,7 @@ from ...components import Mode, Move, Waypoint
 from ...ecs import kernel
 from ...terrain import Vec
 from ...terrain.geometry import clamp, length, turned, yaw_of
-from ..mob import Mob
+from ..api.mob import Mob
 from ..physics.surroundings import block_of, floor_of
 from ..physics.travel import (
     AIR_CONTROL,

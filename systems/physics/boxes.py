@@ -6,8 +6,8 @@ from ...components import Parts
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Box, Vec
 from ...terrain.geometry import body_box, length, overlap
-from ..body import Body
-from ..sensing.grid import Grid, sort_neighbours
+from ..api.body import Body
+from ..sensing.neighbour_grid import Grid, sort_neighbours
 
 
 @system(Phase.INPUT, after=sort_neighbours)

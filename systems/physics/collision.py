@@ -6,8 +6,8 @@ from ...components import Equipment, Mode, Navigator
 from ...ecs import kernel, symbol
 from ...terrain import LAVA, Block, Box, Terrain, Vec
 from ...terrain.geometry import EPSILON, cells_of, grown, overlap, shifted, swept
-from ..body import Body
-from ..sensing.grid import box_of
+from ..api.body import Body
+from ..sensing.neighbour_grid import box_of
 from .surroundings import is_in_the_open, is_on_known_ground, is_sneaking
 
 POWDER_SNOW = symbol("powder_snow")

@@ -3,7 +3,7 @@
 from ...ecs import cold_kernel, kernel
 from ...terrain import WATER, Terrain, Vec
 from ...terrain.geometry import OPPOSITE, SIDE_X, SIDE_Z, cells_of, grown, length
-from ..body import Body
+from ..api.body import Body
 from .surroundings import SKIN, fluid_height
 
 WATER_PUSH, LAVA_PUSH = 0.014, 0.0023333333333333335

@@ -4,7 +4,7 @@ from ...components.external import External
 from ...ecs import Column, Phase, Requests, kernel, request, system
 from ...terrain import Vec
 from ...terrain.geometry import yaw_of
-from ..body import Body
+from ..api.body import Body
 from .pushing import Jostling
 
 LEAST_TO_TURN = 0.05  # blocks a tick

@@ -4,7 +4,7 @@ from ...components import Motion
 from ...components.body import MAX_SPEED
 from ...ecs import kernel
 from ...terrain.geometry import clamp, length
-from ..body import Body
+from ..api.body import Body
 from .surroundings import ground_of
 
 _MOVE, _ACCELERATE, _DRAG = range(3)

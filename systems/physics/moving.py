@@ -7,9 +7,9 @@ from ...components.body import MAX_SPEED
 from ...ecs import InputError, cold_kernel, kernel, symbol
 from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec
 from ...terrain.geometry import cells_of, clamp, grown
+from ..api.body import Body
 from ..blocks.calling import begin_reactions, meet_block
 from ..blocks.tables import LAND, STEP, TOUCH
-from ..body import Body
 from .collision import collide
 from .currents import drift
 from .surroundings import SKIN, block_of, floor_cell, floor_of, ground_of, is_sneaking, is_surveyed, survey

@@ -8,9 +8,9 @@ from ...ecs import NO_ROW, Column, Phase, Rows, kernel, symbol, system
 from ...terrain import MISS, Vec, hit_box
 from ...terrain.geometry import grown, length, point_box, swept, yaw_of
 from ...terrain.rays import cast_move
-from ..life.clouds import splash
-from ..life.damage import is_mob
-from ..life.explosions import detonate
+from ..combat.clouds import splash
+from ..combat.damage import is_mob
+from ..combat.explosions import detonate
 from .boxes import box_count, nth_box, touches
 from .collision import is_free
 from .motion import Thing, take_steps

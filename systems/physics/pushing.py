@@ -21,13 +21,13 @@ from ...ecs import (
     symbol,
     system,
 )
+from ...ecs.declarations.records import enlarged
 from ...ecs.jit.prefetching import prefetch
-from ...ecs.records import enlarged
 from ...terrain.geometry import overlap
-from ..body import Body
-from ..life.damage import take_hit
-from ..mob import Mob
-from ..sensing.grid import Grid, Neighbour, box_of, sort_neighbours
+from ..api.body import Body
+from ..api.mob import Mob
+from ..combat.damage import take_hit
+from ..sensing.neighbour_grid import Grid, Neighbour, box_of, sort_neighbours
 from .riding import first_rider
 from .travel import travel
 
@@ -102,7 +102,7 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
                 hit.target, hit.amount, hit.cause = body.id, 6.0, CRAMMING
 
 
-@system(Phase.PHYSICS, after=push, before=travel)
+@system(Phase.PHYSICS, after=push, before=travel, precompile=False)
 def crush(crushes: Requests[Crush], mobs: Column[Mob]) -> None:
     """The crowd is counted again for each hit, so that the dead stop counting at once and no more die than must."""
     for asked in crushes:

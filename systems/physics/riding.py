@@ -8,7 +8,7 @@ from ...components import Contact, Controls, Health, Rider, Vehicle
 from ...components.external import External
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
 from ...terrain import WATER, Vec
-from ..body import Body
+from ..api.body import Body
 from .moving import land
 from .surroundings import survey
 

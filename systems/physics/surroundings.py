@@ -6,7 +6,7 @@ from ...components import Controls
 from ...ecs import cold_kernel, kernel
 from ...terrain import LAVA, WATER, Block, Box, Cell, Terrain, Vec
 from ...terrain.geometry import cell_of, cells_of, grown, overlap
-from ..body import Body
+from ..api.body import Body
 
 AWAKE = 1.0  # as a `resting_fall`, it matches no body that lies still
 SKIN = 0.001  # a body does not touch fluid or harm that comes no further into it than this

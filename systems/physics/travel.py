@@ -9,7 +9,7 @@ from ...components.external import External
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
 from ...terrain.geometry import clamp, length, shifted
-from ..mob import Mob
+from ..api.mob import Mob
 from .collision import is_free
 from .moving import JUMP_BOOST, move, prepare, rest_if_settled
 from .surroundings import block_of, ground_of, is_surveyed

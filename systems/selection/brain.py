@@ -3,25 +3,25 @@
 from ...components import DAY
 from ...components.brain import Brain
 from ...ecs import Column, Phase, Rows, kernel, system
-from ..behaviour import INTERRUPT
-from ..bestiary import Activity
+from ..api.behaviour import INTERRUPT
 from ..conditions.machine import holds
-from .agenda import READY, Thinker, assess, entry_of, is_running, recollect, run, start, stop, switch_off
+from ..species_registry import Activity
 from .goals import FLAG_COUNT, MOVE, denied_flags
+from .task_runner import READY, TaskView, assess, entry_of, is_running, recollect, run, start, stop, switch_off
 
 SCHEDULE_TICKS = 21  # between looks at the time
 
 
-class Brainy(Thinker):
+class BrainView(TaskView):
     brain: Brain
 
 
 @system(Phase.SELECT, threads=True)
-def run_brains(rows: Rows, mobs: Column[Brainy]) -> None:
+def run_brains(rows: Rows, mobs: Column[BrainView]) -> None:
     """Choose an activity, try to start each of its idle tasks, then run or stop every running one."""
     for row in rows:
         mob = mobs[row]
-        species, verdicts, order = mob.species, mob.agenda.verdicts, mob.bestiary.lists
+        species, verdicts, order = mob.species, mob.agenda.verdicts, mob.registry.lists
         denied = denied_flags(mob)
         if denied < 0 or not holds(mob, species.brain_when):
             switch_off(mob, 0, species.brain_entries)
@@ -42,12 +42,12 @@ def run_brains(rows: Rows, mobs: Column[Brainy]) -> None:
 
 
 @kernel
-def _activity(mob: Brainy, number: int) -> Activity:
-    return mob.bestiary.activities[mob.species.first_activity + number - 1]
+def _activity(mob: BrainView, number: int) -> Activity:
+    return mob.registry.activities[mob.species.first_activity + number - 1]
 
 
 @kernel
-def _choose(mob: Brainy) -> int:
+def _choose(mob: BrainView) -> int:
     """The first activity whose requirements hold, or else the last."""
     brain, last = mob.brain, mob.species.activities
     if not brain.current or (mob.clock.tick + mob.id) % SCHEDULE_TICKS == 0:
@@ -61,19 +61,19 @@ def _choose(mob: Brainy) -> int:
 
 
 @kernel
-def _scheduled(mob: Brainy) -> int:
+def _scheduled(mob: BrainView) -> int:
     for number in range(mob.species.shifts):
-        shift = mob.bestiary.shifts[mob.species.first_shift + number]
+        shift = mob.registry.shifts[mob.species.first_shift + number]
         if (mob.environment.time - shift.start) % DAY < shift.length and holds(mob, shift.when):
             return shift.activity
     return 0
 
 
 @kernel
-def _take_up(mob: Brainy, number: int) -> None:
+def _take_up(mob: BrainView, number: int) -> None:
     """Change activity. Tasks with a duration run on to its end; the others end with their activity."""
     if mob.brain.current and mob.brain.current != number:
-        left, order = _activity(mob, mob.brain.current), mob.bestiary.lists
+        left, order = _activity(mob, mob.brain.current), mob.registry.lists
         place = left.tasks
         while order[place]:
             entry = entry_of(mob, order[place] - 1)

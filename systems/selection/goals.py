@@ -4,11 +4,11 @@ from ...components import Goals, Task, Tasks, Verdict
 from ...components.mind import FLAGS
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
 from ...ecs.jit.prefetching import prefetch, upcoming
-from ..behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
-from ..bestiary import NO_CONDITION, Goal
+from ..api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
+from ..api.mob import Mob
 from ..conditions.machine import holds
-from ..mob import Mob
-from ..navigation.reins import is_steered
+from ..navigation.mount_control import is_steered
+from ..species_registry import NO_CONDITION, Goal
 
 FLAG_COUNT = len(FLAGS)
 MOVE, LOOK, JUMP, TARGET = (1 << bit for bit in range(FLAG_COUNT))
@@ -64,7 +64,7 @@ def switch_off_goals(mob: Mob) -> None:
 
 @kernel
 def _goal(mob: Mob, number: int) -> Goal:
-    return mob.bestiary.goals[mob.species.first_goal + number]
+    return mob.registry.goals[mob.species.first_goal + number]
 
 
 @kernel

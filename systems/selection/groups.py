@@ -3,20 +3,20 @@
 from ...components import Verdict
 from ...components.brain import Group
 from ...ecs import Column, Phase, Rows, kernel, mix, system
-from ..behaviour import INTERRUPT
+from ..api.behaviour import INTERRUPT
 from ..conditions.machine import holds
-from .agenda import NO_TASK, READY, UNTRIED, Thinker, assess, entry_of, is_running, run, start, stop, switch_off
 from .goals import denied_flags
+from .task_runner import NO_TASK, READY, UNTRIED, TaskView, assess, entry_of, is_running, run, start, stop, switch_off
 
 _LOWEST = -(2**31)
 
 
-class Grouped(Thinker):
+class GroupView(TaskView):
     group: Group
 
 
 @system(Phase.SELECT, threads=True)
-def run_groups(rows: Rows, mobs: Column[Grouped]) -> None:
+def run_groups(rows: Rows, mobs: Column[GroupView]) -> None:
     """Evaluate the idle behaviours that are due, let the best in, then run or stop every running one."""
     for row in rows:
         mob = mobs[row]
@@ -39,7 +39,7 @@ def run_groups(rows: Rows, mobs: Column[Grouped]) -> None:
 
 
 @kernel
-def _evaluate(mob: Grouped, first: int, last: int, denied: int) -> int:
+def _evaluate(mob: GroupView, first: int, last: int, denied: int) -> int:
     """Returns the highest priority that is running or ready to."""
     verdicts, waited, number = mob.agenda.verdicts, mob.group.waited, first
     running, ready, yields = _LOWEST, _LOWEST, True
@@ -61,6 +61,6 @@ def _evaluate(mob: Grouped, first: int, last: int, denied: int) -> int:
 
 
 @kernel
-def _is_outranked(mob: Grouped, number: int, level: int) -> bool:
+def _is_outranked(mob: GroupView, number: int, level: int) -> bool:
     entry = entry_of(mob, number)
     return entry.parent == NO_TASK and not entry.core and entry.priority != level

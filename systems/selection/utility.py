@@ -5,30 +5,30 @@ import math
 from ...components import Verdict
 from ...components.utility import Rating, Ratings, Utility
 from ...ecs import Column, Phase, Rows, kernel, mix, system
-from ..behaviour import INTERRUPT
-from ..bestiary import NO_CONDITION
+from ..api.behaviour import INTERRUPT
 from ..conditions.machine import evaluate, holds
-from .agenda import READY, Thinker, assess, entry_of, is_running, run, start, stop, switch_off
+from ..species_registry import NO_CONDITION
 from .goals import FLAG_COUNT, MOVE, denied_flags
-from .scorecards import Action, Scorecard, Scorecards
+from .task_runner import READY, TaskView, assess, entry_of, is_running, run, start, stop, switch_off
+from .utility_tables import Scorecard, UtilityAction, UtilityTables
 
 UNINTERRUPTIBLE = COOLING_DOWN = -1  # as a lock, and as a refusal
 NO_ACTION = -1
 
 
-class Chooser(Thinker):
+class UtilityView(TaskView):
     utility: Utility
     ratings: Ratings
 
-    scorecards: Scorecards
+    utility_tables: UtilityTables
 
 
 @system(Phase.SELECT, threads=True)
-def run_utilities(rows: Rows, mobs: Column[Chooser]) -> None:
+def run_utilities(rows: Rows, mobs: Column[UtilityView]) -> None:
     """Run the core, score the actions if that is due and nothing locks it, then run the one that was chosen."""
     for row in rows:
         mob = mobs[row]
-        card, state, denied = mob.scorecards.cards[mob.kind.species], mob.utility, denied_flags(mob)
+        card, state, denied = mob.utility_tables.cards[mob.kind.species], mob.utility, denied_flags(mob)
         if denied < 0 or not holds(mob, card.when):
             switch_off(mob, card.first_task, card.tasks_end)
             state.action, state.current, state.lock, state.due = 0, 0, 0, True
@@ -41,12 +41,12 @@ def run_utilities(rows: Rows, mobs: Column[Chooser]) -> None:
 
 
 @kernel
-def _action(mob: Chooser, card: Scorecard, number: int) -> Action:
-    return mob.scorecards.actions[card.first_action + number]
+def _action(mob: UtilityView, card: Scorecard, number: int) -> UtilityAction:
+    return mob.utility_tables.actions[card.first_action + number]
 
 
 @kernel
-def _run_core(mob: Chooser, card: Scorecard, denied: int) -> None:
+def _run_core(mob: UtilityView, card: Scorecard, denied: int) -> None:
     verdicts, number = mob.agenda.verdicts, card.first_task
     while number < card.core_end:
         if not is_running(mob, number):
@@ -58,7 +58,7 @@ def _run_core(mob: Chooser, card: Scorecard, denied: int) -> None:
 
 
 @kernel
-def _think(mob: Chooser, card: Scorecard, denied: int) -> None:
+def _think(mob: UtilityView, card: Scorecard, denied: int) -> None:
     state = mob.utility
     # Each mob starts at its own point in the period, so that the load is even.
     state.due |= (mob.clock.tick + mix(mob.clock.seed, mob.id)) % card.period == 0
@@ -79,7 +79,7 @@ def _think(mob: Chooser, card: Scorecard, denied: int) -> None:
 
 
 @kernel
-def _lock(mob: Chooser, card: Scorecard) -> int:
+def _lock(mob: UtilityView, card: Scorecard) -> int:
     task = _action(mob, card, mob.utility.current - 1).task
     for number in range(task, task + entry_of(mob, task).size):
         if is_running(mob, number) and not entry_of(mob, number).interruptible:
@@ -88,18 +88,18 @@ def _lock(mob: Chooser, card: Scorecard) -> int:
 
 
 @kernel
-def _first_true(mob: Chooser, conditions: int) -> int:
+def _first_true(mob: UtilityView, conditions: int) -> int:
     """The place in a list of the first condition that holds, counted from 1, or 0."""
     place = 0
-    while mob.bestiary.lists[conditions + place]:
+    while mob.registry.lists[conditions + place]:
         place += 1
-        if holds(mob, mob.bestiary.lists[conditions + place - 1]):
+        if holds(mob, mob.registry.lists[conditions + place - 1]):
             return place
     return 0
 
 
 @kernel
-def _rate(mob: Chooser, card: Scorecard, number: int) -> None:
+def _rate(mob: UtilityView, card: Scorecard, number: int) -> None:
     action, rating = _action(mob, card, number), mob.ratings.of[number]
     running = is_running(mob, action.task)
     cooling = not running and mob.clock.tick < mob.agenda.tasks[action.task].ready_at
@@ -112,11 +112,11 @@ def _rate(mob: Chooser, card: Scorecard, number: int) -> None:
 
 
 @kernel
-def _score(mob: Chooser, action: Action, rating: Rating) -> float:
+def _score(mob: UtilityView, action: UtilityAction, rating: Rating) -> float:
     """A factor with a value that is missing does not apply."""
     score = evaluate(mob, action.base)
     for index in range(action.factors):
-        factor = mob.scorecards.factors[action.first_factor + index]
+        factor = mob.utility_tables.factors[action.first_factor + index]
         if holds(mob, factor.when):
             times = evaluate(mob, factor.times) if factor.times else 1.0
             plus = evaluate(mob, factor.plus) if factor.plus else 0.0
@@ -127,7 +127,7 @@ def _score(mob: Chooser, action: Action, rating: Rating) -> float:
 
 
 @kernel
-def _choose(mob: Chooser, card: Scorecard, denied: int) -> None:
+def _choose(mob: UtilityView, card: Scorecard, denied: int) -> None:
     """Go down the ranking until an action is running, or can start."""
     state, verdicts, tried = mob.utility, mob.agenda.verdicts, 0
     while True:
@@ -150,7 +150,7 @@ def _choose(mob: Chooser, card: Scorecard, denied: int) -> None:
 
 
 @kernel
-def _best(mob: Chooser, card: Scorecard, tried: int) -> int:
+def _best(mob: UtilityView, card: Scorecard, tried: int) -> int:
     """Ties go to the action that is written first."""
     best, highest = NO_ACTION, 0.0
     for number in range(card.actions):
@@ -160,7 +160,7 @@ def _best(mob: Chooser, card: Scorecard, tried: int) -> int:
 
 
 @kernel
-def _drop_action(mob: Chooser, card: Scorecard) -> None:
+def _drop_action(mob: UtilityView, card: Scorecard) -> None:
     state = mob.utility
     if state.current:
         stop(mob, _action(mob, card, state.current - 1).task, INTERRUPT)

@@ -2,7 +2,7 @@
 
 from ...components import Allegiance
 from ...ecs import kernel
-from ..body import Body
+from ..api.body import Body
 
 MAX_OWNERS = 8  # in a chain, which may go round in a circle
 

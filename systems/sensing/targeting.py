@@ -6,14 +6,14 @@ from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Play
 from ...ecs import NO_ROW, kernel, symbol
 from ...terrain import is_clear
 from ...terrain.geometry import grown, length
-from ..bestiary import EMPTY_LIST, NO_CONDITION
-from ..body import Body
+from ..api.body import Body
+from ..api.memories import ATTACK_TARGET
+from ..api.mob import Mob
 from ..conditions.machine import holds
-from ..kinship import NO_KINDS
-from ..memories import ATTACK_TARGET
-from ..mob import Mob
+from ..relations import NO_KINDS
+from ..species_registry import EMPTY_LIST, NO_CONDITION
 from .allies import are_allies
-from .grid import Neighbour
+from .neighbour_grid import Neighbour
 
 SIGHT_LIMIT = 128.0
 INVISIBILITY = symbol("invisibility")
@@ -58,7 +58,7 @@ def can_attack(mob: Mob, other: Mob) -> bool:
     if (other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL) or are_allies(mob, other):
         return False
     for index in range(mob.kin.first_ban, mob.kin.first_ban + mob.kin.bans):
-        ban = mob.kinship.bans[index]
+        ban = mob.relations.bans[index]
         named = (ban.of == NO_KINDS or other.is_one_of(ban.of)) and not other.is_one_of(ban.but)
         if named and holds(mob, ban.when) and holds(other, ban.where):
             return False
@@ -89,7 +89,7 @@ def _is_noticed(mob: Mob, other: Mob, reach: float) -> bool:
     gap = mob.distance_to(other.feet)
     if reach <= 0 or gap <= 2:
         return True
-    disguised = other.has(Equipment) and mob.bestiary.lists_name(mob.kin.fooled_by, other.equipment.head)
+    disguised = other.has(Equipment) and mob.registry.lists_name(mob.kin.fooled_by, other.equipment.head)
     if gap <= reach * visibility(other) * (0.5 if disguised else 1.0):
         return True
     return gap <= reach and mob.recall(ATTACK_TARGET) == other.id
@@ -100,7 +100,7 @@ def is_holding(other: Body, items: int) -> bool:
     if not other.has(Equipment):
         return False
     hands = other.get(Equipment)
-    return other.bestiary.lists_name(items, hands.main_hand) or other.bestiary.lists_name(items, hands.off_hand)
+    return other.registry.lists_name(items, hands.main_hand) or other.registry.lists_name(items, hands.off_hand)
 
 
 @kernel
@@ -122,7 +122,7 @@ def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
 @kernel
 def population(body: Body, kinds: int) -> int:
     """How many of some kinds there are in the whole world."""
-    members, count = body.bestiary.members, 0
+    members, count = body.registry.members, 0
     for species in range(members.shape[1]):
         if members[kinds, species]:
             count += body.grid.headcounts[species]
@@ -132,7 +132,7 @@ def population(body: Body, kinds: int) -> int:
 @kernel
 def find_nearest(mob: Mob, want: Wanted) -> Mob:
     """The nearest entity that fits. Ask whether it `exists`."""
-    grid, members, candidates = mob.grid, mob.bestiary.members, population(mob, want.kinds)
+    grid, members, candidates = mob.grid, mob.registry.members, population(mob, want.kinds)
     if not candidates:
         return mob.at(NO_ROW)
     best, box = (want.range, NO_ROW), grown(mob.bounds, want.range, 0.0, want.range)

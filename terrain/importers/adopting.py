@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from ...ecs import InputError
+from ..blocks.catalogue import Catalogue, block_file, split_state
+from ..blocks.shapes import Properties
 from ..build import Build
-from ..catalogue import Catalogue, block_file, split_state
-from ..shapes import Properties
-from .grid import Grid
+from .grid import DecodedBlocks
 
 _WALL_ARMS = {"true": "low", "false": "none"}  # until 1.16
 
 
-def adopt(grid: Grid, catalogue: Catalogue) -> Build:
+def adopt(grid: DecodedBlocks, catalogue: Catalogue) -> Build:
     """Only the states that some cell holds are kept, so that the notes are about what is there."""
     texts = list(grid.names)
     used = np.zeros(len(texts), bool)

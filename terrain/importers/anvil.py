@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...ecs import InputError
 from ..sections import SIDE
 from .chunks import UNWANTED, Chunk, level_of
-from .grid import MAX_VOLUME, Bounds, Grid, Names, checked_volume
+from .grid import MAX_VOLUME, Bounds, DecodedBlocks, Names, checked_volume
 from .nbt import Reader, member, read_file
 from .worlds import region_position, regions_in
 
@@ -20,7 +20,7 @@ _ADVICE = "; cut a smaller box out of it"
 _PACKINGS = range(1, 5)  # gzip, zlib, none and LZ4
 
 
-def read_regions(path: Path, box: Bounds | None) -> Grid:
+def read_regions(path: Path, box: Bounds | None) -> DecodedBlocks:
     """All that the box holds. With no box, the smallest one round the blocks."""
     reader, names, sections = Reader(UNWANTED), Names(), list[tuple[Bounds, NDArray[Any]]]()
     finished, unfinished, shallow = (list[tuple[int, int]]() for _ in range(3))
@@ -52,7 +52,7 @@ def read_regions(path: Path, box: Bounds | None) -> Grid:
     while not box and top > 1 and not blocks[:, top - 1].any():
         top -= 1
     notes = _gaps(box or whole, finished, unfinished, shallow if whole.low[1] < 0 else [])
-    return Grid(blocks[:, :top], names, whole.low, notes)
+    return DecodedBlocks(blocks[:, :top], names, whole.low, notes)
 
 
 def _gaps(box: Bounds, *chunks: list[tuple[int, int]]) -> list[str]:

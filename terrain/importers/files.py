@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ...ecs import InputError
+from ..blocks.catalogue import BUILT_IN, Catalogue
 from ..build import Build
-from ..catalogue import BUILT_IN, Catalogue
 from .adopting import adopt
-from .grid import Bounds, Grid
+from .grid import Bounds, DecodedBlocks
 from .halves import join_halves
 from .worlds import is_world
 
@@ -42,7 +42,7 @@ def read_build(
         raise InputError(f"{path}: {error}") from None
 
 
-def _read(path: Path, bounds: Bounds | None) -> Grid:
+def _read(path: Path, bounds: Bounds | None) -> DecodedBlocks:
     # These bring in the NBT library, which a scene with no file can do without.
     from . import anvil, legacy, nbt, schematics
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import InputError
-from ..palette import MAX_STATES
+from ..blocks.palette import MAX_STATES
 from ..voxels import check_extent
 from .upgrading import FLATTENING, is_before_flattening, upgraded
 
@@ -79,17 +79,17 @@ class Names(dict[str, int]):
 
 
 @dataclass(frozen=True)
-class Grid:
+class DecodedBlocks:
     blocks: NDArray[np.uint16]  # indexed x, y, z
     names: Names
     origin: Sequence[int] = (0, 0, 0)
     notes: Sequence[str] = ()  # what its user should be told
 
-    def cut(self, box: Bounds) -> "Grid":
+    def cut(self, box: Bounds) -> "DecodedBlocks":
         whole = Bounds.at(self.origin, self.blocks.shape)
         if not (part := whole.shared_with(box)):
             raise InputError(f"the box {box} misses the build, which runs from {whole}")
-        return Grid(self.blocks[part.slices(self.origin)], self.names, part.low, self.notes)
+        return DecodedBlocks(self.blocks[part.slices(self.origin)], self.names, part.low, self.notes)
 
 
 def checked_volume(size: Sequence[int], advice: str = "") -> int:

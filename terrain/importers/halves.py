@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalogue import split_state
+from ..blocks.catalogue import split_state
 from .grid import Names
 from .upgrading import state_string
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import InputError
-from ..catalogue import block_file
-from .grid import Grid, Names, checked_volume, from_layers
+from ..blocks.catalogue import block_file
+from .grid import DecodedBlocks, Names, checked_volume, from_layers
 from .nbt import array
 from .schematics import schematic_size
 
 
-def read_legacy(root: dict[str, Any]) -> Grid:
+def read_legacy(root: dict[str, Any]) -> DecodedBlocks:
     size, names = schematic_size(root), Names()
     ids, data = (_cells(array(root, key, np.uint8), key, size) for key in ("Blocks", "Data"))
     if "AddBlocks" in root:  # The high four bits of mods' ids, two to a byte.
@@ -23,7 +23,7 @@ def read_legacy(root: dict[str, Any]) -> Grid:
         added[: len(given)] = given
         high = np.stack([added & 15, added >> 4], axis=1).ravel()[: ids.size]
         ids = ids | from_layers(high, size).astype(np.uint16) << 8
-    return Grid(legacy_numbers(ids, data, names), names)
+    return DecodedBlocks(legacy_numbers(ids, data, names), names)
 
 
 def legacy_numbers(ids: NDArray[Any], data: NDArray[Any], names: Names) -> NDArray[np.uint16]:

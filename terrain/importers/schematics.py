@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ecs import InputError
-from .grid import MAX_VOLUME, Bounds, Grid, Names, bit_stream, checked_volume, from_layers, looked_up
+from .grid import MAX_VOLUME, Bounds, DecodedBlocks, Names, bit_stream, checked_volume, from_layers, looked_up
 from .nbt import COMPOUND, LIST, array, data_version, member, state_strings
 
 _LISTS = ("Entities", "BlockEntities", "TileEntities", "PendingBlockTicks", "PendingFluidTicks", "entities")
@@ -20,7 +20,7 @@ def schematic_size(root: dict[str, Any]) -> list[int]:
     return size
 
 
-def read_sponge(root: dict[str, Any]) -> Grid:
+def read_sponge(root: dict[str, Any]) -> DecodedBlocks:
     """Versions 1 and 2 keep the blocks in the root, and version 3 under `Blocks`."""
     size, names = schematic_size(root), Names()
     holder, key = (root, "BlockData") if "Palette" in root else (root["Blocks"], "Data")
@@ -33,7 +33,7 @@ def read_sponge(root: dict[str, Any]) -> Grid:
     cells = looked_up(numbers, _varints(array(holder, key, np.uint8), checked_volume(size)))
     if cells.min() < 0:
         raise InputError("a block refers to an entry that its palette lacks")
-    return Grid(from_layers(cells.astype(np.uint16), size), names)
+    return DecodedBlocks(from_layers(cells.astype(np.uint16), size), names)
 
 
 def _varints(data: NDArray[np.uint8], count: int) -> NDArray[Any]:
@@ -54,7 +54,7 @@ def _varints(data: NDArray[np.uint8], count: int) -> NDArray[Any]:
     return values[np.append(True, last[:-1])]
 
 
-def read_litematic(root: dict[str, Any]) -> Grid:
+def read_litematic(root: dict[str, Any]) -> DecodedBlocks:
     regions, names = list(member(root, "Regions", dict).values()), Names()
     if not regions:
         raise InputError("it has no regions")
@@ -71,7 +71,7 @@ def read_litematic(root: dict[str, Any]) -> Grid:
         indices = bit_stream(array(region, "BlockStates", np.uint64), bits, checked_volume(part.size))
         cells = from_layers(looked_up(numbers, indices), part.size)
         np.copyto(blocks[part.slices(whole.low)], cells, where=cells != 0)  # Regions can overlap.
-    return Grid(blocks, names)
+    return DecodedBlocks(blocks, names)
 
 
 def _bounds(region: Any) -> Bounds:
@@ -80,7 +80,7 @@ def _bounds(region: Any) -> Bounds:
     return Bounds.at([at + min(length + 1, 0) for at, length in zip(corner, size, strict=True)], list(map(abs, size)))
 
 
-def read_structure(root: dict[str, Any]) -> Grid:
+def read_structure(root: dict[str, Any]) -> DecodedBlocks:
     """Cells that it does not list are air. Of several palettes, as a shipwreck has, the first is taken."""
     size, names = _triples([member(root, "size", list)], "size")[0].tolist(), Names()
     checked_volume(size)
@@ -92,7 +92,7 @@ def read_structure(root: dict[str, Any]) -> Grid:
         raise InputError(f"it has a block at {places[outside][0].tolist()}, outside its size of {size}")
     blocks = np.zeros(size, np.uint16)
     blocks[tuple(places.T)] = looked_up(numbers, np.array([member(block, "state", int) for block in listed], np.int64))
-    return Grid(blocks, names)
+    return DecodedBlocks(blocks, names)
 
 
 def _triples(lists: list[list[Any]], name: str) -> NDArray[np.int64]:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from fnmatch import translate
 from typing import Any
 
-from ..catalogue import BUILT_IN, JOINTS, block_file, split_state
-from ..shapes import Properties, holds
+from ..blocks.catalogue import BUILT_IN, JOINTS, block_file, split_state
+from ..blocks.shapes import Properties, holds
 
 # The game's DataVersions.
 FLATTENING = 1451  # in the making of 1.13, when most blocks got their names

@@ -9,7 +9,7 @@ import pytest
 import mobkit.components as c
 from mobkit import Blocks, Column, InputError, Mob, Phase, Rows, Task, Vec, World, behaviour, component, kernel, system
 from mobkit.ecs import layout_of
-from mobkit.ecs.formats import leaves
+from mobkit.ecs.snapshot.migration import leaves
 
 CAST = """
 time = "midnight"

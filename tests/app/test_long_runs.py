@@ -10,7 +10,7 @@ import pytest
 from mobkit import Simulation
 from mobkit.app.scene import built_in_scenes
 from mobkit.components import DAY, Goals, Position
-from mobkit.ecs.documents import DATA
+from mobkit.schema.toml import DATA
 
 pytestmark = pytest.mark.sweep
 

@@ -13,7 +13,7 @@ import pytest
 
 from mobkit import Simulation
 from mobkit.app.reach import reach_map
-from mobkit.app.scene import Camera
+from mobkit.app.scene import CameraTable
 from mobkit.components.regions import Entered
 from mobkit.ecs import InputError
 
@@ -188,7 +188,7 @@ def test_the_command_lists_the_ways_into_the_example(options, kinds):
 
 
 def test_the_camera_swings_round_to_the_side_of_a_way_in():
-    camera = Camera(at=[13, 9, 14], look_at=[10, 0, 10]).on_the_side_of((10, 1, 7))
+    camera = CameraTable(at=[13, 9, 14], look_at=[10, 0, 10]).on_the_side_of((10, 1, 7))
     assert camera.at[2] < 7 and math.dist(camera.at, camera.look_at) == pytest.approx(math.hypot(5, 9))
 
 

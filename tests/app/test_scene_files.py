@@ -2,7 +2,7 @@ import pytest
 
 from mobkit.app.scene import SceneTable
 from mobkit.app.scene.mob_files import is_mob_file, is_scene_file
-from mobkit.mobs.schema import MobTable
+from mobkit.mobs.definitions.mob_keys import MobTable
 
 
 @pytest.mark.parametrize(

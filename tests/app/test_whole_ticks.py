@@ -28,7 +28,7 @@ from mobkit import (
     system,
 )
 from mobkit.components import BlockChanged, Damage, Died, Exploded, Health, Hurt, ItemStack, Position
-from mobkit.ecs import interrupts, locking
+from mobkit.ecs.threading import interrupts, locking
 
 FLOCK = 'terrain.size = [128, 16, 128]\nspawn = [{ mob = "sheep", count = 2500 }]'
 

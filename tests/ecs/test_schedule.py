@@ -16,9 +16,9 @@ from mobkit.ecs import (
     component,
     event,
     request,
-    snapshot,
     system,
 )
+from mobkit.ecs.snapshot import capture
 
 
 @component
@@ -84,7 +84,7 @@ def casino(seed=1, threads=1, gamblers=5000):
 def played(world, schedule, ticks=5):
     for _ in range(ticks):
         schedule.tick()
-    return snapshot.take(world).digest()
+    return capture.take(world).digest()
 
 
 def recorder(log, name, phase=Phase.LIFE, **options):
@@ -191,12 +191,12 @@ def test_a_restored_world_goes_on_as_the_first_did():
     world, schedule = casino()
     world.add(7, {"notes": 1})
     played(world, schedule)
-    saved = snapshot.take(world)
+    saved = capture.take(world)
     newcomer = world.create(Die())
     expected = played(world, schedule)
     world.get(7, dict)["notes"] = 2
     for target, target_schedule in ((world, schedule), casino(seed=9, gamblers=3)):
-        snapshot.restore(target, saved)
-        assert snapshot.take(target).digest() == saved.digest()
+        capture.restore(target, saved)
+        assert capture.take(target).digest() == saved.digest()
         assert target.create(Die()) == newcomer
         assert played(target, target_schedule) == expected

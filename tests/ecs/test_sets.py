@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from mobkit.ecs.objects import Decoder, Encoder
-from mobkit.ecs.sets import KeptSet, deep_copy
+from mobkit.ecs.snapshot.objects import Decoder, Encoder
+from mobkit.ecs.snapshot.sets import KeptSet, deep_copy
 
 
 def churn(members, seed, steps, top):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from mobkit import lab
+from mobkit.addons.architect.digging.components import Digger
 from mobkit.components import Contact, Position
-from mobkit.components.digging import Digger
-from mobkit.ecs.documents import DATA, read_toml
+from mobkit.schema.toml import DATA, read_toml
 from mobkit.systems import ATTACK_TARGET, Mob
 from mobkit.terrain.geometry import yaw_of
 

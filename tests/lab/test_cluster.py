@@ -10,8 +10,8 @@ import pytest
 from distributed import LocalCluster
 
 from mobkit import lab
-from mobkit.lab import cluster as clusters
-from mobkit.lab import luggage
+from mobkit.lab.workers import cluster as clusters
+from mobkit.lab.workers import file_sync
 
 SCENARIO = """
 ticks = 30
@@ -126,7 +126,7 @@ def test_a_cluster_that_loses_every_worker_leaves_errors_and_no_gap(write, tmp_p
 
 
 def test_a_worker_with_another_mobkit_is_refused(write, address, mobkit, monkeypatch):
-    monkeypatch.setattr(luggage, "engine_digest", lambda: "an edited one")
+    monkeypatch.setattr(file_sync, "engine_digest", lambda: "an edited one")
     code, _, err = mobkit("lab", write('check = [{ entity = "scout", always = "alive" }]'), "--scheduler", address)
     assert (code, "a worker's mobkit differs from this one" in err) == (2, True)
 
@@ -151,7 +151,7 @@ def test_without_dask_the_message_says_what_to_install(address, mobkit, monkeypa
 def test_a_file_that_is_named_by_its_whole_path_is_found_in_its_new_place(tmp_path):
     (tmp_path / "house.schem").write_bytes(b"blocks")
     (tmp_path / "scene.toml").write_text(f"about = '/stays'\nterrain.file = '{tmp_path}/house.schem'")
-    mirror = luggage.Luggage(tmp_path.iterdir()).unpack(tmp_path / "far")
+    mirror = file_sync.FileBundle(tmp_path.iterdir()).unpack(tmp_path / "far")
     moved = mirror(tmp_path / "house.schem")
     assert (moved.read_bytes(), moved.is_relative_to(tmp_path / "far")) == (b"blocks", True)
     assert mirror(tmp_path / "scene.toml").read_text() == f"about = '/stays'\nterrain.file = \"{moved}\""

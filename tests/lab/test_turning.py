@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mobkit import Simulation
 from mobkit.components import Position, Rotation
-from mobkit.lab.turning import Turn
+from mobkit.lab.scenarios.rotation import Turn
 from mobkit.terrain import Terrain, block_names, fill, parse_state
 
 ORIGIN, SIZE = (-2, 0, -1), (5, 3, 4)

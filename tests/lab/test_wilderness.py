@@ -8,7 +8,7 @@ import pytest
 
 from mobkit import lab
 from mobkit.lab.wilderness import land
-from mobkit.lab.wilderness.itinerary import Itinerary
+from mobkit.lab.wilderness.itinerary import TargetRoute
 from mobkit.lab.wilderness.sites import SITES, Zone
 
 SUITE = lab.built_in_suites()["wilderness"]
@@ -77,7 +77,7 @@ def test_the_land_follows_from_its_seed_is_restored_for_each_run_and_is_refused_
 @pytest.mark.parametrize("seed", [0, -5, 2026, 65537, 2**63 - 1])
 def test_on_any_seed_every_waypoint_can_be_walked_to_and_no_station_can_once_it_is_shut(seed):
     pursuit = lab.Pursuit(lab.load_outing(SUITE / "endurance.toml"), seed)
-    sim, itinerary = pursuit.sim, Itinerary(pursuit.sim, pursuit.land, pursuit.course)
+    sim, itinerary = pursuit.sim, TargetRoute(pursuit.sim, pursuit.land, pursuit.course)
     stops = [pursuit._footing(stop) for stop in itertools.takewhile(lambda _: not itinerary.events, itinerary.stops())]
     assert len(stops) > 60 and all(path.reached for path in sim.find_paths("quarry", stops[:-1], stops[1:]))
     for name in pursuit.course.shuts:

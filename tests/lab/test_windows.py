@@ -12,14 +12,14 @@ from pathlib import Path
 import pytest
 
 from mobkit import lab
-from mobkit.ecs.documents import DATA
-from mobkit.lab import workers
 from mobkit.lab.cases import run_case
 from mobkit.lab.experiments.experiment import count_run
-from mobkit.lab.inputs import Inputs
-from mobkit.lab.luggage import Luggage
-from mobkit.lab.page import render_page
+from mobkit.lab.inputs import UserFiles
+from mobkit.lab.reports.page import render_page
 from mobkit.lab.versions import package_digest
+from mobkit.lab.workers import process_pool
+from mobkit.lab.workers.file_sync import FileBundle
+from mobkit.schema.toml import DATA
 
 HOUSE = Path(__file__).parents[2] / "examples" / "base" / "base.schem"
 BASE = 'ticks = 5\nspawn = [{ mob = "idler", name = "it" }]\ncheck = [{ entity = "it", always = "alive" }]\n'
@@ -39,9 +39,11 @@ def test_more_workers_than_one_wait_can_watch(monkeypatch):
         threading.Thread(target=lambda: (all_busy.wait(), theirs.send(function(job)))).start()
 
     monkeypatch.setattr(multiprocessing.connection, "wait", limited)
-    assert workers.wait is not wait
-    monkeypatch.setattr(workers.Worker, "give", give)
-    assert sorted(workers.run_here(operator.neg, range(2 * count), count)) == [(job, -job) for job in range(2 * count)]
+    assert process_pool.wait is not wait
+    monkeypatch.setattr(process_pool.Worker, "give", give)
+    assert sorted(process_pool.run_here(operator.neg, range(2 * count), count)) == [
+        (job, -job) for job in range(2 * count)
+    ]
 
 
 def as_on_windows(path, folder):
@@ -50,7 +52,7 @@ def as_on_windows(path, folder):
 
 def sent(job, files, folder):
     """A job and its files, as a worker here gets them from a client on Windows. The client's disk is then gone."""
-    luggage = Luggage(files)
+    luggage = FileBundle(files)
     assert b"pathlib" not in pickle.dumps((job, luggage))
     luggage.on_windows, luggage.home = True, "C:\\Users\\Me"
     luggage.working_folder, luggage.data = as_on_windows(luggage.working_folder, folder), as_on_windows(DATA, folder)
@@ -58,7 +60,7 @@ def sent(job, files, folder):
     luggage.files = {as_on_windows(path, folder): content for path, content in luggage.files.items()}
     given = job.inputs
     plugins = [as_on_windows(plugin, folder).replace("C:\\Users", "c:\\users") for plugin in given.plugins]
-    inputs = Inputs.of(as_on_windows(given.path, folder), plugins, given.mobs and as_on_windows(given.mobs, folder))
+    inputs = UserFiles.of(as_on_windows(given.path, folder), plugins, given.mobs and as_on_windows(given.mobs, folder))
     shutil.rmtree(folder)
     return replace(job, inputs=inputs), luggage
 
@@ -125,7 +127,7 @@ def test_a_checkout_with_other_line_endings_is_the_same_mobkit(tmp_path):
 def test_the_commands_in_a_report_are_quoted_for_windows(write, monkeypatch):
     [case] = lab.Sweep(write('check = [{ entity = "scout", never = "alive" }]'), case="*:0:*").cases
     result = run_case(case)
-    case = replace(case, inputs=Inputs("C:\\My trials\\meadow.toml", ("C:\\code\\wear.py",)))
+    case = replace(case, inputs=UserFiles("C:\\My trials\\meadow.toml", ("C:\\code\\wear.py",)))
     with monkeypatch.context() as patch:
         render_page(lab.Report([], 0.0), Path())  # It imports its library.
         patch.setattr(sys, "platform", "win32")

@@ -16,7 +16,7 @@ import pytest
 from mobkit import components as c
 from mobkit.ecs import symbol, symbol_name
 from mobkit.mobs import Library
-from mobkit.systems.life.effects import EFFECTS
+from mobkit.systems.combat.effects import EFFECTS
 
 SHIPPED = Library()
 DIFFICULTIES = ("peaceful", "easy", "normal", "hard")

@@ -2,9 +2,9 @@ import pytest
 
 from mobkit import Simulation, lab
 from mobkit.components import BehaviourStarted, Breath, Pose, Position, Velocity
-from mobkit.ecs.documents import DATA
 from mobkit.mobs import Library
-from mobkit.mobs.sampling import sample_wins
+from mobkit.mobs.lint.utility_sampling import sample_wins
+from mobkit.schema.toml import DATA
 from mobkit.systems import ATTACK_TARGET, Mob
 
 ACTIONS = ["observe", "approach", "attack", "retreat", "fortify", "trap", "peek"]

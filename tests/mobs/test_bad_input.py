@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from mobkit import InputError, Simulation
 from mobkit.app.scene import load_scene
-from mobkit.ecs.documents import read_toml
 from mobkit.mobs import Library, check_type
-from mobkit.mobs.lint import lint
+from mobkit.mobs.lint.silent_failures import lint
+from mobkit.schema.toml import read_toml
+from mobkit.systems.api.memories import declared_memories
 from mobkit.systems.conditions.parser import parse
 from mobkit.systems.conditions.truth import can_hold
-from mobkit.systems.memories import declared_memories
 
 ROOT = Path(__file__).resolve().parents[2]
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)

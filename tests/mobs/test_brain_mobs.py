@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
+from mobkit.addons.vibrations.components import MAX_SUSPECTS, Anger, Listener
 from mobkit.components import Equipment, ItemStack
-from mobkit.components.temper import MAX_SUSPECTS, Anger, Listener
 from mobkit.ecs import InputError
 
 GRUMP = """

@@ -3,11 +3,11 @@
 import pytest
 
 from mobkit import Cell, Mob, Phase, World, system
+from mobkit.addons.architect.digging.building import place_tactical
+from mobkit.addons.architect.digging.components import Result
+from mobkit.addons.architect.digging.view import Excavator
 from mobkit.components import Ate, BreakEnded, Bred, Digging, Equipment, Ice, ItemStack, PickedUp
-from mobkit.components.digging import Result
 from mobkit.systems import ATTACK_TARGET
-from mobkit.systems.digging.building import place_tactical
-from mobkit.systems.digging.excavator import Excavator
 
 RING = [(2.0, 0, 0.5), (-1.0, 0, 0.5), (0.5, 0, 2.0), (0.5, 0, -1.0)]
 

@@ -13,7 +13,7 @@ from mobkit import Phase, Simulation, World
 from mobkit.components import Equipment, Health, Position
 from mobkit.ecs import System
 from mobkit.render import view
-from mobkit.render.display import Display
+from mobkit.render.backend.display import Display
 from mobkit.render.viewer import Viewer
 
 SCENE = """

@@ -10,9 +10,9 @@ from imgui_bundle import imgui
 from mobkit import Simulation
 from mobkit.components import Position
 from mobkit.ecs import layout_of
-from mobkit.render import gpu
-from mobkit.render.display import Display, Input
-from mobkit.render.outlook import Outlook
+from mobkit.render.backend import gpu
+from mobkit.render.backend.display import Display, InputState
+from mobkit.render.view_state import ViewState
 from mobkit.render.viewer import Viewer
 
 # The strictest OpenGL that Mesa offers, and the nearest to that of macOS.
@@ -36,7 +36,7 @@ body = {{ width = 0.6, height = 1.8 }}
 """
 
 
-class Stage:
+class ScenarioWorld:
     """A lawn with a viewer on it."""
 
     def __init__(self, viewer):
@@ -61,7 +61,7 @@ class Stage:
 
     def give(self, pointer=None, buttons=(), text=""):
         """A frame of input, without the cost of drawing."""
-        self.viewer.update(Input(pointer, list(buttons), text))
+        self.viewer.update(InputState(pointer, list(buttons), text))
 
     def press(self, button, pointer=None):
         for buttons in ([], [(button, True)], [(button, False)], []):
@@ -106,7 +106,7 @@ class Stage:
         return *np.nonzero(differs), after[differs]
 
 
-class Desk(Stage):
+class Desk(ScenarioWorld):
     """A stage with its panels showing. It knows what they say, and where their widgets are."""
 
     def __init__(self, viewer, monkeypatch):
@@ -175,7 +175,7 @@ def watch():
     with ExitStack() as stack:
 
         def watch(sim, size=(320, 240), **outlook):
-            return stack.enter_context(Viewer(sim, stack.enter_context(Display(size)), Outlook(**outlook)))
+            return stack.enter_context(Viewer(sim, stack.enter_context(Display(size)), ViewState(**outlook)))
 
         yield watch
 
@@ -190,7 +190,7 @@ def lawn():
 
 @pytest.fixture
 def stage(watch, lawn):
-    return lambda *args, size=(320, 240), **options: Stage(watch(lawn(*args, **options), size))
+    return lambda *args, size=(320, 240), **options: ScenarioWorld(watch(lawn(*args, **options), size))
 
 
 @pytest.fixture

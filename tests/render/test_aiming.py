@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mobkit.render.aiming import Ray, aim_at_blocks
+from mobkit.render.input.aiming import Ray, aim_at_blocks
 from mobkit.terrain import Terrain, fill
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from mobkit import Phase, World, system
 from mobkit.components import Health, Position
-from mobkit.render.aiming import Ray, aim_at_blocks
+from mobkit.render.input.aiming import Ray, aim_at_blocks
 
 
 def test_a_click_selects_the_nearest_mob_and_a_click_on_nothing_lets_go(stage):

@@ -3,7 +3,7 @@ import panda3d.core as core
 import pytest
 
 from mobkit.render import MobRenderer
-from mobkit.render.display import Display
+from mobkit.render.backend.display import Display
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from mobkit.components import (
     Rider,
     Rotation,
 )
-from mobkit.render.models import model_named, model_names
+from mobkit.render.models.loading import model_named, model_names
 
 MIDDLE = (0.5, 0, 0.5)
 

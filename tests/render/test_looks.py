@@ -3,7 +3,7 @@ import pytest
 
 from mobkit.components import Pose
 from mobkit.ecs import symbol
-from mobkit.render.display import Display
+from mobkit.render.backend.display import Display
 from mobkit.render.viewer import Viewer
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mobkit import InputError
-from mobkit.render.figures import Figures, Look
-from mobkit.render.models import MODELS, PLAIN, load_model, model_named, model_names
-from mobkit.render.pictures import Pictures
+from mobkit.render.backend.texture_array import TextureArray
+from mobkit.render.entities.model_mesh import Look, ModelMeshes
+from mobkit.render.models.loading import MODELS, PLAIN, load_model, model_named, model_names
 
 BOX = "size = [1, 1]\n[boxes.lid]\nbox = [0, 0, 0, 8, 8, 8]\n"
 
@@ -62,8 +62,8 @@ def test_the_model_in_the_manual_is_valid(tmp_path):
 
 
 def test_a_distant_figure_is_one_box_of_its_own_colour():
-    pictures = Pictures()
-    mesh = Figures(pictures, lambda item: "#ffffff").distant(Look("pig"))
+    pictures = TextureArray()
+    mesh = ModelMeshes(pictures, lambda item: "#ffffff").distant(Look("pig"))
     [layer] = np.unique(mesh["uv"][:, 2])
     red, green, _, _ = pictures.layers[int(layer)][0, 0]
     assert len(mesh) == 24

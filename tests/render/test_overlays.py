@@ -3,7 +3,7 @@ import pytest
 
 from mobkit.app.digging import report_digging
 from mobkit.components import Route
-from mobkit.render import tones
+from mobkit.render import colours
 from mobkit.render.overlays import OVERLAYS, bodies
 
 PEN = """
@@ -96,8 +96,8 @@ def test_sight_lines_stop_at_the_block_that_hides_someone(stage):
     lawn.viewer.ticker.select(watcher)
     strokes = np.concatenate(marks_of(lawn, "sight").strokes)
     ends = strokes["end"][:, 0] + lawn.sim.terrain.x0
-    assert ends[has_tone(strokes["colour"], tones.GREEN)].tolist() == [-10.5]
-    assert ends[has_tone(strokes["colour"], tones.RED)][0] == pytest.approx(-3)
+    assert ends[has_tone(strokes["colour"], colours.GREEN)].tolist() == [-10.5]
+    assert ends[has_tone(strokes["colour"], colours.RED)][0] == pytest.approx(-3)
 
 
 def test_ranges_name_what_uses_them(stage):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mobkit import Phase, World, component, system
-from mobkit.render.phrasing import condition_in_words
-from mobkit.systems.memories import Holds
+from mobkit.render.reports.conditions import condition_in_words
+from mobkit.systems.api.memories import Holds
 
 HUNT = """
 [mobs.brooder]

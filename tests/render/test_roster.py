@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from mobkit.components import BoundingBox, FallingBlock, ItemStack, Kind, Pose, Position, Rider, Rotation
-from mobkit.ecs.documents import DATA
-from mobkit.render.models import PLAIN, model_named
+from mobkit.render.models.loading import PLAIN, model_named
+from mobkit.schema.toml import DATA
 
 TYPES = sorted(path.stem for path in (DATA / "mobs").rglob("*.toml"))
 MOBS = sorted(path.stem for path in (DATA / "mobs").glob("*.toml"))

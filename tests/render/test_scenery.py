@@ -5,8 +5,8 @@ import pytest
 
 from mobkit import Simulation
 from mobkit.components import Exploded, Weather
-from mobkit.render import chunks
-from mobkit.render.display import Input
+from mobkit.render.backend.display import InputState
+from mobkit.render.terrain import chunks
 
 GROUND = (0.5, 0, 1.5)
 SKYWARD = {"at": (0.5, 2, 0.5), "look_at": (0.5, 40, 14)}
@@ -123,7 +123,7 @@ def test_a_wide_terrain_is_meshed_only_round_the_camera(watch):
     viewer = watch(Simulation.from_toml('[terrain]\nkind = "flat"\nsize = [1000, 8, 1000]'))
 
     def furthest_chunk():
-        viewer.draw(Input())
+        viewer.draw(InputState())
         return np.linalg.norm(np.array(list(viewer.chunks.nodes)) * 16 - viewer.camera.eye[::2], axis=1).max()
 
     assert 150 < furthest_chunk() < 250

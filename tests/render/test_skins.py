@@ -4,10 +4,10 @@ from PIL import Image
 
 from mobkit import InputError
 from mobkit.app.scene import load_scene
-from mobkit.render.figures import Figures, Look
-from mobkit.render.models import check_looks, model_named
-from mobkit.render.pictures import Pictures
-from mobkit.render.skins import template
+from mobkit.render.backend.texture_array import TextureArray
+from mobkit.render.entities.model_mesh import Look, ModelMeshes
+from mobkit.render.models.loading import check_looks, model_named
+from mobkit.render.models.skins import template
 
 RED, GREEN, BLUE, GREY = (255, 0, 0), (0, 255, 0), (0, 0, 255), (90, 90, 90)
 
@@ -21,8 +21,8 @@ def wearer(folder, pixels=None, keys=""):
 
 def colours_facing(model, normal, where):
     """The colours on the faces that look one way, and whose middles pass a test."""
-    pictures = Pictures()
-    quads = Figures(pictures, lambda item: "#ffffff").full(Look(model)).reshape(-1, 4)
+    pictures = TextureArray()
+    quads = ModelMeshes(pictures, lambda item: "#ffffff").full(Look(model)).reshape(-1, 4)
     faces = [quad for quad in quads if tuple(quad["normal"][0, :3]) == normal and where(*quad["vertex"].mean(0))]
     layers = [pictures.layers[int(quad["uv"][0, 2])][..., :3] for quad in faces]
     return {tuple(pixel) for layer in layers for pixel in np.rint(layer * 255).reshape(-1, 3).tolist()}

@@ -7,7 +7,7 @@ import pytest
 from mobkit import Phase, Simulation, World, system
 from mobkit.app.saves.playback import open_recording, verify
 from mobkit.components import Attributes, Health
-from mobkit.render.outlook import Outlook
+from mobkit.render.view_state import ViewState
 
 HUNT = """
 [[spawn]]
@@ -122,7 +122,7 @@ def test_one_key_writes_a_recording_that_verifies_and_opens_as_it_was_seen(desk,
     folder = Path("mobkit-scene-recording")
     assert verify(folder) == [] and Path("mobkit-scene-2-recording").is_dir()
     sim = open_recording(folder).sim
-    viewer = watch(sim, **vars(Outlook().as_recorded(sim)))
+    viewer = watch(sim, **vars(ViewState().as_recorded(sim)))
     assert viewer.camera.eye == pytest.approx(lawn.viewer.camera.eye) and "labels" in viewer.controls.overlays
     assert viewer.ticker.selected == sim.entity("hunter")
     viewer.ticker.speed = 64

@@ -10,10 +10,10 @@ from PIL import Image
 
 from mobkit import InputError, Simulation
 from mobkit.components import Goals
-from mobkit.ecs.documents import DATA
 from mobkit.render import view
-from mobkit.render.display import Input
+from mobkit.render.backend.display import InputState
 from mobkit.render.overlays import OVERLAYS
+from mobkit.schema.toml import DATA
 
 SCENES = sorted(path.stem for path in (DATA / "scenes").glob("*.toml"))
 SMALL = (160, 90)
@@ -55,7 +55,7 @@ def test_watching_never_changes_a_run(watch, scene):
     for entity in itertools.islice(itertools.cycle(minds[:: len(minds) // 10 + 1] or [None]), ticks - 4):
         viewer.ticker.select(entity)
         viewer.ticker.step()
-        viewer.update(Input())
+        viewer.update(InputState())
     viewer.ticker.last_tick, viewer.ticker.paused = ticks, False
     viewer.start()
     while not (viewer.ticker.finished or viewer.ticker.error):

@@ -38,7 +38,7 @@ STICK = symbol("stick")
 
 def view(sim, entity):
     """An entity as a behaviour in plain Python sees it."""
-    return Mob(sim.world.view(Mob, entity).lane.plain, sim.world.row(entity))
+    return Mob(sim.world.view(Mob, entity).context.plain, sim.world.row(entity))
 
 
 def idlers(sim, *places, **keys):

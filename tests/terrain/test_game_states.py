@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from mobkit.terrain import Catalogue
-from mobkit.terrain.block import describe
+from mobkit.terrain.blocks.block import describe
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "vectors" / "minecraft-data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the game's block data is not beside this checkout")

@@ -6,9 +6,9 @@ import pytest
 
 from mobkit import Simulation
 from mobkit.cli.main import main
-from mobkit.ecs.archive import Archive
-from mobkit.ecs.chunks import Pool
-from mobkit.ecs.formats import dtype_of
+from mobkit.ecs.snapshot.archive import Archive
+from mobkit.ecs.snapshot.compression import Pool
+from mobkit.ecs.snapshot.migration import dtype_of
 
 FARM = """
 seed = 5

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from mobkit import InputError, Simulation
+from mobkit.addons.architect.digging.node_pool import NodePool
 from mobkit.components.brain import Lists
-from mobkit.ecs import archive
-from mobkit.systems.digging.pool import NodePool
+from mobkit.ecs.snapshot import archive
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from numpy.lib.recfunctions import repack_fields
 from mobkit import InputError, Simulation, component
 from mobkit.components import Attributes, Breath, FallingBlock, Navigator, Position
 from mobkit.ecs import Array, Column, Int8, Symbol, fixed, record
-from mobkit.mobs import library
+from mobkit.mobs.definitions import library
 from mobkit.terrain import PathType
 
 
@@ -158,7 +158,7 @@ def test_minds_start_afresh_if_the_engine_numbers_their_goals_otherwise(farm, pa
 
 
 def test_blocks_and_penalties_are_found_by_name(farm, path, forge, monkeypatch):
-    from mobkit.terrain import palette
+    from mobkit.terrain.blocks import palette
 
     sim = farm()
     anvil = sim.spawn("falling_block", at=(3.5, 9, 8.5), block="gravel")

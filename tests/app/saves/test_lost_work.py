@@ -14,9 +14,9 @@ from mobkit import InputError, Phase, Simulation, World, system
 from mobkit import __file__ as package
 from mobkit.app.saves.playback import open_recording, verify
 from mobkit.components import Position
-from mobkit.ecs.archive import Archive
-from mobkit.ecs.files import staging
-from mobkit.lab.reliving import _without_folders
+from mobkit.ecs.snapshot.archive import Archive
+from mobkit.ecs.snapshot.atomic_write import staging
+from mobkit.lab.scenarios.replay import _without_folders
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from mobkit.app.plugins import load_plugin
 from mobkit.app.saves import renumbering
 from mobkit.app.saves.playback import open_recording, verify
 from mobkit.components import Health, Kind, Position
-from mobkit.ecs.archive import Archive
-from mobkit.ecs.formats import dtype_of
-from mobkit.terrain.catalogue import split_state
+from mobkit.ecs.snapshot.archive import Archive
+from mobkit.ecs.snapshot.migration import dtype_of
+from mobkit.terrain.blocks.catalogue import split_state
 
 RELEASED = Path(__file__).with_name("released")
 SAVES = sorted(RELEASED.glob("*/*.mobkit"))

@@ -10,8 +10,8 @@ import pytest
 from mobkit import BlockState, Body, InputError, Kinds, Mob, ReactingBlock, Simulation, reaction, written
 from mobkit.app.plugins import load_plugin
 from mobkit.components import Hurt
-from mobkit.ecs.documents import parse_toml
 from mobkit.mobs import Library
+from mobkit.schema.toml import parse_toml
 from mobkit.systems.blocks.reaction import reactions
 from mobkit.systems.blocks.tables import ReactionTable
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mobkit.terrain import parse_state
-from mobkit.terrain.block import describe
+from mobkit.terrain.blocks.block import describe
 
 # What each drops in water.
 WASHED = {

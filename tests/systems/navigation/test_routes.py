@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from mobkit.components import BlockEdit, Route
-from mobkit.systems.navigation.planning import NODES_PER_BLOCK
+from mobkit.systems.navigation.nav_agent import SearchBudget
+from mobkit.systems.navigation.route_requests import NODES_PER_BLOCK
 from mobkit.systems.navigation.search import Search
-from mobkit.systems.navigation.wayfarer import SearchBudget
 
 START, GOAL = (-5.5, 0, 0.5), (5.5, 0, 0.5)
 
@@ -369,7 +369,7 @@ def test_a_villager_finds_its_way_round_a_terrace_of_houses_in_one_search(meadow
             meadow.fill((x + 2, 0, z + door), (x + 2, 1, z + door), f"oak_door[facing={facing}]")
     path = meadow.find_path("villager", (2.5, 0, 1.5), (2.5, 0, -1.5))
     assert path.reached and path.length > 25
-    assert meadow.world.resource(Search).frontier.count < NODES_PER_BLOCK * 48
+    assert meadow.world.resource(Search).open_set.count < NODES_PER_BLOCK * 48
 
 
 @pytest.mark.parametrize(("kind", "minds"), [("player", False), ("walker", True)])

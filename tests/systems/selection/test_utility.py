@@ -6,8 +6,8 @@ import pytest
 from mobkit.components import BehaviourStopped, Health
 from mobkit.ecs import InputError
 from mobkit.mobs import Library
-from mobkit.mobs.inputs import Inputs, evaluate_all
-from mobkit.mobs.sampling import sample_wins
+from mobkit.mobs.lint.sample_inputs import SampledValues, evaluate_all
+from mobkit.mobs.lint.utility_sampling import sample_wins
 
 MOODY = """
 [mobs.moody.utility]
@@ -224,7 +224,7 @@ def test_the_sampler_reads_conditions_as_the_engine_does(meadow):
     mob = meadow.spawn("walker", at=(0.5, 0, 0.5))
     set_health(meadow, mob, 0.5)
     meadow.step(3)
-    inputs, known = Inputs(meadow.spawner.linker.memories, {}, 16), {}
+    inputs, known = SampledValues(meadow.spawner.linker.memories, {}, 16), {}
     for name in ("health", "burning", "on_ground", "target", "target.distance"):
         inputs.read(name)
         known |= {key: np.array([meadow.evaluate(mob, name)]) for key in inputs.all.keys() - known.keys()}

@@ -1,7 +1,7 @@
 import pytest
 
+from mobkit.addons.architect.player_beliefs import ENCOUNTER_GAP, HALF_LIFE, MAX_DOSSIERS
 from mobkit.components import Health
-from mobkit.systems.sensing.dossiers import ENCOUNTER_GAP, HALF_LIFE, MAX_DOSSIERS
 
 JUDGE = """
 [mobs.judge]

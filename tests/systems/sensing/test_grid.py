@@ -3,7 +3,7 @@ import pytest
 
 from mobkit import kernel
 from mobkit.ecs import Array
-from mobkit.systems.sensing.grid import Grid, box_of
+from mobkit.systems.sensing.neighbour_grid import Grid, box_of
 from mobkit.terrain import Box
 from mobkit.terrain.geometry import overlap
 

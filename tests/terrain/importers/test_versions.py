@@ -7,7 +7,7 @@ from nbtlib import Byte, ByteArray, Compound, Int, List, String
 from mobkit import Simulation
 from mobkit.ecs import InputError
 from mobkit.terrain import parse_state
-from mobkit.terrain.catalogue import split_state
+from mobkit.terrain.blocks.catalogue import split_state
 from mobkit.terrain.importers import is_build, read_build
 
 from .formats import chunk, encoded, entries, jumble, kinds_of, layers, longs, region, sides, sponge_parts

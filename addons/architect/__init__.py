@@ -1,0 +1,1 @@
+"""The Architect: a hunter that mines, builds, observes and learns what players do."""

@@ -1,0 +1,1 @@
+"""The Architect's behaviours."""

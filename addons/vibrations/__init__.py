@@ -1,0 +1,1 @@
+"""Hearing vibrations, and growing angry with those who make them."""

@@ -1,0 +1,146 @@
+"""Plain data declared once. Storage, checks, snapshots and kernel types all follow from the class."""
+
+import dataclasses
+import functools
+import mmap
+from collections.abc import Iterable
+from typing import Any, TypeVar, dataclass_transform, get_type_hints
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from ..jit import pointers
+from ..jit.fingerprint import is_ours
+from . import slots
+from .fields import Field
+
+T = TypeVar("T")
+
+# The newest component of each name, for files that ask for one.
+components: dict[str, type] = {}
+
+_LARGE = 2**18  # bytes
+
+
+def untouched(count: int, dtype: Any) -> Any:
+    """Zeros that take no memory until they are written. `np.zeros` may be handed used memory, and clears it."""
+    size = count * np.dtype(dtype).itemsize
+    if size < _LARGE:
+        return np.zeros(count, dtype)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)
+
+
+def enlarged(array: Any, count: int) -> Any:
+    """A longer array that begins with this one's content."""
+    longer = untouched(max(count, len(array)), array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
+def saved_name(cls: type) -> str:
+    """A class's name in snapshots. One that was renamed says `saved_as = "OldName"`, so that saves still find it."""
+    name = vars(cls).get("saved_as", cls.__name__)
+    return name if is_ours(cls) else f"user.{name}"  # A user's class cannot take the place of one of ours.
+
+
+class StoredRecord(np.record):  # pyright: ignore[reportIncompatibleVariableOverride]
+    """One record as plain Python sees it. Its fields come before numpy's own names, such as `item` and `size`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name != "dtype" and name in self.dtype.fields:  # pyright: ignore[reportOperatorIssue]
+            return np.void.__getitem__(self, name)
+        return np.void.__getattribute__(self, name)
+
+
+class RecordLayout:
+    """How a record class is stored."""
+
+    def __init__(self, cls: type, role: str) -> None:
+        self.cls, self.role = cls, role
+        self.name = saved_name(cls)
+        self.hints = get_type_hints(cls, include_extras=True)
+        self.fields = {f.name: Field(cls.__name__, f, self.hints[f.name]) for f in dataclasses.fields(cls)}
+        # Packed, since padding would carry stray bytes into the state hash. A tag has one byte.
+        members = [(name, field.dtype) for name, field in self.fields.items()] or [("_tag", np.int8)]
+        self.dtype = np.dtype((StoredRecord, members))
+        # numpy copies records field by field, and raw bytes many times faster.
+        self.raw = np.dtype((np.void, self.dtype.itemsize))
+        key = f"{cls.__name__} {cls.__module__} {self.dtype}"
+        self.slot = 0 if role == "record" else slots.place(self, key)
+        self.key = f"{key} {self.slot}"
+        pointers.layouts[self.key] = self
+        pointers.name_in_kernels(cls, self.key)
+
+    @functools.cached_property
+    def numba_type(self) -> Any:
+        return numba.from_dtype(self.dtype)
+
+    @functools.cached_property
+    def blank(self) -> NDArray[Any]:
+        """One record of defaults, and of zeros where the class gives none."""
+        declared = dataclasses.fields(self.cls)
+        return self.pack({f.name: f.default for f in declared if f.default is not dataclasses.MISSING})
+
+    def pack(self, values: Any, defaults: bool = False) -> NDArray[Any]:
+        """An array of one record, from an instance of the class or a dict of its fields."""
+        packed = self.blank.copy() if defaults else np.zeros(1, self.dtype)
+        for name, value in (values if isinstance(values, dict) else vars(values)).items():
+            field = self.fields[name]
+            if field.length:
+                if len(value):
+                    packed[name][0, : len(value)] = value
+            elif hasattr(value, "__layout__"):
+                packed[name] = value.__layout__.pack(value)
+            elif value is not None:
+                packed[name] = field.encode(value)
+        return packed
+
+    def zeros(self, count: int) -> Any:
+        """An array of records with every byte 0."""
+        return untouched(count, self.dtype)
+
+    def pack_all(self, instances: Iterable[Any]) -> Any:
+        """An array of records, from instances of the class."""
+        return np.frombuffer(bytearray().join(self.pack(instance).tobytes() for instance in instances), self.dtype)
+
+    def unpack(self, stored: Any) -> Any:
+        """An instance of the class, from one stored record."""
+        return self.cls(**{name: field.decode(stored[name]) for name, field in self.fields.items()})
+
+
+def layout_of(cls: Any) -> RecordLayout:
+    """The layout of a record class or of its instance."""
+    return cls.__layout__
+
+
+def _declare(cls: type[T], role: str) -> type[T]:
+    declared: Any = dataclasses.dataclass(cls)
+    declared.__layout__ = RecordLayout(declared, role)
+    return declared
+
+
+@dataclass_transform()
+def record(cls: type[T]) -> type[T]:
+    """Declare plain data for use inside components and resources."""
+    return _declare(cls, "record")
+
+
+@dataclass_transform()
+def component(cls: type[T]) -> type[T]:
+    """Declare data that entities can have. It is stored as one record array, indexed by row."""
+    if is_ours(components.get(cls.__name__, cls)) or not is_ours(cls):
+        components[cls.__name__] = cls
+    return _declare(cls, "component")
+
+
+@dataclass_transform()
+def event(cls: type[T]) -> type[T]:
+    """Declare news. Listeners hear it as the tick ends, and systems read it during the next."""
+    return _declare(cls, "event")
+
+
+@dataclass_transform()
+def request(cls: type[T]) -> type[T]:
+    """Declare work for another system. It waits, in order, until that system takes it."""
+    return _declare(cls, "request")

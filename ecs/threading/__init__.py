@@ -1,0 +1,1 @@
+"""Running on several threads, and keeping a tick whole."""

@@ -1,0 +1,1 @@
+"""Running jobs on local processes or on a Dask cluster."""

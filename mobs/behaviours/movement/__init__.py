@@ -1,0 +1,1 @@
+"""Walking, following, fleeing, jumping, flying and swimming."""

@@ -1,0 +1,1 @@
+"""Using blocks, items and points of interest."""

@@ -1,0 +1,1 @@
+"""Says what a mob is doing, what it is not, and why."""

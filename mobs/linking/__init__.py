@@ -1,0 +1,1 @@
+"""From a checked definition to components, and to the tables that kernels read."""

@@ -1,0 +1,1 @@
+"""The window, the GPU and the GUI library."""

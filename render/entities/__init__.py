@@ -1,0 +1,1 @@
+"""Drawing entities, what they hold, and particles."""

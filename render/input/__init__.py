@@ -1,0 +1,1 @@
+"""The keys, the mouse and the camera."""

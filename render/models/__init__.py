@@ -1,0 +1,1 @@
+"""Reading box models and skins."""

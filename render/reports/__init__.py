@@ -1,0 +1,1 @@
+"""What the panels show, read between ticks and put into words."""

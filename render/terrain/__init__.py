@@ -1,0 +1,1 @@
+"""Drawing blocks, shadows and the sky."""

@@ -1,0 +1,42 @@
+"""How a viewer begins."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..app import Simulation
+from ..app.scene import CameraTable
+from ..schema.toml import Schema, validated
+from .overlays import AT_FIRST, OVERLAYS
+
+
+class _Recorded(Schema):
+    """What `Controls.outlook` puts in a recording."""
+
+    selected: int | None = None
+    overlays: list[str] = list(AT_FIRST)
+
+
+@dataclass(frozen=True)
+class ViewState:
+    camera: CameraTable | None = None  # in place of the scene's
+    selected: int | None = None
+    overlays: Sequence[str] = AT_FIRST
+    panels: bool = False  # even offscreen
+    zoom: float | None = None  # of the panels, in place of the screen's own
+    ways: Sequence[tuple[str, Any]] = ()  # routes to show, each with a label
+    opener: Callable[[str], Simulation] | None = None  # starts another scene, or a save
+    home: str = ""  # what `opener` takes to start the user's own scene again
+    drawer: str = "controls"  # the panel on the left, if any
+
+    def as_recorded(self, sim: Simulation) -> "ViewState":
+        """With the camera, the selection and the overlays of a recording, if the simulation is one."""
+        kept = sim.recording.camera if sim.recording and isinstance(sim.recording.camera, dict) else {}
+        place = {key: kept[key] for key in ("at", "look_at") if key in kept}
+        rest = validated(_Recorded, {key: kept[key] for key in _Recorded.model_fields if key in kept}, "camera")
+        return replace(
+            self,
+            camera=validated(CameraTable, place, "camera") if place else self.camera,
+            selected=self.selected or rest.selected,
+            overlays=[name for name in OVERLAYS if name in (*self.overlays, *rest.overlays)],
+        )

@@ -1,0 +1,1 @@
+"""Reading TOML, checking it against a schema, and wording its errors."""

@@ -1,0 +1,54 @@
+"""What a fact is: a function of a mob that conditions can name."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
+
+from ...ecs import symbol
+from .hooks import Hooked, register
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+facts: dict[str, "Fact"] = {}
+
+
+class Fact(Hooked):
+    parameters = {"value": ("mob",)}
+
+    def __init__(self, function: Callable[..., Any], compiled: bool = True) -> None:
+        settings = type("NoSettings", (), {"__doc__": function.__doc__ or " ", "__module__": __name__})
+        super().__init__(settings, function.__name__, {"value": function}, compiled, takes_self=False)
+
+    @property
+    def result(self) -> Any:
+        return self.hooks["value"].hints.get("return", float)
+
+    def driver(self) -> Callable[..., float]:
+        value = self.hooks["value"]
+
+        def run(settings: Any, mob: Any) -> float:
+            return value(mob)
+
+        return run
+
+    def answer(self, settings: Any, mob: Any, *args: Any) -> float:
+        value = self.hooks["value"].py_func(mob)
+        if value is None:
+            raise TypeError(f"the fact {self.name} returned nothing")
+        return symbol(value) if isinstance(value, str) else value
+
+
+@overload
+def fact(function: Function, /) -> Function: ...
+@overload
+def fact(*, compiled: bool = True) -> Callable[[Function], Function]: ...
+def fact(function: Any = None, /, *, compiled: bool = True) -> Any:
+    """Declare a fact. It takes a `Mob` or a `Body`, and returns a bool, a number, a `Symbol` or an `IntEnum`.
+
+    It must change nothing. If it is compiled, other kernels can call it too.
+    """
+
+    def declare(function: Callable[..., Any]) -> Any:
+        declared = register(facts, Fact(function, compiled))
+        return declared.hooks["value"] if compiled else function
+
+    return declare if function is None else declare(function)

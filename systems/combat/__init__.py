@@ -1,0 +1,1 @@
+"""Hits, damage, effects, fire, blasts, death and loot."""

@@ -1,0 +1,1 @@
+"""Picking items up, carrying them and handing them over."""

@@ -1,1 +1,0 @@
-"""What happens to entities and blocks: damage, fire, breath, effects, death, edits."""

@@ -1,0 +1,100 @@
+"""The body that a search plans for, and the working space of its moves."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...components import Attributes, BoundingBox, Mode, Move, Navigator
+from ...components.navigation import PATH_TYPES
+from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record
+from ...terrain import PathType
+
+MAX_SPANS = 16_384
+FORBIDDEN = -1.0
+
+
+@record
+class Obstacle:
+    """A box that lies in the way of one stride, seen from the side."""
+
+    enter: float = 0.0  # how far along the stride the body comes over it, from 0 to 1
+    leave: float = 0.0
+    bottom: float = 0.0
+    top: float = 0.0
+    at_start: bool = False  # the body is over it, or under it, as the stride begins
+    at_end: bool = False
+    firm: bool = False  # at the end, the body is more than a hair's breadth over it
+    sort: Int8 = 0
+    path: Int8 = 0  # its PathType
+
+
+class MoveResult(NamedTuple):
+    """Where a move ends, and what it costs."""
+
+    y: float
+    penalty: float  # FORBIDDEN if the move cannot be made
+    move: Move
+    held: bool
+    tight: bool
+    door: bool
+
+
+class NavProfile(Struct):
+    half: float  # of its width
+    height: float
+    step: float
+    jump: float  # the height of its jump
+    jump_strength: float
+    gravity: float
+    drop: float
+    mode: int
+    floats: bool
+    ladders: bool
+    doors: bool
+    swims_upstream: bool
+    penalties: Array[np.float64]
+
+    spans: Column[Obstacle]
+    count: int
+    met_narrow: bool  # the last move passed a block that leaves room beside it
+    met_door: bool  # or a door that it could swing
+
+    def __init__(self) -> None:
+        self.penalties = np.zeros(PATH_TYPES)
+        self.spans = layout_of(Obstacle).zeros(MAX_SPANS)
+
+    @kernel
+    def become(self, box: BoundingBox, attributes: Attributes, navigator: Navigator, jump_boost: int) -> None:
+        self.half, self.height, self.step = box.width / 2, box.height, attributes.step_height
+        self.jump_strength, self.gravity = attributes.jump_strength + 0.1 * jump_boost, attributes.gravity
+        self.jump = self.apex(1.0)
+        self.drop = min(navigator.max_drop, attributes.safe_fall_distance + jump_boost)
+        self.mode, self.ladders, self.doors = navigator.mode, navigator.ladders, navigator.doors
+        self.floats = navigator.floats or navigator.mode == Mode.AMPHIBIOUS or navigator.mode == Mode.BETA
+        self.swims_upstream = navigator.full_throttle or attributes.speed > 0.8
+        for kind in range(PATH_TYPES):
+            self.penalties[kind] = 0.0 if navigator.mode == Mode.BETA else navigator.penalties[kind]
+        if navigator.mode == Mode.BETA:
+            self.doors = self.ladders = False
+            self.drop = min(self.drop, 3.0)
+            self.penalties[PathType.LAVA.value] = FORBIDDEN
+
+    @kernel
+    def apex(self, factor: float) -> float:
+        """How high it jumps from a block with this jump factor, by the steps that physics takes."""
+        height, speed = 0.0, self.jump_strength * factor
+        while speed >= 0.003 and height < 16:
+            height, speed = height + speed, (speed - self.gravity) * 0.98
+        return height
+
+    @kernel
+    def aligned(self, coordinate: float) -> float:
+        """The nearest place along an axis at which the body takes up the fewest cells."""
+        offset = 0.5 * (math.ceil(2 * self.half) % 2)
+        return math.floor(coordinate - offset + 0.5) + offset
+
+
+@kernel
+def no_step() -> MoveResult:
+    return MoveResult(0.0, FORBIDDEN, Move.WALK, False, False, False)

@@ -1,0 +1,57 @@
+"""Picks somewhere to go at random: the best of ten cells, with no search."""
+
+import math
+
+from ...components import Mode
+from ...ecs import kernel, symbol
+from ...terrain import WATER, Vec
+from ...terrain.geometry import Cell, cell_of, foot_of
+from ..api.mob import Mob
+from ..sky import brightness_around
+
+TRIES = 10
+GRASS_BLOCK = symbol("grass_block")
+
+# What makes one cell better than another.
+ANYWHERE, PASTURE, SHADOW = range(3)
+
+
+@kernel
+def wander(mob: Mob, radius: int, height: int, taste: int, away: Vec) -> tuple[bool, Vec]:
+    """Whether a place was found within these distances, and the place. `away` is a direction, or zeros."""
+    here, best, best_score = cell_of(mob.feet), mob.feet, -math.inf
+    for _ in range(TRIES):
+        x, y, z = mob.between(-radius, radius), mob.between(-height, height), mob.between(-radius, radius)
+        turn = -1 if x * away.x + z * away.z < 0 else 1
+        cell = Cell(here.x + x * turn, here.y + y, here.z + z * turn)
+        found, place = _settle(mob, cell) if mob.terrain.has_cell(*cell) else (False, best)
+        score = _score(mob, place, taste) if found else -math.inf
+        if score > best_score:
+            best, best_score = place, score
+    return best_score > -math.inf, best
+
+
+@kernel
+def _settle(mob: Mob, cell: Cell) -> tuple[bool, Vec]:
+    """A walker needs ground under the cell, and is lifted out of it."""
+    terrain, (x, y, z), mode = mob.terrain, cell, mob.navigator.mode
+    block = terrain.block_at(x, y, z)
+    if mode >= Mode.SWIM or (mode == Mode.AMPHIBIOUS and block.fluid == WATER):
+        return not block.box_count and (block.fluid == WATER) == (mode != Mode.FLY), foot_of(cell)
+    if not terrain.block_at(x, y - 1, z).box_count:
+        return False, foot_of(cell)
+    while block.top >= 0.5 or (mode == Mode.LAVA and block.fluid):
+        y += 1
+        block = terrain.block_at(x, y, z)
+    floor = terrain.block_at(x, y - 1, z)
+    safe = mob.navigator.penalties[block.path] == 0 and not block.fluid and (floor.plain or mode == Mode.LAVA)
+    return safe and floor.top <= 1, foot_of(Cell(x, y, z))
+
+
+@kernel
+def _score(mob: Mob, place: Vec, taste: int) -> float:
+    if taste == ANYWHERE:
+        return 0.0
+    if taste == PASTURE and mob.terrain.block_around(Vec(place.x, place.y - 1, place.z)).name == GRASS_BLOCK:
+        return 10.0
+    return (brightness_around(mob, place) - 0.5) * (1 if taste == PASTURE else -1)

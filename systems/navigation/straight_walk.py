@@ -1,0 +1,72 @@
+"""What a mob can tell of the ground without a search: how far it could walk in a straight line."""
+
+import math
+
+from ...ecs import kernel
+from ...terrain import LAVA, Block, Box, Vec
+from ...terrain.geometry import distance, length
+from ..api.mob import Mob
+from ..physics.collision import is_free
+
+STRIDE = 0.4
+MOST_DROP = 1.0
+WAYS_OUT = 16  # directions that it considers
+
+
+@kernel
+def _is_harmful(block: Block) -> bool:
+    return block.harms or block.fluid == LAVA or block.freezes
+
+
+@kernel
+def _floor_under(mob: Mob, at: Vec) -> float:
+    """The height at which it would stand at a point, a step up or down from it; or NaN."""
+    terrain, x, z, highest = mob.terrain, math.floor(at.x), math.floor(at.z), at.y + mob.attributes.step_height
+    for y in range(math.floor(highest), math.floor(at.y - MOST_DROP) - 2, -1):
+        block, top = terrain.block_at(x, y, z), -math.inf
+        if _is_harmful(block):
+            break
+        for number in range(block.box_count):
+            box = terrain.box_of(block, number, x, y, z)
+            if box.x0 <= at.x <= box.x1 and box.z0 <= at.z <= box.z1:
+                top = max(top, box.y1)
+        if top > -math.inf:
+            return top if at.y - MOST_DROP - 0.01 <= top <= highest + 0.01 else math.nan
+    return math.nan
+
+
+@kernel
+def walk_straight(mob: Mob, x: float, z: float) -> Vec:
+    """Where it would get to along an offset, before a wall, a drop or something harmful stopped it."""
+    here = place = mob.feet
+    half, strides = mob.box.width / 2, math.ceil(length(x, 0.0, z) / STRIDE)
+    for stride in range(1, strides + 1):
+        ahead = Vec(here.x + x * stride / strides, place.y, here.z + z * stride / strides)
+        y = _floor_under(mob, ahead)
+        if math.isnan(y):
+            break
+        knee, crown = min(y, place.y) + mob.attributes.step_height + 0.01, max(y, place.y) + mob.box.height
+        if not is_free(mob.terrain, Box(ahead.x - half, knee, ahead.z - half, ahead.x + half, crown, ahead.z + half)):
+            break
+        place = Vec(ahead.x, y, ahead.z)
+    return place
+
+
+@kernel
+def clear_walk(mob: Mob, goal: Vec) -> bool:
+    """Whether it can walk straight to a point, or to the ground under one who jumps there."""
+    end = walk_straight(mob, goal.x - mob.position.x, goal.z - mob.position.z)
+    return length(goal.x - end.x, 0.0, goal.z - end.z) < 0.01 and -0.6 < goal.y - end.y < 1.3
+
+
+@kernel
+def way_out(mob: Mob, threat: Vec, reach: float) -> Vec:
+    """Of the places to which it can walk straight, the farthest from a threat that is not past it."""
+    best = here = mob.feet
+    away = math.atan2(here.z - threat.z, here.x - threat.x)
+    for turn in range(-(WAYS_OUT // 3), WAYS_OUT // 3 + 1):
+        angle = away + turn * math.tau / WAYS_OUT
+        place = walk_straight(mob, reach * math.cos(angle), reach * math.sin(angle))
+        if distance(place, threat) > distance(best, threat):
+            best = place
+    return best

@@ -1,0 +1,1 @@
+"""How entities come and go: breeding, summoning and expiry."""

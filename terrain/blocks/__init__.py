@@ -1,0 +1,1 @@
+"""Kinds of block, their states and their shapes."""

@@ -1,0 +1,1 @@
+"""Generated land, and the ground round a build."""
