@@ -29,6 +29,11 @@ from .ecs import request as request
 from .ecs import symbol as symbol
 from .ecs import symbol_name as symbol_name
 from .ecs import system as system
+from .mobs.overlays.canvas import Canvas as Canvas
+from .mobs.overlays.registry import InspectorRow as InspectorRow
+from .mobs.overlays.registry import inspector_section as inspector_section
+from .mobs.overlays.registry import overlay as overlay
+from .mobs.overlays.world_view import WorldView as WorldView
 from .systems import Answer as Answer
 from .systems import Blocks as Blocks
 from .systems import BlockState as BlockState

@@ -33,6 +33,8 @@ def explain(
 ) -> None:
     """Say what a mob is doing at a tick, what it is not, and why."""
     from ..ecs import InputError
+    from ..mobs.overlays.registry import all_sections, checked_row
+    from ..mobs.overlays.world_view import WorldView
 
     sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box))
     subject = int(entity) if entity.isdecimal() and len(entity) < 19 else sim.entity(entity)
@@ -48,11 +50,11 @@ def explain(
     rows += _candidate_rows(answer)
     if answer.utility:
         rows += _score_rows(answer.utility)
-    if answer.beliefs:
-        rows.append(("beliefs", ""))
-    for belief in answer.beliefs:
-        words = f"{belief.confidence:.2f}, acted on as {belief.acted_on:.2f}; {belief.evidence[0]}"
-        rows.append((f"  {belief.player}: {belief.name}", words))
+    view = WorldView(sim, subject)
+    for section in all_sections():
+        if section.printed and (summary := section.summary_for(view, subject)) is not None:
+            listed = map(checked_row, section.function(view, subject))
+            rows += [(section.title, summary), *((f"  {row.label}", row.text) for row in listed)]
     print_rows([*rows, ("memories", ""), *((f"  {name}", value) for name, value in answer.memories.items())])
 
 

@@ -15,7 +15,7 @@ from .starting import collecting_seldom, start
 if TYPE_CHECKING:
     from ..app import Simulation
 
-_OVERLAYS = "Switch one on: searched, reach, ranges, sight, boxes, trails, labels, targets, or all."
+_OVERLAYS = "Switch one on: searched, reach, ranges, sight, boxes, trails, labels, targets, one from a plugin, or all."
 
 
 def view(

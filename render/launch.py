@@ -14,13 +14,13 @@ from ..app import Simulation
 from ..app.placing import Roster
 from ..components import TICKS_PER_SECOND, Kind, Name
 from ..ecs import InputError, symbol_name, unknown
+from ..mobs.overlays.registry import all_overlays, check_overlays
 from ..schema.toml import normal_name
 from .backend.display import Display, fitted_to_screen, has_screen
 from .files import unused_path
 from .models.loading import check_looks
-from .overlays import AT_FIRST, OVERLAYS
 from .overlays.bodies import TRAIL_TICKS
-from .view_state import ViewState
+from .view_state import ViewState, overlays_at_first
 
 if TYPE_CHECKING:
     from .viewer import Viewer
@@ -66,7 +66,8 @@ def view(
     if zoom is not None and not ZOOMS[0] <= zoom <= ZOOMS[1]:
         raise InputError(f"zoom must be from {ZOOMS[0]:g} to {ZOOMS[1]:g}, not {zoom}")
     check_looks(sim.library)
-    shown = [*AT_FIRST, *_overlays_named(overlays)]
+    check_overlays()
+    shown = [*overlays_at_first(), *_overlays_named(overlays)]
     namesake = sim.world.resource(Roster).ids.get(sim.name, 0)  # the mob of a paddock
     if select is None and namesake in sim.world and (panels or not (screenshot or video)):
         select = namesake
@@ -152,9 +153,9 @@ def _viewer(sim: Simulation, display: Display, outlook: ViewState) -> "Viewer":
 def _overlays_named(names: Sequence[str]) -> list[str]:
     names = [normal_name(name) for given in ([names] if isinstance(names, str) else names) for name in given.split(",")]
     for name in names:
-        if name not in OVERLAYS and name != "all":
-            raise unknown("overlay", name, [*OVERLAYS, "all"])
-    return list(OVERLAYS) if "all" in names else names
+        if name not in all_overlays() and name != "all":
+            raise unknown("overlay", name, [*all_overlays(), "all"])
+    return list(all_overlays()) if "all" in names else names
 
 
 def _entity_named(sim: Simulation, wanted: int | str | None) -> int | None:

@@ -21,6 +21,7 @@ from ..components import TICKS_PER_SECOND
 from ..ecs import InputError, Phase, System, World
 from ..ecs.world import DeadEntityError
 from .frame import Frame, take_frame
+from .reports.faults import users_traceback
 from .reports.profiling import Profile
 
 T = TypeVar("T")
@@ -261,11 +262,3 @@ class SimulationThread:
             return self._jobs.get(timeout=max(self._due - time.perf_counter(), 0))
         except queue.Empty:
             return (lambda: None) if self.paused else self._tick
-
-
-def users_traceback(error: BaseException) -> str:
-    """A traceback that begins where the engine called a user's code, if it did."""
-    engine, first = (__name__.partition(".")[0], "esper"), error.__traceback__
-    while first and first.tb_frame.f_globals.get("__name__", "").partition(".")[0] in engine:
-        first = first.tb_next
-    return "".join(traceback.format_exception(type(error), error, first or error.__traceback__)).rstrip()

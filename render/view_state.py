@@ -1,27 +1,31 @@
 """How a viewer begins."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..app import Simulation
 from ..app.scene import CameraTable
+from ..mobs.overlays.registry import all_overlays
 from ..schema.toml import Schema, validated
-from .overlays import AT_FIRST, OVERLAYS
+
+
+def overlays_at_first() -> list[str]:
+    return [name for name, overlay in all_overlays().items() if overlay.on]
 
 
 class _Recorded(Schema):
-    """What `Controls.outlook` puts in a recording."""
+    """What `InputHandler.view_for_recording` puts in a recording."""
 
     selected: int | None = None
-    overlays: list[str] = list(AT_FIRST)
+    overlays: list[str] = []
 
 
 @dataclass(frozen=True)
 class ViewState:
     camera: CameraTable | None = None  # in place of the scene's
     selected: int | None = None
-    overlays: Sequence[str] = AT_FIRST
+    overlays: Sequence[str] = field(default_factory=overlays_at_first)
     panels: bool = False  # even offscreen
     zoom: float | None = None  # of the panels, in place of the screen's own
     ways: Sequence[tuple[str, Any]] = ()  # routes to show, each with a label
@@ -38,5 +42,5 @@ class ViewState:
             self,
             camera=validated(CameraTable, place, "camera") if place else self.camera,
             selected=self.selected or rest.selected,
-            overlays=[name for name in OVERLAYS if name in (*self.overlays, *rest.overlays)],
+            overlays=[name for name in all_overlays() if name in (*self.overlays, *rest.overlays)],
         )

@@ -121,7 +121,7 @@ class Viewer:
         self.display.draw()
 
     def picture(self) -> Image.Image:
-        has_legend = any(marks.says_something for marks in self.sample().marks.values())
+        has_legend = any(marks.notes or marks.legend for marks in self.sample().marks.values())
         for _ in range(_SETTLING_FRAMES * (self.controls.shows_panels or has_legend)):
             self.update(InputState())
         self.draw()
@@ -165,7 +165,7 @@ class Viewer:
         wishes = Wishes(
             chosen=self.ticker.selected,
             overlays=frozenset(controls.overlays),
-            focus=tuple((np.rint(self.camera.focus / _FOCUS_STEP) * _FOCUS_STEP).tolist()),
+            focus=tuple((np.rint(self.camera.focus / _FOCUS_STEP) * _FOCUS_STEP + self.sim.terrain.origin).tolist()),
             toggled=frozenset(panels.inspector.toggled) if shows else None,
             window=panels.timeline.window if shows and self.ticker.selected is not None else None,
             pointer=controls.pointing,

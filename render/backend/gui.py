@@ -10,7 +10,7 @@ import numpy as np
 import panda3d.core as core
 from imgui_bundle import imgui
 
-from ..colours import GOLD, GREY, WHITE
+from ...mobs.overlays.colours import GOLD, GREY, WHITE
 from . import gpu
 from .display import InputState
 

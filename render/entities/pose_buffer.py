@@ -1,5 +1,6 @@
 """Copies out how every entity stands at the end of a tick. It only reads the world."""
 
+import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -73,6 +74,17 @@ class PoseBuffer:
     def index_of(self, entity: int | None) -> int | None:
         found = np.flatnonzero(self.ids == (entity or NOBODY))
         return int(found[0]) if len(found) else None
+
+    def drifts_of(self, entities: Any) -> NDArray[Any]:
+        """How far each moved in the tick. One that is not drawn stood still."""
+        if not (len(self.ids) and np.any(entities)):
+            return np.zeros((*np.shape(entities), 3))
+        at = self._by_id.take(np.searchsorted(self.ids, entities, sorter=self._by_id), mode="clip")
+        return (self.places(1, at) - self.places(0, at)) * (self.ids[at] == entities)[..., None]
+
+    @functools.cached_property
+    def _by_id(self) -> NDArray[np.intp]:
+        return np.argsort(self.ids, kind="stable")
 
     @contextmanager
     def hiding(self, entity: int | None) -> Iterator[None]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from ...app.scene import CameraTable
 from ...components import DAY, TICKS_PER_SECOND, Health
+from ...mobs.overlays.registry import DIGITS, overlay_keys
 from ..backend.display import InputState
 from ..backend.gui import WHEEL
 from ..files import Keeper
-from ..overlays import AT_FIRST, OVERLAYS
 from ..simulation_thread import LATEST, SimulationThread
 from . import tools
 from .aiming import Ray
@@ -22,7 +22,6 @@ from .playing import KEYS, Pilot
 HIT_DAMAGE = 2.0
 TIME_SKIP = DAY // 8
 LEAP = 5 * TICKS_PER_SECOND
-DIGITS = "1234567890"
 DRAWERS = {"m": "mobs", "b": "blocks", "i": "items", "o": "overlays", "f3": "profiler", "f2": "controls"}
 _PALETTES = ("mobs", "blocks", "items")
 _MOVES = {"d": (1, 0, 0), "a": (-1, 0, 0), "e": (0, 1, 0), "q": (0, -1, 0), "w": (0, 0, 1), "s": (0, 0, -1)}
@@ -42,7 +41,7 @@ class InputHandler:
         self.following = False
         self.shows_panels = True
         self.drawer = "controls"  # the panel on the left. While it is a palette, clicks use it
-        self.overlays = set(AT_FIRST)
+        self.overlays: set[str] = set()
         self.mob, self.block, self.baby, self.count = "zombie", "stone", False, 1
         self.carried: int | None = None
         self._held: set[str] = set()
@@ -74,7 +73,7 @@ class InputHandler:
             "c": lambda: setattr(camera, "flying", not camera.flying),
             "f": lambda: setattr(self, "following", not self.following),
             "v": lambda: setattr(self.follower, "through_eyes", not self.follower.through_eyes),
-            "r": lambda: keeper.record(self.outlook()),
+            "r": lambda: keeper.record(self.view_for_recording()),
             "f1": lambda: setattr(self, "shows_panels", not self.shows_panels),
             "f5": keeper.save,
             "f9": keeper.load,
@@ -107,7 +106,7 @@ class InputHandler:
         eye, focus = (np.add(place, self.sim.terrain.origin).tolist() for place in (self.camera.eye, self.camera.focus))
         return CameraTable(at=eye, look_at=focus)
 
-    def outlook(self) -> dict[str, object]:
+    def view_for_recording(self) -> dict[str, object]:
         """How the world is being looked at, for a recording."""
         return self.viewpoint().model_dump() | {"selected": self.ticker.selected, "overlays": sorted(self.overlays)}
 
@@ -244,8 +243,8 @@ class InputHandler:
         if self.pilot.entity is not None and self.drawer != "overlays":
             if number < len(self.pilot.hotbar):
                 self.pilot.hold(number)
-        elif number < len(OVERLAYS):
-            self.overlays ^= {list(OVERLAYS)[number]}
+        elif name := overlay_keys().get(DIGITS[number]):
+            self.overlays ^= {name}
 
     def _back_out(self) -> None:
         if self.drawer in _PALETTES:

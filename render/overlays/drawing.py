@@ -1,12 +1,12 @@
-"""Draws marks. An overlay that is off has no nodes, and one that has not changed is not uploaded again."""
+"""Draws canvases. An overlay that is off has no nodes, and one that has not changed is not uploaded again."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from ...mobs.overlays.canvas import STROKE, TILE, Canvas
 from ..backend import gpu
-from .marks import STROKE, TILE, Marks
 
 _VERTEX = np.dtype([("vertex", "f4", 3)])
 _STRIP = np.array([((0, -1, 0),), ((1, -1, 0),), ((1, 1, 0),), ((0, 1, 0),)], _VERTEX)
@@ -22,19 +22,19 @@ class Drawing:
         self._hidden.set_shader_input("veil", _HIDDEN_VEIL)
         self._seen.set_shader_input("veil", 1.0)
         self._batches: dict[str, tuple[gpu.Batch, gpu.Batch]] = {}
-        self._drawn: Mapping[str, Marks] = {}
+        self._drawn: Mapping[str, Canvas] = {}
 
-    def draw(self, layers: Mapping[str, Marks]) -> None:
+    def draw(self, layers: Mapping[str, Canvas]) -> None:
         if layers is self._drawn:
             return
         for name in self._drawn.keys() - layers.keys():
             for batch in self._batches[name]:
                 batch.path.hide()
-        for name, marks in layers.items():
-            if marks is not self._drawn.get(name):
+        for name, canvas in layers.items():
+            if name not in self._drawn or _arrays(canvas) != _arrays(self._drawn[name]):
                 strokes, tiles = self._batches_of(name)
-                strokes.draw(np.concatenate(marks.strokes or [np.empty(0, STROKE)]))
-                tiles.draw(np.concatenate(marks.tiles or [np.empty(0, TILE)]))
+                strokes.draw(np.concatenate(canvas.strokes or [np.empty(0, STROKE)]))
+                tiles.draw(np.concatenate(canvas.tiles or [np.empty(0, TILE)]))
         self._drawn = layers
 
     def _batches_of(self, name: str) -> tuple[gpu.Batch, gpu.Batch]:
@@ -43,6 +43,11 @@ class Drawing:
             strokes.path.instance_to(self._hidden)
             self._batches[name] = strokes, gpu.Batch(self._tiles, _SQUARE, TILE)
         return self._batches[name]
+
+
+def _arrays(canvas: Canvas) -> list[int]:
+    """A canvas that was pasted again brings the very same arrays."""
+    return [id(array) for array in canvas.strokes + canvas.tiles]
 
 
 def _pass(root: Any, shaders: tuple[str, str], order: int) -> Any:

@@ -2,19 +2,17 @@
 
 import numpy as np
 
-from ..colours import GREEN, WHITE, faded
+from ...mobs.overlays.canvas import Canvas
+from ...mobs.overlays.colours import GREEN, WHITE, faded
+from ...terrain import Terrain
 from ..input.aiming import Ray, aim_at_blocks
-from .marks import Marks
-from .scope import Scope
 
 
-def pointed_at(scope: Scope, ray: Ray, tool: str) -> Marks:
-    marks = scope.marks()
-    if aim := aim_at_blocks(scope.sim.terrain, ray, firm=tool == "mobs"):
+def outline_pointed(draw: Canvas, terrain: Terrain, ray: Ray, tool: str) -> None:
+    if aim := aim_at_blocks(terrain, ray, firm=tool == "mobs"):
         if tool == "mobs":
-            marks.ring(np.add(aim.footing(0.6), (0, 0.05, 0)), 0.45, GREEN, 3)
+            draw.ring(np.add(aim.footing(0.6), (0, 0.05, 0)), 0.45, GREEN, 3)
         else:
-            marks.cells(aim.cell, faded(WHITE, 0.9 if tool == "blocks" else 0.5), 1.5)
+            draw.cell(aim.cell, faded(WHITE, 0.9 if tool == "blocks" else 0.5), 1.5)
         if tool == "blocks":
-            marks.boxes(np.add(aim.beside, 0.3), np.add(aim.beside, 0.7), GREEN, 1.5)
-    return marks
+            draw.box(np.add(aim.beside, 0.3), np.add(aim.beside, 0.7), GREEN, 1.5)

@@ -6,8 +6,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
+from ...mobs.overlays.colours import DIM, GREY, RED, WHITE
 from ..backend.gui import PLAIN
-from ..colours import DIM, GREY, RED, WHITE
 from ..entities.items import item_colour, item_drawing, runs_of
 from ..input.controls import InputHandler
 from ..input.playing import ARMOURS, MODES, Vitals
@@ -68,6 +68,6 @@ def _sprite(rows: tuple[str, ...], colour: str, left: int, top: int, pixel: int)
     """A rectangle for each run of one ink in an item's outline."""
     corner = ImVec2(left, top)
     return [
-        (corner + ImVec2(start, row) * pixel, corner + ImVec2(stop, row + 1) * pixel, ink((*tone.tolist(), 1.0)))
-        for row, start, stop, tone in runs_of(rows, colour)
+        (corner + ImVec2(start, row) * pixel, corner + ImVec2(stop, row + 1) * pixel, ink((*colour.tolist(), 1.0)))
+        for row, start, stop, colour in runs_of(rows, colour)
     ]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ..colours import BLUE, DIM, GREY, RED, WHITE
+from ...mobs.overlays.colours import BLUE, DIM, GREY, RED, WHITE, rgba
+from ...mobs.overlays.registry import InspectorRow
 from ..input.controls import InputHandler
-from ..reports.inspector import InspectorReport, Row, Section
+from ..reports.inspector import InspectorReport, Section
 from .widgets import Room, bar, button, em, heading, keep_right, panel, text, wrapped
 
 WIDTH = 27  # ems
@@ -56,7 +57,7 @@ class Inspector:
             controls.ticker.select(None)
         imgui.spacing()
 
-    def _items(self, items: Sequence[Row | Section], depth: int) -> None:
+    def _items(self, items: Sequence[InspectorRow | Section], depth: int) -> None:
         for item in items:
             if isinstance(item, Section):
                 self._section(item, depth)
@@ -75,17 +76,18 @@ class Inspector:
             text(section.summary, DIM if depth else GREY)
         self._items(section.items or (), depth + 1)
 
-    def _row(self, row: Row, depth: int) -> None:
+    def _row(self, row: InspectorRow, depth: int) -> None:
         indent = em(0.7 + 0.75 * (max(depth - 1, 0) * 2 + row.depth) + 0.3 * bool(depth))
         imgui.set_cursor_pos_x(indent)
         if not imgui.is_rect_visible(imgui.ImVec2(1, em())) and len(row.text) < 28 and len(row.label) < 16:
             imgui.dummy(imgui.ImVec2(1, em()))  # It is scrolled away, and one line high.
             return
-        wrapped(row.label, row.tone, self._split - em(0.4))
+        colour = rgba(row.colour)
+        wrapped(row.label, colour, self._split - em(0.4))
         imgui.same_line(self._split)
         if row.bar is not None:
-            bar(row.bar, row.tone, row.text)
+            bar(row.bar, colour, row.text)
             return
-        wrapped(row.text, BLUE if row.link else WHITE if not depth else DIM if row.tone == DIM else GREY)
+        wrapped(row.text, BLUE if row.link else WHITE if not depth else DIM if colour == DIM else GREY)
         if row.link and imgui.is_item_clicked():
             self.controls.ticker.select(row.link)

@@ -5,7 +5,7 @@ import functools
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
-from ..colours import DIM, GOLD, GREY
+from ...mobs.overlays.colours import DIM, GOLD, GREY
 from .widgets import em, ink
 
 _TIME = (

@@ -4,8 +4,8 @@ import time
 
 from imgui_bundle import imgui
 
+from ...mobs.overlays.colours import GOLD, GREY, RED, WHITE
 from ..backend.gui import FIXED
-from ..colours import GOLD, GREY, RED, WHITE
 from ..input.controls import InputHandler
 from ..reports.formatting import clipped
 from ..simulation_thread import SimulationThread
@@ -34,8 +34,8 @@ def draw(room: Room, controls: InputHandler) -> None:
         lines.append(("Working. What is used for the first time has to be compiled.", GREY))
     if lines:
         with panel("notices", room, 0.5, 0, flags=NO_INPUT, on_top=True):
-            for words, tone in lines:
-                wrapped(clipped(words, _LONGEST), tone, min(em(_WIDTH), room.width - em()))
+            for words, colour in lines:
+                wrapped(clipped(words, _LONGEST), colour, min(em(_WIDTH), room.width - em()))
 
 
 def error(room: Room, ticker: SimulationThread) -> None:

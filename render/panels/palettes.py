@@ -5,11 +5,11 @@ from typing import NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from ...mobs.overlays.colours import DIM, GOLD, WHITE
 from ...schema.toml import normal_name
-from ..colours import DIM, GOLD, WHITE
 from ..input.controls import InputHandler
 from ..reports.formatting import clipped
-from .widgets import LIT, em, ink, swatch, text, tone_of_item, wrapped
+from .widgets import LIT, em, ink, rgba_of_item, swatch, text, wrapped
 
 _HINTS = {
     "mobs": "Click the ground to spawn one. Esc ends.",
@@ -71,7 +71,7 @@ class Palettes:
                     imgui.set_item_tooltip(entry.about)
                 imgui.same_line(em(0.3))
                 if kind != "mobs":
-                    swatch(tone_of_item(self.sim, entry.name))
+                    swatch(rgba_of_item(self.sim, entry.name))
                 text(clipped(entry.name, 60), GOLD if entry.is_users else WHITE)
         imgui.pop_style_color()
         if not entries:

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
 from ...components import TICKS_PER_SECOND
-from ..colours import DIM, GREY, RED, SERIES, WHITE, faded
+from ...mobs.overlays.colours import DIM, GREY, RED, SERIES, WHITE, faded
 from ..reports.profiling import TICKS, Timings
 from ..simulation_thread import SimulationThread
 from .widgets import em, heading, ink, swatch, text
@@ -62,9 +62,9 @@ class Profiler:
                 if bottom - top >= 0.5:
                     canvas.add_rect_filled(ImVec2(left, top), ImVec2(left + step - 1, bottom), colour)
                     bottom = top
-        for level, tone in ((scale, GREY), (scale / 2, GREY), *[(budget, RED)] * bool(budget < scale)):
+        for level, colour in ((scale, GREY), (scale / 2, GREY), *[(budget, RED)] * bool(budget < scale)):
             y = floor - level / scale * height
-            canvas.add_line(ImVec2(at.x, y), ImVec2(at.x + width, y), ink(faded(tone, 0.4)))
+            canvas.add_line(ImVec2(at.x, y), ImVec2(at.x + width, y), ink(faded(colour, 0.4)))
             canvas.add_text(ImVec2(at.x + em(0.25), y), ink(WHITE), f"{level:g} ms")
 
     def _table(self, names: list[str], spent: np.ndarray) -> None:

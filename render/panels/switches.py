@@ -2,28 +2,32 @@
 
 from imgui_bundle import imgui
 
-from ..colours import DIM, GOLD, GREY
-from ..input.controls import DIGITS, InputHandler
-from ..overlays import OVERLAYS
-from ..overlays.marks import Marks
+from ...mobs.overlays.canvas import Canvas
+from ...mobs.overlays.colours import DIM, GOLD, GREY
+from ...mobs.overlays.registry import all_overlays, overlay_keys
+from ..input.controls import InputHandler
 from ..reports.formatting import clipped
-from ..reports.sampling import Sample
+from ..reports.sampling import WAYS, Sample
 from .widgets import NO_INPUT, Room, em, keep_right, panel, swatch, text, wrapped
 
 _LEGEND_WIDTH = 19  # ems
-_MOST_KEYS = 16
+_MOST_KEYS, _MOST_NOTES = 16, 8
+_LONGEST_TITLE, _LONGEST_NOTE = 32, 600  # letters
 
 
 def draw(controls: InputHandler, sample: Sample) -> None:
-    group = None
-    for key, (name, overlay) in zip(DIGITS, OVERLAYS.items(), strict=True):
-        if group != overlay.of_chosen:
-            group = overlay.of_chosen
-            text("THE CHOSEN MOB" if group else "ALL NEAR THE CAMERA", DIM)
-        if imgui.checkbox(overlay.title, name in controls.overlays)[0]:
+    group, keys = None, {name: key for key, name in overlay_keys().items()}
+    for name, overlay in all_overlays().items():
+        if group != overlay.of_selected:
+            group = overlay.of_selected
+            text("THE SELECTED MOB" if group else "ALL NEAR THE CAMERA", DIM)
+        imgui.push_id(name)
+        if imgui.checkbox(clipped(overlay.title, _LONGEST_TITLE), name in controls.overlays)[0]:
             controls.overlays ^= {name}
-        keep_right(em(0.7))
-        text(key, GOLD)
+        imgui.pop_id()
+        if name in keys:
+            keep_right(em(0.7))
+            text(keys[name], GOLD)
         if marks := sample.marks.get(name):
             imgui.indent(em(1.75))
             _explain(marks)
@@ -32,25 +36,25 @@ def draw(controls: InputHandler, sample: Sample) -> None:
 
 def legend(room: Room, sample: Sample, only_ways: bool) -> None:
     """What the colours mean, and what was not sampled, while the switches are out of sight."""
-    titles = {"ways": "Ways in"} | ({} if only_ways else {name: overlay.title for name, overlay in OVERLAYS.items()})
-    shown = [(titles[name], marks) for name, marks in sample.marks.items() if name in titles and marks.says_something]
+    titles = {WAYS: "Ways in"} | ({} if only_ways else {name: each.title for name, each in all_overlays().items()})
+    shown = [(name, marks) for name, marks in sample.marks.items() if name in titles and (marks.notes or marks.legend)]
     if shown and room.width > em(_LEGEND_WIDTH / 2):
         with panel("legend", room, 0, 0, _LEGEND_WIDTH, NO_INPUT):
-            for title, marks in shown:
-                text(title)
+            for name, marks in shown:
+                text(clipped(titles[name], _LONGEST_TITLE))
                 _explain(marks)
 
 
-def _explain(marks: Marks) -> None:
+def _explain(marks: Canvas) -> None:
     spare = 0.0
-    for meaning, tone in list(marks.legend.items())[:_MOST_KEYS]:
+    for meaning, colour in list(marks.legend.items())[:_MOST_KEYS]:
         needed = imgui.calc_text_size(meaning).x + em(1.9)
         if needed < spare:
             imgui.same_line(0, em(0.7))
         spare = imgui.get_content_region_avail().x - needed + em(0.7)
-        swatch(tone)
+        swatch(colour)
         wrapped(clipped(meaning), GREY)
     if len(marks.legend) > _MOST_KEYS:
         text(f"and {len(marks.legend) - _MOST_KEYS} more", DIM)
-    for note in marks.notes:
-        wrapped(note, DIM)
+    for note, colour in marks.notes[:_MOST_NOTES]:
+        wrapped(clipped(note, _LONGEST_NOTE), colour)

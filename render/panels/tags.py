@@ -4,10 +4,10 @@ import numpy as np
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
-from ..colours import GREY, WHITE
+from ...mobs.overlays.canvas import Label
+from ...mobs.overlays.colours import GREY, WHITE
 from ..frame import Frame
 from ..input.controls import InputHandler
-from ..overlays.marks import Label
 from ..reports.formatting import clipped
 from ..reports.sampling import Sample
 from .widgets import em, ink
@@ -22,7 +22,7 @@ def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: Inpu
     """The nearest come first, and one that would overlap another is left out."""
     labels: list[Label] = [label for marks in sample.marks.values() for label in marks.labels]
     places = [np.array([label.place + np.multiply(label.drift, lead) for label in labels]).reshape(-1, 3)]
-    words = [(label.text, label.tone, _LABEL_RANGE) for label in labels]
+    words = [(label.text, label.colour, _LABEL_RANGE) for label in labels]
     if frame.names and "labels" not in sample.marks:
         stances = frame.stances
         named = np.flatnonzero(np.isin(stances.ids, [entity for entity in frame.names if entity != controls.inside]))

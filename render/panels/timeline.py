@@ -6,8 +6,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
+from ...mobs.overlays.colours import BLUE, DIM, GOLD, GREEN, GREY, RED, SERIES, WHITE, faded
 from ..backend.gui import PLAIN
-from ..colours import BLUE, DIM, GOLD, GREEN, GREY, RED, SERIES, WHITE, faded
 from ..input.controls import LEAP
 from ..reports.formatting import duration
 from ..reports.sampling import Sample
@@ -131,8 +131,8 @@ class Timeline:
         moments = [(change, True) for change in lanes.changes] + [(event, False) for event in lanes.events]
         for moment, is_users in moments:
             if first <= moment.tick <= last:
-                tone, corners = (GOLD, 3) if is_users else (_EVENTS.get(moment.name, WHITE), 4)
-                canvas.add_ngon_filled(ImVec2(x_of(moment.tick), middle), lane * 0.33, ink(tone), corners)
+                colour, corners = (GOLD, 3) if is_users else (_EVENTS.get(moment.name, WHITE), 4)
+                canvas.add_ngon_filled(ImVec2(x_of(moment.tick), middle), lane * 0.33, ink(colour), corners)
                 if row == count and pointed is not None and abs(moment.tick - pointed) * scale < lane / 2:
                     tips.append(_told(moment, is_users))
         canvas.add_line(ImVec2(x_of(tick), at.y), ImVec2(x_of(tick), at.y + height), ink(WHITE), 2)
@@ -151,9 +151,9 @@ class Timeline:
 
 
 def _draw_span(span: TimelineBar, left: float, right: float, top: float, lane: float) -> None:
-    canvas, tone = imgui.get_window_draw_list(), SERIES[zlib.crc32(span.name.encode()) % len(SERIES)]
+    canvas, colour = imgui.get_window_draw_list(), SERIES[zlib.crc32(span.name.encode()) % len(SERIES)]
     right = max(right - 1, left + 1.5)
-    canvas.add_rect_filled(ImVec2(left, top + 1), ImVec2(right, top + lane - 1), ink(faded(tone, 0.85)))
+    canvas.add_rect_filled(ImVec2(left, top + 1), ImVec2(right, top + lane - 1), ink(faded(colour, 0.85)))
     if right - left > em(2) and right - left > imgui.calc_text_size(span.name).x + em(0.5):
         canvas.add_text(ImVec2(int(left + em(0.3)), int(top + (lane - em()) / 2)), ink(_DARK), span.name)
 

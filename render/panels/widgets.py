@@ -9,13 +9,13 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2, ImVec4
 
 from ...app import Simulation
+from ...mobs.overlays.colours import GREY, RGBA, WHITE, faded
 from ..backend.gui import BOLD
-from ..colours import GREY, WHITE, Tone, faded
 from ..entities.items import item_colour
 from ..terrain.patterns import rgb
 
 GAP = 0.55  # between panels
-LIT: Tone = (0.2, 0.45, 0.85, 1.0)  # behind a switch that is on
+LIT: RGBA = (0.2, 0.45, 0.85, 1.0)  # behind a switch that is on
 _FLAGS = imgui.WindowFlags_
 _FIXED = _FLAGS.no_title_bar | _FLAGS.no_move | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing | _FLAGS.always_auto_resize
 NO_SCROLLING = _FLAGS.no_scrollbar.value | _FLAGS.no_scroll_with_mouse.value
@@ -45,16 +45,16 @@ def em(count: float = 1) -> float:
 
 
 @functools.lru_cache(maxsize=1024)
-def vec(tone: Tone) -> ImVec4:
-    return ImVec4(*tone)
+def vec(colour: RGBA) -> ImVec4:
+    return ImVec4(*colour)
 
 
 @functools.lru_cache(maxsize=1024)
-def ink(tone: Tone) -> int:
-    return imgui.color_convert_float4_to_u32(vec(tone))
+def ink(colour: RGBA) -> int:
+    return imgui.color_convert_float4_to_u32(vec(colour))
 
 
-def tone_of_item(sim: Simulation, item: str) -> Tone:
+def rgba_of_item(sim: Simulation, item: str) -> RGBA:
     red, green, blue = map(float, rgb(item_colour(sim, item)))
     return red, green, blue, 1.0
 
@@ -83,20 +83,20 @@ def font(number: int, scale: float = 1) -> Iterator[None]:
     imgui.pop_font()
 
 
-def text(words: str, tone: Tone = WHITE) -> None:
-    imgui.text_colored(vec(tone), words)
+def text(words: str, colour: RGBA = WHITE) -> None:
+    imgui.text_colored(vec(colour), words)
 
 
-def wrapped(words: str, tone: Tone = GREY, until: float = 0) -> None:
+def wrapped(words: str, colour: RGBA = GREY, until: float = 0) -> None:
     """`until` is how far across the window it may run; by default, to the edge."""
     imgui.push_text_wrap_pos(until)
-    imgui.text_colored(vec(tone), words)
+    imgui.text_colored(vec(colour), words)
     imgui.pop_text_wrap_pos()
 
 
-def heading(words: str, tone: Tone = WHITE) -> None:
+def heading(words: str, colour: RGBA = WHITE) -> None:
     with font(BOLD, 1.1):
-        wrapped(words, tone)
+        wrapped(words, colour)
 
 
 def button(label: str, tip: str = "", lit: bool = False, width: float = 0) -> bool:
@@ -124,22 +124,22 @@ def choice(label: str, options: tuple[str, ...] | list[str], width: float, tip: 
     return picked
 
 
-def bar(share: float, tone: Tone, words: str) -> None:
+def bar(share: float, colour: RGBA, words: str) -> None:
     """A line of text over a bar."""
     at, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     size = ImVec2(imgui.get_content_region_avail().x, em(1.15))
     canvas.add_rect_filled(at, at + size, ink((1, 1, 1, 0.07)), 3)
     if share > 0:
-        canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), ink(faded(tone, 0.55)), 3)
+        canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), ink(faded(colour, 0.55)), 3)
     canvas.add_text(at + ImVec2(em(0.35), em(0.05)), ink(WHITE), words)
     imgui.dummy(size)
 
 
-def swatch(tone: Tone) -> None:
+def swatch(colour: RGBA) -> None:
     """A square of colour, with the next item beside it."""
     at, side = imgui.get_cursor_screen_pos(), em()
     imgui.get_window_draw_list().add_rect_filled(
-        at + ImVec2(0, side * 0.18), at + ImVec2(side * 0.7, side * 0.88), ink(tone), 2
+        at + ImVec2(0, side * 0.18), at + ImVec2(side * 0.7, side * 0.88), ink(colour), 2
     )
     imgui.dummy(ImVec2(side * 0.7, side))
     imgui.same_line()

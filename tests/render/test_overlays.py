@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from mobkit.app.digging import report_digging
+from mobkit.addons.architect.digging.report import report_digging
 from mobkit.components import Route
-from mobkit.render import colours
-from mobkit.render.overlays import OVERLAYS, bodies
+from mobkit.mobs.overlays import colours
+from mobkit.mobs.overlays.registry import overlay_keys
+from mobkit.render.overlays import bodies
 
 PEN = """
 [[fill]]
@@ -27,6 +28,10 @@ def marks_of(lawn, name):
     return lawn.viewer.sample().marks[name]
 
 
+def notes_of(lawn, name):
+    return [text for text, _ in marks_of(lawn, name).notes]
+
+
 def places(lawn, parts, field):
     return np.concatenate(parts)[field] + lawn.sim.terrain.origin
 
@@ -43,7 +48,8 @@ def test_each_overlay_has_a_key_that_draws_it_and_takes_it_away(stage):
     while not (lawn.sim.explain(zombie).target and lawn.sim.route(zombie).nodes):
         lawn.sim.step(1)
         assert lawn.sim.tick < 200
-    for key, name in zip("1234567890", OVERLAYS, strict=True):
+    assert "".join(overlay_keys()) == "1234567890"
+    for key, name in overlay_keys().items():
         if name == "breaks":
             continue  # Zombies break no blocks.
         lawn.press(key)
@@ -70,24 +76,24 @@ def test_the_route_runs_from_the_feet_through_the_waypoints_and_a_failure_says_w
 def test_searched_nodes_are_those_of_the_mobs_own_search_with_their_penalties(stage):
     lawn = stage(POND, **ABOVE)
     lawn.viewer.ticker.select(dummy := lawn.sim.spawn("dummy", at=(-6.5, 0, 0.5)))
-    assert marks_of(lawn, "searched").notes == ["Not sampled: it has no route just now."]
+    assert notes_of(lawn, "searched") == ["Not sampled: it has no route just now."]
     lawn.sim.step(2)
     lawn.sim.walk_to(dummy, (6.5, 0, 0.5))
     lawn.sim.step(5)
     marks = marks_of(lawn, "searched")
-    assert len(np.concatenate(marks.tiles)) == lawn.world.get(dummy, Route).searched and "rerun" in marks.notes[0]
+    assert len(np.concatenate(marks.tiles)) == lawn.world.get(dummy, Route).searched and "rerun" in marks.notes[0][0]
     assert "+8" in {label.text for label in marks.labels}
     assert all(-2 < label.place[0] + lawn.sim.terrain.x0 < 4 for label in marks.labels)
 
 
 def test_the_reach_map_colours_the_pen_and_spreads_when_the_wall_is_broken(stage):
     lawn = stage(PEN, **ABOVE)
-    assert marks_of(lawn, "reach").notes == ["Not sampled: choose a mob."]
+    assert notes_of(lawn, "reach") == ["Not sampled: choose a mob."]
     lawn.viewer.ticker.select(lawn.sim.spawn("dummy", at=(0.5, 0, 0.5)))
     cells = np.floor(places(lawn, marks_of(lawn, "reach").tiles, "middle"))
     assert sorted(map(tuple, cells.tolist())) == [(x, 0, z) for x in range(-2, 3) for z in range(-2, 3)]
     lawn.sim.set_block((3, 1, 0), "air")
-    assert marks_of(lawn, "reach").notes[0].startswith(f"All {32 * 32:,} places")
+    assert notes_of(lawn, "reach")[0].startswith(f"All {32 * 32:,} places")
 
 
 def test_sight_lines_stop_at_the_block_that_hides_someone(stage):
@@ -119,16 +125,16 @@ def test_break_candidates_show_with_intent_and_outcome(desk):
     assert marks.labels[0].text == words and "chosen" in marks.legend
     lawn.use("scores")
     assert words.replace("\n", ": ") in lawn.read()
-    assert "D* Lite" in marks_of(lawn, "searched").notes[0] and "breach" in marks_of(lawn, "route").legend
+    assert "D* Lite" in notes_of(lawn, "searched")[0] and "breach" in marks_of(lawn, "route").legend
 
 
 def test_a_crowd_is_sampled_near_the_camera_and_the_overlay_says_so(stage):
     lawn = stage(**ABOVE)
     lawn.sim.spawn_many("dummy", bodies.MOST_BOXES + 44)
-    assert marks_of(lawn, "boxes").notes == [f"The nearest {bodies.MOST_BOXES} of 300 were sampled."]
+    assert notes_of(lawn, "boxes") == [f"The nearest {bodies.MOST_BOXES} of 300 were sampled."]
     assert len(marks_of(lawn, "labels").labels) == bodies.MOST_LABELS
     lawn.sim.step(50)
-    assert "Not sampled before tick 50." in marks_of(lawn, "trails").notes
+    assert "Not sampled before tick 50." in notes_of(lawn, "trails")
 
 
 def test_ways_in_are_drawn_with_their_labels(lawn, watch):
@@ -137,5 +143,5 @@ def test_ways_in_are_drawn_with_their_labels(lawn, watch):
     )
     picture = np.asarray(viewer.picture()).astype(int)
     assert (abs(picture[150:] - (255, 143, 51)).max(2) < 8).sum() > 200
-    assert list(viewer.sampler.sample.marks["ways"].legend) == ["1  a gap"]
+    assert list(viewer.sampler.sample.marks["ways in"].legend) == ["1  a gap"]
     assert np.median(picture[12:40, 12:280]) < 60  # The legend is in the picture, though no other panel is.

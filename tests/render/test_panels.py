@@ -159,7 +159,7 @@ def test_what_is_closed_is_not_sampled(hunt):
     lawn.press("f1")
     sample = lawn.viewer.sampler.sample
     assert (sample.report, sample.lanes, lawn.viewer.ticker.profile) == (None, None, None)
-    assert sample.marks.keys() == {"route", "breaks", "chosen"}
+    assert sample.marks.keys() == {"route", "breaks", "the cursors"}
 
 
 def test_the_profiler_puts_the_dearest_system_first(desk):

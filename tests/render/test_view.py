@@ -10,9 +10,9 @@ from PIL import Image
 
 from mobkit import InputError, Simulation
 from mobkit.components import Goals
+from mobkit.mobs.overlays.registry import all_overlays
 from mobkit.render import view
 from mobkit.render.backend.display import InputState
-from mobkit.render.overlays import OVERLAYS
 from mobkit.schema.toml import DATA
 
 SCENES = sorted(path.stem for path in (DATA / "scenes").glob("*.toml"))
@@ -49,7 +49,7 @@ def test_watching_never_changes_a_run(watch, scene):
     unwatched.step(ticks)
     minds = watched.world.ids(Goals)
 
-    viewer = watch(watched, SMALL, panels=True, overlays=list(OVERLAYS))
+    viewer = watch(watched, SMALL, panels=True, overlays=list(all_overlays()))
     viewer.controls.drawer, viewer.panels.inspector.toggled = "profiler", {"sensors", "components"}
     watched.keep_history()
     for entity in itertools.islice(itertools.cycle(minds[:: len(minds) // 10 + 1] or [None]), ticks - 4):

@@ -1,7 +1,7 @@
 import pytest
 
 from mobkit.addons.architect.digging.components import BreakConsidered, BreakEnded
-from mobkit.app.digging import report_digging
+from mobkit.addons.architect.digging.report import report_digging
 from mobkit.systems import ATTACK_TARGET, Mob
 
 MOBS = """

@@ -6,22 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..addons.architect.digging.components import (
-    Digging,
-    Ice,
-    Intent,
-    Itinerary,
-    Job,
-    Mining,
-    Outcome,
-    Passage,
-    Replanning,
-)
-from ..addons.architect.digging.moves import STEP
-from ..addons.architect.digging.node_pool import FAR, NodePool
-from ..components import BoundingBox
-from ..ecs import World
-from ..terrain import Cell
+from .... import World
+from ....components import BoundingBox
+from ....terrain import Cell
+from .components import Digging, Ice, Intent, Itinerary, Job, Mining, Outcome, Passage, Replanning
+from .moves import STEP
+from .node_pool import FAR, NodePool
 
 
 class StepReport(NamedTuple):

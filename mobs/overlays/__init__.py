@@ -1,0 +1,1 @@
+"""How plugins and add-ons declare overlays and inspector sections. Nothing here imports the viewer."""
