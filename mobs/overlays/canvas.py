@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ...ecs import NOBODY, InputError
 from .colours import RGBA, Colour, faded, gradient, rgba, rgba_of_each
@@ -17,7 +17,8 @@ STROKE = np.dtype(
 )
 TILE = np.dtype([("middle", "f4", 3), ("side", "f4", (1,)), ("colour", "f4", 4)])
 
-Colours: TypeAlias = Colour | Sequence[Colour] | NDArray[Any]
+Points: TypeAlias = Any  # three numbers, a `Position`, or a list or an array of points
+Colours: TypeAlias = Colour | Sequence[Colour]
 Ids: TypeAlias = int | Sequence[int] | NDArray[Any]
 
 _CORNERS = list(itertools.product((0, 1), repeat=3))
@@ -56,8 +57,8 @@ class Canvas:
 
     def line(
         self,
-        start: ArrayLike,
-        end: ArrayLike,
+        start: Points,
+        end: Points,
         colour: Colours = "white",
         width: float = 2,
         follow: Ids = NOBODY,
@@ -73,8 +74,8 @@ class Canvas:
 
     def arrow(
         self,
-        start: ArrayLike,
-        end: ArrayLike,
+        start: Points,
+        end: Points,
         colour: Colours = "white",
         width: float = 4,
         follow: Ids = NOBODY,
@@ -90,13 +91,13 @@ class Canvas:
         parts["width"] *= np.reshape(_TAPER, (-1, 1, 1))
         self.strokes.append(parts.ravel())
 
-    def path(self, points: ArrayLike, colour: Colours = "white", width: float = 2, follow: int = NOBODY) -> None:
+    def path(self, points: Points, colour: Colours = "white", width: float = 2, follow: int = NOBODY) -> None:
         """Draw a line through some points. A list of colours has one for each stretch."""
         points = np.asarray(points)
         self.line(points[:-1], points[1:], colour, width, follow)
 
     def ring(
-        self, middle: ArrayLike, radius: float, colour: Colours = "white", width: float = 2, follow: int = NOBODY
+        self, middle: Points, radius: float, colour: Colours = "white", width: float = 2, follow: int = NOBODY
     ) -> None:
         """Draw a level circle, with its radius in blocks."""
         angles = np.linspace(0, 2 * np.pi, 25 if radius < 2 else 73)
@@ -104,7 +105,7 @@ class Canvas:
         self.path(_checked(middle) + rim, colour, width, follow)
 
     def box(
-        self, low: ArrayLike, high: ArrayLike, colour: Colours = "white", width: float = 1.5, follow: Ids = NOBODY
+        self, low: Points, high: Points, colour: Colours = "white", width: float = 1.5, follow: Ids = NOBODY
     ) -> None:
         """Draw the edges of the box between two opposite corners."""
         lows, highs = _checked(low), _checked(high)
@@ -113,20 +114,20 @@ class Canvas:
         followed = np.tile(np.broadcast_to(follow, len(lows)), len(_EDGES))
         self.line(edges[:, 0], edges[:, 1], colours, width, followed)
 
-    def cell(self, cell: ArrayLike, colour: Colours = "white", width: float = 2) -> None:
+    def cell(self, cell: Points, colour: Colours = "white", width: float = 2) -> None:
         """Draw the edges of the block that holds a point."""
         low = np.floor(_checked(cell))
         self.box(low, low + 1, colour, width)
 
-    def tile(self, middle: ArrayLike, colour: Colours = "white", side: ArrayLike = 0.9) -> None:
+    def tile(self, middle: Points, colour: Colours = "white", side: float | NDArray[Any] = 0.9) -> None:
         """Draw a filled, level square, `side` blocks across. It lies on the ground if `middle` is where feet stand."""
         middles = self._points(middle)
         made = np.empty(len(middles), TILE)
         made["middle"], made["side"], made["colour"] = middles, np.reshape(side, (-1, 1)), rgba_of_each(colour)
         self.tiles.append(made)
 
-    def label(self, point: ArrayLike, text: object, colour: Colour = "white", follow: int = NOBODY) -> None:
-        """Write a line or two above a point. Of labels that would overlap, the nearest is shown."""
+    def label(self, point: Points, text: object, colour: Colour = "white", follow: int = NOBODY) -> None:
+        """Write a line or two above a point. Labels at one point stack, and otherwise the nearer hides the other."""
         [place] = self._points(point)
         self.labels.append(Label(place, str(text), rgba(colour), self._drifts_of(int(follow))))
 
@@ -151,7 +152,7 @@ class Canvas:
         """A new, empty canvas, to `paste` later."""
         return Canvas(self._origin.tolist(), self._drifts_of)
 
-    def _points(self, points: ArrayLike) -> NDArray[Any]:
+    def _points(self, points: Points) -> NDArray[Any]:
         return _checked(points) - self._origin
 
 

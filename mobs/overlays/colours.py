@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ...ecs import InputError, unknown
 
 RGBA: TypeAlias = tuple[float, float, float, float]
-Colour: TypeAlias = str | Sequence[float]
+Colour: TypeAlias = str | Sequence[float] | NDArray[Any]
 
 WHITE: RGBA = (0.94, 0.95, 0.97, 1.0)
 GREY: RGBA = (0.7, 0.74, 0.8, 1.0)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ...components import BoundingBox, Position
 from ...ecs import World
 from ..explain.explanation import Explanation
-from .canvas import Canvas, Ids
+from .canvas import Canvas, Ids, Points
 
 FURTHEST = 128  # blocks from the camera's focus
 
@@ -56,7 +56,7 @@ class WorldView:
             self._canvas.note(f"The nearest {len(found):,} of {total:,} were sampled.")
         return [entity for entity in found if entity != self.first_person]
 
-    def within(self, point: ArrayLike, radius: float, *components: type) -> list[int]:
+    def within(self, point: Points, radius: float, *components: type) -> list[int]:
         """The entities with these components whose feet are within `radius` blocks of a point, the nearest first."""
         rows = self._rows_with(components)
         gaps = np.linalg.norm(self._feet(rows) - point, axis=1)

@@ -84,8 +84,7 @@ def targets(view: WorldView, draw: Canvas) -> None:
     memory = world.storage.column(Memory)[[*map(world.row, mobs)]]
     slots = memory["slots"]
     live = (np.arange(slots.shape[1]) < memory["count"][:, None]) & (slots["expires"] >= view.sim.tick)
-    hunts = [
-        (mobs[n], int(slots["value"][n, slot])) for n, slot in np.argwhere(live & (slots["name"] == ATTACK_TARGET))
-    ]
+    whose, which = np.nonzero(live & (slots["name"] == ATTACK_TARGET))
+    hunts = zip(np.take(mobs, whose).tolist(), slots["value"][whose, which].astype(int).tolist(), strict=True)
     hunters, hunted = np.array([hunt for hunt in hunts if world.has(hunt[1], Position)], int).reshape(-1, 2).T
     draw.arrow(view.eyes(hunters), view.eyes(hunted), faded(RED, 0.85), 4, hunters, hunted)

@@ -15,11 +15,13 @@ from .widgets import em, ink
 _NAME_RANGE, _LABEL_RANGE = 64, 160  # blocks
 _MOST_TAGS = 64
 _LONGEST = 96  # letters
+_SAME_POINT = 2  # pixels
 _BACKING = (0.03, 0.04, 0.06, 0.68)
+_Box = tuple[float, float, float, float]
 
 
 def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: InputHandler) -> None:
-    """The nearest come first, and one that would overlap another is left out."""
+    """Labels come before names, and the nearest first. One that would overlap another is left out."""
     labels: list[Label] = [label for marks in sample.marks.values() for label in marks.labels]
     places = [np.array([label.place + np.multiply(label.drift, lead) for label in labels]).reshape(-1, 3)]
     words = [(label.text, label.colour, _LABEL_RANGE) for label in labels]
@@ -33,13 +35,16 @@ def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: Inpu
     x, y, depth = controls.camera.project(np.concatenate(places))
     width, height = controls.camera.size
     seen = np.flatnonzero((depth > 0.5) & (x > 0) & (x < width) & (y > 0) & (y < height + em(2)))
-    taken: list[tuple[float, float, float, float]] = []
-    for n in seen[np.argsort(depth[seen])][:_MOST_TAGS].tolist():
+    taken: list[_Box] = []
+    for n in seen[np.lexsort((depth[seen], seen >= len(labels)))][:_MOST_TAGS].tolist():
         if depth[n] < words[n][2]:
             _tag(float(x[n]), float(y[n]), clipped(words[n][0], _LONGEST), ink(words[n][1]), taken)
 
 
-def _tag(x: float, y: float, words: str, colour: int, taken: list[tuple[float, float, float, float]]) -> None:
+def _tag(x: float, y: float, words: str, colour: int, taken: list[_Box]) -> None:
+    for left, top, right, bottom in taken:  # Those about one entity stand on each other.
+        if abs((left + right) / 2 - x) < _SAME_POINT and abs(bottom - y) < _SAME_POINT:
+            y = top - _SAME_POINT
     size, canvas, pad = imgui.calc_text_size(words), imgui.get_background_draw_list(), em(0.25)
     left, top = int(x - size.x / 2), int(y - size.y)
     right, bottom = left + size.x, top + size.y

@@ -12,6 +12,7 @@ from mobkit.app import load_plugin
 from mobkit.components import Position
 from mobkit.mobs.overlays import colours, registry
 from mobkit.render import view
+from mobkit.render.panels import tags as tag_panel
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -31,15 +32,17 @@ def own_registry(monkeypatch):
         monkeypatch.setattr(registry, name, dict(getattr(registry, name)))
 
 
-def test_the_example_draws_territories_and_lists_intruders(desk):
+def test_the_example_draws_territories_and_lists_intruders(desk, monkeypatch):
     load_plugin(EXAMPLES / "overlay.py")
     lawn = desk(sim=Simulation.from_toml((EXAMPLES / "overlay.toml").read_text()))
-    before = lawn.sim.state_hash()
+    before, tags, write = lawn.sim.state_hash(), set(), tag_panel._tag
+    monkeypatch.setattr(tag_panel, "_tag", lambda *tag: (write(*tag), tags.update(tag[-1])))
     lawn.viewer.ticker.select(lawn.sim.entity("Ash"))
     said, canvas = lawn.read(), lawn.viewer.sampler.sample.marks["territories"]
     assert sorted(label.text for label in canvas.labels) == ["4.1 blocks out", "at home", "at home"]
     first = lawn.viewer.sampler.sample.report.items[3]
     assert first.title == "territory" and first.items[0].text == "2.8 of 5 blocks"
+    assert len(tags) == 6, "a label and a name tag over each wolf"
     assert "intruder\npig" in said and "intruder\ncow" in said
     red, green, blue = lawn.colour_at((1, 0.05, -8))
     assert min(green, blue) > red + 50 and lawn.sim.state_hash() == before
