@@ -1,7 +1,9 @@
 from .app import Simulation as Simulation
-from .app.axes import from_panda as from_panda
-from .app.axes import heading as heading
-from .app.axes import to_panda as to_panda
+from .app.embedding.axes import from_panda as from_panda
+from .app.embedding.axes import heading as heading
+from .app.embedding.axes import to_panda as to_panda
+from .app.scene.plugin_keys import MobName as MobName
+from .app.scene.plugin_keys import scene_key as scene_key
 from .ecs import NOBODY as NOBODY
 from .ecs import Array as Array
 from .ecs import BrokenTickError as BrokenTickError

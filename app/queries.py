@@ -1,109 +1,80 @@
 """What can be asked of a world. Asking changes nothing."""
 
-from collections.abc import Sequence
-from typing import Any
+import math
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+
+import numpy as np
 
 from .. import components as c
-from ..addons.architect.belief_report import Belief, beliefs
-from ..ecs.threading.locking import locked
+from ..ecs import InputError, World, unknown
 from ..mobs import check_type
-from ..mobs.definitions.models import Sketch
-from ..mobs.explain.explanation import Explanation, explain
+from ..mobs.explain import explanation
+from ..schema.toml import normal_name
 from ..systems import Body, Mob
-from ..systems.conditions.machine import evaluate
-from ..systems.rules import ItemType
-from ..terrain import editing
-from .core import Core, require
-from .mounts import passengers
-from .paths import Path, RouteReport, find_paths, report_route
-from .reach import OUTSIDE, Reach, reach
-from .regions import RegionCount, count_by_kind, region_counts
-from .spawning import point
+from ..systems.conditions import machine
+from ..systems.regions import count_by_kind
+from ..systems.spawning.floors import settle
+from ..terrain import Terrain, Vec, editing
+from ..terrain.positions import point
+from .engine import Engine, require
 
 
-class Questions(Core):
-    @locked
-    def entity(self, name: str) -> int:
-        """The entity that was spawned with a name. It is an `InputError` if there is none, or if it was removed."""
-        return self._roster.entity(name, self.world)
+def population(world: World) -> dict[str, int]:
+    return count_by_kind(world.storage.column(c.Kind)["name"][world.rows(c.Kind)])
 
-    @locked
-    def population(self) -> dict[str, int]:
-        """How many there are of each type."""
-        return count_by_kind(self.world.storage.column(c.Kind)["name"][self.world.rows(c.Kind)])
 
-    @locked
-    def passengers(self, vehicle: int) -> list[int]:
-        return passengers(self.world, vehicle)
+def nearby(engine: Engine, centre: Sequence[float] | int, radius: float, of: str | Iterable[str] | None) -> list[int]:
+    if not (isinstance(radius, Real) and radius >= 0):
+        raise InputError(f"a radius is a number of blocks, 0 or more, not {radius!r}")
+    world, rows = engine.world, engine.world.rows(c.Position)
+    if isinstance(centre, Integral):
+        rows, centre = rows[rows != world.row(int(centre))], list(world.get(int(centre), c.Position))  # pyright: ignore
+    places = world.storage.column(c.Position)
+    gaps = np.sqrt(sum((places[axis][rows] - at) ** 2 for axis, at in zip("xyz", point(centre), strict=True)))
+    wanted = gaps <= radius
+    if of is not None:
+        names = [
+            normal_name(str(name)) for name in (of if isinstance(of, Iterable) and not isinstance(of, str) else [of])
+        ]
+        if strange := set(names).difference(engine.library.kind_names):
+            raise unknown("mob or tag", min(strange), engine.library.kind_names)
+        wanted &= np.isin(world.storage.column(c.Kind)["name"][rows], engine.kinds_of(names))
+    ids = world.storage.ids[rows[wanted]]
+    return ids[np.lexsort((ids, gaps[wanted]))].tolist()
 
-    @locked
-    def light(self, cell: Sequence[int]) -> int:
-        """The light in a cell, from 0 to 15, allowing for the time of day and the weather."""
-        sky, lamp = self.terrain.light_at(*editing.checked_cell(self.terrain, cell))
-        return max(lamp, sky - self.environment.darkening)
 
-    @locked
-    def route(self, entity: int) -> RouteReport:
-        return report_route(self.world, entity)
+def light(engine: Engine, cell: Sequence[int]) -> int:
+    sky, lamp = engine.terrain.light_at(*editing.checked_cell(engine.terrain, cell))
+    return max(lamp, sky - engine.environment.darkening)
 
-    @locked
-    def reach(
-        self,
-        mob: str,
-        goal: Sequence[float],
-        start: Sequence[float] | str = OUTSIDE,
-        baby: bool = False,
-        max_drop: float | None = None,
-    ) -> Reach:
-        """Whether a type of mob can get to a place at all, and by which ways. Every place is tried."""
-        return reach(self, mob, goal, start, baby, max_drop)
 
-    @locked
-    def regions(self) -> dict[str, RegionCount]:
-        """How many mobs are in each of the scene's regions, and how many have entered it."""
-        return region_counts(self.world)
+def block_name(terrain: Terrain, state: int, properties: bool) -> str:
+    states = terrain.palette.states
+    if not 0 <= state < len(states):
+        raise InputError(f"this terrain has no block with the number {state}")
+    return str(states[state]) if properties else states[state].name
 
-    def find_path(
-        self,
-        mob: str,
-        start: Sequence[float],
-        goal: Sequence[float],
-        max_range: float | None = None,
-        within: float = 0.0,
-    ) -> Path:
-        """The way that a type of mob would go, no further than `max_range` (its follow range) from the start."""
-        return self.find_paths(mob, [point(start)], [point(goal)], max_range, within)[0]
 
-    @locked
-    def find_paths(
-        self, mob: str, starts: Any, goals: Any, max_range: float | None = None, within: float = 0.0
-    ) -> list[Path]:
-        """One path for each pair of points. A single start, or a single goal, serves for all."""
-        return find_paths(self.world, check_type(self.library, mob), starts, goals, max_range, within)
+def find_floor(engine: Engine, mob: str, at: Sequence[float]) -> Vec | None:
+    terrain, box, places = (
+        engine.terrain,
+        check_type(engine.library, mob).prefab[c.BoundingBox][0],
+        np.array([point(at)]),
+    )
+    x, y, z = map(math.floor, places[0])
+    if not terrain.has_column(x, z):
+        return None
+    settle(terrain, places, box["width"], box["height"], terrain.y0, y + 1, False)
+    return None if np.isnan(places[0, 1]) else Vec(*places[0].tolist())
 
-    @locked
-    def explain(self, entity: int) -> Explanation:
-        kind = self.spawner.type_of(str(self.world.get(entity, c.Kind).name))
-        return explain(self.world, entity, kind.mind, self.spawner.linker.memories)
 
-    @locked
-    def beliefs(self) -> list[Belief]:
-        """What mobs have come to think of each player, present or not."""
-        return beliefs(self.world)
+def explain(engine: Engine, entity: int) -> explanation.Explanation:
+    kind = engine.spawner.type_of(str(engine.world.get(entity, c.Kind).name))
+    return explanation.explain(engine.world, entity, kind.mind, engine.spawner.linker.memories)
 
-    @locked
-    def evaluate(self, entity: int, expression: str) -> float:
-        """The value of an expression in the condition language, for an entity. A missing value is NaN."""
-        require(self.world, Body, entity)
-        start = self.spawner.expression(expression)
-        return evaluate(self.world.view(Mob, entity), start)
 
-    def holds(self, entity: int, condition: str) -> bool:
-        return abs(self.evaluate(entity, condition)) > 0
-
-    def model_of(self, mob: str) -> str | Sketch:
-        """What draws a type: the name of a built-in model, or the user's own model or skin."""
-        return self.library.definition(mob).model
-
-    def item(self, name: str) -> ItemType:
-        return self.library.items.type(name)
+def evaluate(engine: Engine, entity: int, expression: str) -> float:
+    require(engine.world, Body, entity)
+    start = engine.spawner.expression(expression)
+    return machine.evaluate(engine.world.view(Mob, entity), start)

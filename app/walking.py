@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from ..components import BoundingBox, Position, Route
 from ..mobs import check_type
+from ..terrain.positions import check_place
 from .paths import Point
 from .simulation import Simulation
-from .spawning import check_place
 
 _TICKS_PER_BLOCK = 400  # enough to crawl through cobwebs
 _REASONS = {

@@ -57,6 +57,7 @@ from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .regions import Entered, Spawnling, Visitor
 from .relations import Age, Allegiance, Asleep, GameMode, LastHit, Player
+from .sleep import SkipNight
 from .things import (
     Cart,
     Cloud,
@@ -159,6 +160,7 @@ __all__ = [
     "Rotation",
     "Route",
     "Shoved",
+    "SkipNight",
     "Spawn",
     "Spawned",
     "Spawnling",

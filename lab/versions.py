@@ -37,7 +37,7 @@ def engine_digest() -> str:
 def package_digest(package: Path) -> str:
     """Windows sorts paths in another order, and git gives its files other line endings."""
     hashed = hashlib.sha256()
-    for folder in ("ecs", "terrain", "components", "systems", "mobs", "app", "lab", "data"):
+    for folder in ("ecs", "schema", "terrain", "components", "systems", "mobs", "addons", "app", "lab", "data"):
         files = (file for file in (package / folder).rglob("*") if file.suffix in (".py", ".toml"))
         for file in sorted(files, key=Path.as_posix):
             hashed.update(file.read_bytes().replace(b"\r\n", b"\n"))

@@ -11,10 +11,10 @@ import numpy as np
 from PIL import Image
 
 from ..app import Simulation
-from ..app.placing import Roster
 from ..components import TICKS_PER_SECOND, Kind, Name
 from ..ecs import InputError, symbol_name, unknown
 from ..mobs.overlays.registry import all_overlays, check_overlays
+from ..mobs.spawning.placing import Roster
 from ..schema.toml import normal_name
 from .backend.display import Display, fitted_to_screen, has_screen
 from .files import unused_path

@@ -39,6 +39,8 @@ def _stray_key(schema: type[BaseModel], location: tuple[Any, ...]) -> str:
         advice = "it belongs further out, so move it above the [header] that it follows"
     else:
         advice = f"choose from: {', '.join(sorted(names))}"
+        if len(location) == 1 and getattr(schema, "takes_plugin_keys", False):
+            advice += ". Any other needs a plugin or an add-on that declares it"
     return f"unknown key {key!r}; {advice}"
 
 

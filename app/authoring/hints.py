@@ -13,7 +13,7 @@ from ...systems.api.parameters import snake_case
 _MAX_FILES = 200
 _MAX_BYTES = 2**20
 _UNKNOWN = re.compile(r"(?m)^(?P<said>(?P<file>.+?\.toml).*: unknown (?P<sort>\w+) '(?P<name>\w+)[\w.]*'); .*")
-_DECLARED = re.compile(r"^@(behaviour|component|fact|reaction|sensor)\b.*\n(?:class|def) (\w+)", re.MULTILINE)
+_DECLARED = re.compile(r"^@(behaviour|component|fact|reaction|scene_key|sensor)\b.*\n(?:class|def) (\w+)", re.MULTILINE)
 
 
 @contextmanager
@@ -41,5 +41,5 @@ def _declarations(folder: Path) -> dict[tuple[str, str], Path]:
         with suppress(OSError):
             if path.is_file() and path.stat().st_size <= _MAX_BYTES:
                 for sort, name in _DECLARED.findall(path.read_text("utf-8-sig", "replace")):
-                    found.setdefault((sort.replace("fact", "component"), snake_case(name)), path)
+                    found.setdefault((sort.replace("fact", "component").removeprefix("scene_"), snake_case(name)), path)
     return found

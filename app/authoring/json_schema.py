@@ -22,6 +22,7 @@ from ...systems.api.sensor import sensors
 from ...systems.blocks.reaction import reactions
 from ...terrain.blocks.reactions import ReactionEntry, Trigger
 from ..scene import SceneTable
+from ..scene.plugin_keys import with_plugin_keys
 from .declarations import keys_of, notes_of, summary
 
 Json: TypeAlias = dict[str, Any]
@@ -47,7 +48,7 @@ def _ref(name: str) -> Json:
     return {"$ref": f"#/$defs/{name}"}
 
 
-class _Generator(GenerateJsonSchema):
+class _SchemaGenerator(GenerateJsonSchema):
     """TOML has no null, and an editor wants a key's comment rather than a title."""
 
     def nullable_schema(self, schema: Any) -> Json:
@@ -92,7 +93,12 @@ class JsonSchema:
         self.defs |= {f"component.{name}": {"anyOf": [table, {"const": False}]} for name, table in tables.items()}
         names = {spelling: _ref(f"component.{name}") for name in tables for spelling in (name, snake_case(name))}
         self.defs["components"] = {"type": "object", "properties": names, "additionalProperties": False}
-        for name, table in {"block": BlockTable, "item": ItemTable, "scene": SceneTable, "mob": keys.MobTable}.items():
+        for name, table in {
+            "block": BlockTable,
+            "item": ItemTable,
+            "scene": with_plugin_keys(SceneTable),
+            "mob": keys.MobTable,
+        }.items():
             self.define(name, table)
         self._define_reactions()
         for key in keys_of(Navigator):
@@ -106,7 +112,7 @@ class JsonSchema:
         return {"$schema": GenerateJsonSchema.schema_dialect, **root, "title": title, "$defs": self.defs}
 
     def define(self, name: str, table: type[BaseModel]) -> Json:
-        made = _resolved(table.model_json_schema(schema_generator=_Generator))
+        made = _resolved(table.model_json_schema(schema_generator=_SchemaGenerator))
         self.defs |= made.pop("$defs", {})
         self.defs[name] = made
         return made
@@ -134,7 +140,7 @@ class JsonSchema:
         return self._table(table)["properties"]
 
     def _record(self, cls: type) -> Json:
-        made = _resolved(schema_of(cls, partial=True).model_json_schema(schema_generator=_Generator))
+        made = _resolved(schema_of(cls, partial=True).model_json_schema(schema_generator=_SchemaGenerator))
         for key in keys_of(cls):
             made["properties"][key.name] |= {"description": "; ".join(filter(None, (key.type, key.about)))}
             made["properties"][key.name] |= {"enum": key.choices} if key.choices else {}

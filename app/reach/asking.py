@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from ... import components as c
 from ...ecs import InputError
 from ...mobs import LinkedType, check_type
+from ...mobs.spawning.probing import holds_at
 from ...schema.toml import normal_name
 from ...systems import Mob
 from ...terrain import Terrain, Vec
-from ..core import Core, require
+from ...terrain.positions import check_place, point
+from ..engine import Engine, HasWorld, require
 from ..paths import Point
-from ..probing import holds_at
-from ..spawning import check_place, point
 from .doors import breaks_doors_when, has_doors, without_doors
 from .ends import arrivals_at, edge_places, on_top, why_it_misfits
 from .entrances import EntranceFinder, Way
@@ -59,7 +59,7 @@ class Reach:
 
 
 def reach(
-    sim: Core,
+    sim: Engine,
     mob: str,
     goal: Sequence[float],
     start: Sequence[float] | str = OUTSIDE,
@@ -102,7 +102,7 @@ def reach(
     return Reach(f"baby {name}" if baby else name, tuple(end), ways, nearest, notes, places)  # pyright: ignore
 
 
-def reach_map(sim: Core, entity: int, max_range: float = math.inf, max_places: int = MAX_PLACES) -> ReachMap:
+def reach_map(sim: HasWorld, entity: int, max_range: float = math.inf, max_places: int = MAX_PLACES) -> ReachMap:
     """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
     require(sim.world, Mob, entity)
     world, rows = sim.world, [sim.world.row(entity)]
@@ -113,7 +113,7 @@ def reach_map(sim: Core, entity: int, max_range: float = math.inf, max_places: i
     return ReachMap(flood.places[within], flood.nodes["cost"][within], complete)
 
 
-def _type_of(sim: Core, mob: str) -> LinkedType:
+def _type_of(sim: Engine, mob: str) -> LinkedType:
     kind = check_type(sim.library, mob)
     if not kind.definition.is_mob:
         raise InputError(f"{kind.definition.name} is not a mob, and goes nowhere by itself")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import esper
 
@@ -15,23 +15,22 @@ from ...ecs.system import declared
 from ...mobs import Library
 from ...mobs.definitions.sources import SORTS, Source
 from ...schema.toml import tidied, validated
+from ..engine import Engine
 from ..scene import Scene, SceneTable
-
-if TYPE_CHECKING:
-    from ..core import Core
+from ..scene.plugin_keys import with_plugin_keys
 
 _CARRIED_OUT = {"terrain", "fill", "spawn", *SORTS}  # What came of these keys is in the state, or in the library.
 
 
-def write_scene(sim: "Core") -> dict[str, Any]:
-    keys = SceneTable.model_fields.keys() - _CARRIED_OUT
-    table = sim.scene.table.model_dump(mode="json", by_alias=True, exclude_unset=True, include=keys)
-    terrain = {"kind": "void", "origin": list(sim.terrain.origin), "size": list(sim.terrain.size)}
-    return {"name": sim.name, "table": table | {"terrain": terrain}, "seed": sim.seed}
+def write_scene(engine: Engine) -> dict[str, Any]:
+    keys = engine.scene.table.model_fields_set - _CARRIED_OUT
+    table = engine.scene.table.model_dump(mode="json", by_alias=True, exclude_unset=True, include=keys)
+    terrain = {"kind": "void", "origin": list(engine.terrain.origin), "size": list(engine.terrain.size)}
+    return {"name": engine.scene.name, "table": table | {"terrain": terrain}, "seed": engine.seed}
 
 
 def read_scene(data: dict[str, Any], library: Library, source: str) -> Scene:
-    table = validated(SceneTable, tidied(data["table"], "scene"), "scene")
+    table = validated(with_plugin_keys(SceneTable), tidied(data["table"], "scene"), "scene")
     if table.terrain.file or type(data["seed"]) is not int or type(data["name"]) is not str:
         raise InputError("damaged: its scene is not one that mobkit wrote")
     return Scene(data["name"], source, table, library)
@@ -66,30 +65,30 @@ def _resting_on(source: Source | None, shipped: Source) -> Source:
     return replace(source, hides=_resting_on(source.hides, shipped))
 
 
-def write_systems(sim: "Core", systems: Iterable[System]) -> dict[str, Any]:
+def write_systems(engine: Engine, systems: Iterable[System]) -> dict[str, Any]:
     """Each system's name and whose it is: "standard" if the scene comes with it, and else "engine" or "user"."""
-    running = [[system.name, _origin(system, sim)] for system in systems]
+    running = [[system.name, _origin(system, engine)] for system in systems]
     for (name, _), count in Counter(map(tuple, running)).items():
         if count > 1:
             raise InputError(f"two systems are called {name}, and a save could not tell them apart; rename one")
-    return {"standard": [system.name for system in sim.standard_systems], "running": running}
+    return {"standard": [system.name for system in engine.standard_systems], "running": running}
 
 
-def read_systems(data: dict[str, Any], sim: "Core", given: list[System]) -> list[System | str]:
+def read_systems(data: dict[str, Any], engine: Engine, given: list[System]) -> list[System | str]:
     """The systems to run, in order. A name stands for one that the user must still add."""
-    standard = {system.name: system for system in sim.standard_systems}
+    standard = {system.name: system for system in engine.standard_systems}
     running = [(name, origin) for name, origin in data["running"]]
     if list(standard) != data["standard"]:  # Another version of the engine wrote it.
         removed = set(data["standard"]) - {name for name, origin in running if origin == "standard"}
         added = [(name, origin) for name, origin in running if origin != "standard"]
         running = [(name, "standard") for name in standard if name not in removed] + added
-    return [standard[name] if origin == "standard" else _find(name, origin, sim, given) for name, origin in running]
+    return [standard[name] if origin == "standard" else _find(name, origin, engine, given) for name, origin in running]
 
 
-def _find(name: str, origin: str, sim: "Core", given: list[System]) -> System | str:
+def _find(name: str, origin: str, engine: Engine, given: list[System]) -> System | str:
     if system := next((system for system in given if system.name == name), None):
         return system
-    if (system := declared.get(name)) and _origin(system, sim) == origin:
+    if (system := declared.get(name)) and _origin(system, engine) == origin:
         # One that closes over variables may be tied to another simulation.
         return name if system.function.__closure__ else system
     if any(cls.__name__ == name for cls in subclasses(esper.Processor)):
@@ -97,5 +96,5 @@ def _find(name: str, origin: str, sim: "Core", given: list[System]) -> System | 
     raise not_loaded("system", name)
 
 
-def _origin(system: System, sim: "Core") -> str:
-    return "standard" if system in sim.standard_systems else "engine" if is_ours(system.function) else "user"
+def _origin(system: System, engine: Engine) -> str:
+    return "standard" if system in engine.standard_systems else "engine" if is_ours(system.function) else "user"

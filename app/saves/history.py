@@ -1,9 +1,8 @@
 """A simulation's past, as snapshots and the inputs between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, cast
 
 from ...components import TICKS_PER_SECOND
 from ...ecs import InputError, System
@@ -14,11 +13,10 @@ from ...ecs.snapshot.compression import Pool
 from ...ecs.snapshot.serialize import Frozen
 from ...ecs.threading.locking import locked
 from ...mobs import Library
+from ..engine import Engine
+from ..queries import explain
 from .inputs import Input
 from .journal import Journal, Lane
-
-if TYPE_CHECKING:
-    from ..core import Core
 
 FIVE_MINUTES = 5 * 60 * TICKS_PER_SECOND
 KEYFRAME_TICKS = 100
@@ -45,16 +43,24 @@ class Keyframe:
 class History:
     """The state at a tick is as the next tick found it: with all that was done to it in between."""
 
-    def __init__(self, sim: "Core", ticks: int | None, megabytes: float) -> None:
-        self.sim, self.ticks, self.limit = sim, ticks, megabytes * 2**20
+    def __init__(self, engine: Engine, give: Callable[[Input], None], ticks: int | None, megabytes: float) -> None:
+        engine.require_pause("begin a history")
+        engine.world.require_whole()
+        self.engine, self._give_order, self.ticks, self.limit = engine, give, ticks, megabytes * 2**20
+        self.replaying = False  # a seek is running ticks again
         self.pool = Pool()
         self._busy, self._unweighed = False, 0
         self._was_heard = False  # Listeners have run, and may have changed the world.
         self.restart()
 
+    @staticmethod
+    def check_limits(ticks: int | None, megabytes: float) -> None:
+        if not ((ticks is None or ticks >= 0) and megabytes > 0):
+            raise InputError(f"ticks must be 0 or more and megabytes more than 0, not {ticks} and {megabytes}")
+
     def restart(self) -> None:
         """Forget everything, and begin again from the present state."""
-        self.began = self.last = self._tick = self.sim.tick  # `first` moves on from `began` as old ticks are let go
+        self.began = self.last = self._tick = self.engine.tick  # `first` moves on from `began` as old ticks are let go
         self.keyframes: dict[int, Keyframe] = {}
         self.logged: dict[int, list[Input]] = {}
         self.checksums: dict[int, int] = {}  # of the state as each tick ended
@@ -81,12 +87,12 @@ class History:
     @property
     def is_torn(self) -> bool:
         """Whether a tick has raised an error half way. A seek mends that."""
-        return bool(self.sim.world.broken)
+        return bool(self.engine.world.broken)
 
     @property
     def is_busy(self) -> bool:
         """Whether an order now would be part of a tick, or of another order."""
-        return self._busy or self.sim.world.ticking
+        return self._busy or self.engine.world.ticking
 
     @property
     def megabytes(self) -> float:
@@ -105,7 +111,7 @@ class History:
     def lane(self, entity: int, first: int | None = None, last: int | None = None) -> Lane:
         """The behaviours that an entity ran, and the events that it had a part in."""
         first, last = self._within(first, last)
-        running = cast(Any, self.sim).explain(entity).behaviours if entity in self.sim.world else []
+        running = explain(self.engine, entity).behaviours if entity in self.engine.world else []
         lane = self.journal.lane(entity, self.first, self.last, running)
         spans = [span for span in lane.spans if span.start <= last and (span.end is None or span.end >= first)]
         return Lane(spans, [moment for moment in lane.moments if first <= moment.tick <= last])
@@ -117,7 +123,7 @@ class History:
 
     def tick(self) -> None:
         """Run one tick and keep it, or follow the future if there is one. `notice` must come before the first."""
-        world = self.sim.world
+        world = self.engine.world
         if self._was_heard:
             self.notice()
         if self.rewound:
@@ -149,7 +155,7 @@ class History:
             self.logged.setdefault(entry.tick, []).append(entry)
 
     def _is_in_a_rush(self) -> bool:
-        is_steady = self.sim.tick == self._tick and not self.rewound
+        is_steady = self.engine.tick == self._tick and not self.rewound
         return is_steady and len(self.logged.get(self._tick, ())) >= RUSH
 
     def notice(self) -> None:
@@ -157,12 +163,12 @@ class History:
 
         Half a tick is not kept, nor is a number that the engine refuses: a seek undoes both.
         """
-        if self.is_torn or self.sim.world.ticking:
+        if self.is_torn or self.engine.world.ticking:
             return
-        self.sim.world.storage.watch.look(forget=False)
+        self.engine.world.storage.watch.look(forget=False)
         before, self._was_heard = self._expected, False
         self._settle()
-        if self.sim.tick != self._tick:
+        if self.engine.tick != self._tick:
             self.restart()
         elif self._expected != before:
             self.branch()
@@ -177,25 +183,25 @@ class History:
 
     def _settle(self) -> int:
         """Accept the world as it is, so that only later changes are noticed. Returns its checksum."""
-        state = capture.take(self.sim.world, copied=False)
+        state = capture.take(self.engine.world, copied=False)
         state.arrays = {key: array for key, array in state.arrays.items() if not key.startswith(_BULK)}
-        self._expected = (state.checksum(), self.sim.library, self.sim.systems)
+        self._expected = (state.checksum(), self.engine.library, self.engine.systems)
         return self._expected[0]
 
     def _run_tick(self) -> None:
-        world = self.sim.world
+        world = self.engine.world
         muted, world.muted = world.muted, True
         try:
-            self.sim.schedule.tick()
+            self.engine.schedule.tick()
         finally:
             world.muted = muted
-        self._tick = self.sim.tick
+        self._tick = self.engine.tick
 
     def keyframe(self, inputs: int, forced: bool) -> Keyframe:
         """Of the world as it is."""
-        state = capture.take(self.sim.world, copied=False)
+        state = capture.take(self.engine.world, copied=False)
         frozen = Frozen.of(replace(state, values=capture.copy_values(state.values)), self.pool)
-        return Keyframe(frozen, self.sim.library, self.sim.systems, inputs, forced)
+        return Keyframe(frozen, self.engine.library, self.engine.systems, inputs, forced)
 
     def _keep(self, forced: bool) -> None:
         self.keyframes[self._tick] = self.keyframe(len(self.logged.get(self._tick, ())), forced)
@@ -233,26 +239,26 @@ class History:
     @locked
     def seek(self, tick: int) -> None:
         """Put the world exactly as it was at a tick. Listeners hear nothing of the ticks that are run again."""
-        self.sim.require_pause("seek")
-        is_sound, systems, known_systems = self._is_sound(), self.sim.systems, self._expected[2]
+        self.engine.require_pause("seek")
+        is_sound, systems, known_systems = self._is_sound(), self.engine.systems, self._expected[2]
         if is_sound:
             self.notice()
         if not self.first <= (tick := whole(tick)) <= self.last:
             raise InputError(f"the history runs from tick {self.first} to {self.last}, and has no tick {tick}")
         start = max(at for at in self.keyframes if at <= tick)
-        self.sim.replaying = True
+        self.replaying = True
         try:
             if not is_sound or not start <= self._tick <= tick:
                 self.go_to_keyframe(start)
             self._replay(tick, check_each=False)
         finally:
-            self.sim.replaying = False
+            self.replaying = False
         if not is_sound and systems != known_systems:  # A faulty system was taken out or mended, and stays so.
-            self.sim.arrange_systems(systems)
+            self.engine.arrange_systems(systems)
 
     def _is_sound(self) -> bool:
         try:
-            self.sim.world.storage.watch.look(forget=False)
+            self.engine.world.storage.watch.look(forget=False)
         except InputError:
             return False
         return not self.is_torn
@@ -260,7 +266,7 @@ class History:
     def run_afresh(self) -> None:
         """Make it replay here, though ticks come out differently. It passes through every snapshot, as it was."""
         self.keyframes = {tick: replace(keyframe, forced=True) for tick, keyframe in self.keyframes.items()}
-        self.sim.replaying = True
+        self.replaying = True
         try:
             self.go_to_keyframe(self.first)
             while self._tick < self.last:
@@ -272,7 +278,7 @@ class History:
                     self.logged[self._tick] = [entry for entry in self.logged[self._tick] if self._still_works(entry)]
             self.go_to_keyframe(self.first)
         finally:
-            self.sim.replaying = False
+            self.replaying = False
 
     def _still_works(self, entry: Input) -> bool:
         """An order may be for a mob that has died sooner this time."""
@@ -284,8 +290,8 @@ class History:
 
     def go_to_keyframe(self, tick: int) -> None:
         keyframe = self.keyframes[tick]
-        self.sim.put_back(replace(keyframe.state.thaw(), definitions=keyframe.library))
-        self.sim.arrange_systems(keyframe.systems)
+        self.engine.put_back(replace(keyframe.state.thaw(), definitions=keyframe.library))
+        self.engine.arrange_systems(keyframe.systems)
         self._tick = tick
         self._give(self.logged.get(tick, [])[keyframe.inputs :])
         self._settle()
@@ -313,6 +319,6 @@ class History:
         self._busy = True
         try:
             for entry in inputs:
-                entry.give(self.sim)
+                self._give_order(entry)
         finally:
             self._busy = False

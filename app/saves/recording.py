@@ -7,7 +7,7 @@ import os
 import platform
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,13 +18,11 @@ from ...ecs.snapshot.migration import describe
 from ...ecs.snapshot.objects import home_of
 from ...ecs.snapshot.serialize import write_state
 from .. import plugins, release
+from ..queries import population
 from . import definitions
 from .history import History
 from .renumbering import numbering
 from .saving import archive_of
-
-if TYPE_CHECKING:
-    from ..core import Core
 
 VERSION = 1
 MADE_BY = f"mobkit {release.VERSION} on {platform.system()} {platform.machine()}"  # all that a replay depends on
@@ -42,7 +40,7 @@ def is_recording(path: Path) -> bool:
 
 
 def record(
-    sim: "Core",
+    history: History,
     folder: Path,
     camera: Any,
     notes: Any,
@@ -51,9 +49,7 @@ def record(
 ) -> None:
     """It is written under a hidden name, and gets its own only when it is whole and `check` has passed it."""
     with naming(folder):
-        if sim.history is None:
-            raise InputError("there is nothing to record; call keep_history() before the ticks are run")
-        sim.require_pause("write a recording")
+        history.engine.require_pause("write a recording")
         check_destination(folder)
         for name in attachments:
             if name in (SUMMARY, *FILES) or not is_plain_name(name):
@@ -65,7 +61,7 @@ def record(
             new.mkdir()
             for name, content in attachments.items():
                 (new / name).write_bytes(content.encode() if isinstance(content, str) else content)
-            _write(sim.history, new, camera, notes)
+            _write(history, new, camera, notes)
             check(new)
             if folder.exists():
                 folder.rename(old)
@@ -90,11 +86,11 @@ def check_destination(folder: Path) -> None:
 
 
 def _write(history: History, folder: Path, camera: Any, notes: Any) -> None:
-    sim, first = history.sim, history.first
+    engine, first = history.engine, history.first
     history.notice()
-    here = min(sim.tick, history.last)
+    here = min(engine.tick, history.last)
     start = history.keyframes[first]
-    archive_of(sim, start.state, start.library, start.systems, {}).write(folder / START)
+    archive_of(engine, start.state, start.library, start.systems, {}).write(folder / START)
     libraries = _write_history(history, folder / HISTORY)
     _write_json(folder / DEFINITIONS, [definitions.write_library(library) for library in libraries])
     _write_json(folder / PLUGINS, [{"name": path.name, "sha256": digest} for path, digest in plugins.loaded.items()])
@@ -104,9 +100,15 @@ def _write(history: History, folder: Path, camera: Any, notes: Any) -> None:
     _write_lines(folder / EVENTS, ({"tick": m.tick, "event": m.name, "fields": m.fields} for s in stretches for m in s))
     if rewound := history.rewound or history.is_torn:
         history.seek(history.last)
-    summary = {"version": VERSION, "scene": sim.name, "seed": sim.seed, "first_tick": first, "last_tick": history.last}
+    summary = {
+        "version": VERSION,
+        "scene": engine.scene.name,
+        "seed": engine.seed,
+        "first_tick": first,
+        "last_tick": history.last,
+    }
     summary |= {"began_at_tick": history.began, "made_by": MADE_BY}
-    summary |= {"state_hash": sim.state_hash(), "population": sim.population(), "notes": notes}  # pyright: ignore
+    summary |= {"state_hash": engine.state_hash(), "population": population(engine.world), "notes": notes}
     if rewound:
         history.seek(here)
     summary["files"] = {path.name: sha256_of(path) for path in sorted(folder.iterdir())}
@@ -139,7 +141,7 @@ def _write_history(history: History, path: Path) -> list[Any]:
         "events": events,
         "keyframes": [
             {"definitions": libraries.index(frame.library), "inputs": frame.inputs, "forced": frame.forced}
-            | {"systems": definitions.write_systems(history.sim, frame.systems)}
+            | {"systems": definitions.write_systems(history.engine, frame.systems)}
             | {"state": write_state(frame.state, archive) if tick != first else None}
             for tick, frame in keyframes.items()
         ],

@@ -1,36 +1,31 @@
 """Changes the definitions of a world while it lives."""
 
-from typing import TYPE_CHECKING
-
 from ...ecs import InputError
 from ...mobs import Library, check_type, hot_reload
 from ...schema.toml import Problems
-from ...terrain import Cell, editing
+from ..engine import Engine
 from .renumbering import PALETTE, renumber_blocks
 
-if TYPE_CHECKING:
-    from ..core import Core
 
-
-def reload(sim: "Core", library: Library) -> list[str]:
+def reload(engine: Engine, library: Library) -> list[str]:
     """All of it happens, or none. Returns the types whose definitions changed."""
-    sim.require_pause("reload definitions")
-    changed = _check(sim, library)
-    if not changed and library.to_data() == sim.library.to_data():
+    engine.require_pause("reload definitions")
+    changed = _check(engine, library)
+    if not changed and library.to_data() == engine.library.to_data():
         return []
-    before = sim.snapshot()
+    before = engine.snapshot()
     try:
-        _change_over(sim, library, changed)
+        _change_over(engine, library, changed)
     except BaseException:
-        sim.put_back(before)
+        engine.put_back(before)
         raise
     return changed
 
 
-def _check(sim: "Core", library: Library) -> list[str]:
+def _check(engine: Engine, library: Library) -> list[str]:
     """A mistake that was there before, in a type that the world has not met, is let be."""
     library.check_additions()
-    old, met, problems = sim.library, sim.spawner.types, Problems("")
+    old, met, problems = engine.library, engine.spawner.types, Problems("")
     edited = [name for name in library.sources if _as_written(library, name) != _as_written(old, name)]
     for name in dict.fromkeys([*met, *edited]):
         with problems.at(""):
@@ -52,10 +47,10 @@ def _as_written(library: Library, name: str) -> list[object]:
     return layers
 
 
-def _change_over(sim: "Core", library: Library, changed: list[str]) -> None:
-    world, spawner = sim.world, sim.spawner
-    if library.blocks.extra != sim.library.blocks.extra:
-        _redefine_blocks(sim, library)
+def _change_over(engine: Engine, library: Library, changed: list[str]) -> None:
+    world, spawner = engine.world, engine.spawner
+    if library.blocks.extra != engine.library.blocks.extra:
+        _redefine_blocks(engine, library)
     old, memories = dict(spawner.types), spawner.linker.memories
     living = [name for name in old if name in changed]
     for name in living:
@@ -68,10 +63,10 @@ def _change_over(sim: "Core", library: Library, changed: list[str]) -> None:
     )
 
 
-def _redefine_blocks(sim: "Core", library: Library) -> None:
-    state, terrain = sim.snapshot(), sim.terrain
+def _redefine_blocks(engine: Engine, library: Library) -> None:
+    state = engine.snapshot()
     state.values[f"{PALETTE}/extra"] |= library.blocks.extra
     renumber_blocks(state)
-    sim.put_back(state)
-    sim.spawner.relink()
-    editing.mend(terrain, terrain.origin, Cell(terrain.x1, terrain.y1, terrain.z1))
+    engine.put_back(state)
+    engine.spawner.relink()
+    engine.mend_terrain()

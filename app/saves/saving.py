@@ -3,8 +3,9 @@
 import functools
 import json
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import esper
 import numpy as np
@@ -20,18 +21,15 @@ from ...mobs import Library, LinkedType, check_type
 from ...mobs.hot_reload import reset_minds, rows_of
 from ...mobs.spawner import MAX_ENTITIES
 from ...schema.toml import FileProblems
+from ..engine import Engine
 from ..plugins import installed_plugins
+from ..scene import Scene
 from ..warmup import compile_all
 from . import definitions
 from .renumbering import numbering, renumber_all
 from .validate_save import check_terrain, check_world
 
-if TYPE_CHECKING:
-    from ..core import Core
-
 SUFFIX = ".mobkit"
-
-Sim = TypeVar("Sim", bound="Core")
 
 
 def is_save(path: Path) -> bool:
@@ -42,27 +40,29 @@ def is_save(path: Path) -> bool:
         return file.read(len(MAGIC)) == MAGIC
 
 
-def save(sim: "Core", path: Path) -> None:
-    sim.require_pause("save the world")
-    sim.world.require_whole()
+def save(engine: Engine, path: Path) -> None:
+    engine.require_pause("save the world")
+    engine.world.require_whole()
     with naming(path):
-        sim.require_systems()
-        _check_nothing_is_left_out(sim)
-        state = Frozen.of(capture.take(sim.world, copied=False), Pool())
-        types = {name: outline(kind) for name, kind in sim.spawner.types.items()}
-        archive_of(sim, state, sim.library, sim.systems, types).write(path, functools.partial(_check_it_loads, sim))
+        engine.require_systems()
+        _check_nothing_is_left_out(engine)
+        state = Frozen.of(capture.take(engine.world, copied=False), Pool())
+        types = {name: outline(kind) for name, kind in engine.spawner.types.items()}
+        archive_of(engine, state, engine.library, engine.systems, types).write(
+            path, functools.partial(_check_it_loads, engine)
+        )
 
 
-def _check_it_loads(sim: "Core", written: Path) -> None:
+def _check_it_loads(engine: Engine, written: Path) -> None:
     """Read a new file back, and make each check that a load would. Those that need a world are given the saved one."""
     try:
         with malformed_as_damage():
             archive = Archive.read(written)
             document = archive.document
             _check_definitions(json.dumps([document[key] for key in ("definitions", "scene", "types")]))
-            read_snapshot(document["state"], archive, document["numbering"], sim.library)
-            definitions.read_systems(document["systems"], sim, list(sim.systems))
-            check_world(sim.spawner)
+            read_snapshot(document["state"], archive, document["numbering"], engine.library)
+            definitions.read_systems(document["systems"], engine, list(engine.systems))
+            check_world(engine.spawner)
     except InputError as error:
         cause = str(error).removeprefix("damaged: ")
         raise InputError(f"nothing was written, since this world would not load again: {cause}") from None
@@ -78,14 +78,14 @@ def _check_definitions(text: str) -> None:
 
 
 def archive_of(
-    sim: "Core", state: Frozen, library: Library, systems: Iterable[System], types: dict[str, Any]
+    engine: Engine, state: Frozen, library: Library, systems: Iterable[System], types: dict[str, Any]
 ) -> Archive:
     archive = Archive()
     archive.document = {
         "sort": "save",
-        "scene": definitions.write_scene(sim),
+        "scene": definitions.write_scene(engine),
         "definitions": definitions.write_library(library),
-        "systems": definitions.write_systems(sim, systems),
+        "systems": definitions.write_systems(engine, systems),
         "types": types,
         "symbols": known_names(),
         "numbering": numbering(),
@@ -104,20 +104,29 @@ def outline(kind: LinkedType) -> dict[str, list[str]]:
     }
 
 
-def _check_nothing_is_left_out(sim: "Core") -> None:
-    for resource in capture.saved_resources(sim.world):
+def _check_nothing_is_left_out(engine: Engine) -> None:
+    for resource in capture.saved_resources(engine.world):
         loose = vars(resource).keys() - resource.__layout__.hints.keys() - {"address", "_integers", "_floats"}
         if loose and not is_ours(type(resource)):
             advice = "annotate it in the class, and list it in `derived` if it need not be saved"
             raise InputError(f"{type(resource).__name__}.{min(loose)} would not be saved; {advice}")
-    for processor in sim.world.esper.processors():
+    for processor in engine.world.esper.processors():
         if not is_ours(type(processor)):
             raise InputError(f"{type(processor).__name__} would not be saved; add it with add_system, and not to esper")
 
 
-def load(
-    cls: type[Sim], path: Path, threads: int, systems: Iterable[System | esper.Processor], also_compile: Iterable[Any]
-) -> Sim:
+@dataclass(frozen=True)
+class Save:
+    """A file that has been read and checked, and waits for a blank engine of its scene."""
+
+    path: Path
+    scene: Scene
+    seed: int
+    state: Snapshot
+    document: dict[str, Any]
+
+
+def read_save(path: Path) -> Save:
     installed_plugins()
     with reading(path):
         archive = Archive.read(path)
@@ -129,20 +138,25 @@ def load(
         library = definitions.read_library(document["definitions"])
         scene = definitions.read_scene(document["scene"], library, str(path))
         state = read_snapshot(document["state"], archive, document["numbering"], library)
-    sim = cls(scene, document["scene"]["seed"], threads, blank=True)
-    given = [sim.schedule.add(system) for system in systems]
-    installed = [system for system in sim.systems if system not in (*sim.standard_systems, *given)]
-    with reading(path):
-        wanted = definitions.read_systems(document["systems"], sim, given + installed)
-        sim.expect_systems([*wanted, *(system for system in given if system not in wanted)])
+    return Save(path, scene, document["scene"]["seed"], state, document)
+
+
+def resume(
+    engine: Engine, save: Save, systems: Iterable[System | esper.Processor], also_compile: Iterable[Any]
+) -> None:
+    document = save.document
+    given = [engine.schedule.add(system) for system in systems]
+    installed = [system for system in engine.systems if system not in (*engine.standard_systems, *given)]
+    with reading(save.path):
+        wanted = definitions.read_systems(document["systems"], engine, given + installed)
+        engine.expect_systems([*wanted, *(system for system in given if system not in wanted)])
         try:
-            sim.restore(state)
+            engine.restore(save.state)
         except FileProblems as error:
             raise InputError(f"{error}\nIf a plugin declares what it needs, load that with --plugin") from None
-        _catch_up(sim, document["types"], document["state"]["arrays"])
-        check_world(sim.spawner)
-    compile_all([*also_compile, *sim.kernels_in_use()])
-    return sim
+        _catch_up(engine, document["types"], document["state"]["arrays"])
+        check_world(engine.spawner)
+    compile_all([*also_compile, *engine.kernels_in_use()])
 
 
 def read_snapshot(document: dict[str, Any], archive: Archive, numbers: Any, library: Library) -> Snapshot:
@@ -154,11 +168,11 @@ def read_snapshot(document: dict[str, Any], archive: Archive, numbers: Any, libr
     return state
 
 
-def _catch_up(sim: "Core", outlines: dict[str, Any], arrays: dict[str, Any]) -> None:
+def _catch_up(engine: Engine, outlines: dict[str, Any], arrays: dict[str, Any]) -> None:
     """Give entities the components and fields that their types have gained, as a new one would have them."""
-    world = sim.world
+    world = engine.world
     for name, saved in outlines.items():
-        kind = sim.spawner.types[name]
+        kind = engine.spawner.types[name]
         rows, today = rows_of(world, kind), outline(kind)
         for cls, record in kind.prefab.items():
             layout = layout_of(cls)

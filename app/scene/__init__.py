@@ -1,7 +1,8 @@
 """A scene's keys, and finding, reading and checking one."""
 
+from ...mobs.spawning.keys import Motion, Placement, Point
 from .checks import check_corners, check_placement
-from .keys import CameraTable, Fill, Motion, Placement, Point, Region, SceneTable, SpawnerTable, time_of_day
+from .keys import CameraTable, Fill, SceneTable, time_of_day
 from .loading import Scene, built_in_scenes, load_scene, make_scene
 
 __all__ = [
@@ -10,10 +11,8 @@ __all__ = [
     "Motion",
     "Placement",
     "Point",
-    "Region",
     "Scene",
     "SceneTable",
-    "SpawnerTable",
     "built_in_scenes",
     "check_corners",
     "check_placement",

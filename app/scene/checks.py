@@ -1,14 +1,18 @@
 """What is wrong with a scene that its keys alone do not show: unknown names, and places outside its terrain."""
 
-from ...ecs import InputError, unknown
+from ...ecs import unknown
 from ...mobs import Library, check_type
 from ...mobs.spawner import MAX_ENTITIES
+from ...mobs.spawning.fields import spawn_fields
+from ...mobs.spawning.keys import Placement, SpawnerTable
 from ...schema.toml import Problems
 from ...systems.linker import Linker
+from ...systems.regions import Region
 from ...terrain import Terrain
 from ...terrain.editing import checked_cell
-from ..spawning import check_place, spawn_fields
-from .keys import Fill, Placement, Region, SceneTable, SpawnerTable
+from ...terrain.positions import check_place
+from .keys import Fill, SceneTable
+from .plugin_keys import check_plugin_keys
 
 
 def check_contents(table: SceneTable, library: Library, problems: Problems) -> None:
@@ -17,10 +21,7 @@ def check_contents(table: SceneTable, library: Library, problems: Problems) -> N
     for mob in table.mobs:
         with problems.at(f"mobs.{mob}"):
             check_type(library, mob)
-    for mob in table.nightmares:
-        with problems.at("nightmares"):
-            if not check_type(library, mob).definition.is_mob:
-                raise InputError(f"{mob} is a thing, and cannot walk to a bed")
+    check_plugin_keys(table, library, problems)
     for index, fill in enumerate(table.fill):
         with problems.at(f"fill[{index}].block"):
             terrain.palette.catalogue.parse_state(fill.block)

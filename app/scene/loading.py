@@ -13,6 +13,7 @@ from .builds import framing, read_terrain
 from .checks import check_contents
 from .keys import CameraTable, SceneTable
 from .mob_files import is_mob_file, library_around
+from .plugin_keys import with_plugin_keys
 from .preview_scene import paddock_tables
 
 
@@ -61,7 +62,7 @@ def make_scene(
     """Check a scene's tables all the way through, and report everything that is wrong with them."""
     installed_plugins()  # It may name what they declare.
     problems = Problems(source)
-    if not (table := problems.salvage(SceneTable, tables)) or problems.concern("terrain"):
+    if not (table := problems.salvage(with_plugin_keys(SceneTable), tables)) or problems.concern("terrain"):
         raise problems.error()
     if library is None:
         library = Library()

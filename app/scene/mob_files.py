@@ -9,6 +9,7 @@ from ...mobs.definitions.mob_keys import MobTable, Table
 from ...mobs.definitions.sources import SORTS
 from ...schema.toml import read_toml
 from .keys import SceneTable
+from .plugin_keys import scene_keys
 
 _SCENARIO_KEYS = {"ticks", "check", "event", "wilderness"}
 _SCENE_KEYS = SceneTable.model_fields.keys() - MobTable.model_fields.keys() | _SCENARIO_KEYS
@@ -17,7 +18,8 @@ _MOB_KEYS = MobTable.model_fields.keys() - SceneTable.model_fields.keys()
 
 def _leaning(tables: Table) -> int:
     """How many more of a mob's keys a file has than of a scene's."""
-    return len(tables.keys() & _MOB_KEYS) + isinstance(tables.get("sensors"), list) - len(tables.keys() & _SCENE_KEYS)
+    scenes = tables.keys() & (_SCENE_KEYS | scene_keys.keys())
+    return len(tables.keys() & _MOB_KEYS) + isinstance(tables.get("sensors"), list) - len(scenes)
 
 
 def is_mob_file(tables: Table) -> bool:

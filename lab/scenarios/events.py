@@ -6,13 +6,13 @@ from pydantic import BeforeValidator, Field
 
 from ... import components as c
 from ...app.scene import Fill, Motion, Placement, Point, check_corners, check_placement, time_of_day
-from ...app.spawning import check_place
 from ...components.things import MAX_POWER
 from ...ecs import InputError
 from ...schema.toml import Name, Normalised, Problems, Schema
 from ...systems.combat.effects import effect_symbol
 from ...systems.conditions.parser import parse
 from ...systems.rules import cause_symbol
+from ...terrain.positions import check_place
 from .scenario_world import Cast, ScenarioWorld, Subject
 
 Yaw = Annotated[float, Field(ge=-1e6, le=1e6)]

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...app.spawning import point
 from ...components import BoundingBox, Gaze, Position, Rotation, Route, Velocity, Waypoints
 from ...ecs import layout_of
 from ...terrain.editing import checked_cell
 from ...terrain.geometry import EPSILON
+from ...terrain.positions import point
 from .rotation import Turn
 from .scenario_world import Cast, ScenarioWorld
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...app.placing import Roster
 from ...app.saves.recording import SUMMARY
 from ...app.scene import CameraTable
 from ...components import Position
+from ...mobs.spawning.placing import Roster
 from ..reports.results import Result
 from ..wilderness import Pursuit
 from .trial import Trial

@@ -95,8 +95,7 @@ class Turn:
     def simulation(self, sim: Simulation) -> None:
         """Turn a world that has not yet been stepped."""
         if self.degrees:
-            sim.terrain = self.terrain(sim.terrain)
-            sim.world.provide(sim.terrain)
+            sim.world.provide(self.terrain(sim.terrain))
             rows = sim.world.rows(Position)
             self._vectors(sim.world.storage.column(Position), rows)
             self.headings(sim.world, rows)

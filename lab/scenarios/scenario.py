@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationInfo
 
 from ...app.scene import Scene, SceneTable, make_scene
+from ...app.scene.plugin_keys import with_plugin_keys
 from ...ecs import InputError, unknown
 from ...mobs.definitions.mob_keys import Table
 from ...schema.toml import Problems, Schema, merged, read_toml, validated
@@ -114,7 +115,7 @@ def _make_scenario(tables: dict[str, Any], files: list[Path], variant: str, fold
     path = files[0]
     name = "/".join(filter(None, (path.resolve().parent.name, path.stem, variant)))
     source = f"{path} (variant {variant})" if variant else str(path)
-    table = validated(ScenarioTable, tables, source)
+    table = validated(with_plugin_keys(ScenarioTable), tables, source)
     scene = make_scene({key: tables[key] for key in tables if key not in OWN_KEYS}, path.stem, source, folders)
     cast, problems = Cast(scene), Problems(source)
     if not table.check:

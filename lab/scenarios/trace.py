@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...app.placing import Roster
 from ...components import BlockChanged, Goals, Kind, Name, Route, Status, Verdict
 from ...components.brain import Agenda
 from ...mobs.explain.explanation import Candidate
+from ...mobs.spawning.placing import Roster
 from ..reports.plots import Plot, Trail, draw
 from .scenario_world import ScenarioWorld
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...app import Simulation
-from ...app.poses import just_hurt, matched, shown_actions, wrapped
+from ...app.embedding.poses import just_hurt, matched, shown_actions, wrapped
 from ...components import (
     BoundingBox,
     Burning,

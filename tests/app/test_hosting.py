@@ -6,7 +6,7 @@ import pytest
 
 from mobkit import InputError, Simulation, from_panda, heading, to_panda
 from mobkit import components as c
-from mobkit.app.poses import matched
+from mobkit.app.embedding.poses import matched
 
 PALETTE = ["air", "stone", "grass_block"]
 

@@ -1,9 +1,9 @@
 """Who sits on an entity, and putting one more there."""
 
-from .. import components as c
-from ..ecs import InputError, World, layout_of
-from ..systems import Body
-from ..systems.physics.riding import seat
+from ... import components as c
+from ...ecs import InputError, World, layout_of
+from ..api.body import Body
+from .riding import seat
 
 
 def passengers(world: World, vehicle: int) -> list[int]:

@@ -4,14 +4,14 @@ import weakref
 from collections.abc import Sequence
 from typing import Any
 
-from .. import components as c
-from ..ecs import Clock, World
-from ..mobs import LinkedType, Spawner
-from ..systems import Mob
-from ..systems.conditions.machine import evaluate
-from ..systems.relations import Relations
-from ..systems.species_registry import SpeciesRegistry
-from ..terrain import Terrain
+from ... import components as c
+from ...ecs import Clock, World
+from ...systems import Mob
+from ...systems.conditions.machine import evaluate
+from ...systems.relations import Relations
+from ...systems.species_registry import SpeciesRegistry
+from ...terrain import Terrain
+from ..spawner import LinkedType, Spawner
 
 _SHARED = (Terrain, c.Environment, Clock, SpeciesRegistry, Relations)
 _worlds = weakref.WeakKeyDictionary[Spawner, World]()

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import components as c
-from ..components.beliefs import Account
-from ..components.messages import Dose
-from ..ecs import InputError, Resource, Schedule, World, symbol, unknown
-from ..mobs import Spawner
-from ..mobs.spawner import adopt
-from ..schema.toml import Problems
-from ..systems.combat.effects import effect_symbol, give_effects
-from ..terrain import Terrain
-from .mounts import mount
-from .scene import Placement
-from .spawning import check_place, scatter, spawn_fields
+from ... import components as c
+from ...components.beliefs import Account
+from ...components.messages import Dose
+from ...ecs import InputError, Resource, Schedule, World, symbol, unknown
+from ...schema.toml import Problems
+from ...systems.combat.effects import effect_symbol, give_effects
+from ...systems.physics.mounts import mount
+from ...terrain import Terrain
+from ...terrain.positions import check_place
+from ..spawner import Spawner, adopt
+from .fields import scatter, spawn_fields
+from .keys import Placement
 
 
 class RemovedError(InputError, KeyError):

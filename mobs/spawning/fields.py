@@ -1,52 +1,28 @@
 """What the keys of a `[[spawn]]` mean: the fields that they set, and where the entities go."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import components as c
-from ..ecs import Array2, InputError, kernel, symbol, unknown
-from ..mobs import LinkedType
-from ..mobs.linking.prefab import component_fields, component_named
-from ..schema.toml import Problems
-from ..systems.combat.effects import effect_symbol
-from ..systems.physics.collision import is_free
-from ..systems.rules import SLOTS
-from ..terrain import MAX_COORDINATE, WATER, PathType, Terrain, Vec
-from ..terrain.geometry import body_box
-
-if TYPE_CHECKING:
-    from .scene import Placement
+from ... import components as c
+from ...ecs import InputError, symbol, unknown
+from ...schema.toml import Problems
+from ...systems.combat.effects import effect_symbol
+from ...systems.rules import SLOTS
+from ...systems.spawning.floors import settle
+from ...terrain import Terrain
+from ..linking.prefab import component_fields, component_named
+from ..spawner import LinkedType
+from .keys import Placement
 
 RESTING_FALL = -0.08 * float(np.float32(0.98))
 _ROUNDS = 40
 
 
-def point(value: Any, what: str = "a position", limit: float = MAX_COORDINATE) -> Vec:
-    """Three finite numbers."""
-    try:
-        x, y, z = (float(number) for number in value if not isinstance(number, str))
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{what} is three numbers, not {value!r}") from None
-    if not (abs(x) <= limit and abs(y) <= limit and abs(z) <= limit):
-        raise InputError(f"{what} must be finite and within {limit:,.0f} of 0, not {value!r}")
-    return Vec(x, y, z)
-
-
-def check_place(terrain: Terrain, at: Sequence[float]) -> Vec:
-    """A position that is over the terrain. It may be any height above it, or below."""
-    place = point(at)
-    if not (terrain.x0 <= place.x < terrain.x1 and terrain.z0 <= place.z < terrain.z1):
-        sides = f"x from {terrain.x0} to {terrain.x1} and z from {terrain.z0} to {terrain.z1}"
-        raise InputError(f"{list(place)} is outside the terrain, which has {sides}")
-    return place
-
-
 def spawn_fields(
-    placement: "Placement", kind: LinkedType, terrain: Terrain, problems: Problems, key: str
+    placement: Placement, kind: LinkedType, terrain: Terrain, problems: Problems, key: str
 ) -> dict[type, dict[str, Any]]:
     """The fields in which these entities differ from their type. Whatever is wrong is added to `problems`."""
     fields: dict[type, dict[str, Any]] = {}
@@ -105,7 +81,7 @@ def is_swimmer(kind: LinkedType) -> bool:
     return c.Navigator in kind.prefab and kind.prefab[c.Navigator]["mode"][0] == c.Mode.SWIM
 
 
-def scatter(terrain: Terrain, kind: LinkedType, placement: "Placement", random: np.random.Generator) -> NDArray[Any]:
+def scatter(terrain: Terrain, kind: LinkedType, placement: Placement, random: np.random.Generator) -> NDArray[Any]:
     """Random places where a body fits, on the ground or, for a swimmer, in water. Near ones come together."""
     low, high = spawning_box(terrain, placement.start, placement.end)
     box, swims = kind.prefab[c.BoundingBox][0], is_swimmer(kind)
@@ -118,25 +94,3 @@ def scatter(terrain: Terrain, kind: LinkedType, placement: "Placement", random: 
             # Neighbours in the world are then neighbours in memory.
             return places[np.lexsort((places[:, 0], places[:, 2] // 4, places[:, 0] // 16))]
     raise InputError(f"found too little {'water' if swims else 'dry ground'} to scatter {placement.mob} on; give `at`")
-
-
-@kernel
-def settle(
-    terrain: Terrain, places: Array2[np.float64], width: float, height: float, low: int, high: int, swims: bool
-) -> None:
-    """Lower each place to the highest in its column that will do, or set its y to NaN."""
-    for index in range(len(places)):
-        x, z = places[index, 0], places[index, 2]
-        places[index, 1] = math.nan
-        for y in range(min(high - 1, terrain.sky_height(math.floor(x), math.floor(z)) + 2), low - 1, -1):
-            box, block = body_box(Vec(x, float(y), z), width, height), terrain.block_around(Vec(x, float(y), z))
-            if swims:
-                fits = block.fluid == WATER and is_free(terrain, box)
-            else:
-                floor = terrain.block_around(Vec(x, y - 1.0, z))
-                firm = floor.cube and floor.plain and floor.path == PathType.OPEN
-                fits = firm and block.plain and is_free(terrain, box, True)
-            if fits:
-                places[index, 1] = y
-            if fits or block.fluid or (block.cube and block.path != PathType.LEAVES):
-                break

@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import components as c
-from ..components.beliefs import Account
-from ..ecs import InputError, Resource, World, layout_of, unknown
-from ..ecs.declarations.records import RecordLayout, components
-from ..ecs.snapshot.migration import record_in
-from ..mobs.linking.prefab import component_named
+from ... import components as c
+from ...components.beliefs import Account
+from ...ecs import InputError, Resource, World, layout_of, unknown
+from ...ecs.declarations.records import RecordLayout, components
+from ...ecs.snapshot.migration import record_in
+from ...mobs.linking.prefab import component_named
+from ..engine import Engine
+from .entities import spawn
 
 # What it was in the middle of doing does not come back with it.
 _PASSING = (c.Asleep, c.Contact, c.Controls, c.Gaze, c.LastHurt, c.Pose, c.Velocity)
@@ -40,22 +42,19 @@ def log_out(world: World, player: int) -> None:
     world.remove(player)
 
 
-def whereabouts(world: World, name: str) -> tuple[str, list[float]]:
-    """The type of a player who has logged out, and where it stood."""
-    players = world.resource(Absentees).players
+def log_in(engine: Engine, name: str) -> int:
+    """Spawn a player where it stood, and give it all that it left with, its pets included."""
+    world, players = engine.world, engine.world.resource(Absentees).players
     if name not in players:
         raise unknown("logged-out player", name, players)
-    return players[name]["mob"], [players[name]["components"]["Position"][axis] for axis in "xyz"]
-
-
-def welcome_back(world: World, name: str, player: int) -> None:
-    """Give a newly spawned player all that it left with, its pets included."""
-    was = world.resource(Absentees).players.pop(name)
+    at = [players[name]["components"]["Position"][axis] for axis in "xyz"]
+    [player], was = spawn(engine, players[name]["mob"], 1, at=at, name=name), players.pop(name)
     for component, fields in was["components"].items():
         layout = layout_of(components[component])
         world.storage.write(layout, [world.row(player)], _record(layout, fields))
     owners = world.storage.column(c.Allegiance)["owner"]
     owners[owners == was["id"]] = player
+    return player
 
 
 def _is_kept(cls: type) -> bool:

@@ -6,36 +6,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import components as c
-from ..components.regions import Spawnling
-from ..ecs import Array2, Phase, System, World, kernel
-from ..mobs import LinkedType, Spawner
-from ..schema.toml import Problems
-from ..terrain import Terrain
+from ... import components as c
+from ...components.regions import Spawnling
+from ...ecs import Phase, System, World
+from ...schema.toml import Problems
+from ...systems.regions import Region
+from ...systems.spawning.floors import pick_floors
+from ...terrain import Terrain
+from ..spawner import LinkedType, Spawner
+from .fields import is_swimmer, spawn_fields, spawning_box
+from .keys import SpawnerTable
 from .probing import holds_at
-from .regions import region_system
-from .scene import SceneTable, SpawnerTable
-from .spawning import is_swimmer, settle, spawn_fields, spawning_box
 
 TRIES = 32  # places for each mob that is due
 
 
-def scene_systems(spawner: Spawner, table: SceneTable) -> list[System]:
-    """Those of a scene's spawners and regions. A scene that has none pays for none."""
-    systems = [spawner_system(spawner, table)] if table.spawner else []
-    return systems + [region_system(spawner, table.region)] if table.region else systems
-
-
-def spawner_system(spawner: Spawner, table: SceneTable) -> System:
-    regions = {region.name: region for region in table.region}
+def spawner_system(spawner: Spawner, entries: list[SpawnerTable], regions: list[Region]) -> System:
+    boxes = {region.name: region for region in regions}
 
     def run_spawners(world: World) -> None:
         """Make mobs at each spawner's rate, up to its cap, and once a second remove those far from every player."""
         tick = world.clock.tick
-        for number, entry in enumerate(table.spawner):
+        for number, entry in enumerate(entries):
             due = _due_by(tick + 1, entry.rate) - _due_by(tick, entry.rate)
             if due and (wanted := min(due, entry.cap - len(_brood(world, number)))) > 0:
-                box = regions.get(entry.region, entry)
+                box = boxes.get(entry.region, entry)
                 _spawn(spawner, entry, number, wanted, spawning_box(world.resource(Terrain), box.start, box.end))
             if entry.despawn is not None and tick % c.TICKS_PER_SECOND == 0:
                 _despawn(world, number, entry.despawn)
@@ -72,34 +67,8 @@ def _floors(
     (low, high), body, swims = box, kind.prefab[c.BoundingBox][0], is_swimmer(kind)
     places = random.uniform(low, high, (tries, 3))
     places[:, ::2], places[:, 1] = np.floor(places[:, ::2]) + 0.5, random.random(tries)
-    _pick_floors(terrain, places, np.zeros((1, 3)), body["width"], body["height"], low[1], high[1], swims)
+    pick_floors(terrain, places, np.zeros((1, 3)), body["width"], body["height"], low[1], high[1], swims)
     return places[~np.isnan(places[:, 1])]
-
-
-@kernel
-def _pick_floors(
-    terrain: Terrain,
-    places: Array2[np.float64],
-    trial: Array2[np.float64],
-    width: float,
-    height: float,
-    low: int,
-    high: int,
-    swims: bool,
-) -> None:
-    """Put each place on one of the floors of its column, or set its y to NaN. It comes with a random y from 0 to 1."""
-    for index in range(len(places)):
-        trial[0, 0], luck, trial[0, 2] = places[index, 0], places[index, 1], places[index, 2]
-        places[index, 1], floors = math.nan, 0
-        for y in range(low, high):
-            settle(terrain, trial, width, height, y, y + 1, swims)
-            if trial[0, 1] == y:
-                # The nth floor takes over one time in n, and what is left of the luck serves for the next.
-                floors += 1
-                if luck * floors < 1:
-                    places[index, 1], luck = y, luck * floors
-                else:
-                    luck = (luck * floors - 1) / (floors - 1)
 
 
 def _despawn(world: World, number: int, distance: float) -> None:

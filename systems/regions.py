@@ -1,17 +1,30 @@
 """Counts the mobs that enter a scene's regions."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from .. import components as c
 from ..components.regions import Entered, Visitor
 from ..ecs import Phase, Resource, System, World, layout_of, symbol, symbol_name
-from ..mobs import Spawner
-from .scene import Region
+from ..schema.toml import Name, Schema
+from ..terrain.generation.plan import Triple
+
+MAX_REGIONS = 63  # a bit each
+
+
+class Region(Schema):
+    """One `[[region]]`: a box that counts the mobs that enter it."""
+
+    name: Annotated[str, Field(min_length=1, max_length=256)]
+    start: Triple = Field(alias="from")
+    end: Triple = Field(alias="to")  # included
+    of: list[Name] = ["mob"]  # the types and tags that count
 
 
 @dataclass(frozen=True)
@@ -60,8 +73,9 @@ def region_counts(world: World) -> dict[str, RegionCount]:
     }
 
 
-def region_system(spawner: Spawner, regions: list[Region]) -> System:
-    spawner.world.provide(Tallies([region.name for region in regions]))
+def region_system(world: World, regions: list[Region], kinds_of: Callable[[list[str]], list[int]]) -> System:
+    """`kinds_of` gives the symbols of the types that answer to some names and tags."""
+    world.provide(Tallies([region.name for region in regions]))
 
     def count_visitors(world: World) -> None:
         """Note which regions each mob has its feet in."""
@@ -70,7 +84,7 @@ def region_system(spawner: Spawner, regions: list[Region]) -> System:
         inside = np.zeros(len(rows), np.int64)
         for bit, region in enumerate(regions):
             within = np.flatnonzero(_within(places, region))
-            inside[within[np.isin(kinds[within], _kinds_counted(spawner, region))]] |= 1 << bit
+            inside[within[np.isin(kinds[within], kinds_of(region.of))]] |= 1 << bit
         changed = np.flatnonzero(inside != world.storage.column(Visitor)["inside"][rows])
         rows, kinds, inside = rows[changed], kinds[changed], inside[changed]
         if not len(rows):
@@ -93,10 +107,6 @@ def region_system(spawner: Spawner, regions: list[Region]) -> System:
 def _within(places: NDArray[Any], region: Region) -> NDArray[np.bool_]:
     spans = zip("xyz", region.start, region.end, strict=True)
     return np.logical_and.reduce([(places[axis] >= min(a, b)) & (places[axis] < max(a, b) + 1) for axis, a, b in spans])
-
-
-def _kinds_counted(spawner: Spawner, region: Region) -> list[int]:
-    return [symbol(name) for name, kind in spawner.types.items() if kind.definition.answers_to & set(region.of)]
 
 
 def count_by_kind(kinds: NDArray[Any], so_far: dict[str, int] | None = None) -> dict[str, int]:

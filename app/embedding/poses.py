@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import BoundingBox, Contact, External, Health, Kind, Mode, Navigator, Pose, Position, Rotation
-from ..ecs import World, layout_of, symbol, symbol_name
-from ..systems.external import TELEPORT
-from ..systems.species_registry import SpeciesRegistry
+from ...components import BoundingBox, Contact, External, Health, Kind, Mode, Navigator, Pose, Position, Rotation
+from ...ecs import World, layout_of, symbol, symbol_name
+from ...systems.external import TELEPORT
+from ...systems.species_registry import SpeciesRegistry
 from .axes import heading, to_panda
 
 _SWIM, _FLY = symbol("swim"), symbol("fly")

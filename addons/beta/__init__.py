@@ -1,0 +1,1 @@
+"""Quirks of Minecraft Beta 1.7.3."""
