@@ -1,41 +1,76 @@
 """Routes as Python sees them: those that mobs are on, and those that are only asked about."""
 
-from dataclasses import dataclass
-from typing import Any, cast
+import functools
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Attributes, BoundingBox, Ending, Navigator, Route, Status, Waypoints
-from ..ecs import Array, Array2, Column, InputError, World, kernel
+from ..components import Ending, Route, Status, Waypoints
+from ..ecs import InputError, World
 from ..mobs import LinkedType
-from ..systems.navigation.open_set import MAX_NODES, NO_NODE
-from ..systems.navigation.search import Search, find_route, reverse_route
-from ..terrain import MAX_COORDINATE, Terrain, Vec
+from ..mobs.explain.route import FailedSearch, why_route_fails, why_search_failed
+from ..systems.navigation.open_set import MAX_NODES
+from ..systems.navigation.path_queries import BODY, NavBody, search_paths
+from ..systems.navigation.search import Search
+from ..terrain import MAX_COORDINATE, Terrain
 
 Point = tuple[float, float, float]
 
 _REASONS = [ending.name.lower() for ending in Ending]
 
-_GREED = 1.25  # less than a mob's own: one who asks for a path wants it within a tenth of the shortest
+
+class _Why:
+    """Words that are worked out when they are first read. A copy or a pickle holds the words, and not the world."""
+
+    def __init__(self, words: Callable[..., str], *arguments: Any) -> None:
+        self._words, self._arguments = words, arguments
+
+    @functools.cached_property
+    def text(self) -> str:
+        return self._words(*self._arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Why, (str, self.text)
 
 
 @dataclass(frozen=True)
 class RouteReport:
-    status: str  # "idle", "moving", "arrived", "no_route" or "stuck"
+    """How a mob is getting on with its route.
+
+    `status` is "idle", "moving", "arrived", "no_route" or "stuck". `goal` is None while it is idle, and `nodes` are the
+    waypoints still ahead. With no route, `reason` says how the search ended, as that of a `Path` does.
+    """
+
+    status: str
     goal: Point | None
-    nodes: list[Point]  # the waypoints still ahead
-    reason: str | None  # why there is no route: see `Path`
+    nodes: list[Point]
+    reason: str | None
+    cause: InitVar[_Why | None] = None
+
+    def __post_init__(self, cause: _Why | None) -> None:
+        vars(self)["_why"] = cause
+
+    @property
+    def why(self) -> str | None:
+        """What is in the way, in words, if it has no route or is stuck. It is worked out as `Path.why` is."""
+        why = vars(self)["_why"]
+        return why and why.text
 
 
 class Path:
-    """The answer to a search. If the goal was not reached, it leads to the nearest place that was."""
+    """The answer to a search. If the goal was not reached, it leads to the nearest place that was.
 
-    __slots__ = ("_ending", "_points", "_start", "_stop", "searched")
+    `searched` is the number of nodes that the search made.
+    """
+
+    __slots__ = ("_ending", "_points", "_start", "_stop", "_why", "searched")
 
     def __init__(self, points: NDArray[np.float64], start: int, stop: int, ending: int, searched: int) -> None:
-        self._points, self._start, self._stop, self._ending = points, start, stop, ending
-        self.searched = searched  # nodes
+        self._points, self._start, self._stop, self._ending, self.searched = points, start, stop, ending, searched
+        self._why: _Why | None = None
 
     @property
     def nodes(self) -> list[Point]:
@@ -44,16 +79,26 @@ class Path:
 
     @property
     def length(self) -> float:
+        """Along its nodes, in blocks."""
         return float(np.linalg.norm(np.diff(self._points[self._start : self._stop], axis=0), axis=1).sum())
 
     @property
     def reached(self) -> bool:
+        """Whether it ends at the goal."""
         return self._ending == Ending.REACHED
 
     @property
     def reason(self) -> str | None:
         """None if it was reached. "walled_off" is certain; "out_of_range" and "out_of_nodes" are limits."""
         return None if self.reached else _REASONS[self._ending]
+
+    @property
+    def why(self) -> str | None:
+        """None if it was reached, or else the cause, such as "a shut iron_door at 4, 0, 7 is in the way, ...".
+
+        That takes a few more searches. They are made when it is first read, on the blocks as they are then.
+        """
+        return self._why and self._why.text
 
     def __repr__(self) -> str:
         return f"<Path of {self._stop - self._start} nodes, {_REASONS[self._ending]}>"
@@ -67,7 +112,8 @@ def report_route(world: World, entity: int) -> RouteReport:
     ahead = path.points[route.next : route.count]
     nodes = [(path.x + float(point.x), path.y + float(point.y), path.z + float(point.z)) for point in ahead]
     reason = _REASONS[route.ending] if status == Status.NO_ROUTE else None
-    return RouteReport(status.name.lower(), (route.x, route.y, route.z), nodes, reason)
+    why = why_route_fails(world, entity)
+    return RouteReport(status.name.lower(), (route.x, route.y, route.z), nodes, reason, why and _Why(why))
 
 
 def find_paths(
@@ -79,18 +125,24 @@ def find_paths(
     if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals")
     ends = np.concatenate(np.broadcast_arrays(starts, goals), axis=1)
-    box, attributes, navigator = (cast(Any, kind.prefab[cls]) for cls in (BoundingBox, Attributes, Navigator))
-    reach = max(attributes["follow_range"][0], navigator["range"][0]) if max_range is None else max_range
+    body = NavBody(*(kind.prefab[cls] for cls in BODY))
+    reach = body.search_range if max_range is None else max_range
     if not (reach >= 0 and 0 <= within <= 1024):
         raise InputError(f"max_range and within are distances, not {max_range!r} and {within!r}")
     terrain, search, paths = world.resource(Terrain), world.resource(Search), list[Path]()
     with world.esper:
         while len(paths) < len(ends):
-            rest = ends[len(paths) :]
-            points, results = np.empty((MAX_NODES + 64 * len(rest), 3)), np.empty((len(rest), 4), np.int64)
-            done = search_all(search, terrain, box, attributes, navigator, rest, [reach, within], points, results)
-            points = points[: results[done - 1, 1]].copy()
-            paths += [Path(points, *result) for result in results[:done].tolist()]
+            points, results = search_paths(search, terrain, body, ends[len(paths) :], reach, within, MAX_NODES)
+            paths += [Path(points, *result) for result in results]
+
+    def why(number: int) -> str:
+        path, (start, goal) = paths[number], map(tuple, ends[number].reshape(2, 3).tolist())
+        failure = FailedSearch(body, start, goal, path.nodes[-1], Ending(path._ending), reach, within)
+        return why_search_failed(world, failure)
+
+    for number, path in enumerate(paths):
+        if path._ending:
+            path._why = _Why(why, number)
     return paths
 
 
@@ -103,34 +155,3 @@ def _points(given: Any, what: str) -> NDArray[np.float64]:
     if points.shape[1:] != (3,) or not (np.abs(points) <= MAX_COORDINATE).all():
         raise InputError(f"{what} must be points of three finite numbers")
     return points
-
-
-@kernel
-def search_all(
-    search: Search,
-    terrain: Terrain,
-    box: Column[BoundingBox],
-    attributes: Column[Attributes],
-    navigator: Column[Navigator],
-    ends: Array2[np.float64],
-    distances: Array[np.float64],
-    points: Array2[np.float64],
-    results: Array2[np.int64],
-) -> int:
-    """Search until `points` might not hold another route. Returns how many were done."""
-    search.profile.become(box[0], attributes[0], navigator[0], 0)
-    used = 0
-    for number in range(len(ends)):
-        if used + MAX_NODES > len(points):
-            return number
-        start = Vec(ends[number, 0], ends[number, 1], ends[number, 2])
-        goal = Vec(ends[number, 3], ends[number, 4], ends[number, 5])
-        find_route(search, terrain, start, goal, distances[1], distances[0], MAX_NODES, _GREED)
-        reverse_route(search)
-        results[number, 0], index = used, 0
-        while index != NO_NODE:
-            node = search.open_set.nodes[index]
-            points[used, 0], points[used, 1], points[used, 2] = node.x, node.y, node.z
-            used, index = used + 1, node.parent
-        results[number, 1], results[number, 2], results[number, 3] = used, search.ending, search.open_set.count
-    return len(ends)

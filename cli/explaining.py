@@ -47,6 +47,8 @@ def explain(
     rows: Rows = [("entity", subject), ("tick", sim.tick), ("target", answer.target or "none")]
     if answer.activity:
         rows.append(("activity", answer.activity))
+    if answer.route:
+        rows.append(("route", answer.route))
     rows += _candidate_rows(answer)
     if answer.utility:
         rows += _score_rows(answer.utility)

@@ -14,6 +14,7 @@ from ...mobs import LinkedType, check_type
 from ...mobs.spawning.probing import holds_at
 from ...schema.toml import normal_name
 from ...systems import Mob
+from ...systems.navigation.path_queries import BODY
 from ...terrain import Terrain, Vec
 from ...terrain.positions import check_place, point
 from ..engine import Engine, HasWorld, require
@@ -24,7 +25,6 @@ from .entrances import EntranceFinder, Way
 from .flood import MAX_PLACES, Flood, too_many_places
 
 OUTSIDE = "outside"
-_FIGURE = (c.BoundingBox, c.Attributes, c.Navigator)
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def reach(
 ) -> Reach:
     """Try every place that a type of mob can get to from a point, or from all round the edge of the terrain."""
     kind, terrain = _type_of(sim, mob), sim.terrain
-    name, end, figure = kind.definition.name, on_top(terrain, check_place(terrain, goal)), _figure_of(kind, baby)
-    flood, notes = Flood(*figure), list[str]()
+    name, end, body = kind.definition.name, on_top(terrain, check_place(terrain, goal)), _body_of(kind, baby)
+    flood, notes = Flood(*body), list[str]()
     if max_drop is not None:
         if not max_drop >= 0:
             raise InputError(f"max_drop is a distance, not {max_drop!r}")
@@ -93,7 +93,7 @@ def reach(
         notes.append(f"doors were left shut: it breaks them only when {' or '.join(conditions)}")
     if not ways and (misfit := why_it_misfits(flood.profile, terrain, end)):
         notes.append(misfit)
-    elif not ways and max_drop is None and _falls_in(Flood(*figure), passable, starts, end):
+    elif not ways and max_drop is None and _falls_in(Flood(*body), passable, starts, end):
         notes.append(
             f"it could get there by a fall of more than the {flood.profile.drop:g} blocks that it will risk, "
             "as it might if pushed; a larger max drop shows where"
@@ -106,7 +106,7 @@ def reach_map(sim: HasWorld, entity: int, max_range: float = math.inf, max_place
     """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
     require(sim.world, Mob, entity)
     world, rows = sim.world, [sim.world.row(entity)]
-    flood = Flood(*(world.storage.column(cls)[rows] for cls in _FIGURE))
+    flood = Flood(*(world.storage.column(cls)[rows] for cls in BODY))
     start = np.array([point(world.storage.column(c.Position)[rows[0]].tolist())])
     complete = flood.run(sim.terrain, start, max_range, min(max_places, MAX_PLACES))
     within = flood.nodes["cost"] <= max_range
@@ -120,8 +120,8 @@ def _type_of(sim: Engine, mob: str) -> LinkedType:
     return kind
 
 
-def _figure_of(kind: LinkedType, baby: bool) -> list[Any]:
-    box, attributes, navigator = (kind.prefab[cls].copy() for cls in _FIGURE)
+def _body_of(kind: LinkedType, baby: bool) -> list[Any]:
+    box, attributes, navigator = (kind.prefab[cls].copy() for cls in BODY)
     for measure in ("width", "height") if baby else ():
         box[measure] *= kind.kin.baby_scale
     return [box, attributes, navigator]

@@ -1,16 +1,14 @@
 """For a mob that breaks doors: when it does, and the terrain as it would leave it."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...ecs import Struct
 from ...schema.toml import normal_name
-from ...terrain import AIR, Terrain
-
-S = TypeVar("S", bound=Struct)
+from ...systems.navigation.path_queries import without_blocks
+from ...terrain import Terrain
 
 
 def breaks_doors_when(table: Any) -> Iterator[str]:
@@ -32,16 +30,4 @@ def has_doors(terrain: Terrain) -> bool:
 
 def without_doors(terrain: Terrain) -> Terrain:
     """The same cells, read through a palette in which shut wooden doors are air."""
-    twin, blocks = _twin(terrain), np.array(terrain.palette.blocks)
-    blocks[_breakable(terrain)] = blocks[AIR]
-    twin.palette = _twin(terrain.palette)
-    twin.palette.blocks = blocks  # pyright: ignore
-    return twin
-
-
-def _twin(struct: S) -> S:
-    """A struct with the same numbers, and the same arrays behind it."""
-    twin = type(struct).__new__(type(struct))
-    for name in struct.__layout__.words:
-        setattr(twin, name, getattr(struct, name))
-    return twin
+    return without_blocks(terrain, _breakable(terrain))

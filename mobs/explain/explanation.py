@@ -17,6 +17,7 @@ from ..linking.brains import CORE, TaskNote
 from ..linking.minds import GoalNote, Mind
 from ..linking.sequences import SequenceStep
 from ..linking.utility import POLICY as UTILITY
+from .route import route_trouble
 from .scoreboard import Scoreboard, scoreboard
 
 _REASONS = {
@@ -54,6 +55,7 @@ class Explanation:
     beliefs: list[Belief] = field(default_factory=list)  # those of the kinds that it holds, about any player
     # Those that run, as their events name them: no action, and no gate of a brain.
     behaviours: list[str] = field(default_factory=list)
+    route: str | None = None  # what is in its way, if it has no route or is stuck
 
 
 def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:
@@ -71,7 +73,8 @@ def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> E
     running = [candidate.name for candidate in candidates if candidate.state == "running"]
     held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
     target = witness.memories.get("attack_target")
-    return Explanation(running, target, candidates, witness.memories, witness.activity, board, held, behaviours)
+    route = route_trouble(world, entity)
+    return Explanation(running, target, candidates, witness.memories, witness.activity, board, held, behaviours, route)
 
 
 def _is_gate(candidate: Candidate) -> bool:

@@ -1,11 +1,13 @@
 """Where the selected mob is going, and where its search looked."""
 
 import math
+import textwrap
 
 import numpy as np
 
 from ...components import Move, Navigator, Route, Status, Waypoints
 from ...ecs import NOBODY, kernel
+from ...mobs.explain.route import route_trouble
 from ...mobs.overlays.canvas import Canvas
 from ...mobs.overlays.colours import CYAN, GOLD, GREY, ORANGE, PURPLE, RED, WHITE, faded, gradient
 from ...mobs.overlays.registry import overlay
@@ -38,14 +40,12 @@ def route(view: WorldView, draw: Canvas) -> None:
         for point, waypoint in zip(points, moves, strict=True):
             if waypoint.door or waypoint.move in (Move.JUMP, Move.DROP):
                 draw.label(point + (0, 0.2, 0), "door" if waypoint.door else Move(waypoint.move).name.lower(), CYAN)
-    # On a whim it only makes toward its goal, so having no route there is no failure.
-    has_failed = state.status == Status.STUCK or (state.status == Status.NO_ROUTE and not state.whim)
-    goal, colour = report.goal + _LIFT, RED if has_failed else CYAN if state.status == Status.MOVING else GREY
+    trouble = route_trouble(view.world, mob)
+    goal, colour = report.goal + _LIFT, RED if trouble else CYAN if state.status == Status.MOVING else GREY
     draw.line(goal, goal + (0, 1.6, 0), colour, 3)
     draw.ring(goal, max(state.within, 0.5), colour, 3)
-    if has_failed:
-        why = ": ".join(word.replace("_", " ") for word in (report.status, report.reason) if word)
-        draw.label(goal + (0, 1.7, 0), why, RED)
+    if trouble:
+        draw.label(goal + (0, 1.7, 0), f"{report.status.replace('_', ' ')}\n{textwrap.fill(trouble, 44)}", RED)
     if state.unfinished:
         draw.note("The route goes on beyond the waypoints that the mob keeps.")
 

@@ -14,7 +14,7 @@ from .widgets import em, ink
 
 _NAME_RANGE, _LABEL_RANGE = 64, 160  # blocks
 _MOST_TAGS = 64
-_LONGEST = 96  # letters
+_LONGEST = 200  # letters
 _SAME_POINT = 2  # pixels
 _BACKING = (0.03, 0.04, 0.06, 0.68)
 _Box = tuple[float, float, float, float]

@@ -124,8 +124,9 @@ def route(view: WorldView, mob: int) -> Iterator[InspectorRow]:
     colour = {"moving": CYAN, "arrived": GREEN}.get(report.status, GREY if route.whim else RED)
     goal = "  ".join(f"{axis:.1f}" for axis in report.goal)
     yield InspectorRow("ordered to" if route.ordered else "wanders toward" if route.whim else "goal", goal, colour)
-    ending = "waiting its turn" if route.wanted else route.ending.name.lower().replace("_", " ")
-    yield InspectorRow("search", f"{ending}; {counted(route.searched, 'node')}" if route.searched else ending, GREY)
+    if trouble := view.explain(mob).route:
+        yield InspectorRow("why", trouble, RED)
+    yield InspectorRow("search", "waiting its turn" if route.wanted else counted(route.searched, "node"), GREY)
     if report.nodes:
         points = np.array([view.feet(mob), *report.nodes])
         length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()

@@ -5,7 +5,7 @@ import math
 from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import Column, Phase, Rows, kernel, system
-from ...terrain import Vec
+from ...terrain import Terrain, Vec
 from ...terrain.geometry import distance
 from ..physics.moving import JUMP_BOOST
 from .moves import leg_penalty
@@ -45,7 +45,9 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
     limit = min(ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range), most)
     if route.whim:
         limit = min(limit, WHIM_NODES + 3 * int(distance(start, goal)))
-    find_route(mob.search, mob.terrain, start, _footing_for(mob, goal), route.within, mob.search_range, limit)
+    if not route.ordered and mob.navigator.mode < Mode.SWIM:
+        goal = footing_under(mob.terrain, goal)
+    find_route(mob.search, mob.terrain, start, goal, route.within, mob.search_range, limit)
 
 
 @kernel
@@ -59,11 +61,8 @@ def _search(mob: NavAgent) -> None:
 
 
 @kernel
-def _footing_for(mob: NavAgent, goal: Vec) -> Vec:
-    """Its goal, or the floor just under it: a target in mid-jump, or leaning over a step, is not out of reach."""
-    terrain = mob.terrain
-    if mob.route.ordered or mob.navigator.mode >= Mode.SWIM:
-        return goal
+def footing_under(terrain: Terrain, goal: Vec) -> Vec:
+    """A goal, or the floor just under it: a target in mid-jump, or leaning over a step, is not out of reach."""
     depth = 2.0 if goal.y == math.floor(goal.y) else LEAP
     for y in range(math.floor(goal.y), math.floor(goal.y - depth) - 1, -1):
         block = terrain.block_at(math.floor(goal.x), y, math.floor(goal.z))

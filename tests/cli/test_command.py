@@ -170,7 +170,7 @@ def test_path_says_whether_a_mob_gets_there_and_what_stops_it(mobkit):
     assert code == 0 and "gets there" in out and "to 3.5, 0, 0.5" in out
     Path("scene.toml").write_text(SCENE.replace("[0, 0, -4]", "[0, 0, -16]").replace("[0, 0, 4]", "[0, 0, 15]"))
     code, out, _ = mobkit(*route)
-    assert code == 1 and "walled off" in out and "oak_fence in cell 0, 0, 0" in out
+    assert code == 1 and "an oak_fence at 0, 0, 0 is too high to jump" in out
     assert json.loads(mobkit(*route, "--range", 2, "--json")[1])["reason"] == "out_of_range"
 
 

@@ -70,7 +70,8 @@ def test_the_route_runs_from_the_feet_through_the_waypoints_and_a_failure_says_w
     assert min(green, blue) > red + 50
     lawn.sim.walk_to(dummy, (0.5, 0, 0.5))
     lawn.sim.step(3)
-    assert [label.text for label in marks_of(lawn, "route").labels] == ["no route: walled off"]
+    [label] = marks_of(lawn, "route").labels
+    assert " ".join(label.text.split()).startswith("no route stone at -3, 0, 0 is too high to jump: it is 2 high")
 
 
 def test_searched_nodes_are_those_of_the_mobs_own_search_with_their_penalties(stage):

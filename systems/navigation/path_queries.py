@@ -1,0 +1,92 @@
+"""Searches that Python asks for, for a body that need not exist. They write only to scratch space."""
+
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...components import Attributes, BoundingBox, Navigator
+from ...ecs import Array, Array2, Column, Struct, kernel
+from ...terrain import AIR, Terrain, Vec
+from .open_set import MAX_NODES, NO_NODE
+from .search import Search, find_route, reverse_route
+
+S = TypeVar("S", bound=Struct)
+
+BODY = (BoundingBox, Attributes, Navigator)
+_GREED = 1.25  # less than a mob's own: one who asks for a path wants it within a tenth of the shortest
+
+
+class NavBody(NamedTuple):
+    """The components in `BODY`, each as an array of one record."""
+
+    box: Any
+    attributes: Any
+    navigator: Any
+
+    @property
+    def search_range(self) -> float:
+        return float(max(self.attributes["follow_range"][0], self.navigator["range"][0]))
+
+    def copy(self) -> "NavBody":
+        return NavBody(*(part.copy() for part in self))
+
+
+def search_paths(
+    search: Search, terrain: Terrain, body: NavBody, ends: NDArray[Any], reach: float, within: float, limit: int
+) -> tuple[NDArray[np.float64], list[list[int]]]:
+    """Search for as many of `ends` as there is room for, and at least one. Each is a start and a goal: six numbers.
+
+    It gives the points of all their routes, and for each its first point, its stop, its `Ending` and its nodes.
+    """
+    points, results = np.empty((limit + 64 * len(ends), 3)), np.empty((len(ends), 4), np.int64)
+    done = _search_all(search, terrain, *body, ends, [reach, within], min(limit, MAX_NODES), points, results)
+    return points[: results[done - 1, 1]].copy(), results[:done].tolist()
+
+
+@kernel
+def _search_all(
+    search: Search,
+    terrain: Terrain,
+    box: Column[BoundingBox],
+    attributes: Column[Attributes],
+    navigator: Column[Navigator],
+    ends: Array2[np.float64],
+    distances: Array[np.float64],
+    limit: int,
+    points: Array2[np.float64],
+    results: Array2[np.int64],
+) -> int:
+    search.profile.become(box[0], attributes[0], navigator[0], 0)
+    used = 0
+    for number in range(len(ends)):
+        if used + limit > len(points):
+            return number
+        start = Vec(ends[number, 0], ends[number, 1], ends[number, 2])
+        goal = Vec(ends[number, 3], ends[number, 4], ends[number, 5])
+        find_route(search, terrain, start, goal, distances[1], distances[0], limit, _GREED)
+        reverse_route(search)
+        results[number, 0], index = used, 0
+        while index != NO_NODE:
+            node = search.open_set.nodes[index]
+            points[used, 0], points[used, 1], points[used, 2] = node.x, node.y, node.z
+            used, index = used + 1, node.parent
+        results[number, 1], results[number, 2], results[number, 3] = used, search.ending, search.open_set.count
+    return len(ends)
+
+
+def without_blocks(terrain: Terrain, states: NDArray[np.bool_]) -> Terrain:
+    """The same cells, read through a palette in which some states are air."""
+    twin, blocks = _twin(terrain), np.array(terrain.palette.blocks)
+    blocks[states] = blocks[AIR]
+    twin.palette = _twin(terrain.palette)
+    twin.palette.blocks = blocks  # pyright: ignore
+    return twin
+
+
+def _twin(struct: S) -> S:
+    """A struct with the same numbers, and the same arrays behind it."""
+    twin = type(struct).__new__(type(struct))
+    for name in struct.__layout__.words:
+        setattr(twin, name, getattr(struct, name))
+    return twin
