@@ -58,6 +58,7 @@ class Engine:
         terrain = Terrain(catalogue=blocks) if blank else generate(table.terrain, seed, blocks)
         for fill in () if blank else table.fill:
             editing.place(terrain, fill.start, fill.end or fill.start, fill.block)
+        terrain.lock = world.lock
         world.provide(terrain)
         self.environment = world.resource(c.Environment)
         self.environment.time_rate, self.environment.max_cramming = table.time_rate, table.max_cramming

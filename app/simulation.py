@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..addons.architect.belief_report import Belief, beliefs
 from ..components import FOREVER
 from ..ecs import InputError, Snapshot, System
-from ..ecs.threading.locking import locked, refuse_in_hook, world_lock
+from ..ecs.threading.locking import locked, refuse_in_hook
 from ..mobs import Library, check_type
 from ..mobs.definitions.models import Sketch
 from ..mobs.explain.explanation import Explanation
@@ -56,6 +56,7 @@ class Simulation:
 
     Attributes:
         world: The entities and their components.
+        lock: Inside `with sim.lock:`, no other thread steps or changes the world.
         environment: The time of day, the weather and the difficulty.
         scene: What it was started from. `name`, `seed` and `camera` are the scene's, unless others were given.
         history: What `keep_history` began, or None.
@@ -85,7 +86,7 @@ class Simulation:
         """
         self._engine = engine = Engine(scene, scene.table.seed if seed is None else seed, threads, blank)
         self.scene, self.name, self.seed, self.camera = scene, scene.name, engine.seed, scene.table.camera
-        self.world, self.environment = engine.world, engine.environment
+        self.world, self.lock, self.environment = engine.world, engine.world.lock, engine.environment
         self.schedule, self.spawner = engine.schedule, engine.spawner
         self.history: History | None = None
         self.recording: recording_reader.Recording[Simulation] | None = None
@@ -198,13 +199,13 @@ class Simulation:
         self._engine.require_systems()
         left = int(ticks)
         while left:
-            with world_lock:
+            with self.world.esper:
                 if self.history:
                     self.history.notice()
                 while left:
                     (self.history or self.schedule).tick()
                     left -= 1
-                    if world_lock.is_wanted:
+                    if self.lock.is_wanted:
                         break
 
     def advance(self, seconds: float, most_ticks: int | None = None) -> int:
@@ -848,7 +849,8 @@ class Simulation:
         if self.history is None:
             raise InputError(f"{folder}: there is nothing to record; call keep_history() before the ticks are run")
         check = partial(recording_reader.try_opening, self.history, _load_with_history)
-        recording.record(self.history, FilePath(folder), camera, notes, attachments or {}, check)
+        with self.world.esper:  # The check makes a world of its own, which must not stay the one that esper sees.
+            recording.record(self.history, FilePath(folder), camera, notes, attachments or {}, check)
         if lost := self.history.lost_start:
             warnings.warn(lost, stacklevel=3)
 

@@ -10,7 +10,6 @@ from .declarations.records import RecordLayout
 from .errors import unknown
 from .jit.fingerprint import is_ours
 from .storage import Storage
-from .threading.locking import world_lock
 
 
 class DeadEntityError(KeyError):
@@ -29,7 +28,7 @@ class Proxy:
 
     def __init__(self, storage: Storage, entity: int) -> None:
         object.__setattr__(self, "_owner", (storage, entity))
-        with world_lock.briefly():
+        with storage.lock.briefly():
             self._place()
 
     def _place(self) -> tuple[NDArray[Any], int]:
@@ -55,7 +54,7 @@ class Proxy:
     def __setattr__(self, name: str, value: Any) -> None:
         field = self._layout.fields.get(name) or self.__getattr__(name)
         stored = field.encode(value)
-        with world_lock.briefly():
+        with self._owner[0].lock.briefly():
             records, row = self._place()
             watch = self._owner[0].watch
             if self._layout.cls in watch.guarded or not field.is_scalar:
@@ -69,9 +68,13 @@ class Proxy:
         return list(self._layout.fields)
 
     def __repr__(self) -> str:
-        with world_lock.briefly():
+        return repr(self._copy())
+
+    def _copy(self) -> Any:
+        """An instance of the component's own class, with the values of this moment."""
+        with self._owner[0].lock.briefly():
             records, row = self._place()
-            return repr(self._layout.unpack(records[row]))
+            return self._layout.unpack(records[row].copy())
 
 
 @functools.cache
@@ -85,7 +88,7 @@ def _reader(field: Field) -> property:
     name, is_plain = field.name, field.is_scalar and not field.is_enum and Named not in field.marks
 
     def read(proxy: Proxy) -> Any:
-        with world_lock.briefly():
+        with proxy._owner[0].lock.briefly():
             records, row = proxy._place() if field.is_scalar else proxy._share()
             return records[name].item(row) if is_plain else field.decode(records[row][name])
 

@@ -1,7 +1,6 @@
 """The ordered systems of a world, and the tick that runs them."""
 
 import graphlib
-import weakref
 from collections import Counter
 from collections.abc import Iterable
 from time import perf_counter
@@ -25,8 +24,8 @@ class _PhaseProcessor(esper.Processor):
     """One phase, as esper holds it. A plain processor of priority 0 runs between LIFE and RENDER."""
 
     def __init__(self, schedule: "Schedule", phase: Phase) -> None:
-        # esper's worlds are global, and would otherwise keep every simulation alive.
-        self.schedule, self.phase = weakref.proxy(schedule), phase
+        self.schedule, self.phase = schedule, phase
+        self.priority = -1000 if phase is Phase.RENDER else 1000 - phase
 
     def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self.schedule.run_phase(self.phase)
@@ -36,17 +35,15 @@ class Schedule:
     """Systems run phase by phase. Within a phase, `before` and `after` come first, then the order of adding."""
 
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.world, self.lock = world, world.lock
         self._added: dict[System, Runner] = {}
         self._order: dict[Phase, list[Runner]] | None = None
         self._heirs: dict[str, System] = {}  # by the name of the system that each has replaced
         self._gone: set[str] = set()  # the names of those that were here, and are not
         self._taken: set[type] = set()  # the requests that any system has ever taken here,
         self._untaken: list[type] = []  # and those of them that none does now
-        with world.esper:
-            for phase in Phase:
-                priority = -1000 if phase is Phase.RENDER else 1000 - phase
-                esper.add_processor(_PhaseProcessor(self, phase), priority)
+        world.esper.processors += [_PhaseProcessor(self, phase) for phase in Phase]
+        world.esper.processors.sort(key=lambda processor: -processor.priority)
 
     @locked
     def add(self, system: System | esper.Processor) -> System:
@@ -107,15 +104,16 @@ class Schedule:
                 world.storage.watch.look(forget=True)
             world.flush_removals()
             world.sync()
-            world.ticking, tick = True, world.clock.tick
+            self.lock.is_mid_tick, tick = True, world.clock.tick
             try:
-                esper.process()
+                for processor in world.esper.processors:
+                    processor.process()
                 world.publish_events()
             except BaseException as error:
                 self._note_failure(f"tick {tick + 1}", error)
                 raise
             finally:
-                world.ticking = False
+                self.lock.is_mid_tick = False
             if not world.muted:
                 world.tell_listeners()
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .declarations.records import RecordLayout, layout_of, untouched
 from .entity import Identity
-from .threading.locking import this_thread
+from .threading.locking import WorldLock, this_thread
 from .user_writes import WriteTracker
 
 Slots = frozenset[int]
@@ -55,6 +55,7 @@ class Storage:
     """Rows 0 to `count` are alive. Removing one moves the last into its place."""
 
     def __init__(self) -> None:
+        self.lock = WorldLock()
         self.count = 0
         self.capacity = 64
         self.tables: dict[int, ColumnTable] = {}  # by slot

@@ -4,7 +4,6 @@ import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, cast
 
-import esper
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +17,7 @@ from .proxy import DeadEntityError, proxy_class
 from .queues import Queue
 from .storage import Slots, Storage
 from .threading.context import ThreadContext
-from .threading.locking import locked, refuse_in_hook, world_lock
+from .threading.locking import locked, refuse_in_hook
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Resource)
@@ -34,10 +33,10 @@ class World:
     """Entities are plain ints. Declared components live in record arrays, and other objects in esper."""
 
     def __init__(self, seed: int = 0, threads: int = 1) -> None:
-        self.esper = EsperWorld()
         self.storage = Storage()
+        self.lock = self.storage.lock
+        self.esper = EsperWorld(self)
         self.contexts = [ThreadContext(self.storage) for _ in range(threads)]
-        self.ticking = False
         self.broken = ""  # what went wrong half way through a change, until a restore mends it
         self.provided = 0  # rises whenever a resource is added or replaced
         self.muted = False  # listeners hear nothing, as while old ticks are run again
@@ -52,6 +51,11 @@ class World:
 
     def __contains__(self, entity: int) -> bool:
         return entity in self.esper.entities
+
+    @property
+    def ticking(self) -> bool:
+        """Whether a tick is half done. It is true in a system, and false in a listener."""
+        return self.lock.is_mid_tick
 
     def require_whole(self) -> None:
         """Raise `BrokenTickError` if an error has left the world half way through a tick."""
@@ -131,7 +135,7 @@ class World:
                 raise TypeError(f"add an instance, such as {component.__name__}(), and not the class")
             if not hasattr(component, "__layout__"):
                 with self.esper:
-                    esper.add_component(entity, component)
+                    self.esper.attach(entity, type(component), component)
                 continue
             if entity not in self.storage.row_of:
                 self.storage.append([entity])
@@ -147,14 +151,13 @@ class World:
         if hasattr(component, "__layout__"):
             self.storage.erase(layout_of(component), [self.row(entity)])
         else:
-            with self.esper:
-                esper.remove_component(entity, component)
+            self.esper.detach(entity, component)
 
     def has(self, entity: int, component: type) -> bool:
         """Whether the entity is alive and has a component."""
         if not hasattr(component, "__layout__"):
             return component in self.esper.entities.get(entity, ())
-        with world_lock.briefly():
+        with self.lock.briefly():
             row = self.storage.row_of.get(entity)
             return row is not None and bool(self.storage.table(layout_of(component)).present[row])
 
@@ -169,8 +172,10 @@ class World:
     @locked
     def components(self, entity: int) -> list[type]:
         """The classes of all that an entity has."""
-        row = self.row(entity)
-        declared = [table.layout.cls for table in self.storage.used.values() if table.present[row]]
+        if entity not in self:
+            raise DeadEntityError(entity)
+        row = self.storage.row_of.get(entity)
+        declared = [table.layout.cls for table in self.storage.used.values() if row is not None and table.present[row]]
         return [*declared, *self.esper.entities[entity]]
 
     # Rows. They move when entities are removed.
@@ -184,7 +189,7 @@ class World:
     def rows(self, *components: type, without: Iterable[type] = ()) -> NDArray[np.int32]:
         """The rows that have all of these components, and none of those."""
         wanted, unwanted = slots_of(*components), slots_of(*without)
-        with world_lock.briefly():
+        with self.lock.briefly():
             return self.storage.rows(wanted, unwanted)
 
     def column(self, component: type) -> NDArray[Any]:
@@ -192,13 +197,13 @@ class World:
 
         Writing to the array changes the world. It has the rows of this moment, and stays live through later spawns.
         """
-        with world_lock.briefly():
+        with self.lock.briefly():
             return self.storage.lend(layout_of(component)).records[: self.storage.count]
 
     def ids(self, *components: type) -> list[int]:
         """The entities that have all of these components."""
         wanted = slots_of(*components)
-        with world_lock.briefly():
+        with self.lock.briefly():
             return self.storage.ids[self.storage.rows(wanted)].tolist()
 
     def view(self, cls: type[View], entity: int | None = None) -> View:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from ..app import Simulation
 from ..components import External, Weather
 from ..ecs import InputError
-from ..ecs.threading.locking import locked
 from .backend import gpu
 from .backend.texture_array import TextureArray
 from .entities.crowd import Crowd
@@ -60,11 +59,11 @@ class MobRenderer:
     def close(self) -> None:
         self.root.remove_node()
 
-    @locked
     def _take(self) -> PoseBuffer:
-        stances = take_stances(self.sim, self._earlier)
-        if not self.externals:
-            stances.fields["size"][np.isin(stances.ids, self.sim.world.ids(External))] = 0
+        with self.sim.lock:
+            stances = take_stances(self.sim, self._earlier)
+            if not self.externals:
+                stances.fields["size"][np.isin(stances.ids, self.sim.world.ids(External))] = 0
         return stances
 
 

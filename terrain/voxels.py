@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,7 @@ class Terrain(Resource):
         self, origin: Sequence[int] = (0, 0, 0), size: Sequence[int] = (1, 1, 1), catalogue: Catalogue | None = None
     ) -> None:
         check_extent(origin, size)
+        self.lock: Any = nullcontext()  # its world's, once it has one
         self.x0, self.y0, self.z0 = origin
         self.x1, self.y1, self.z1 = (start + length for start, length in zip(origin, size, strict=True))
         self.palette, self.states, self.light = Palette(catalogue), Sections(size), Sections(size)

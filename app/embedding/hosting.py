@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from ...components import TICKS_PER_SECOND, Position, Rotation
 from ...ecs import Array, Array2, DeadEntityError, InputError, World, kernel
 from ...ecs.declarations.fields import whole
-from ...ecs.threading.locking import world_lock
 from ...systems import Body
 from ...terrain import MAX_COORDINATE, TerrainPlan
 from ...terrain.build import Build
@@ -40,7 +39,7 @@ class FrameClock:
         self._owed, ticks = owed - due, min(due, most_ticks or due)
         if ticks:
             step(ticks - 1)
-            with world_lock:
+            with self._world.lock:
                 places = take_places(self._world)
                 step(1)
                 self._earlier = (self._world.clock.tick, places)

@@ -47,6 +47,7 @@ class History:
         engine.require_pause("begin a history")
         engine.world.require_whole()
         self.engine, self._give_order, self.ticks, self.limit = engine, give, ticks, megabytes * 2**20
+        self.lock = engine.world.lock
         self.replaying = False  # a seek is running ticks again
         self.pool = Pool()
         self._busy, self._unweighed = False, 0

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from ...ecs import InputError, unknown
 from ...ecs.snapshot.objects import Decoder, Encoder
-from ...ecs.threading.locking import refuse_in_hook, world_lock
+from ...ecs.threading.locking import refuse_in_hook
 
 Order = TypeVar("Order", bound=Callable[..., Any])
 
@@ -23,7 +23,7 @@ def logged(order: Order) -> Order:
     @functools.wraps(order)
     def give(sim: Any, /, *arguments: Any, **keys: Any) -> Any:
         refuse_in_hook()
-        with world_lock:
+        with sim.lock:
             sim.world.require_whole()
             try:
                 if sim.history is None or sim.history.is_busy:

@@ -69,8 +69,6 @@ def try_opening(history: History, start: Callable[[Path, Iterable[System]], Hist
     except InputError as error:
         cause = str(error).replace(f"{folder}{os.sep}", "").replace("damaged: ", "")
         raise InputError(f"nothing was written, since this recording would not open: {cause}") from None
-    finally:
-        history.engine.world.esper.make_current()
 
 
 def read_history(history: History, folder: Path) -> None:

@@ -110,7 +110,7 @@ def _check_nothing_is_left_out(engine: Engine) -> None:
         if loose and not is_ours(type(resource)):
             advice = "annotate it in the class, and list it in `derived` if it need not be saved"
             raise InputError(f"{type(resource).__name__}.{min(loose)} would not be saved; {advice}")
-    for processor in engine.world.esper.processors():
+    for processor in engine.world.esper.processors:
         if not is_ours(type(processor)):
             raise InputError(f"{type(processor).__name__} would not be saved; add it with add_system, and not to esper")
 

@@ -29,8 +29,7 @@ def holds_at(spawner: Spawner, kind: LinkedType, condition: str, places: Sequenc
         for place in places:
             position[world.row(entity)] = tuple(place)
             answers.append(abs(evaluate(mob, code)) > 0)
-    with spawner.world.esper:  # Plain esper calls reach the world that was last entered.
-        return answers
+    return answers
 
 
 def _stand_in(spawner: Spawner, kind: LinkedType) -> tuple[World, int]:
