@@ -18,9 +18,9 @@ from ..mobs import Library, Spawner
 from ..mobs.spawning.placing import Roster, kinds_in, place
 from ..mobs.spawning.scene_spawners import spawner_system
 from ..schema.toml import Problems
-from ..systems import BUILT_IN
 from ..systems.blocks.nature import Nature
 from ..systems.regions import region_system
+from ..systems.schedule import BUILT_IN
 from ..systems.sky import set_time
 from ..systems.sleeping import skip_night, sleep
 from ..systems.spawning.floors import settle

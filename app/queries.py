@@ -11,8 +11,7 @@ from ..ecs import InputError, World, unknown
 from ..mobs import check_type
 from ..mobs.explain import explanation
 from ..schema.toml import normal_name
-from ..systems import Body, Mob
-from ..systems.conditions import machine
+from ..systems.api.body import Body
 from ..systems.regions import count_by_kind
 from ..systems.spawning.floors import settle
 from ..terrain import Terrain, Vec, editing
@@ -70,11 +69,9 @@ def find_floor(engine: Engine, mob: str, at: Sequence[float]) -> Vec | None:
 
 
 def explain(engine: Engine, entity: int) -> explanation.Explanation:
-    kind = engine.spawner.type_of(str(engine.world.get(entity, c.Kind).name))
-    return explanation.explain(engine.world, entity, kind.mind, engine.spawner.linker.memories)
+    return explanation.explain(engine.spawner, entity)
 
 
 def evaluate(engine: Engine, entity: int, expression: str) -> float:
     require(engine.world, Body, entity)
-    start = engine.spawner.expression(expression)
-    return machine.evaluate(engine.world.view(Mob, entity), start)
+    return engine.spawner.condition(expression).value(engine.world, entity)

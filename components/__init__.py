@@ -47,6 +47,7 @@ from .messages import (
     Bred,
     Damage,
     Died,
+    Dose,
     Exploded,
     Fed,
     Hurt,
@@ -56,7 +57,8 @@ from .messages import (
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .regions import Entered, Spawnling, Visitor
-from .relations import Age, Allegiance, Asleep, GameMode, LastHit, Player
+from .relations import BREED_COOLDOWN, Age, Allegiance, Asleep, GameMode, LastHit, Player
+from .requests import Alert, Dismount, Impulse, Mating, MemoryWrite, Nourishment, Protection, Summons, Taming
 from .sleep import SkipNight
 from .things import (
     Cart,
@@ -75,12 +77,14 @@ from .things import (
 from .utility import Utility
 
 __all__ = [
+    "BREED_COOLDOWN",
     "DAY",
     "FOREVER",
     "TICKS_PER_SECOND",
     "TIMES",
     "Account",
     "Age",
+    "Alert",
     "Allegiance",
     "Arrived",
     "Asleep",
@@ -109,6 +113,8 @@ __all__ = [
     "Difficulty",
     "Digger",
     "Digging",
+    "Dismount",
+    "Dose",
     "Effect",
     "Effects",
     "Ending",
@@ -131,6 +137,7 @@ __all__ = [
     "Hurt",
     "Ice",
     "Immunities",
+    "Impulse",
     "Inventory",
     "ItemStack",
     "Itinerary",
@@ -138,13 +145,16 @@ __all__ = [
     "LastHit",
     "LastHurt",
     "Lifetime",
+    "Mating",
     "Memory",
+    "MemoryWrite",
     "Mining",
     "Mode",
     "Motion",
     "Move",
     "Name",
     "Navigator",
+    "Nourishment",
     "Order",
     "Part",
     "Parts",
@@ -153,6 +163,7 @@ __all__ = [
     "Pose",
     "Position",
     "Projectile",
+    "Protection",
     "Recovery",
     "Removed",
     "Replanning",
@@ -166,7 +177,9 @@ __all__ = [
     "Spawnling",
     "StartingGear",
     "Status",
+    "Summons",
     "Sunburn",
+    "Taming",
     "Task",
     "Tasks",
     "Utility",

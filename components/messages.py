@@ -180,8 +180,9 @@ class BehaviourStarted:
 
 @event
 class BehaviourStopped:
-    """A mob's behaviour finished, or was interrupted."""
+    """A mob's behaviour finished, failed or was interrupted."""
 
     entity: int = NOBODY
     behaviour: Symbol = 0
     interrupted: bool = False
+    failed: bool = False

@@ -46,6 +46,7 @@ class Verdict(IntEnum):
     OUTRANKED = 12
     SWITCHED_OFF = 13  # by the condition on its policy
     READY = 14  # it has passed its tests; this never outlasts the tick
+    FAILED = 15
 
 
 @component
@@ -61,7 +62,11 @@ class Goals:
 
 @record
 class Task:
-    """One mob's working state for one behaviour. `timer`, `count` and `subject` are the behaviour's to use."""
+    """One mob's working state for one behaviour. It lasts from one run of the behaviour to the next.
+
+    `subject` is the entity or the cell that it has chosen. A behaviour with no `State` of its own may keep any
+    two whole numbers in `timer` and `count`.
+    """
 
     ticks: Int32 = 0  # since it started
     timer: Int32 = 0

@@ -1,13 +1,8 @@
 """The built-in facts."""
 
-from ..components import Age, Allegiance, Controls, Difficulty, Health, Weather
-from ..ecs import Symbol
-from ..systems.api.body import Body
-from ..systems.api.fact import fact
-from ..systems.api.mob import Mob
-from ..systems.sky import is_day, light_around, sees_sky
-from ..terrain import Vec
-from ..terrain.geometry import cell_of
+from mobkit import Body, Mob, Symbol, Vec, fact
+from mobkit.components import Age, Allegiance, Controls, Difficulty, Health, Weather
+from mobkit.terrain import cell_of
 
 
 @fact
@@ -67,13 +62,13 @@ def riding(body: Body) -> bool:
 @fact
 def open_sky(body: Body) -> bool:
     """Nothing shades its eyes from above."""
-    return sees_sky(body)
+    return body.sees_sky()
 
 
 @fact
 def light(body: Body) -> int:
     """The light where it stands, from 0 to 15, allowing for the time of day."""
-    return light_around(body, body.feet)
+    return body.light_at(body.feet)
 
 
 @fact
@@ -85,13 +80,13 @@ def block_light(body: Body) -> int:
 @fact
 def day(body: Body) -> bool:
     """The sun is high enough to burn the undead."""
-    return is_day(body.environment)
+    return body.is_day
 
 
 @fact
 def night(body: Body) -> bool:
     """It is not day."""
-    return not is_day(body.environment)
+    return not body.is_day
 
 
 @fact
@@ -143,6 +138,12 @@ def held(mob: Mob) -> Symbol:
 
 
 @fact
+def armour(mob: Mob) -> float:
+    """Its points of armour, with what it wears."""
+    return mob.armour
+
+
+@fact
 def ticks_since_hurt(mob: Mob) -> int:
     """How long ago it last took damage."""
     return mob.clock.tick - mob.last_hurt.tick
@@ -151,7 +152,7 @@ def ticks_since_hurt(mob: Mob) -> int:
 @fact
 def baby(body: Body) -> bool:
     """It has not grown up."""
-    return body.has(Age) and body.get(Age).ticks_to_adult > 0
+    return body.is_baby
 
 
 @fact

@@ -53,6 +53,8 @@ def reset_minds(world: World, rows: NDArray[Any], kind: LinkedType) -> None:
             world.storage.write(layout_of(cls), rows, kind.prefab[cls])
         else:
             _take_away(world, rows, cls)
+    for holder in (place.storage.holder for place in kind.mind.states if place.storage.holder):
+        world.storage.write(layout_of(holder), rows, kind.prefab[holder])
 
 
 def refit(world: World, old: LinkedType, new: LinkedType) -> None:

@@ -14,6 +14,7 @@ from ..schema.toml import Problems
 from ..systems.api.mob import Mob
 from ..systems.blocks.linking import BlockReactions
 from ..systems.blocks.tables import ReactionTable
+from ..systems.conditions.standalone import StandaloneCondition
 from ..systems.linker import Linker
 from ..systems.relations import Kin, KinRows, Loot, Relations
 from ..systems.rules import SLOTS, Rules
@@ -104,7 +105,7 @@ class Spawner:
             symbol(name)  # so that a kernel's request can be read back
         registry = self.world.resource(SpeciesRegistry)
         self.linker = Linker(self.world.resource(Terrain).palette, self.library)
-        self._expressions: dict[str, int] = {}
+        self._conditions: dict[str, StandaloneCondition] = {}
         self._rows = KinRows()
         self.types = {name: link_type(self.library, name, self.linker, self._rows) for name in registry.names}
         self.publish()
@@ -156,17 +157,11 @@ class Spawner:
         if self.blocks.catch_up():
             self.publish()
 
-    def expression(self, text: str) -> int:
-        """Where the code of an expression starts in the registry. It is linked the first time."""
-        if text not in self._expressions:
-            start = self.linker.condition(text.strip() or "true")
-            try:
-                self.publish()
-            except BaseException:  # A fact that does not compile would fail every later link too.
-                self.relink()
-                raise
-            self._expressions[text] = start
-        return self._expressions[text]
+    def condition(self, text: str) -> StandaloneCondition:
+        """An expression to ask of entities. It is parsed the first time."""
+        if text not in self._conditions:
+            self._conditions[text] = StandaloneCondition(text, self.linker.memories)
+        return self._conditions[text]
 
     def type_of(self, name: str) -> LinkedType:
         if name not in self.types:

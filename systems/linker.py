@@ -1,6 +1,7 @@
 """Turns the names and conditions in definitions into the numbers and tables of the registry."""
 
 import copy
+import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 from pydantic import BaseModel
 
-from ..ecs import Callback, InputError, Kernel, layout_of, symbol, unknown
+from ..ecs import Callback, InputError, Kernel, layout_of, symbol, symbol_name, unknown
 from ..schema.toml import Problems
 from ..terrain import Palette
 from .api.fact import facts
@@ -17,10 +18,11 @@ from .api.memories import Holds, declared_memories
 from .api.parameters import Pluggable, link_of
 from .combat.effects import effect_symbol
 from .conditions import machine
-from .conditions.parser import ParsedInstruction, parse
+from .conditions.parser import parse
 from .rules import ItemCatalogue, cause_symbol
 from .sensing.poi_index import site_kinds
 from .species_registry import (
+    ANY_MOB,
     EMPTY_LIST,
     NO_CONDITION,
     Activity,
@@ -34,7 +36,6 @@ from .species_registry import (
     SpeciesRegistry,
 )
 
-ANY_MOB = 0  # the set of kinds that an empty list means
 OWN_KIND = "self"
 
 
@@ -72,6 +73,7 @@ class Linker:
         self.activities: list[Activity] = []
         self.shifts: list[Shift] = []
         self.scans: list[Scan] = []
+        self.texts: dict[int, str] = {}  # of each condition
         self._calls: list[Call] = []
         self._code = [Instruction(Callback(), machine.END)]
         self._spawnables: list[Spawnable] = []
@@ -170,11 +172,18 @@ class Linker:
     def effect(self, name: str) -> int:
         return effect_symbol(name)
 
-    def condition(self, text: str) -> int:
-        return self._append(parse(text, self.memories)) if text.strip() else NO_CONDITION
+    def condition(self, text: str, on_other: bool = False) -> int:
+        if not text.strip():
+            return NO_CONDITION
+        start = len(self._code)
+        for step in parse(text, self.memories, on_other):
+            fact = self.call(step.fact, step.fact.settings()) if step.fact else Callback()
+            self._code.append(step.instruction(fact, start))
+        self.texts[start] = text
+        return start
 
     def condition_on_other(self, text: str) -> int:
-        return self._append(parse(text, self.memories, on_other=True)) if text.strip() else NO_CONDITION
+        return self.condition(text, True)
 
     def memory(self, name: str, *holds: Holds) -> int:
         """A declared memory of one of these types, or of any if none is given. No name is no memory."""
@@ -220,12 +229,10 @@ class Linker:
         members = frozenset(self.own_name if name == OWN_KIND else name for name in names)
         return self._sets.setdefault(members, len(self._sets)) if names else ANY_MOB
 
-    def _append(self, steps: list[ParsedInstruction]) -> int:
-        start = len(self._code)
-        for step in steps:
-            fact = self.call(step.fact, step.fact.settings()) if step.fact else Callback()
-            offset = step.offset + start * (step.operation in (machine.AND, machine.OR))
-            self._code.append(
-                Instruction(fact, step.operation, step.subject, step.slot, step.size, offset, step.number)
-            )
-        return start
+    # From numbers back to what was written.
+
+    def names_at(self, start: int) -> list[str]:
+        return [*map(symbol_name, itertools.takewhile(bool, self._lists[start:]))]
+
+    def kinds_at(self, number: int) -> list[str]:
+        return sorted(list(self._sets)[number])

@@ -6,7 +6,7 @@ from ..components import DAY, Environment, Weather
 from ..ecs import Phase, kernel, system
 from ..terrain import Vec
 from ..terrain.geometry import cell_of, clamp
-from .api.body import Body
+from .api.base_body import BaseBody
 
 
 @system(Phase.LIFE)
@@ -34,27 +34,28 @@ def is_day(environment: Environment) -> bool:
 
 
 @kernel
-def light_around(body: Body, point: Vec) -> int:
+def light_around(body: BaseBody, point: Vec) -> int:
     """The light at a point, from 0 to 15, allowing for the time of day."""
     sky, lamp = body.terrain.light_at(*cell_of(point))
     return max(lamp, sky - body.environment.darkening)
 
 
 @kernel
-def brightness_around(body: Body, point: Vec) -> float:
+def brightness_around(body: BaseBody, point: Vec) -> float:
     """How bright a point looks, from 0 to 1. It passes a half at light 12."""
     level = light_around(body, point) / 15
     return level / (4 - 3 * level)
 
 
 @kernel
-def sees_sky(body: Body) -> bool:
+def sees_sky(body: BaseBody) -> bool:
+    """Whether nothing shades its eyes from above."""
     x, y, z = cell_of(body.eyes)
     return y >= body.terrain.sky_height(x, z)
 
 
 @kernel
-def is_wet(body: Body) -> bool:
+def is_wet(body: BaseBody) -> bool:
     """Whether it is in water, or out in rain or snow."""
     if body.contact.water_depth > 0:
         return True

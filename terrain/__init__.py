@@ -7,7 +7,23 @@ from .build import Build
 from .editing import fill, mend, paste, place, place_array
 from .generation.generators import generate
 from .generation.plan import TerrainPlan
-from .geometry import Box, Cell, Vec
+from .geometry import (
+    SIDE_X,
+    SIDE_Z,
+    Box,
+    Cell,
+    Vec,
+    body_box,
+    cell_of,
+    clamp,
+    distance,
+    foot_of,
+    grown,
+    length,
+    overlap,
+    turned,
+    yaw_of,
+)
 from .rays import MISS, Hit, cast_ray, hit_box, is_clear
 from .voxels import MAX_COORDINATE, Terrain
 
@@ -16,6 +32,8 @@ __all__ = [
     "LAVA",
     "MAX_COORDINATE",
     "MISS",
+    "SIDE_X",
+    "SIDE_Z",
     "WATER",
     "Block",
     "BlockType",
@@ -33,14 +51,24 @@ __all__ = [
     "Vec",
     "block_names",
     "block_type",
+    "body_box",
     "cast_ray",
+    "cell_of",
+    "clamp",
+    "distance",
     "fill",
+    "foot_of",
     "generate",
+    "grown",
     "hit_box",
     "is_clear",
+    "length",
     "mend",
+    "overlap",
     "parse_state",
     "paste",
     "place",
     "place_array",
+    "turned",
+    "yaw_of",
 ]

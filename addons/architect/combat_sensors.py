@@ -1,16 +1,11 @@
 """What a mob knows of a fight: whether it can come to blows, and what has been done to it."""
 
-import math
-
 from ...ecs import kernel, symbol
-from ...systems.api.fact import fact
 from ...systems.api.memories import ATTACK_TARGET, Holds, memory
 from ...systems.api.mob import Mob
-from ...systems.api.parameters import Condition, Distance, NewNumberMemory, Ticks
+from ...systems.api.parameters import Distance, Ticks
 from ...systems.api.sensor import sensor
-from ...systems.combat.damage import armour_of
 from ...systems.combat.melee import ATTACK
-from ...systems.conditions.machine import evaluate
 from ...systems.navigation.straight_walk import clear_walk
 from ...systems.sensing.targeting import can_see
 from ...terrain.geometry import length
@@ -29,12 +24,6 @@ PROJECTILE = symbol("projectile")
 LEEWAY = 0.5  # added to both limits once a melee has begun
 CLOSE_ACROSS, CLOSE_UP = 2.25, 1.25  # this near, it need not be able to walk there
 FRESH_TICKS = 5  # time enough for an attacker to become the target
-
-
-@fact
-def armour(mob: Mob) -> float:
-    """Its points of armour, with what it wears."""
-    return armour_of(mob)[0]
 
 
 @sensor(scan_rate=1)
@@ -82,23 +71,3 @@ class Wounds:
                 mob.remember(UNDER_FIRE, 1.0, self.ticks)
         if hurt.by and hurt.by == mob.recall(ATTACK_TARGET) and hurt.cause in (PROJECTILE, ATTACK):
             mob.remember(SHOT_BY_TARGET if hurt.cause == PROJECTILE else STRUCK_BY_TARGET, 1.0, 0)
-
-
-@sensor(scan_rate=5)
-class Change:
-    """Remembers by how much an expression has changed since the last scan, and forgets that if it has not."""
-
-    memory: NewNumberMemory
-    value: Condition
-    last: NewNumberMemory  # where it keeps the value
-
-    def sense(self, mob: Mob) -> None:
-        value = evaluate(mob, self.value)
-        if mob.remembers(self.last) and abs(value - mob.recall(self.last)) > 0:
-            mob.remember(self.memory, value - mob.recall(self.last))
-        else:
-            mob.forget(self.memory)
-        if math.isnan(value):
-            mob.forget(self.last)
-        else:
-            mob.remember(self.last, value)

@@ -7,6 +7,7 @@ from ...ecs import Float32, Int32, component
 class Footwork:
     """A step that a mob takes with no route, and without turning its back. The wish lasts one tick."""
 
+    internal = True
     tick: int = -1
     x: Float32 = 0.0  # the direction
     z: Float32 = 0.0
@@ -18,6 +19,7 @@ class Footwork:
 class Vigil:
     """The spot that a mob has observed, and the building that has gone on round it since."""
 
+    internal = True
     x: float = 0.0
     y: float = 0.0
     z: float = 0.0

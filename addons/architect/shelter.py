@@ -5,12 +5,13 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
+from mobkit.systems.api.memory_lists import _stored
+
 from ...components.brain import LIST_LENGTH
 from ...ecs import kernel
 from ...systems.api.body import Body
 from ...systems.api.fact import fact
 from ...systems.api.memories import pack_cell
-from ...systems.api.memory_lists import listing, remember_list
 from ...systems.api.mob import Mob
 from ...systems.api.parameters import NewCellsMemory, PlaceMemory, written
 from ...systems.api.sensor import sensor
@@ -91,14 +92,14 @@ class Entrances:
         if not known:
             mob.forget(self.memory)
             return
-        middle, found, count = cell_of(place), listing(mob, self.memory).values, 0
+        middle, found, count = cell_of(place), _stored(mob, self.memory).values, 0
         for x in range(middle.x - self.range, middle.x + self.range + 1):
             for z in range(middle.z - self.range, middle.z + self.range + 1):
                 for y in range(middle.y - self.height, middle.y + self.height + 1):
                     if count < LIST_LENGTH and _is_entrance(mob.terrain, x, y, z):
                         found[count] = pack_cell(mob.terrain, Cell(x, y, z))
                         count += 1
-        remember_list(mob, self.memory, count)
+        mob.remember_list(self.memory, count)
 
 
 @kernel

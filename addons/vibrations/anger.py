@@ -1,9 +1,9 @@
 """Anger at each of several suspects."""
 
+from mobkit import ATTACK_TARGET, Count, EntityMemory, Holds, Mob, Ticks, behaviour, can_attack, fact, memory
+
 from ...components import Task
 from ...ecs import NOBODY, kernel
-from ...mobs.behaviours.parameters import Count
-from ...systems import ATTACK_TARGET, EntityMemory, Holds, Mob, Ticks, behaviour, can_attack, fact, memory
 from .components import MAX_SUSPECTS, Anger, Suspect
 
 SUSPECT = memory("suspect", Holds.ENTITY)

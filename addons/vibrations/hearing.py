@@ -4,7 +4,6 @@ import math
 
 from ...components import BlockChanged, Exploded, Goals, Projectile
 from ...ecs import NOBODY, Column, Events, Phase, Rows, kernel, system
-from ...mobs.facts import sneaking
 from ...systems.api.memories import Holds, memory, pack_cell, unpack_cell
 from ...systems.api.mob import Mob
 from ...systems.api.parameters import Blocks, Distance, Ticks, written
@@ -113,7 +112,7 @@ def _is_wounded(other: Mob) -> bool:
 def _treads(other: Mob) -> bool:
     contact = other.contact
     steps = contact.landed_from > 0 or (contact.moving and (contact.on_ground or contact.water_depth > 0))
-    return steps and not (contact.carried or sneaking(other))
+    return steps and not (contact.carried or other.controls.sneak)
 
 
 @kernel

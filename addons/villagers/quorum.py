@@ -1,11 +1,29 @@
-"""Counts who would join in. Minds cannot read each other, so they ask here."""
+"""Finding enough neighbours of one mind. Mobs cannot read each other's memories as they think, so a system counts."""
 
-from ...ecs import NOBODY, Column, Int32, Phase, Requests, Symbol, kernel, request, system
-from ...systems.api.memories import Holds, memory
-from ...systems.api.mob import Mob
-from ...systems.conditions.machine import holds
-from ...systems.sensing.neighbour_grid import box_of
-from ...terrain.geometry import grown, overlap
+from mobkit import (
+    NOBODY,
+    OWN_TYPE,
+    Column,
+    Condition,
+    Count,
+    Distance,
+    Holds,
+    Int32,
+    Mob,
+    NewFlagMemory,
+    Phase,
+    Requests,
+    Symbol,
+    Task,
+    Ticks,
+    behaviour,
+    kernel,
+    memory,
+    request,
+    system,
+    written,
+)
+from mobkit.terrain import grown
 
 MUSTERED = memory("mustered", Holds.FLAG)
 MUSTERED_TICKS = 2  # long enough for a goal, which is tried on every other tick
@@ -23,6 +41,25 @@ class RollCall:
     ticks: Int32 = 0
 
 
+@behaviour(writes=[MUSTERED])
+class Muster:
+    """If it is `willing`, counts those of its type round it that are. With a quorum, it remembers `mustered`."""
+
+    quorum: Count
+    willing: Condition = written("")  # asked of each, so it can read their memories
+    range: Distance = 10.0  # each way
+    marks: NewFlagMemory = written("")  # set on all in range, willing or not, if there is a quorum
+    ticks: Ticks = 600  # before that expires
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return mob.holds(self.willing) or mob.refuse("it is not willing, since this is false: {:failed}", self.willing)
+
+    def start(self, mob: Mob, task: Task) -> None:
+        call = mob.emit(RollCall)
+        call.caller, call.quorum, call.willing, call.range = mob.id, self.quorum, self.willing, self.range
+        call.marks, call.ticks = self.marks, self.ticks
+
+
 @system(Phase.SELECT)
 def call_rolls(calls: Requests[RollCall], mobs: Column[Mob]) -> None:
     """Calls are answered in order, so the mark of one can leave the next without a quorum."""
@@ -36,11 +73,15 @@ def call_rolls(calls: Requests[RollCall], mobs: Column[Mob]) -> None:
 @kernel
 def _go_round(caller: Mob, call: RollCall, mark: int) -> int:
     """Count the willing, the caller among them, and leave a mark on everyone if one is given."""
-    grid, box, willing = caller.grid, grown(caller.bounds, call.range, call.range, call.range), 0
-    for near in grid.near(box):
-        if near.species == caller.kind.species and overlap(box, box_of(near)):
-            other = caller.at(near.row)
-            willing += other.alive and holds(other, call.willing)
-            if mark:
-                other.remember(mark, 1.0, call.ticks)
+    willing = _answer(caller, call, mark)
+    for other in caller.touching(grown(caller.bounds, call.range, call.range, call.range), OWN_TYPE):
+        willing += _answer(other, call, mark)
     return willing
+
+
+@kernel
+def _answer(mob: Mob, call: RollCall, mark: int) -> int:
+    is_willing = mob.alive and mob.holds(call.willing)
+    if mark:
+        mob.remember(mark, 1.0, call.ticks)
+    return is_willing

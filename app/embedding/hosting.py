@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ...components import TICKS_PER_SECOND, Position, Rotation
 from ...ecs import Array, Array2, DeadEntityError, InputError, World, kernel
 from ...ecs.declarations.fields import whole
-from ...systems import Body
+from ...systems.api.body import Body
 from ...terrain import MAX_COORDINATE, TerrainPlan
 from ...terrain.build import Build
 from ..orders.blocks import BlockNames

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...components import Blast
 from ...ecs import Array, kernel
-from ...systems import Body
+from ...systems.api.body import Body
 from ...systems.blocks.contacts import react_to_bodies
 from ...systems.blocks.editing import wake_edges
 from ...systems.blocks.tables import BlockContact

@@ -10,7 +10,8 @@ from ...mobs.linking.prefab import component_named
 from ...mobs.spawning.keys import Placement
 from ...mobs.spawning.placing import dose, place
 from ...schema.toml import Problems, normal_name, validated
-from ...systems import Body, Mob
+from ...systems.api.body import Body
+from ...systems.api.mob import Mob
 from ...systems.combat.damage import deal_damage
 from ...systems.combat.melee import hurt_by, strike
 from ...systems.rules import cause_symbol

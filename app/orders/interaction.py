@@ -6,7 +6,8 @@ from ... import components as c
 from ...components.relations import BABY_TICKS, LOVE_TICKS
 from ...ecs import World, symbol
 from ...mobs.spawner import adopt
-from ...systems import Body, Mob
+from ...systems.api.body import Body
+from ...systems.api.mob import Mob
 from ...systems.physics.mounts import free_seat, mount, passengers
 from ...terrain import Cell
 from ..engine import Engine, require

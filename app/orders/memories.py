@@ -11,9 +11,9 @@ from ...components import FOREVER
 from ...components.brain import LIST_LENGTH, MAX_LISTS, Lists, MoreMemory
 from ...ecs import InputError, layout_of, symbol, unknown
 from ...schema.toml import normal_name
-from ...systems import Holds, Mob
-from ...systems.api.memories import pack_cell
+from ...systems.api.memories import Holds, pack_cell
 from ...systems.api.memory_lists import add_to_list
+from ...systems.api.mob import Mob
 from ...terrain import Cell
 from ...terrain.positions import check_place
 from ...terrain.voxels import MAX_HEIGHT

@@ -6,7 +6,8 @@ from typing import Any
 
 from ... import components as c
 from ...ecs import InputError, World, kernel
-from ...systems import Body, Mob
+from ...systems.api.body import Body
+from ...systems.api.mob import Mob
 from ...systems.physics import mounts
 from ...systems.physics.riding import Dismount, let_off
 from ...terrain import Vec

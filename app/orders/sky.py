@@ -5,7 +5,8 @@ import math
 from ... import components as c
 from ...ecs import InputError, symbol, unknown
 from ...schema.toml import normal_name
-from ...systems import Mob, sky
+from ...systems import sky
+from ...systems.api.mob import Mob
 from ..engine import Engine, require
 from ..scene import time_of_day
 from .movement import stop

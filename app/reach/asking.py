@@ -13,7 +13,7 @@ from ...ecs import InputError
 from ...mobs import LinkedType, check_type
 from ...mobs.spawning.probing import holds_at
 from ...schema.toml import normal_name
-from ...systems import Mob
+from ...systems.api.mob import Mob
 from ...systems.navigation.path_queries import BODY
 from ...terrain import Terrain, Vec
 from ...terrain.positions import check_place, point

@@ -14,6 +14,7 @@ from ...ecs.snapshot.archive import Archive, reading
 from ...ecs.snapshot.migration import convert, dtype_of
 from ...ecs.snapshot.serialize import check_size, find_class
 from . import definitions
+from .behaviour_states import convert_states
 from .history import History
 from .inputs import Input
 from .journal import Log
@@ -99,6 +100,7 @@ def _read_archive(history: History, archive: Archive, libraries: list[Any], give
             engine.put_back(
                 read_snapshot(entry["state"], archive, document["numbering"], libraries[entry["definitions"]])
             )
+            convert_states(engine.spawner, document["numbering"].get("states", {}))
             check_world(engine.spawner)
         if not first <= engine.tick <= history.last:
             raise InputError(f"damaged: a snapshot of tick {engine.tick} does not fit the recording")

@@ -13,6 +13,7 @@ from ...systems.sensing.poi_index import site_kinds
 from ...terrain import Palette, PathType, State
 from ...terrain.blocks.catalogue import Catalogue
 from ...terrain.sections import PRIVATE
+from .behaviour_states import describe_states
 
 PALETTE = "resource/Terrain/palette"
 _SECTIONS = "resource/Terrain/states"
@@ -36,9 +37,10 @@ _NUMBERED = {
 }
 
 
-def numbering() -> dict[str, dict[str, int]]:
+def numbering() -> dict[str, dict[str, Any]]:
     """The tables that records use without declaring it."""
     return {
+        "states": describe_states(),
         "verdicts": {verdict.name: verdict.value for verdict in c.Verdict},
         "sites": {name: number for number, name in enumerate(site_kinds())},
         "penalties": {kind.name: kind.value for kind in PathType},

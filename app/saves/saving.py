@@ -26,6 +26,7 @@ from ..plugins import installed_plugins
 from ..scene import Scene
 from ..warmup import compile_all
 from . import definitions
+from .behaviour_states import convert_states
 from .renumbering import numbering, renumber_all
 from .validate_save import check_terrain, check_world
 
@@ -154,6 +155,7 @@ def resume(
             engine.restore(save.state)
         except FileProblems as error:
             raise InputError(f"{error}\nIf a plugin declares what it needs, load that with --plugin") from None
+        convert_states(engine.spawner, document["numbering"].get("states", {}))
         _catch_up(engine, document["types"], document["state"]["arrays"])
         check_world(engine.spawner)
     compile_all([*also_compile, *engine.kernels_in_use()])

@@ -33,10 +33,12 @@ def stays_in_python(kernel: Any, args: tuple[Any, ...]) -> bool:
     back a view, an iterator, or a record that is more than a copy.
     """
     result = kernel.hints.get("return")
+    is_iterator = get_origin(result) is Iterator
+    gives_a_view = is_iterator or is_like_first(result) or hasattr(result, "__layout__")
     for arg in args:
         if (context := getattr(arg, "context", None)) is not None:
-            return (context.is_plain and is_ours(kernel)) or is_like_first(result) or hasattr(result, "__layout__")
-    return get_origin(result) is Iterator
+            return (context.is_plain and is_ours(kernel)) or gives_a_view
+    return is_iterator
 
 
 def _as_integer(value: Any) -> int:

@@ -20,6 +20,7 @@ from .arguments import converter, stays_in_python
 from .calls import call_template, require
 from .compiler import KernelError, compile_function
 from .fingerprint import fingerprint, is_ours, methods
+from .runs import Passing
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -150,6 +151,8 @@ class Kernel:
         result = self.helper(arguments, not _compiling or _compiling[-1][1]).signature.return_type
         if is_like_first(self.hints.get("return")):
             result = args[0]
+        elif isinstance(result, Passing):
+            result = result.yielding(args[0])
 
         def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
             helper = self.helper(arguments, not _compiling or _compiling[-1][1])

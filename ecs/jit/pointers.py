@@ -141,8 +141,8 @@ def _method(owner: Any, name: str) -> Kernel | None:
 
 class _Members(AttributeTemplate):
     def generic_resolve(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, EntityPointerType) and name in _ENTITY_CALLS:
-            return types.BoundFunction(_ENTITY_CALLS[name], owner)
+        if isinstance(owner, EntityPointerType) and name in ENTITY_CALLS:
+            return types.BoundFunction(ENTITY_CALLS[name], owner)
         if method := _method(owner, name):
             if isinstance(getattr(owner.layout.cls, name), property):
                 return method.typer((owner,), {})[0].return_type
@@ -301,7 +301,7 @@ def _call(args: Any, _keywords: Any) -> Any:
     return templates.signature(types.float64, *args[:2], *rest), call
 
 
-_ENTITY_CALLS = {
+ENTITY_CALLS = {
     name: call_template(name, typer)
     for name, typer in {"get": _get, "has": _has, "at": _at, "emit": _emit, "peek": _peek, "call": _call}.items()
 }

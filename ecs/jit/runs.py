@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.imputils import RefType, iternext_impl
+from numba.core.imputils import RefType, call_iternext, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .annotations import Column
@@ -21,6 +22,11 @@ def runs(records: Column[T], starts: Any, first: int, end: int, stride: int, wid
     while first < end:
         yield from records[starts[first] : starts[first + width]]
         first += stride
+
+
+def one_run(values: Any, start: int, stop: int) -> Iterator[Any]:
+    """`values[start:stop]`, in a form that a kernel which does not count references may return."""
+    return iter(values[start:stop].tolist())
 
 
 class _Runs(types.SimpleIterableType):
@@ -63,6 +69,17 @@ def _make_runs(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [*arrays, *values[2:], _WORD(0), _WORD(0)])
 
 
+@type_callable(one_run)
+def _type_one_run(_context: Any) -> Any:
+    return lambda values, start, stop: _Runs(values.dtype, values.dtype)
+
+
+@lower_builtin(one_run, types.Array, types.int64, types.int64)
+def _make_one_run(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return cgutils.make_anonymous_struct(builder, [data, data, *[_WORD(0)] * 4, *values[1:]])
+
+
 @lower_builtin("getiter", _Runs)
 def _begin(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return cgutils.alloca_once_value(builder, values[0])
@@ -88,7 +105,77 @@ def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) 
         builder.branch(test)
     with builder.goto_block(found):
         result.set_valid()
-        result.yield_(builder.gep(left.records, [left.index], inbounds=True))
+        place = builder.gep(left.records, [left.index], inbounds=True)
+        result.yield_(place if isinstance(kind.record, types.Record) else builder.load(place))
         left.index = builder.add(left.index, _WORD(1))
         builder.branch(done)
+    builder.position_at_end(done)
+
+
+def passing(candidates: Iterator[Any], entity: T, test: str, wanted: Any) -> Iterator[T]:
+    """`entity.at(each.row)` for each record of some runs that passes `entity.<test>(each, wanted)`."""
+    view: Any = entity
+    return (view.at(each.row) for each in candidates if getattr(view, test)(each, wanted))
+
+
+class Passing(types.SimpleIterableType):
+    """What `passing` gives in compiled code. Its `members` are the runs, the entity and what is wanted."""
+
+    def __init__(self, members: Any, test: str) -> None:
+        self.members, self.test = members, test
+        super().__init__(f"passing({members[0]}, {members[1].key}, {members[2]}, {test})", _PassingCursor(self))
+
+    def yielding(self, view: Any) -> "Passing":
+        """The same for a more particular view of the entities."""
+        return Passing(types.Tuple([self.members[0], view, self.members[2]]), self.test)
+
+
+class _PassingCursor(types.SimpleIteratorType):
+    def __init__(self, left: Passing) -> None:
+        self.left = left
+        super().__init__(f"cursor({left.members[1].key}, {left.members}, {left.test})", left.members[1])
+
+
+register_model(_PassingCursor)(_CursorModel)
+lower_builtin("getiter", Passing)(_begin)
+
+
+@register_model(Passing)
+class _PassingModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, list(zip(("runs", "entity", "wanted"), kind.members, strict=True)))
+
+
+@infer_global(passing)  # pyright: ignore[reportOptionalCall]
+class _TypePassing(AbstractTemplate):
+    prefer_literal = True
+
+    def generic(self, args: Any, _keywords: Any) -> Any:
+        return Passing(types.Tuple([args[0], args[1], args[3]]), args[2].literal_value)(*args)
+
+
+@lower_builtin(passing, _Runs, types.Any, types.StringLiteral, types.Any)
+def _make_passing(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [values[0], values[1], values[3]])
+
+
+@lower_builtin("iternext", _PassingCursor)
+@iternext_impl(RefType.UNTRACKED)
+def _next_passing(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    kind = signature.args[0].left
+    (source, view, wanted), left = kind.members, context.make_helper(builder, kind, ref=values[0])
+    test_signature, test = getattr(view.layout.cls, kind.test).typer((view, source.record, wanted), {})
+    again, candidate, done = (builder.append_basic_block() for _ in range(3))
+    result.set_exhausted()
+    builder.branch(again)
+    builder.position_at_end(again)
+    each = call_iternext(context, builder, source.iterator_type, left._get_ptr_by_name("runs"))
+    builder.cbranch(each.is_valid(), candidate, done)
+    builder.position_at_end(candidate)
+    record = each.yielded_value()
+    row = context.get_getattr(source.record, "row")(context, builder, source.record, record, "row")
+    result.yield_(builder.insert_value(left.entity, builder.sext(row, _WORD), 1))
+    passed = test(context, builder, test_signature, [left.entity, record, left.wanted])
+    result.set_valid(passed)
+    builder.cbranch(passed, done, again)
     builder.position_at_end(done)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...components import FOREVER, Controls, LastHurt, Position, Route, Waypoints
 from ...ecs import Column, Phase, Rows, World, component, kernel, layout_of, system
-from ...systems import Body
+from ...systems.api.body import Body
 from ...systems.physics.travel import JUMP_DELAY
 from ...terrain import Vec
 from ...terrain.geometry import length

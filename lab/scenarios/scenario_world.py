@@ -1,7 +1,7 @@
 """A turned simulation, as the scenario's author sees it."""
 
 import functools
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,10 @@ from ...components import Kind, Position
 from ...ecs import Array, Column, InputError, World, kernel, symbol, unknown
 from ...mobs import Spawner
 from ...schema.toml import Name, Problems, Schema
-from ...systems import Mob
 from ...systems.api.memories import Holds
-from ...systems.conditions.machine import evaluate
+from ...systems.api.mob import Mob
+from ...systems.conditions.machine import run_code
+from ...systems.species_registry import Instruction
 from ...terrain import Terrain
 from .rotation import Turn
 
@@ -53,17 +54,18 @@ class ScenarioWorld:
 
     def evaluate(self, expression: str, entities: list[int]) -> NDArray[np.float64]:
         """`Simulation.evaluate`, for many entities in one call."""
-        start, values = self.sim.spawner.expression(expression), np.empty(len(entities))
+        asked, values = self.sim.spawner.condition(expression), np.empty(len(entities))
         self.world.sync()
-        mobs: Any = self.world.view(Mob)
-        evaluate_rows(mobs, self.rows(entities), start, values)
+        evaluate_rows(asked.view(self.world), self.rows(entities), asked.code, values)
         return values
 
 
 @kernel
-def evaluate_rows(mobs: Column[Mob], rows: Array[np.int64], start: int, values: Array[np.float64]) -> None:
+def evaluate_rows(
+    mobs: Column[Mob], rows: Array[np.int64], code: Column[Instruction], values: Array[np.float64]
+) -> None:
     for index in range(len(rows)):
-        values[index] = evaluate(mobs[rows[index]], start)
+        values[index] = run_code(mobs[rows[index]], code, 0)
 
 
 class Cast:

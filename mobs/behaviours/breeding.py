@@ -4,26 +4,16 @@ from typing import Annotated, TypeAlias
 
 from annotated_types import Interval
 
-from ...components import Age, Task
-from ...components.relations import BREED_COOLDOWN
-from ...systems import Distance, Mob, Pace, Ticks, behaviour
-from ...systems.sensing.allies import owner_of
-from ...systems.spawning.breeding import Mating, Nourishment
-from ...systems.spawning.summons import Summons, count_near
-from ..facts import baby, in_love
-from .bases import Walks
-from .movement.following import MATE, choose_kin, keep_up
-from .parameters import Count
+from mobkit import NOBODY, OWN_TYPE, Count, Distance, Mob, Pace, Progress, Task, Ticks, behaviour, kernel
+from mobkit.components import BREED_COOLDOWN, Age, Allegiance, Mating, Nourishment, Summons
+
+from .common import Walks, keep_up
 
 Crowd: TypeAlias = Annotated[int, Interval(ge=1, le=1_000_000)]
 COURTSHIP_TICKS, COURTING_RANGE = 60, 3.0
 
 
-class Breeder(Mob):
-    age: Age
-
-
-@behaviour(flags=["move", "look"])
+@behaviour(flags=["move", "look"], writes=["is_pregnant"], known_as="BreedGoal, AnimalMakeLove")
 class Breed(Walks):
     """When it is in love, goes to another of its type that is too, and has a baby."""
 
@@ -33,11 +23,17 @@ class Breed(Walks):
     rest: Ticks = BREED_COOLDOWN  # before either can fall in love again
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return in_love(mob) and choose_kin(mob, task, self.range, MATE)
+        if not _is_in_love(mob):
+            return mob.refuse("it is not in love, since it has not been fed")
+        mate, least = mob.nobody, self.range
+        for other in mob.nearby(self.range, OWN_TYPE):
+            if mob.distance_to(other.feet) < least and other.alive and _is_in_love(other):
+                mate, least = other, mob.distance_to(other.feet)
+        return mob.choose(task, mate) or mob.refuse("no other {:kind} within {} blocks is in love", mob, self.range)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         partner = mob.find(task.subject)
-        if not (partner.alive and in_love(partner) and in_love(mob)):
+        if not (partner.alive and _is_in_love(partner) and _is_in_love(mob)):
             return False
         keep_up(mob, task, partner, self.speed, (mob.box.width + partner.box.width) / 2 + 0.5)
         if task.ticks >= COURTSHIP_TICKS and mob.distance_to(partner.feet) < COURTING_RANGE + mob.box.width // 2:
@@ -47,14 +43,24 @@ class Breed(Walks):
         return True
 
 
-@behaviour(cooldown=20)
+@kernel
+def _is_in_love(mob: Mob) -> bool:
+    return mob.has(Age) and mob.get(Age).love_ticks > 0
+
+
+@behaviour(cooldown=20, needs=[Age])
 class Court:
     """Falls in love as if it had been fed, if it is grown and has not lately bred. `breed` does the rest."""
 
-    def can_start(self, mob: Breeder, task: Task) -> bool:
-        return not (mob.age.ticks_to_adult or mob.age.breed_cooldown or mob.age.love_ticks)
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        age = mob.get(Age)
+        if age.ticks_to_adult:
+            return mob.refuse("it is a baby")
+        if age.breed_cooldown:
+            return mob.refuse("it has bred lately, and rests for {} more ticks", age.breed_cooldown)
+        return not age.love_ticks or mob.refuse("it is in love already")
 
-    def start(self, mob: Breeder, task: Task) -> None:
+    def start(self, mob: Mob, task: Task) -> None:
         wish = mob.emit(Nourishment)
         wish.target, wish.love = mob.id, True
 
@@ -68,13 +74,16 @@ class GiveBirth:
     range: Distance = 16.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        task.count = 0 if baby(mob) else self.cap - count_near(mob, mob.kind.name, mob.feet, self.range, self.cap)
-        return task.count > 0
+        if mob.is_baby:
+            return mob.refuse("it is a baby")
+        has_room = mob.count_near(mob.kind.name, mob.feet, self.range, self.cap) < self.cap
+        return has_room or mob.refuse("there are already {} of its type within {} blocks", self.cap, self.range)
 
     def start(self, mob: Mob, task: Task) -> None:
-        for _ in range(min(self.count, task.count)):
+        for _ in range(min(self.count, self.cap - mob.count_near(mob.kind.name, mob.feet, self.range, self.cap))):
             young = mob.emit(Summons)
             young.x, young.y, young.z = mob.feet
-            young.kind, young.owner, young.parent = mob.kind.name, owner_of(mob), mob.id
+            young.kind, young.parent = mob.kind.name, mob.id
+            young.owner = mob.get(Allegiance).owner if mob.has(Allegiance) else NOBODY
             young.cap, young.range = self.cap, self.range
             young.velocity_x, young.velocity_z = (mob.random() - 0.5) / 5, (mob.random() - 0.5) / 5

@@ -1,23 +1,27 @@
 """Looking at others, at what a memory holds, and round about."""
 
-from ...components import Task
-from ...systems import (
+from mobkit import (
+    DONE,
+    RUNNING,
     Chance,
     ConditionOnOther,
     Distance,
+    Int32,
     Kinds,
     Mob,
     PlaceMemory,
+    Progress,
+    Task,
+    Vec,
     behaviour,
-    find_nearest,
     wanted,
     written,
 )
-from ...terrain import Vec
-from .helpers import choose
+
+from .common import knows_place
 
 
-@behaviour(flags=["look"])
+@behaviour(flags=["look"], known_as="LookAtPlayerGoal, SetEntityLookTargetSometimes")
 class LookAt:
     """Now and then, watches the nearest of some kinds for a few seconds."""
 
@@ -26,23 +30,26 @@ class LookAt:
     range: Distance = 8.0
     chance: Chance = 0.02  # at each evaluation
 
+    class State:
+        duration: Int32 = 0
+
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not mob.chance(self.chance):
-            return False
-        return choose(task, find_nearest(mob, wanted(self.of, self.range, where=self.where)))
+        return mob.chance(self.chance) and mob.choose(
+            task, mob.find_nearest(wanted(self.of, self.range, where=self.where))
+        )
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer = mob.between(40, 79)
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.duration = mob.between(40, 79)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         other = mob.find(task.subject)
-        if not other.exists or task.ticks >= task.timer or mob.distance_to(other.feet) > self.range:
-            return False
+        if not other.exists or task.ticks >= state.duration or mob.distance_to(other.feet) > self.range:
+            return DONE
         mob.look_at(other.eyes)
-        return True
+        return RUNNING
 
 
-@behaviour(flags=["look"])
+@behaviour(flags=["look"], known_as="LookAtTargetSink")
 class Watch:
     """Looks at the entity or cell in a memory, while that is within range."""
 
@@ -50,31 +57,34 @@ class Watch:
     range: Distance = 16.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        found, place = mob.recall_place(self.memory)
-        return found and mob.distance_to(place) <= self.range
+        return knows_place(mob, self.memory, self.range)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         found, place = mob.recall_place(self.memory)
         if not found or mob.distance_to(place) > self.range:
-            return False
+            return DONE
         other = mob.recall_entity(self.memory)
         mob.look_at(other.eyes if other.exists else Vec(place.x, place.y + 0.5, place.z))
-        return True
+        return RUNNING
 
 
-@behaviour(flags=["move", "look"])
+@behaviour(flags=["move", "look"], known_as="RandomLookAroundGoal")
 class LookAround:
     """Now and then, stands and faces a random way."""
 
     chance: Chance = 0.02  # at each evaluation
 
+    class State:
+        duration: Int32 = 0
+        yaw: Int32 = 0
+
     def can_start(self, mob: Mob, task: Task) -> bool:
         return mob.chance(self.chance)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer, task.count = mob.between(20, 39), mob.between(-180, 179)
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.duration, state.yaw = mob.between(20, 39), mob.between(-180, 179)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         gaze = mob.gaze
-        gaze.yaw, gaze.pitch, gaze.turn, gaze.ticks_left = task.count, 0.0, 10, 2
-        return task.ticks < task.timer
+        gaze.yaw, gaze.pitch, gaze.turn, gaze.ticks_left = state.yaw, 0.0, 10, 2
+        return task.ticks < state.duration

@@ -1,19 +1,25 @@
 """Being tamed by riding, following an owner, and sitting."""
 
-from ...components import FOREVER, Status, Task
-from ...ecs import kernel, symbol
-from ...systems import Distance, Holds, Mob, Pace, Ticks, behaviour, memory
-from ...systems.navigation.random_position import ANYWHERE, wander
-from ...systems.physics.impulses import teleport
-from ...systems.physics.riding import Dismount, first_rider
-from ...systems.sensing.allies import owner_of
-from ...systems.spawning.summons import Submission
-from ...terrain import Cell, Vec
-from ...terrain.geometry import cell_of, foot_of
-from ..facts import sitting, tame
-from .bases import EndsPose, Walks
-from .helpers import can_stand
-from .movement.following import REPATH_TICKS, keep_up
+from mobkit import (
+    DONE,
+    RUNNING,
+    Cell,
+    Distance,
+    Holds,
+    Mob,
+    Pace,
+    Progress,
+    Task,
+    Ticks,
+    behaviour,
+    kernel,
+    memory,
+    symbol,
+)
+from mobkit.components import FOREVER, Allegiance, Taming
+from mobkit.terrain import cell_of, foot_of
+
+from .common import REPATH_TICKS, EndsPose, Walks, has_no_route, is_on_ground, keep_up
 
 TEMPER = memory("temper", Holds.NUMBER)
 FULL_TEMPER, TEMPER_GAIN = 100, 5
@@ -21,7 +27,7 @@ ALARM_RANGE, ALARM_TICKS = 12.0, 100  # a sitting mob gets up for an owner who w
 SIT = symbol("sit")
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], writes=[TEMPER], known_as="RunAroundLikeCrazyGoal")
 class Buck(Walks):
     """While it is wild, bolts under a player, and then gives in or throws them. Each throw wears it down."""
 
@@ -31,30 +37,32 @@ class Buck(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         return _resents_its_rider(mob)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         if not _resents_its_rider(mob):
-            return False
+            return DONE
         if mob.random() * self.interval >= 1:
             if not mob.walking:
-                found, place = wander(mob, 5, 4, ANYWHERE, Vec(0.0, 0.0, 0.0))
+                found, place = mob.random_place(5, 4)
                 if found:
                     mob.walk_to(place, self.speed)
-            return True
+            return RUNNING
         if mob.random() * FULL_TEMPER < mob.recall(TEMPER):
-            submission = mob.emit(Submission)
-            submission.pet, submission.owner = mob.id, mob.contact.rider
+            taming = mob.emit(Taming)
+            taming.pet, taming.owner = mob.id, mob.rider.id
         else:
             mob.remember(TEMPER, mob.recall(TEMPER) + TEMPER_GAIN)
-            mob.emit(Dismount).rider = mob.contact.rider
-        return False
+            mob.rider.dismount()
+        return DONE
 
 
 @kernel
 def _resents_its_rider(mob: Mob) -> bool:
-    return not tame(mob) and first_rider(mob).exists and first_rider(mob).species.is_player
+    if mob.has(Allegiance) and mob.get(Allegiance).owner:
+        return mob.refuse("it is tame")
+    return (mob.rider.exists and mob.rider.is_player) or mob.refuse("no player is riding it")
 
 
-@behaviour(flags=["move", "look"])
+@behaviour(flags=["move", "look"], known_as="FollowOwnerGoal")
 class FollowOwner(Walks):
     """Goes back to its owner, and teleports there when left far behind."""
 
@@ -65,19 +73,25 @@ class FollowOwner(Walks):
     beta: bool = False  # as in Beta 1.7.3: only when it has no route, and to the first free cell of a ring
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        owner = mob.find(owner_of(mob))
-        free = not (sitting(mob) or mob.contact.carried)
-        return free and owner.alive and mob.distance_to(owner.feet) >= self.starts_at
+        if not mob.owner.alive:
+            return mob.refuse("it has no living owner")
+        if _is_told_to_sit(mob):
+            return mob.refuse("it has been told to sit")
+        if mob.contact.carried:
+            return mob.refuse("it is riding")
+        gap = mob.distance_to(mob.owner.feet)
+        return gap >= self.starts_at or mob.refuse(
+            "its owner is {} blocks off, and it follows from {}", gap, self.starts_at
+        )
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        owner = mob.find(owner_of(mob))
-        if not owner.alive or sitting(mob):
-            return False
+    def tick(self, mob: Mob, task: Task) -> Progress:
+        owner = mob.owner
+        if not owner.alive or _is_told_to_sit(mob):
+            return DONE
         if task.ticks % REPATH_TICKS == 0 and 0 < self.teleports_at <= mob.distance_to(owner.feet):
-            there, no_route = cell_of(owner.feet), task.ticks > 0 and mob.route.status == Status.NO_ROUTE
-            teleported = (no_route and _teleport_to_ring(mob, there)) if self.beta else _teleport_near(mob, there)
-            if teleported:
-                return False
+            there = cell_of(owner.feet)
+            if (has_no_route(mob, task) and _teleport_to_ring(mob, there)) if self.beta else _teleport_near(mob, there):
+                return DONE
         return keep_up(mob, task, owner, self.speed, self.halts_at)
 
 
@@ -101,31 +115,39 @@ def _teleport_to_ring(mob: Mob, middle: Cell) -> bool:
 
 @kernel
 def _land(mob: Mob, cell: Cell) -> bool:
-    if not can_stand(mob, cell, mob.box.width, mob.box.height):
+    if not mob.can_stand(foot_of(cell)):
         return False
-    teleport(mob, foot_of(cell))
+    mob.teleport(foot_of(cell))
     return True
 
 
-@behaviour(flags=["move", "jump"])
+@behaviour(flags=["move", "jump"], known_as="SitWhenOrderedToGoal")
 class Sit(EndsPose):
     """Stays where its owner has told it to, unless the owner is attacked nearby."""
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return _obeys(mob) and mob.contact.on_ground
+        return _obeys(mob) and is_on_ground(mob)
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.show(SIT, FOREVER)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         return _obeys(mob)
 
 
 @kernel
+def _is_told_to_sit(mob: Mob) -> bool:
+    return mob.has(Allegiance) and mob.get(Allegiance).sitting
+
+
+@kernel
 def _obeys(mob: Mob) -> bool:
-    if not sitting(mob) or mob.contact.water_depth > 0:
-        return False
-    owner = mob.find(owner_of(mob))
+    if not _is_told_to_sit(mob):
+        return mob.refuse("it has not been told to sit")
+    if mob.contact.water_depth > 0:
+        return mob.refuse("it is in water")
+    owner = mob.owner
     if not owner.alive or mob.distance_to(owner.feet) > ALARM_RANGE:
         return True
-    return mob.clock.tick - owner.last_hurt.tick > ALARM_TICKS or not mob.find(owner.last_hurt.by).alive
+    since, attacker = mob.clock.tick - owner.last_hurt.tick, mob.find(owner.last_hurt.by)
+    return since > ALARM_TICKS or not attacker.alive or mob.refuse("{} hurt its owner {} ticks ago", attacker, since)

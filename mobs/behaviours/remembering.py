@@ -3,44 +3,33 @@
 import math
 from typing import Annotated, TypeAlias
 
-import numpy as np
 from annotated_types import Interval
 
-from ...components import Task
-from ...ecs import kernel
-from ...schema.toml import Name
-from ...systems import (
+from mobkit import (
     Condition,
     ConditionOnOther,
     Distance,
     EntityMemory,
-    Holds,
     Kinds,
     Memories,
     Mob,
     NewCellMemory,
+    NewEntitiesMemory,
     NewEntityMemory,
+    NumberMemory,
     PlaceMemory,
+    SingleMemory,
     Span,
+    Task,
     ValueMemory,
     behaviour,
-    find_nearest,
+    kernel,
     wanted,
     written,
 )
-from ...systems.api.memories import LEAST_CELL, pack_cell
-from ...systems.api.memory_lists import add_to_list, count_of, listing
-from ...systems.api.parameters import Linked, NewEntitiesMemory
-from ...systems.conditions.machine import evaluate
-from ...systems.selection.counters import add_to_number
-from ...systems.selection.mob_requests import Word
-from ...terrain.geometry import cell_of
-from .helpers import choose, lifetime
 
-SingleMemory: TypeAlias = Annotated[
-    int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME, Holds.ENTITY, Holds.CELL))
-]
-NumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.NUMBER,))]
+from .common import knows, knows_place, lifetime
+
 Change: TypeAlias = Annotated[float, Interval(ge=-1e12, le=1e12)]
 
 
@@ -53,14 +42,14 @@ class Remember:
     ticks: Span = written(0)  # before it expires; 0 never does
 
     def start(self, mob: Mob, task: Task) -> None:
-        value = evaluate(mob, self.value) if self.value else 1.0
+        value = mob.evaluate(self.value) if self.value else 1.0
         if math.isnan(value):
             mob.forget(self.memory)
         else:
             mob.remember(self.memory, value, lifetime(mob, self.ticks))
 
 
-@behaviour()
+@behaviour(known_as="EraseMemoryIf")
 class Forget:
     """Erases memories."""
 
@@ -70,7 +59,7 @@ class Forget:
         mob.forget_all(self.memories)
 
 
-@behaviour()
+@behaviour(known_as="CountDownCooldownTicks")
 class ChangeCounter:
     """Adds to a counter, within its limits, or to a memory of a number. `remember` sets one."""
 
@@ -78,10 +67,10 @@ class ChangeCounter:
     by: Change = 1.0
 
     def start(self, mob: Mob, task: Task) -> None:
-        add_to_number(mob, self.counter, self.by)
+        mob.add_to_number(self.counter, self.by)
 
 
-@behaviour()
+@behaviour(known_as="CopyMemoryWithExpiry, InteractWith")
 class Notice:
     """Remembers an entity: the one in another memory, or else the nearest of some kinds in sight."""
 
@@ -95,17 +84,16 @@ class Notice:
     ticks: Span = written(0)  # before it expires; 0 never does
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if self.source:
-            other = mob.find(int(_pick(mob, self.source, self.at_random)))
-        else:
-            other = find_nearest(mob, wanted(self.of, self.range, where=self.where))
-        return choose(task, other)
+        if not self.source:
+            return mob.choose(task, mob.find_nearest(wanted(self.of, self.range, where=self.where)))
+        other = mob.find(int(_pick(mob, self.source, self.at_random)))
+        return mob.choose(task, other) or mob.refuse("it remembers no {:name}", self.source)
 
     def start(self, mob: Mob, task: Task) -> None:
         if self.memory:
             mob.remember(self.memory, task.subject, lifetime(mob, self.ticks))
         if self.list:
-            add_to_list(mob, self.list, task.subject, lifetime(mob, self.ticks))
+            mob.add_to_list(self.list, task.subject, lifetime(mob, self.ticks))
 
 
 @behaviour()
@@ -118,21 +106,18 @@ class Mark:
     ticks: Span = written(0)  # before it expires; 0 never does
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return not self.source or mob.recall_place(self.source)[0]
+        return not self.source or knows_place(mob, self.source, math.inf)
 
     def start(self, mob: Mob, task: Task) -> None:
-        value = _pick(mob, self.source, self.at_random)
-        if value < LEAST_CELL:
-            other = mob.find(int(value))
-            value = pack_cell(mob.terrain, cell_of(other.feet if other.exists else mob.recall_place(self.source)[1]))
-        mob.remember(self.memory, value, lifetime(mob, self.ticks))
+        found, place = mob.place_from(_pick(mob, self.source, self.at_random))
+        mob.remember_place(self.memory, place if found else mob.recall_place(self.source)[1], lifetime(mob, self.ticks))
 
 
 @kernel
 def _pick(mob: Mob, source: int, at_random: bool) -> float:
     """The value of a memory. Of a list, the first member or any."""
-    count = count_of(mob, source) if at_random else 0
-    return listing(mob, source).values[mob.between(0, count - 1)] if count else mob.recall(source)
+    count = mob.list_length(source) if at_random else 0
+    return mob.list_member(source, mob.between(0, count - 1)) if count else mob.recall(source)
 
 
 @behaviour()
@@ -145,12 +130,10 @@ class Tell:
     replaces: bool = False  # what they have in that memory already
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.remembers(self.memory) and mob.remembers(self.to)
+        return knows(mob, self.memory) and knows(mob, self.to)
 
     def start(self, mob: Mob, task: Task) -> None:
-        count = count_of(mob, self.to)
+        count = mob.list_length(self.to)
         for index in range(max(count, 1)):
-            word = mob.emit(Word)
-            word.hearer = int(listing(mob, self.to).values[index] if count else mob.recall(self.to))
-            word.memory, word.value, word.replaces = self.memory, mob.recall(self.memory), self.replaces
-            word.ticks = lifetime(mob, self.ticks)
+            hearer = mob.find(int(mob.list_member(self.to, index) if count else mob.recall(self.to)))
+            mob.tell(hearer, self.memory, mob.recall(self.memory), lifetime(mob, self.ticks), self.replaces)

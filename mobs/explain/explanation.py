@@ -4,44 +4,56 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...addons.architect.belief_report import Belief, beliefs
-from ...components import Controls, Goals, Health, Memory, Route, Task, Tasks, Verdict
+from ...components import Controls, Goals, Health, Kind, Memory, Route, Task, Tasks, Verdict
 from ...components.brain import Agenda, Brain, Lists, MoreMemory
 from ...components.mind import FLAGS
 from ...components.utility import Utility
 from ...ecs import World, symbol_name
+from ...systems.api.behaviour import behaviours
 from ...systems.api.memories import Holds, unpack_cell
 from ...systems.species_registry import Gate
 from ...terrain import Terrain
+from ..definitions.mob_keys import GateKeys
 from ..definitions.walk_definition import GATES
 from ..linking.brains import CORE, TaskNote
 from ..linking.minds import GoalNote, Mind
-from ..linking.sequences import SequenceStep
+from ..linking.sequences import OF_GOALS, SequenceStep, StepKeys
 from ..linking.utility import POLICY as UTILITY
+from ..spawner import Spawner
 from .route import route_trouble
 from .scoreboard import Scoreboard, scoreboard
+from .start_tests import StartTests
+from .wording import Wording, number
 
 _REASONS = {
-    Verdict.CANNOT_START: "its own start test said no",
     Verdict.FINISHED: "it has just finished",
+    Verdict.FAILED: "it has just given up",
     Verdict.INTERRUPTED: "it was interrupted",
     Verdict.NOT_EVALUATED: "not evaluated yet",
-    Verdict.UNLUCKY: "its chance to start did not come up",
-    Verdict.EVALUATOR_REFUSED: "its evaluator said no",
 }
+_POLICY_KEYS = {*GateKeys.model_fields, *StepKeys.model_fields}
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """One goal or task, and how it fared when it was last considered."""
+    """One goal or task, and how it fared when it was last considered.
+
+    Attributes:
+        name: Of its behaviour, or of its action under a utility policy.
+        label: The name with the arguments that tell it from others, such as "nearest(of = player)".
+        state: A `Verdict` in lower case, such as "running", "cannot_start" or "locked_out".
+        reason: The cause in words, such as "no player within 35 blocks".
+    """
 
     name: str
     policy: str  # "targets", "goals", "brain", "group" or "utility"
     priority: int
-    state: str  # a `Verdict`, in lower case
+    state: str
     reason: str
     activity: str = ""  # or the action, or "core"
     depth: int = 0  # how many gates it is under
     number: int = 0  # its place in `Goals.verdicts` or, for a task, in `Agenda.verdicts`
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,18 +70,20 @@ class Explanation:
     route: str | None = None  # what is in its way, if it has no route or is stuck
 
 
-def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> Explanation:
+def explain(spawner: Spawner, entity: int) -> Explanation:
+    world = spawner.world
+    mind = spawner.type_of(str(world.get(entity, Kind).name)).mind
     if not world.has(entity, Goals):
         return Explanation([], None, [], {})
-    witness = _Witness(world, entity, mind, _memories(world, entity, holds))
+    witness = _Witness(Wording(spawner, entity), mind, _memories(world, entity, spawner.linker.memories))
     candidates = []
-    for number, note in enumerate(mind.goals):
-        candidates += [witness.goal(number), *(witness.step(note, step) for step in note.steps)]
+    for index, note in enumerate(mind.goals):
+        candidates += [witness.goal(index), *(witness.step(note, step) for step in note.steps)]
     candidates += map(witness.task, mind.tasks)
     behaviours = [each.name for each in candidates if each.state == "running" and not _is_gate(each)]
     board = None
     if mind.table.utility:
-        board, candidates = _with_scores(world, entity, mind, candidates)
+        board, candidates = _with_scores(witness.wording, mind, candidates)
     running = [candidate.name for candidate in candidates if candidate.state == "running"]
     held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
     target = witness.memories.get("attack_target")
@@ -77,19 +91,33 @@ def explain(world: World, entity: int, mind: Mind, holds: dict[str, Holds]) -> E
     return Explanation(running, target, candidates, witness.memories, witness.activity, board, held, behaviours, route)
 
 
+def label_of(note: GoalNote | SequenceStep | TaskNote) -> str:
+    """A behaviour's name, with those of its written arguments that are names or conditions."""
+    written = [
+        (key, getattr(note.keys, key)) for key in type(note.keys).model_fields if key in note.keys.model_fields_set
+    ]
+    named = [(key, [value] if isinstance(value, str) else value) for key, value in written if key not in _POLICY_KEYS]
+    shown = [
+        f"{key} = {', '.join(value)}"
+        for key, value in named
+        if isinstance(value, list) and value and isinstance(value[0], str)
+    ]
+    return f"{note.name}({'; '.join(shown)})" if shown else note.name
+
+
 def _is_gate(candidate: Candidate) -> bool:
     """A goal's sequence is a behaviour, with events of its own."""
     return candidate.name in GATES and candidate.policy not in ("targets", "goals")
 
 
-def _with_scores(
-    world: World, entity: int, mind: Mind, candidates: list[Candidate]
-) -> tuple[Scoreboard, list[Candidate]]:
+def _with_scores(wording: Wording, mind: Mind, candidates: list[Candidate]) -> tuple[Scoreboard, list[Candidate]]:
     """The scores, and the candidates with each action's task given the name and the fate of the action."""
     roots = {task.activity: task for task in candidates if task.policy == UTILITY and not task.depth}
-    board = scoreboard(world, entity, mind.table.utility, lambda name: (roots[name].state, roots[name].reason))
+    board = scoreboard(wording, mind.table.utility, lambda name: (roots[name].state, roots[name].reason))
     scored = {
-        roots[score.action]: replace(roots[score.action], name=score.action, state=score.state, reason=score.reason)
+        roots[score.action]: replace(
+            roots[score.action], name=score.action, label=score.action, state=score.state, reason=score.reason
+        )
         for score in board.scores
     }
     return board, [scored.get(candidate, candidate) for candidate in candidates]
@@ -98,20 +126,23 @@ def _with_scores(
 class _Witness:
     """Puts one mob's verdicts into words."""
 
-    def __init__(self, world: World, entity: int, mind: Mind, memories: dict[str, Any]) -> None:
-        self.world, self.entity, self.mind, self.memories = world, entity, mind, memories
+    def __init__(self, wording: Wording, mind: Mind, memories: dict[str, Any]) -> None:
+        world, entity = self.world, self.entity = wording.world, wording.entity
+        self.wording, self.mind, self.memories, self.start_tests = wording, mind, memories, StartTests(wording)
         self.tasks = {note.number: note for note in mind.tasks}
         self.dead = world.get(entity, Health).points <= 0
         self.activity = (str(world.get(entity, Brain).activity) or None) if world.has(entity, Brain) else None
 
-    def goal(self, number: int) -> Candidate:
-        note, verdict = self.mind.goals[number], Verdict(self.world.get(self.entity, Goals).verdicts[number])
+    def goal(self, index: int) -> Candidate:
+        note, verdict = self.mind.goals[index], Verdict(self.world.get(self.entity, Goals).verdicts[index])
         if verdict in (Verdict.LOCKED_OUT, Verdict.INTERRUPTED):
             reason = self._lost_flag(note) or self._overruled()
         else:
-            task = self.world.get(self.entity, Tasks).of[number]
+            task = self.world.get(self.entity, Tasks).of[index]
             reason = self._plain(note, verdict, task, self.mind.table.goals_when)
-        return Candidate(note.name, note.policy, note.keys.priority, verdict.name.lower(), reason, number=number)
+        return Candidate(
+            note.name, note.policy, note.keys.priority, verdict.name.lower(), reason, number=index, label=label_of(note)
+        )
 
     def step(self, note: GoalNote, step: SequenceStep) -> Candidate:
         verdict = Verdict(self.world.get(self.entity, Goals).verdicts[step.number])
@@ -119,7 +150,9 @@ class _Witness:
             reason = "its sequence has not come to it"
         else:
             reason = self._plain(step, verdict, self.world.get(self.entity, Tasks).of[step.number], "")
-        return Candidate(step.name, note.policy, note.keys.priority, verdict.name.lower(), reason, "", 1, step.number)
+        return Candidate(
+            step.name, note.policy, note.keys.priority, verdict.name.lower(), reason, "", 1, step.number, label_of(step)
+        )
 
     def task(self, note: TaskNote) -> Candidate:
         verdict, gates = self._verdict(note), self._gates(note)
@@ -133,7 +166,15 @@ class _Witness:
             reason = self._task_reason(note, verdict)
         state = verdict.name.lower()
         return Candidate(
-            note.name, note.policy, note.keys.priority, state, reason, note.activity, len(gates), note.number
+            note.name,
+            note.policy,
+            note.keys.priority,
+            state,
+            reason,
+            note.activity,
+            len(gates),
+            note.number,
+            label_of(note),
         )
 
     def _task_reason(self, note: TaskNote, verdict: Verdict) -> str:
@@ -146,6 +187,12 @@ class _Witness:
                 return f"a memory must be absent: {', '.join(present or note.keys.absent)}"
             case Verdict.CANNOT_START if note.entry.gate is not Gate.NONE:
                 return "none of its tasks could start"
+            case Verdict.UNLUCKY:
+                return f"it starts by chance, {number(100 * note.keys.chance_to_start)}% at each try"
+            case Verdict.EVALUATOR_REFUSED if note.evaluator:
+                task = self.world.get(self.entity, Agenda).tasks[note.number + 1]
+                cause = self.start_tests.why_not(*note.evaluator, task)
+                return f"its evaluator, {note.evaluator[0].name}, says no: {cause}"
             case Verdict.OUTRANKED:
                 return self._rival(note) or "it was outranked by a behaviour that has since ended"
             case Verdict.INTERRUPTED:
@@ -163,9 +210,16 @@ class _Witness:
             case Verdict.COOLING_DOWN:
                 return f"cooling down for {max(task.ready_at - self.world.clock.tick, 0)} more ticks"
             case Verdict.CONDITION_FALSE:
-                return f"its condition is false: {note.keys.when}"
+                return f"its condition is false: {self.wording.failed(note.keys.when)}"
+            case Verdict.CANNOT_START:
+                call = (note.goal if isinstance(note, GoalNote) else note.entry).behaviour
+                return self.start_tests.why_not((OF_GOALS | behaviours)[note.name], call, task)
             case Verdict.SWITCHED_OFF:
-                return "the mob is dead" if self.dead else f"its policy's condition is false: {switch}"
+                return (
+                    "the mob is dead"
+                    if self.dead
+                    else f"its policy's condition is false: {self.wording.failed(switch)}"
+                )
             case _:
                 return _REASONS[verdict]
 
@@ -184,15 +238,15 @@ class _Witness:
                 if holder is not loser and (
                     holder.goal.priority <= loser.goal.priority or not holder.goal.interruptible
                 ):
-                    return f"lost {flag} to {holder.name}"
+                    return f"lost {flag} to {label_of(holder)}"
         return ""
 
     def _rival(self, loser: TaskNote) -> str:
         if loser.entry.takes_legs:
             if legs := self.world.get(self.entity, Agenda).legs:
-                return f"lost move to {self.tasks[legs - 1].name}"
+                return f"lost move to {label_of(self.tasks[legs - 1])}"
             if goal := self.world.get(self.entity, Goals).holders[len(FLAGS)]:
-                return f"lost move to {self.mind.goals[goal - 1].name}"
+                return f"lost move to {label_of(self.mind.goals[goal - 1])}"
         if loser.policy == UTILITY and loser.activity != CORE:
             winner = str(self.world.get(self.entity, Utility).action)
             if winner not in ("", loser.activity) and self._verdict(loser) is Verdict.INTERRUPTED:
@@ -202,7 +256,7 @@ class _Witness:
             for note in self.mind.tasks:
                 contends = note.policy == "group" and not note.entry.core and note.entry.parent < 0
                 if contends and note.entry.priority != priority and self._verdict(note) is Verdict.RUNNING:
-                    return f"outranked by {note.name}"
+                    return f"outranked by {label_of(note)}"
         return ""
 
     def _overruled(self) -> str:

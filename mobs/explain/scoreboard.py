@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...components.utility import NEVER_SCORED, Rating, Ratings, Utility
-from ...ecs import World
 from ...systems.selection.utility import COOLING_DOWN, UNINTERRUPTIBLE
 from ..definitions.utility_keys import ActionTable, FactorTable, UtilityTable
+from .wording import Wording
 
 
 @dataclass(frozen=True)
@@ -31,24 +31,30 @@ class Scoreboard:
     scores: list[Score]
 
 
-def scoreboard(world: World, entity: int, table: UtilityTable, fate: Callable[[str], tuple[str, str]]) -> Scoreboard:
+def scoreboard(wording: Wording, table: UtilityTable, fate: Callable[[str], tuple[str, str]]) -> Scoreboard:
     """`fate` gives the state of an action's task, and the reason for it."""
+    world, entity = wording.world, wording.entity
     state, ratings = world.get(entity, Utility), world.get(entity, Ratings).of
     running, scored = str(state.action) or None, state.scored_at != NEVER_SCORED
     scores = [
-        _score(name, action, rating if scored else None, running, *fate(name))
+        _score(wording, name, action, rating if scored else None, running, *fate(name))
         for (name, action), rating in zip(table.actions.items(), ratings, strict=False)
     ]
     locks = {UNINTERRUPTIBLE: "a task that cannot be interrupted", **dict(enumerate(table.locks, 1))}
     return Scoreboard(running, state.scored_at if scored else None, locks.get(state.lock), scores)
 
 
-def _score(name: str, table: ActionTable, rating: Rating | None, running: str | None, state: str, reason: str) -> Score:
+def _score(
+    wording: Wording, name: str, table: ActionTable, rating: Rating | None, running: str | None, state: str, reason: str
+) -> Score:
     if rating is None or state == "switched_off":
         return Score(name, state, reason, table.base, None, None, [], None)
     refusal = {COOLING_DOWN: "it is cooling down", **dict(enumerate(table.refuse, 1))}.get(int(rating.refusal))
     if refusal:
-        state, reason = "refused", f"refused: {refusal}"
+        state, reason = (
+            "refused",
+            f"refused: {refusal if rating.refusal == COOLING_DOWN else wording.with_values(refusal)}",
+        )
     elif state == "outranked":
         rival = running or "an action that has since ended"
         state, reason = "outscored", f"outscored by {rival}" if rating.score else "it scores 0"

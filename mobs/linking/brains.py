@@ -1,11 +1,11 @@
 """Links a type's brain and its behaviour group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...components import DAY
 from ...components.brain import MAX_TASKS, Agenda, Brain, Group
 from ...ecs import Callback, InputError, symbol, unknown
-from ...systems.api.behaviour import behaviours
+from ...systems.api.behaviour import Behaviour, behaviours
 from ...systems.api.memories import Holds
 from ...systems.selection.goals import MOVE
 from ...systems.species_registry import Activity, Entry, Gate, Shift, Species
@@ -35,6 +35,7 @@ class TaskNote:
     number: int
     keys: TaskKeys
     entry: Entry
+    evaluator: tuple[Behaviour, Callback] | None = None
 
 
 def link_brain(brain: BrainTable, species: Species, fitter: PartLinker) -> list[TaskNote]:
@@ -140,13 +141,14 @@ class TaskLinker:
         entry.sets = fitter.link(f"{key}.sets", fitter.linker.memory_list, keys.sets, Holds.FLAG)
         entry.duration, entry.period = fitter.linker.span(keys.duration), keys.period
         entry.chance, entry.weight, entry.has_evaluator = keys.chance_to_start, keys.weight, keys.evaluator is not None
-        number = self._add(entry)
+        number = self._add(entry, behaviour)
         notes = [TaskNote(name, self.policy, self.activity, number, keys, entry)]
         if keys.evaluator is not None:
             with fitter.problems.at(f"{key}.evaluator.do"):
                 evaluator = behaviours[named(keys.evaluator, "do", "behaviour", behaviours)]
                 _, callback = fitter.part(evaluator, EvaluatorKeys, keys.evaluator, f"{key}.evaluator")
-                self._add(Entry(callback, parent=number))
+                self._add(Entry(callback, parent=number), evaluator)
+                notes[0] = replace(notes[0], evaluator=(evaluator, callback))
         if isinstance(keys, GateKeys):
             entry.shuffled = entry.gate is Gate.RUN_ONE if keys.shuffled is None else keys.shuffled
             for index, child in enumerate(keys.tasks):
@@ -154,9 +156,10 @@ class TaskLinker:
         entry.size = len(entries) - self.species.first_entry - number
         return notes
 
-    def _add(self, entry: Entry) -> int:
+    def _add(self, entry: Entry, behaviour: Behaviour | None) -> int:
         number = len(self.fitter.linker.entries) - self.species.first_entry
         if number == MAX_TASKS:
             raise InputError(f"a mob can have {MAX_TASKS} tasks in all, counting gates and evaluators")
         self.fitter.linker.entries.append(entry)
+        self.fitter.place_state(behaviour, Agenda, number)
         return number

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...addons.architect.components import Footwork, Vigil
 from ...components import Navigator, Tasks
-from ...components.brain import MAX_CLAIMS, MAX_LISTS, Agenda, Brain, Claims, Group, Lists, MoreMemory
+from ...components.brain import MAX_CLAIMS, MAX_LISTS, Lists, MoreMemory
 from ...components.mind import MAX_GOALS, MAX_MEMORIES
-from ...components.utility import Ratings, Utility
 from ...schema.toml import Problems, normal_name
 from ...systems.api.behaviour import Behaviour, behaviours
 from ...systems.api.memories import Holds
@@ -21,11 +19,9 @@ from ..definitions.walk_definition import behaviour_of, tables_in, uses_in
 from .brains import TaskNote, link_brain, link_group
 from .part_linker import PartLinker, named
 from .prefab import Prefab
-from .sequences import SEQUENCE, Sequences, SequenceStep
+from .sequences import OF_GOALS, SEQUENCE, Sequences, SequenceStep
+from .states import StatePlace
 from .utility import link_utility
-
-# Linking gives a mob these as it needs them, and its file cannot.
-_KEPT = (Agenda, Brain, Claims, Group, Footwork, Lists, MoreMemory, Ratings, Utility, Vigil)
 
 
 @dataclass(frozen=True)
@@ -47,6 +43,7 @@ class Mind:
     goals: list[GoalNote] = field(default_factory=list)
     tasks: list[TaskNote] = field(default_factory=list)
     scoring: Scoring = field(default_factory=Scoring)
+    states: list[StatePlace] = field(default_factory=list)
 
     @property
     def beliefs(self) -> list[str]:
@@ -62,12 +59,12 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
     species.is_player, species.first_entry = "player" in definition.answers_to, len(linker.entries)
     linker.own_name, linker.own_memories = definition.name, set()
 
+    refused = [name.replace("_", "").lower() for name, given in table.components.items() if given is False]
+
     def fitter(key: str) -> PartLinker:
-        return PartLinker(prefab, linker, problems).blaming(definition.source_of(key).problems())
+        return PartLinker(prefab, linker, problems, mind.states, refused).blaming(definition.source_of(key).problems())
 
     _check_limits(table, prefab, fitter)
-    for behaviour in _behaviours_of(table):
-        fitter("components").give(*(cls for cls in behaviour.view.__layout__.components if cls in _KEPT))
     for name, holds in table.memories.items():
         fitter("memories").link(f"memories.{name}", linker.new_memory, name, Holds(holds))
     for index, entry in enumerate(sensors_of(table)):
@@ -79,6 +76,9 @@ def link_species(definition: Definition, prefab: Prefab, linker: Linker, problem
         for index, entry in enumerate(getattr(table, policy)):
             with fitter(policy).problems.at(f"{policy}[{index}].do"):
                 mind.goals += _link_goal(entry, fitter(policy), policy, f"{policy}[{index}]", sequences)
+                fitter(policy).place_state(
+                    behaviour_of(entry) or OF_GOALS[SEQUENCE], Tasks, min(len(mind.goals), MAX_GOALS) - 1
+                )
     if table.brain:
         mind.tasks = link_brain(table.brain, species, fitter("brain"))
     if table.group:
@@ -105,8 +105,6 @@ def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], PartL
     claimed = {normal_name(str(use.value("memory"))) for use in uses_in(table, []) if use.part.name == "claim"}
     if len(claimed) > MAX_CLAIMS:
         fitter("memories").problems.add("memories", f"a mob can claim sites for {MAX_CLAIMS} memories")
-    for name in (cls.__name__ for cls in _KEPT if cls in prefab):
-        fitter("components").problems.add(f"components.{name}", f"{name} is kept by the engine, and cannot be set")
 
 
 def _behaviours_of(table: MobTable) -> list[Behaviour]:

@@ -1,14 +1,12 @@
 """Links one sensor or one behaviour from its table. Every policy shares this."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, cast
 
 from pydantic import BaseModel
 
-from ...addons.architect.digging.components import DIGGING
-from ...components import Age, Tasks
-from ...components.brain import Claims
+from ...components import Tasks
 from ...components.mind import FLAGS
 from ...ecs import Callback, InputError, layout_of, unknown
 from ...schema.toml import Problems, normal_name
@@ -21,6 +19,7 @@ from ..definitions.library import Library
 from ..definitions.mob_keys import GoalKeys, SensorKeys, Table
 from ..definitions.sensor_tables import named_sensors, sensor_parts
 from .prefab import Prefab
+from .states import StatePlace, place_state
 
 
 def named(entry: Table, key: str, what: str, known: Collection[str]) -> str:
@@ -39,6 +38,8 @@ class PartLinker:
     prefab: Prefab
     linker: Linker
     problems: Problems
+    states: list[StatePlace]
+    refused: Collection[str]  # the components that its file sets to false, in lower case
 
     def blaming(self, problems: Problems) -> "PartLinker":
         return replace(self, problems=self.problems.within(problems))
@@ -57,16 +58,29 @@ class PartLinker:
         self, part: Pluggable, base: type[BaseModel], entry: Table, key: str, trusted: Collection[str] = ()
     ) -> tuple[Any, Callback]:
         """The checked keys of a table, or None, and the call that they make."""
-        for cls in part.view.__layout__.components[1:]:
-            if cls in (Age, Claims, *DIGGING):
-                self.give(cls)
-            elif cls not in self.prefab and Tasks in self.prefab:
-                advice = f"add components.{cls.__name__} = {{}}"
-                raise InputError(f"{part.name} needs a component that this mob lacks; {advice}")
+        if Tasks in self.prefab:
+            self._meet_needs(part)
         keys = self.problems.salvage(schema_of(part.settings, base), entry, key)
         if not keys:
             return None, Callback()
         return keys, self.linker.call(part, self.linker.settings(part, keys, self.problems, key, trusted))
+
+    def _meet_needs(self, part: Pluggable) -> None:
+        for cls in (
+            cls for cls in (*part.view.__layout__.components[1:], *part.declared.components) if cls not in self.prefab
+        ):
+            required = [field.name for field in fields(cls) if field.default is MISSING]
+            if required or cls.__name__.lower() in self.refused:
+                advice = f"write components.{cls.__name__} = {{ {', '.join(f'{name} = ...' for name in required)} }}"
+                raise InputError(f"{part.name} needs a component that this mob lacks; {advice.replace('{  }', '{}')}")
+            self.give(cls)
+        for name in (*part.declared.reads, *part.declared.writes):
+            if name in self.linker.memories:
+                self.linker.own_memories.add(name)
+
+    def place_state(self, behaviour: Behaviour | None, table: type, number: int) -> None:
+        if behaviour:
+            place_state(behaviour, table, number, self.prefab, self.states)
 
     def goal(self, goal: Goal, behaviour: Behaviour | None, keys: GoalKeys, key: str) -> None:
         """Fill in what goals and tasks have in common."""

@@ -114,7 +114,7 @@ def component_named(name: str | type) -> type:
 
 
 def is_settable(cls: type) -> bool:
-    return layout_of(cls).name not in _INTERNAL
+    return layout_of(cls).name not in _INTERNAL and getattr(cls, "internal", False) is not True
 
 
 def _given(model: Any) -> dict[str, Any]:

@@ -9,7 +9,22 @@ from ...components import Task, Tasks, Verdict
 from ...components.mind import FLAGS, MAX_GOALS
 from ...ecs import InputError, Int32, kernel
 from ...schema.toml import Name, Schema
-from ...systems.api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK, Behaviour, behaviours
+from ...systems.api.behaviour import (
+    CAN_START,
+    DONE,
+    FAIL,
+    FAILED,
+    FINISH,
+    INTERRUPT,
+    RUNNING,
+    START,
+    TICK,
+    Behaviour,
+    Progress,
+    behaviours,
+    next_step,
+    verdict_after,
+)
 from ...systems.api.mob import Mob
 from ...systems.api.parameters import Ends
 from ...systems.conditions.machine import holds
@@ -27,7 +42,7 @@ class StepKeys(Schema):
     when: str = ""  # if this fails as its turn comes, the sequence ends
     until: str = ""
     duration: Ends = [0, 0]  # the longest that it runs; 0 for no limit
-    optional: bool = False  # if it cannot start, the sequence goes on to the next
+    optional: bool = False  # if it cannot start, or fails, the sequence goes on to the next
 
 
 class SequenceKeys(GoalKeys):
@@ -35,70 +50,91 @@ class SequenceKeys(GoalKeys):
 
 
 class Sequence:
-    """Runs entries of the registry in turn. Its task's `count` is the step, and `timer` that step's duration."""
+    """Runs entries of the registry in turn, until one that is not optional fails or cannot start."""
 
     first_entry: Int32 = 0
     first_task: Int32 = 0  # the steps' own come after those of the mob's goals
     length: Int32 = 0
     optional: int = 0  # a bit for each step
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        return _find_step(mob, task, self.first_entry, self.first_task, self.length, self.optional, 0)
+    class State:
+        duration: Int32 = 0  # of the step, as drawn
+        step: Int32 = 0
 
-    def start(self, mob: Mob, task: Task) -> None:
-        _begin(mob, task, self.first_entry, self.first_task)
+    def can_start(self, mob: Mob, task: Task, state: State) -> bool:
+        return _find_step(self, mob, state, 0)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        entry = mob.registry.entries[self.first_entry + task.count]
-        own = mob.get(Tasks).of[self.first_task + task.count]
-        over = (entry.duration and own.ticks >= task.timer) or (entry.until != NO_CONDITION and holds(mob, entry.until))
-        if not over and mob.call(entry.behaviour, TICK, own):
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        _begin(self, mob, state)
+
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+        entry, own = _entry(self, mob, state.step), _task(self, mob, state.step)
+        is_over = entry.duration != 0 and own.ticks >= state.duration
+        is_over = is_over or (entry.until != NO_CONDITION and holds(mob, entry.until))
+        ending = FINISH if is_over else next_step(mob.call(entry.behaviour, TICK, own))
+        if ending == TICK:
             own.ticks += 1
-            return True
-        _end(mob, task, self.first_entry, self.first_task, FINISH)
-        if not _find_step(mob, task, self.first_entry, self.first_task, self.length, self.optional, task.count + 1):
-            return False
-        _begin(mob, task, self.first_entry, self.first_task)
-        return True
+            return RUNNING
+        _end(self, mob, state, ending)
+        if ending == FAIL and not self.optional >> state.step & 1:
+            return FAILED
+        if not _find_step(self, mob, state, state.step + 1):
+            return DONE
+        _begin(self, mob, state)
+        return RUNNING
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        if mob.goals.verdicts[self.first_task + task.count] == Verdict.RUNNING.value:
-            _end(mob, task, self.first_entry, self.first_task, INTERRUPT)
+    def stop(self, mob: Mob, task: Task, interrupted: bool, state: State) -> None:
+        if mob.goals.verdicts[self.first_task + state.step] == Verdict.RUNNING.value:
+            _end(self, mob, state, INTERRUPT)
 
 
 @kernel
-def _find_step(mob: Mob, task: Task, entries: int, tasks: int, length: int, optional: int, step: int) -> bool:
-    """Make the next step that can start the task's `count`. Only optional ones are passed over."""
-    for later in range(step, length):
-        mob.goals.verdicts[tasks + later] = Verdict.NOT_EVALUATED.value
-    for later in range(step, length):
-        entry = mob.registry.entries[entries + later]
-        allowed = holds(mob, entry.when)
-        if allowed and mob.call(entry.behaviour, CAN_START, mob.get(Tasks).of[tasks + later]):
-            task.count = later
+def _entry(sequence: Sequence, mob: Mob, step: int) -> Entry:
+    return mob.registry.entries[sequence.first_entry + step]
+
+
+@kernel
+def _task(sequence: Sequence, mob: Mob, step: int) -> Task:
+    return mob.get(Tasks).of[sequence.first_task + step]
+
+
+@kernel
+def _find_step(sequence: Sequence, mob: Mob, state: Sequence.State, first: int) -> bool:
+    """Move on to the next step that can start. Only optional ones are passed over."""
+    verdicts = mob.goals.verdicts
+    for step in range(first, sequence.length):
+        verdicts[sequence.first_task + step] = Verdict.NOT_EVALUATED.value
+    for step in range(first, sequence.length):
+        entry, task = _entry(sequence, mob, step), _task(sequence, mob, step)
+        allowed = holds(mob, entry.when) or mob.refuse(
+            "the condition of step {} is false: {:failed}", step + 1, entry.when
+        )
+        if allowed and mob.call(entry.behaviour, CAN_START, task):
+            state.step = step
             return True
-        mob.goals.verdicts[tasks + later] = Verdict.CANNOT_START.value if allowed else Verdict.CONDITION_FALSE.value
-        if not optional >> later & 1:
+        verdicts[sequence.first_task + step] = Verdict.CANNOT_START.value if allowed else Verdict.CONDITION_FALSE.value
+        if not sequence.optional >> step & 1:
             break
     return False
 
 
 @kernel
-def _begin(mob: Mob, task: Task, entries: int, tasks: int) -> None:
-    entry, own = mob.registry.entries[entries + task.count], mob.get(Tasks).of[tasks + task.count]
-    own.ticks, task.timer = 0, mob.draw(entry.duration)
-    mob.goals.verdicts[tasks + task.count] = Verdict.RUNNING.value
-    mob.call(entry.behaviour, START, own)
+def _begin(sequence: Sequence, mob: Mob, state: Sequence.State) -> None:
+    entry, task = _entry(sequence, mob, state.step), _task(sequence, mob, state.step)
+    task.ticks, state.duration = 0, mob.draw(entry.duration)
+    mob.goals.verdicts[sequence.first_task + state.step] = Verdict.RUNNING.value
+    mob.call(entry.behaviour, START, task)
 
 
 @kernel
-def _end(mob: Mob, task: Task, entries: int, tasks: int, reason: int) -> None:
-    ending = Verdict.FINISHED.value if reason == FINISH else Verdict.INTERRUPTED.value
-    mob.goals.verdicts[tasks + task.count] = ending
-    mob.call(mob.registry.entries[entries + task.count].behaviour, reason, mob.get(Tasks).of[tasks + task.count])
+def _end(sequence: Sequence, mob: Mob, state: Sequence.State, ending: int) -> None:
+    entry, task = _entry(sequence, mob, state.step), _task(sequence, mob, state.step)
+    mob.goals.verdicts[sequence.first_task + state.step] = verdict_after(ending)
+    mob.call(entry.behaviour, ending, task)
 
 
-_BEHAVIOUR = Behaviour(Sequence, (), (), 0)
+_BEHAVIOUR = Behaviour(Sequence)
+OF_GOALS = {SEQUENCE: _BEHAVIOUR}  # what a goal can name, beside the declared behaviours
 
 
 @dataclass(frozen=True)
@@ -108,6 +144,7 @@ class SequenceStep:
     name: str
     number: int  # of its verdict, among the goals'
     keys: StepKeys
+    entry: Entry
 
 
 class Sequences:
@@ -130,7 +167,8 @@ class Sequences:
             with fitter.problems.at(f"{key}.tasks[{index}].do"):
                 if linked := _link_step(step, fitter, f"{key}.tasks[{index}]"):
                     entries.append(linked[1])
-                    steps.append(SequenceStep(linked[0].do, settings.first_task + index, linked[0]))
+                    steps.append(SequenceStep(linked[0].do, settings.first_task + index, *linked))
+                    fitter.place_state(behaviours[linked[0].do], Tasks, settings.first_task + index)
                     settings.optional |= linked[0].optional << index
         needed = {flag for step in steps for flag in behaviours[step.name].flags}
         keys.flags = [flag for flag in FLAGS if flag in needed] if keys.flags is None else keys.flags  # pyright: ignore

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...ecs import InputError, symbol, unknown
 from ...schema.toml import Problems, normal_name
-from ...systems import BUILT_IN
 from ...systems.api.behaviour import behaviours
+from ...systems.api.fact import facts
 from ...systems.api.memories import ATTACK_TARGET, declared_memories, memories
 from ...systems.api.sensor import sensors
 from ...systems.conditions.parser import dotted, syntax
@@ -18,7 +18,9 @@ from ..definitions.mob_keys import MobTable
 from ..definitions.sensor_tables import named_sensors
 from ..definitions.walk_definition import conditions_in, mind_tables, names_in, uses_in
 from ..linking.minds import sensors_of
-from .memory_use import memory_use_in, memory_use_of
+from ..linking.prefab import Prefab
+from .component_use import components_taken_by
+from .memory_use import memories_named_in, memory_use_of
 from .unreachable_goals import dead_ends
 
 TARGET = "attack_target"
@@ -49,7 +51,13 @@ def lint(library: Library, name: str, systems: Sequence[Any] = ()) -> list[str]:
         library, definition.table, [getattr(system, "function", None) or system.process.__func__ for system in systems]
     )
     inherited = definition.source_of("targets") is not definition.lineage[0]
-    found = [*review.unwritten(), *review.aimless(inherited), *review.misspelt(), *dead_ends(definition.table)]
+    found = [
+        *review.unwritten(),
+        *review.aimless(inherited),
+        *review.misspelt(),
+        *(review.undeclared(library.checked[name].prefab) if name in library.checked else ()),
+        *dead_ends(definition.table),
+    ]
     for key, message in found:
         source = definition.source_of(key.partition("[")[0].partition(".")[0])
         if source is not definition.lineage[0]:
@@ -60,13 +68,15 @@ def lint(library: Library, name: str, systems: Sequence[Any] = ()) -> list[str]:
 
 class _Linter:
     def __init__(self, library: Library, table: MobTable, functions: list[Any]) -> None:
-        self.library, self.table, self.plugins = library, table, memory_use_in(functions)
+        self.library, self.table, self.plugins = library, table, memories_named_in(functions)
         self.uses = list(uses_in(table, sensors_of(table), guess=True))
         self.written = {symbol(name) for name in (*table.counters, *table.told)} | self.plugins.writes
         self.read: dict[str, str] = {}  # the first key that reads each name
         self.trees = list(self._trees())
         for use in self.uses:
             self.written |= memory_use_of(use.part).writes
+            for name in set(use.part.declared.needs) - {TARGET}:
+                self.read.setdefault(name, use.key)
             for parameter, link, value in use.linked("memory", "new_memory", "memory_list"):
                 role = use.part.name, parameter
                 for name in names_in(value) if role not in _ERASES else ():
@@ -100,7 +110,7 @@ class _Linter:
             if name in known and symbol(name) not in self.written and not self._comes_from_outside(name):
                 yield key, f"the memory {name} is read and never written; {_how_to_write(name)}"
         for use in self.uses if ATTACK_TARGET not in self.written else ():
-            needs_target = use.part.ours and ATTACK_TARGET in memory_use_of(use.part, "can_start").reads
+            needs_target = TARGET in use.part.declared.needs
             defaults = [use.value(name) for name, _, _ in use.linked("memory") if name not in use.table]
             if (needs_target or TARGET in defaults) and not self._comes_from_outside(TARGET):
                 yield (
@@ -111,8 +121,6 @@ class _Linter:
     def _comes_from_outside(self, name: str) -> bool:
         """Whether the engine writes it, or another mob tells it."""
         if name != TARGET and name in memories and not _writers(name):
-            return True
-        if name != TARGET and symbol(name) in memory_use_in(system.function for system in BUILT_IN).writes:
             return True
         others = (self.library.definition(s.name).table for s in self.library.added if s.sort == "mobs")
         tellers = (use for table in (self.table, *others) for use in uses_in(table, []) if use.part.name == "tell")
@@ -130,6 +138,15 @@ class _Linter:
         advice = 'add a goal such as { do = "melee" } or { do = "shoot" }, or write targets = []'
         yield choosers[0].key, f"{choosers[0].part.name} chooses a target, and nothing acts on it; {advice}"
 
+    def undeclared(self, prefab: Prefab) -> Iterator[tuple[str, str]]:
+        """Components that a user's code would crash for want of."""
+        parts = {use.part: use.key for use in self.uses}
+        parts |= {facts[name]: key for name, key in self.read.items() if name in facts}
+        for part, key in parts.items():
+            for cls in (cls.__name__ for cls in components_taken_by(part) if cls not in prefab):
+                advice = f"add components.{cls} = {{}}" + f", or declare it with needs=[{cls}]" * part.takes_self
+                yield key, f"{part.name} calls get({cls}), and this mob has no {cls}; {advice}"
+
     def misspelt(self) -> Iterator[tuple[str, str]]:
         """Comparisons with names that nothing has."""
         library = self.library
@@ -144,8 +161,8 @@ class _Linter:
                 sides = [node.left, *node.comparators]
                 subjects = {(s.id if isinstance(s, ast.Name) else getattr(s, "attr", "")).lower() for s in sides}
                 words = [n.value for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-                for what, (facts, names) in known.items():
-                    for word in map(normal_name, words) if subjects.intersection(facts) else ():
+                for what, (about, names) in known.items():
+                    for word in map(normal_name, words) if subjects.intersection(about) else ():
                         if word and word not in names():
                             yield key, f"this compares with an {unknown(what, word, names())}"
 

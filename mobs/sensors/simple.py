@@ -1,14 +1,24 @@
 """The simplest general sensors. data/sensors.toml makes the named ones out of these."""
 
+import math
 from enum import IntEnum
 
-from ...components import Goals
-from ...ecs import NO_ROW, kernel
-from ...systems.api.memories import Holds, memory
-from ...systems.api.mob import Mob
-from ...systems.api.parameters import ConditionOnOther, Distance, Items, Kinds, NewEntityMemory, written
-from ...systems.api.sensor import sensor
-from ...systems.sensing.targeting import find_nearest, wanted
+from mobkit import (
+    Condition,
+    ConditionOnOther,
+    Distance,
+    Holds,
+    Items,
+    Kinds,
+    Mob,
+    NewEntityMemory,
+    NewNumberMemory,
+    kernel,
+    memory,
+    sensor,
+    wanted,
+    written,
+)
 
 HURT_BY = memory("hurt_by", Holds.NAME)
 HURT_BY_ENTITY = memory("hurt_by_entity", Holds.ENTITY)
@@ -26,12 +36,6 @@ class Merge(IntEnum):
 
 
 @kernel
-def range_or_own(mob: Mob, given: float) -> float:
-    """A sensor's range of 0 stands for the mob's follow range."""
-    return given if given > 0 else mob.attributes.follow_range
-
-
-@kernel
 def merge_nearest(mob: Mob, name: int, found: Mob, merge: int) -> None:
     if merge != Merge.REPLACE.value and mob.recall_entity(name).exists:
         gap = mob.distance_to(mob.recall_entity(name).feet)
@@ -43,7 +47,7 @@ def merge_nearest(mob: Mob, name: int, found: Mob, merge: int) -> None:
         mob.forget(name)
 
 
-@sensor()
+@sensor(known_as="DummySensor")
 class Dummy:
     """Does nothing."""
 
@@ -51,8 +55,8 @@ class Dummy:
         pass
 
 
-@sensor()
-class Nearest:
+@sensor(name="nearest", known_as="NearestLivingEntitySensor, PlayerSensor, TemptingSensor")
+class NearestSensor:
     """Remembers the nearest entity that passes a filter, and forgets it when none does."""
 
     memory: NewEntityMemory
@@ -67,14 +71,14 @@ class Nearest:
     merge: Merge = Merge.REPLACE
 
     def sense(self, mob: Mob) -> None:
-        items = mob.species.food if self.holding_food else self.holding
-        reach = range_or_own(mob, self.range)
+        items = mob.food if self.holding_food else self.holding
+        reach = mob.range_or_own(self.range)
         want = wanted(self.of, reach, self.sight, self.combat, items, self.where, self.passengers)
-        found = mob.at(NO_ROW) if self.holding_food and not items else find_nearest(mob, want)
+        found = mob.nobody if self.holding_food and not items else mob.find_nearest(want)
         merge_nearest(mob, self.memory, found, self.merge)
 
 
-@sensor()
+@sensor(writes=[HURT_BY, HURT_BY_ENTITY], known_as="HurtBySensor")
 class HurtBy:
     """Remembers the cause of recent damage, and who dealt it for as long as they live."""
 
@@ -82,7 +86,7 @@ class HurtBy:
         hurt = mob.last_hurt
         if mob.clock.tick - hurt.tick <= HURT_TICKS:
             mob.remember(HURT_BY, hurt.cause)
-            if mob.find(hurt.by).alive and mob.find(hurt.by).has(Goals):
+            if mob.find(hurt.by).alive and mob.find(hurt.by).is_mob:
                 mob.remember(HURT_BY_ENTITY, hurt.by)
         elif mob.remembers(HURT_BY):
             mob.forget(HURT_BY)
@@ -90,7 +94,7 @@ class HurtBy:
             mob.forget(HURT_BY_ENTITY)
 
 
-@sensor()
+@sensor(writes=[IS_IN_WATER], known_as="IsInWaterSensor")
 class IsInWater:
     """Remembers whether the mob touches water."""
 
@@ -99,3 +103,23 @@ class IsInWater:
             mob.remember(IS_IN_WATER)
         else:
             mob.forget(IS_IN_WATER)
+
+
+@sensor(scan_rate=5)
+class Change:
+    """Remembers by how much an expression has changed since the last scan, and forgets that if it has not."""
+
+    memory: NewNumberMemory
+    value: Condition
+    last: NewNumberMemory  # where it keeps the value
+
+    def sense(self, mob: Mob) -> None:
+        value = mob.evaluate(self.value)
+        if mob.remembers(self.last) and abs(value - mob.recall(self.last)) > 0:
+            mob.remember(self.memory, value - mob.recall(self.last))
+        else:
+            mob.forget(self.memory)
+        if math.isnan(value):
+            mob.forget(self.last)
+        else:
+            mob.remember(self.last, value)

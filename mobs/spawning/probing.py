@@ -6,8 +6,6 @@ from typing import Any
 
 from ... import components as c
 from ...ecs import Clock, World
-from ...systems import Mob
-from ...systems.conditions.machine import evaluate
 from ...systems.relations import Relations
 from ...systems.species_registry import SpeciesRegistry
 from ...terrain import Terrain
@@ -21,14 +19,13 @@ def holds_at(spawner: Spawner, kind: LinkedType, condition: str, places: Sequenc
     """The mob stands in a world of its own, which shares the blocks, the sky and the time with the real one."""
     if not condition.strip():
         return [True] * len(places)
-    code, answers = spawner.expression(condition), []
+    asked, answers = spawner.condition(condition), []
     with spawner.world.esper:
         world, entity = _stand_in(spawner, kind)
         position: Any = world.storage.column(c.Position)
-        mob = world.view(Mob, entity)
         for place in places:
             position[world.row(entity)] = tuple(place)
-            answers.append(abs(evaluate(mob, code)) > 0)
+            answers.append(abs(asked.value(world, entity)) > 0)
     return answers
 
 

@@ -1,390 +1,204 @@
-"""Any entity that has a place in the world, as kernels see it."""
+"""Any entity that has a place in the world, as behaviours, reactions and users' systems see it."""
 
+from collections.abc import Iterator
 from typing import Self
 
-from ...components import (
-    BlockEdit,
-    BoundingBox,
-    Burning,
-    Contact,
-    Damage,
-    Effects,
-    Environment,
-    Footing,
-    Health,
-    Immunities,
-    ItemStack,
-    Kind,
-    Motion,
-    Position,
-    Rotation,
-    Spawn,
-    Velocity,
-)
-from ...components.taking import PENDING, REFUSED, Answer, BlockSwap, Hand, ItemDelivery, ItemRemoval
-from ...ecs import kernel, mix
-from ...terrain import AIR, Box, Cell, Terrain, Vec
-from ...terrain.blocks.block import dropped_count
-from ...terrain.geometry import body_box, cell_of, distance, grown, overlap
-from ..blocks.tables import BlockContact, ReactingBlock, ReactionTable
-from ..items.inventory import find_items
-from ..relations import NO_KINDS, Kin, Relations
-from ..reservations import ReservationView, block_key, is_active, release, reserve, whole_block, win_turn
-from ..rules import Rules
-from ..sensing.neighbour_grid import Grid
-from ..species_registry import EMPTY_LIST, Species, SpeciesRegistry
+from ...components import FOREVER, Blast, Dismount, Dose, Impulse, Nourishment, Protection
+from ...ecs import kernel
+from ...ecs.jit.runs import passing
+from ...terrain import Box, PathType, Vec
+from ...terrain.geometry import body_box, cell_of, foot_of, grown, overlap
+from .. import sky
+from ..combat import death, melee
+from ..items import pickup
+from ..physics import riding
+from ..physics.collision import is_free
+from ..rules import Cause, Item
+from ..sensing import allies, targeting
+from ..sensing.block_search import ever_held
+from ..sensing.neighbour_grid import Neighbour
+from ..spawning import summons
+from .taking import Taker
 
-MOST_ITEMS = 1_000_000  # in one request, as in one dropped stack
+# These stand in for a `Kinds` parameter in `nearby` and `touching`.
+ANY_ENTITY, OWN_TYPE = -2, -3
+_NOWHERE = Box(1e30, 0.0, 0.0, -1e30, 0.0, 0.0)
 
 
-class Body(ReservationView):
-    """A mob, an item, an arrow, a boat."""
+class Body(Taker):
+    """A view of a mob, an item, an arrow or a boat. It is valid for one tick, so store its `id` and not the view.
 
-    kind: Kind
-    position: Position
-    velocity: Velocity
-    rotation: Rotation
-    box: BoundingBox
-    contact: Contact
-    footing: Footing
-    burning: Burning
+    Its components are attributes: `position`, `velocity`, `rotation`, `box`, `contact`, `burning` and `kind`.
+    So are the world's `terrain`, `environment` and `clock`. `get(Component)` gives any other component.
 
-    terrain: Terrain
-    environment: Environment
-    registry: SpeciesRegistry
-    relations: Relations
-    rules: Rules
-    grid: Grid
-    reactions: ReactionTable
-    reacting: ReactingBlock
+    The methods that act, such as `hurt`, `heal` and `teleport`, queue a request. So they can be called on any
+    entity from any thread, and take effect later in the tick.
+    """
+
+    # Others
+
+    @kernel
+    def nearby(self, radius: float, of: int = ANY_ENTITY) -> Iterator[Self]:
+        """Every other entity whose feet are within a distance of its own, seen or not, in no particular order.
+
+            for other in mob.nearby(8.0):
+                if other.alive:
+                    other.heal(1.0)
+
+        Args:
+            radius: In blocks.
+            of: A `Kinds` parameter, or `OWN_TYPE`. By default, items and other things count too.
+        """
+        box = grown(self.bounds, radius, 0.0, radius) if _may_find(self, of) else _NOWHERE
+        return passing(self.grid.near(box), self, "_is_within", (radius, of))
+
+    @kernel
+    def touching(self, box: Box, of: int = ANY_ENTITY) -> Iterator[Self]:
+        """As `nearby`, for every other entity whose bounding box overlaps a box."""
+        return passing(self.grid.near(box if _may_find(self, of) else _NOWHERE), self, "_is_touching", (box, of))
+
+    @kernel
+    def _is_within(self, other: Neighbour, wanted: tuple[float, int]) -> bool:
+        return _is_other_of(self, other, wanted[1]) and self.distance_to(self.at(other.row).feet) <= wanted[0]
+
+    @kernel
+    def _is_touching(self, other: Neighbour, wanted: tuple[Box, int]) -> bool:
+        return _is_other_of(self, other, wanted[1]) and overlap(wanted[0], self.at(other.row).bounds)
+
+    count_near = summons.count_near
+    can_see = targeting.can_see
+    is_ally_of = allies.are_allies
 
     @property
     @kernel
-    def species(self) -> Species:
-        return self.registry.species[self.kind.species]
+    def owner(self) -> Self:
+        """Whoever has tamed or summoned it. Ask whether it `exists`."""
+        return self.find(allies.owner_of(self))
 
     @property
     @kernel
-    def kin(self) -> Kin:
-        return self.relations.kin[self.kind.species]
+    def rider(self) -> Self:
+        """Whoever sits in its front seat. Ask whether it `exists`."""
+        return riding.first_rider(self)
 
-    @kernel
-    def is_one_of(self, kinds: int) -> bool:
-        """Whether its type is in a linked set of kinds."""
-        return kinds != NO_KINDS and self.registry.members[kinds, self.kind.species]
+    # Places
 
-    @property
-    @kernel
-    def feet(self) -> Vec:
-        position = self.position
-        return Vec(position.x, position.y, position.z)
+    light_at = sky.light_around
+    sees_sky = sky.sees_sky
 
     @property
     @kernel
-    def eyes(self) -> Vec:
-        position = self.position
-        return Vec(position.x, position.y + self.box.eye_height, position.z)
-
-    @property
-    @kernel
-    def bounds(self) -> Box:
-        return body_box(self.feet, self.box.width, self.box.height)
-
-    @property
-    @kernel
-    def alive(self) -> bool:
-        """Whether it exists and has health left."""
-        return self.exists and self.has(Health) and self.get(Health).points > 0
+    def is_day(self) -> bool:
+        """Whether the sun is high enough to burn the undead."""
+        return sky.is_day(self.environment)
 
     @kernel
-    def distance_to(self, point: Vec) -> float:
-        return distance(self.feet, point)
+    def fits_at(self, place: Vec) -> bool:
+        """Whether its body would be clear of blocks and fluids with its feet at a place."""
+        return is_free(self.terrain, body_box(place, self.box.width, self.box.height), True)
 
     @kernel
-    def effect(self, name: int) -> int:
-        """The level of a status effect, or 0."""
-        if self.has(Effects):
-            effects = self.get(Effects)
-            for index in range(effects.count):
-                if effects.active[index].name == name:
-                    return effects.active[index].level
-        return 0
-
-    @kernel
-    def is_immune(self, name: int) -> bool:
-        """Whether a cause of damage, a block or an effect does nothing to it."""
-        if self.has(Immunities):
-            names = self.get(Immunities).names
-            for index in range(len(names)):
-                if names[index] == name:
-                    return True
-        return False
-
-    @kernel
-    def hurt(self, amount: float, cause: int) -> Damage:
-        """Queue damage to this entity. The request is returned, for further details."""
-        damage = self.emit(Damage)
-        damage.target, damage.amount, damage.cause = self.id, amount, cause
-        return damage
-
-    @kernel
-    def spawn(self, kind: int, at: Vec) -> Spawn:
-        """Queue a new entity of the type with this symbol. The request is returned, for further details."""
-        spawn = self.emit(Spawn)
-        spawn.kind = kind
-        spawn.x, spawn.y, spawn.z = at
-        return spawn
-
-    @kernel
-    def use_block(self, place: Vec) -> None:
-        """Use the block whose cell holds a point, from any distance. Its `on_use` reactions run later in the tick."""
-        use = self.emit(BlockContact)
-        use.entity = self.id
-        use.x, use.y, use.z = cell_of(place)
-
-    @kernel
-    def is_block(self, place: Vec, blocks: int) -> bool:
-        """Whether the cell that holds a point has one of some blocks."""
-        self.check_blocks(blocks)
-        return self.registry.lists_name(blocks, self.terrain.block_around(place).name)
-
-    @kernel
-    def check_blocks(self, blocks: int) -> None:
-        if not 0 <= blocks < len(self.registry.lists):
-            raise ValueError('blocks come from a parameter, such as: food: Blocks = ["sweet_berry_bush"]')
-
-    @kernel
-    def check_state(self, state: int) -> None:
-        if not 0 <= state < len(self.terrain.palette.blocks):
-            raise ValueError('a block to set comes from a parameter, such as: leaves: BlockState = "air"')
-
-    @kernel
-    def set_block(self, place: Vec, state: int) -> None:
-        """Queue a change to the cell that holds a point, whatever is there and whoever else changes it.
-
-        A mob that gains or spends something by the change uses `take_block` or `place_block`, which have one winner.
-        """
-        self.check_state(state)
-        edit = self.emit(BlockEdit)
-        edit.x, edit.y, edit.z = cell_of(place)
-        edit.state = state
-
-    # Contested things. `reservations.py` says how each gets one winner.
-
-    @kernel
-    def take_block(self, place: Vec, blocks: int = EMPTY_LIST, leaves: int = AIR) -> Answer:
-        """Take the block in the cell that holds a point. However many ask for it, exactly one wins it.
-
-        Call it in each tick for as long as the answer is `pending`. It wins at once if it has had the block reserved
-        since the tick before, and otherwise a tick later at best. The block is gone when the tick ends. Both halves
-        of a door go together. Nothing drops, and no reach is checked.
-
-            got = mob.take_block(log, self.logs)
-            mob.give_item(got.item, got.count)
-            return got.pending
+    def can_stand(self, place: Vec, width: float = 0.0, height: float = 0.0) -> bool:
+        """Whether it could stand in the middle of the cell that holds a point: dry, unharmed and on a whole block.
 
         Args:
-            place: Any point in the cell.
-            blocks: A `Blocks` parameter. It is refused unless the block is one of these. The empty list means any.
-            leaves: A `BlockState` parameter, for what is left in the cell.
-
-        Returns:
-            If it won, `block` is the block's name, `item` is what that drops, and `count` is how many.
-
-        Raises:
-            ValueError: `blocks` or `leaves` is not from a parameter.
+            place: Any point in the cell of its feet.
+            width: Of another body to ask about, in blocks. By default, its own.
+            height: Likewise.
         """
-        self.check_blocks(blocks)
-        self.check_state(leaves)
-        terrain = self.terrain
-        cell, block = whole_block(terrain, cell_of(place)), terrain.block_around(place)
-        suits = not block.air if blocks == EMPTY_LIST else self.registry.lists_name(blocks, block.name)
-        answer = _contest_cell(self, place, suits, block.name)
-        if not answer.won:
-            return answer
-        swap_block(self, cell, leaves).won = True
-        if block.door and terrain.block_at(cell.x, cell.y + 1, cell.z).name == block.name:
-            swap_block(self, Cell(cell.x, cell.y + 1, cell.z), AIR).won = True
-        luck = mix(mix(self.clock.seed, self.clock.tick), block_key(terrain, cell))
-        return won(block.name, terrain.block_at(*cell).drops, dropped_count(block, luck))
-
-    @kernel
-    def place_block(self, place: Vec, state: int, through_bodies: bool = False) -> Answer:
-        """Put a block in the cell that holds a point. However many ask for the cell, exactly one wins it.
-
-        Call it in each tick for as long as the answer is `pending`, as with `take_block`. It is refused unless the
-        cell holds air, or something else that gives way, such as water or grass. It spends no item.
-
-        Args:
-            place: Any point in the cell.
-            state: A `BlockState` parameter.
-            through_bodies: Whether a solid block may go where a mob stands, as a turtle lays its eggs under itself.
-
-        Returns:
-            If it won, `block` is the name of the new block, and `count` is 1.
-
-        Raises:
-            ValueError: `state` is not from a parameter.
-        """
-        self.check_state(state)
-        cell, old, new = cell_of(place), self.terrain.block_around(place), self.terrain.palette.blocks[state]
-        suits = (old.air or old.replaceable) and old.name != new.name
-        if suits and new.box_count and not through_bodies:
-            suits = not (is_obstructed(self, cell) or (self.box.obstructs and overlap(self.bounds, box_of_cell(cell))))
-        answer = _contest_cell(self, place, suits, new.name)
-        if answer.won:
-            swap_block(self, cell, state).won = True
-        return answer
-
-    @kernel
-    def take_item(self, source: Self, items: int = EMPTY_LIST, count: int = 1, hand: int = Hand.ANY.value) -> Answer:
-        """Take items from a dropped stack, or from the hands or the inventory of any entity, itself included.
-
-        Call it in each tick for as long as the answer is `pending`, as with `take_block`. Those who ask together
-        take turns, a tick each, until nothing is left. What it wins leaves the world, as food does that is eaten.
-        To keep it or pass it on, call `give_item`. No reach is checked.
-
-            got = mob.take_item(mob.find(task.subject), self.loot, 64)
-            mob.give_item(got.item, got.count)
-            return got.pending
-
-        Args:
-            source: It is refused if this is gone or dead, or has none of the items.
-            items: An `Items` parameter. It takes the first of these that it finds. The empty list means any.
-            count: The most that it takes, from 1 to 1,000,000.
-            hand: A `Hand`, to take only what is held in that one.
-
-        Returns:
-            If it won, `item` is what it took, and `count` is how many.
-
-        Raises:
-            ValueError: `items` is not from a parameter, or `count` is out of range.
-        """
-        if not 1 <= count <= MOST_ITEMS:
-            raise ValueError("the count of items to take must be from 1 to 1,000,000")
-        item, there = source.find_items(items, hand)
-        if not (item and is_active(self)):
-            release(self, source.id if source.exists else 0)
-            return REFUSED
-        if source.has(ItemStack) and source.has(Motion) and source.get(ItemStack).delay > 0:
-            return PENDING
-        if not win_turn(self, source.id, self.distance_to(source.feet)):
-            return PENDING
-        removal = self.emit(ItemRemoval)
-        removal.source, removal.taker, removal.item, removal.count = source.id, self.id, item, min(count, there)
-        removal.hand = hand  # pyright: ignore[reportAttributeAccessIssue]
-        return won(0, item, removal.count)
-
-    @kernel
-    def give_item(self, item: int, count: int = 1, hand: int = Hand.ANY.value) -> None:
-        """Queue items for this entity, which may be another than the mob in hand. None of them is lost.
-
-        They go into its inventory. Without one, it holds or wears one item. The rest is dropped at its feet.
-
-        Args:
-            item: A symbol. Nothing happens if this or `count` is 0, so any `Answer` can be passed on as it is.
-            count: How many, up to 1,000,000.
-            hand: A `Hand` that gets the first item, if it is empty.
-
-        Raises:
-            ValueError: `count` is out of range.
-        """
-        if not 0 <= count <= MOST_ITEMS:
-            raise ValueError("the count of items to give must be from 0 to 1,000,000")
-        if item and count:
-            delivery = self.emit(ItemDelivery)
-            delivery.receiver, delivery.item, delivery.count = self.id, item, count
-            delivery.hand = hand  # pyright: ignore[reportAttributeAccessIssue]
-            delivery.x, delivery.y, delivery.z = self.feet
-
-    @kernel
-    def find_items(self, items: int = EMPTY_LIST, hand: int = Hand.ANY.value) -> tuple[int, int]:
-        """What `take_item` would find on this entity: the symbol of an item and how many it has, or 0 and 0.
-
-        Args:
-            items: An `Items` parameter. The empty list means any.
-            hand: A `Hand`, to look only in that one.
-
-        Raises:
-            ValueError: `items` is not from a parameter.
-        """
-        if not 0 <= items < len(self.registry.lists):
-            raise ValueError('items come from a parameter, such as: loot: Items = ["apple"]')
-        return find_items(self, self.registry, items, hand)
-
-    @kernel
-    def reserve_block(self, place: Vec, ticks: int = 1) -> bool:
-        """Reserve the cell that holds a point, so that others choose something else. False if another has it.
-
-        Call it in each tick on the way. The reservation then lapses by itself when the behaviour ends or is
-        interrupted. Of those who first ask in one tick, all are told True and the nearest gets it, so the others
-        are told False in the next. One that is there already can still take the block.
-
-            if mob.distance_to(log) > 3:
-                return mob.walking and mob.reserve_block(log)
-
-        Args:
-            place: Any point in the cell. One outside the terrain cannot be reserved.
-            ticks: How long it lasts without another call, unless the mob dies or is removed. 0 gives it up.
-        """
-        if not self.terrain.has_cell(*cell_of(place)):
+        terrain, cell = self.terrain, cell_of(place)
+        floor = terrain.block_at(cell.x, cell.y - 1, cell.z)
+        if not (terrain.has_cell(*cell) and floor.cube and floor.plain and floor.path == PathType.OPEN):
             return False
-        return reserve(self, block_key(self.terrain, cell_of(place)), self.distance_to(place), ticks)
+        box = body_box(foot_of(cell), width or float(self.box.width), height or float(self.box.height))
+        return terrain.block_at(*cell).plain and is_free(terrain, box, True)
 
     @kernel
-    def reserve_entity(self, other: Self, ticks: int = 1) -> bool:
-        """As `reserve_block`, for a dropped stack or any other entity. False too if that is gone."""
-        return other.exists and reserve(self, other.id, self.distance_to(other.feet), ticks)
+    def world_has(self, blocks: int) -> bool:
+        """False if the terrain has never held any block of a `Blocks` parameter. Ask this before a long search."""
+        self.check_blocks(blocks)
+        return ever_held(self.terrain, self.registry, blocks)
+
+    # Items and damage
+
+    is_holding = targeting.is_holding
+    picks_up = pickup.picks_up
+    room_for = pickup.room_for
 
     @kernel
-    def is_block_reserved(self, place: Vec) -> bool:
-        """Whether somebody else has reserved the cell that holds a point. Asking changes nothing."""
-        cell = cell_of(place)
-        inside = self.terrain.has_cell(*cell)
-        return inside and self.reservations.shuts_out(block_key(self.terrain, cell), self.id, self.clock.tick)
+    def item_type(self, item: int) -> Item:
+        """The facts of the item with a symbol: its `stack`, `damage`, `armour` and `toughness`."""
+        return self.rules.item(item)
 
     @kernel
-    def is_entity_reserved(self, other: Self) -> bool:
-        """Whether somebody else has reserved an entity. Asking changes nothing."""
-        return other.exists and self.reservations.shuts_out(other.id, self.id, self.clock.tick)
+    def damage_type(self, cause: int) -> Cause:
+        """The facts of the cause of damage with a symbol: whether it is `fire`, meets `armour`, and `panics` a mob."""
+        return self.rules.cause(cause)
+
+    # Requests
+
+    hit = melee.hit
+
+    @kernel
+    def heal(self, points: float) -> None:
+        """Give it health points, up to its maximum. The dead stay dead."""
+        request = self.emit(Nourishment)
+        request.target, request.health = self.id, points
+
+    @kernel
+    def give_effect(self, effect: int, level: int = 1, ticks: int = FOREVER) -> None:
+        """Give a mob a status effect, such as `symbol("speed")`, for some ticks. Level 0 takes it away."""
+        request = self.emit(Dose)
+        request.target, request.effect, request.level, request.ticks = self.id, effect, level, ticks
+
+    @kernel
+    def protect(self, invulnerable: bool, ignored: bool) -> None:
+        """Say whether nothing can hurt a mob, and whether other mobs leave it alone, until this is called again."""
+        request = self.emit(Protection)
+        request.entity, request.safe, request.ignored = self.id, invulnerable, ignored
+
+    @kernel
+    def launch(self, velocity: Vec) -> None:
+        """Give it a velocity, in blocks a tick, before it next moves, and turn it that way. A rider stays put."""
+        request = self.emit(Impulse)
+        request.entity = self.id
+        request.x, request.y, request.z = velocity
+
+    @kernel
+    def teleport(self, place: Vec) -> None:
+        """Put its feet at a place before it next moves, and stop it there. A rider stays put.
+
+        It goes there whatever is in the way, so ask `can_stand` or `fits_at` first.
+        """
+        request = self.emit(Impulse)
+        request.entity, request.teleports = self.id, True
+        request.x, request.y, request.z = place
+
+    @kernel
+    def dismount(self) -> None:
+        """Get it off whatever it rides."""
+        self.emit(Dismount).rider = self.id
+
+    @kernel
+    def drop_item(self, item: int, count: int = 1) -> None:
+        """Toss new items from its feet, in a random direction. `item` is a symbol; nothing happens if it is 0."""
+        death.drop_item(self, self.feet, item, count, self.luck())
+
+    @kernel
+    def explode(self, power: float, breaks_blocks: bool = True) -> None:
+        """Set off a blast at its feet, for which it gets the blame. A creeper's has a power of 3, and TNT's of 4."""
+        blast = self.emit(Blast)
+        blast.x, blast.y, blast.z = self.feet
+        blast.power, blast.breaks_blocks, blast.source, blast.by = power, breaks_blocks, self.id, self.id
 
 
 @kernel
-def won(block: int, item: int, count: int) -> Answer:
-    return Answer(True, False, block, item, count)
+def _may_find(body: Body, kinds: int) -> bool:
+    return kinds in (ANY_ENTITY, OWN_TYPE) or targeting.population(body, kinds) > 0
 
 
 @kernel
-def _contest_cell(body: Body, place: Vec, suits: bool, block: int) -> Answer:
-    cell = cell_of(place)
-    if not body.terrain.has_cell(*cell):
-        return REFUSED
-    key = block_key(body.terrain, cell)
-    if not (suits and is_active(body)):
-        release(body, key)
-        return REFUSED
-    return won(block, 0, 1) if win_turn(body, key, body.distance_to(place)) else PENDING
-
-
-@kernel
-def swap_block(body: Body, cell: Cell, state: int) -> BlockSwap:
-    """Queue a change to a block, which is dropped if another gets to the block first."""
-    swap = body.emit(BlockSwap)
-    swap.x, swap.y, swap.z = cell
-    swap.old, swap.state = body.terrain.block_at(*cell).name, state
-    return swap
-
-
-@kernel
-def is_obstructed(body: Body, cell: Cell) -> bool:
-    """Whether somebody else is in a cell."""
-    for near in body.grid.near(grown(box_of_cell(cell), 1.0, 0.0, 1.0)):
-        other = body.at(near.row)
-        if other.row != body.row and other.alive and other.box.obstructs and overlap(other.bounds, box_of_cell(cell)):
-            return True
-    return False
-
-
-@kernel
-def box_of_cell(cell: Cell) -> Box:
-    return Box(float(cell.x), float(cell.y), float(cell.z), cell.x + 1.0, cell.y + 1.0, cell.z + 1.0)
+def _is_other_of(body: Body, other: Neighbour, kinds: int) -> bool:
+    if kinds == OWN_TYPE:
+        return other.species == body.kind.species and other.row != body.row
+    return (kinds == ANY_ENTITY or body.registry.members[kinds, other.species]) and other.row != body.row

@@ -44,7 +44,15 @@ def fact(*, compiled: bool = True) -> Callable[[Function], Function]: ...
 def fact(function: Any = None, /, *, compiled: bool = True) -> Any:
     """Declare a fact. It takes a `Mob` or a `Body`, and returns a bool, a number, a `Symbol` or an `IntEnum`.
 
-    It must change nothing. If it is compiled, other kernels can call it too.
+        @fact
+        def far_out(mob: Mob) -> bool:
+            return mob.distance_to(Vec(0, 0, 0)) > 10
+
+    Conditions can then name it, as in `when = "far_out"`. It must change nothing. If it is compiled, other kernels
+    can call it too.
+
+    Args:
+        compiled: With False, it is plain Python, which is slower and can do anything.
     """
 
     def declare(function: Callable[..., Any]) -> Any:

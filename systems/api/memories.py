@@ -10,7 +10,7 @@ from ...terrain import Cell, Terrain
 
 
 class Holds(Enum):
-    """What a memory's value is."""
+    """What a memory's value is. `NAME` is a symbol, and `ENTITIES` and `CELLS` are lists of up to 32."""
 
     FLAG = "flag"
     NUMBER = "number"
@@ -25,7 +25,16 @@ memories: dict[str, Holds] = {}
 
 
 def memory(name: str, holds: Holds) -> int:
-    """Declare a memory. The result names it in kernels, as in `mob.recall(HOME)`."""
+    """Declare a memory, which every mob may then use, and which conditions and TOML can name.
+
+        NEST = memory("nest", Holds.CELL)
+
+    Returns:
+        Its symbol, which names it in kernels, as in `mob.recall_place(NEST)`.
+
+    Raises:
+        TypeError: It is already declared to hold something else.
+    """
     if memories.setdefault(name, holds) is not holds:
         raise TypeError(f"the memory {name} is already declared to hold a {memories[name].value}")
     return symbol(name)

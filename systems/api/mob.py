@@ -1,154 +1,130 @@
-"""A mob as sensors, behaviours and facts see it: its body, its memory, and the intents that it can set."""
+"""A mob as behaviours, sensors, facts and users' systems see it."""
 
-import math
 from typing import Self
 
-import numpy as np
-
-from ...components import (
-    FOREVER,
-    Attributes,
-    Controls,
-    Equipment,
-    Gaze,
-    Goals,
-    Health,
-    ItemStack,
-    LastHurt,
-    Memory,
-    Motion,
-    Navigator,
-    Pose,
-    Route,
-    Status,
-    Task,
-)
-from ...components.brain import MORE_MEMORIES, MoreMemory
-from ...components.mind import MAX_MEMORIES, Slot
-from ...ecs import NOBODY, Array, Scratch, kernel
-from ...terrain import MAX_COORDINATE, Vec
-from ...terrain.geometry import cell_of, foot_of, grown, length, yaw_of
+from ...components import FOREVER, ItemStack, MemoryWrite, Motion, Task
+from ...ecs import NOBODY, kernel
+from ...terrain import Vec
+from ...terrain.geometry import cell_of, foot_of
 from ...terrain.voxels import MAX_SIDE
+from ..combat import melee
+from ..combat.damage import armour_of
+from ..conditions import machine
+from ..navigation import random_position, straight_walk
+from ..physics import leaps
+from ..physics.ballistics import aim
+from ..physics.travel import shallow_depth
+from ..selection import counters
+from ..sensing import targeting
 from ..sensing.block_search import BlockSearch, nearest_block
 from ..species_registry import EMPTY_LIST
+from . import memory_lists
+from .base_mob import BaseMob
 from .body import Body
-from .memories import ATTACK_TARGET, LEAST_CELL, pack_cell, unpack_cell
+from .memories import LEAST_CELL
 
-STACK_SIZE = 4096
-MAX_PACE = 100
-
-
-class ConditionStack(Scratch):
-    """Where conditions are worked out."""
-
-    values: Array[np.float64]
-    top: int
-
-    def __init__(self) -> None:
-        self.values = np.zeros(STACK_SIZE)
+_SPREAD = 0.0172275  # of a shot, for each point of inaccuracy
 
 
-class Mob(Body):
-    """Mobs think side by side on threads. Write only to the mob in hand, and reach others through requests.
+class Mob(Body, BaseMob):
+    """A view of a mob: a `Body` with health, a memory, and legs and a head to steer.
 
-    Of other mobs, read the body, health and equipment, but not the memory, route, gaze or controls.
+    It adds the components `attributes`, `health`, `last_hurt`, `equipment`, `controls`, `route`, `gaze` and `pose`.
+
+    Mobs think side by side on threads. So write only to the mob in hand, and reach others through requests, such as
+    `other.hurt` and `mob.tell`. Of other mobs, read the body, health and equipment, but not the memory or the route.
     """
 
-    attributes: Attributes
-    health: Health
-    last_hurt: LastHurt
-    controls: Controls
-    equipment: Equipment
-    memory: Memory
-    gaze: Gaze
-    pose: Pose
-    navigator: Navigator
-    route: Route
-    goals: Goals
+    # Itself
 
-    stack: ConditionStack
-
-    @kernel
-    def slot(self, index: int) -> Slot:
-        return self.memory.slots[index] if index < MAX_MEMORIES else self.get(MoreMemory).slots[index - MAX_MEMORIES]
-
-    @kernel
-    def slot_of(self, name: int) -> int:
-        """The index of a memory that has not expired, or -1."""
-        for index in range(self.memory.count):
-            if self.slot(index).name == name:
-                return index if self.slot(index).expires >= self.clock.tick else -1
-        return -1
-
-    @kernel
-    def remembers(self, name: int) -> bool:
-        return self.slot_of(name) >= 0
-
-    @kernel
-    def recall(self, name: int) -> float:
-        """The value of a memory, or 0 if it is absent."""
-        index = self.slot_of(name)
-        return self.slot(index).value if index >= 0 else 0.0
-
-    @kernel
-    def recall_entity(self, name: int) -> Self:
-        """The entity in a memory. Ask whether it `exists`, or is `alive`, before using it."""
-        return self.find(int(self.recall(name)))
-
-    @kernel
-    def recall_place(self, name: int) -> tuple[bool, Vec]:
-        """Whether a memory holds a cell or an entity that exists, and where that is."""
-        value = self.recall(name)
-        if value >= LEAST_CELL:
-            return True, foot_of(unpack_cell(self.terrain, value))
-        other = self.find(int(value))
-        return other.exists, other.feet if other.exists else self.feet
-
-    @kernel
-    def remember(self, name: int, value: float = 1.0, ticks: int = FOREVER) -> None:
-        """Write a memory, which is still there `ticks` ticks from now and gone on the next."""
-        self.forget(name)
-        memory = self.memory
-        if memory.count == MAX_MEMORIES + MORE_MEMORIES * self.has(MoreMemory):
-            raise OverflowError("a mob has more memories than it has room for")
-        slot = self.slot(memory.count)
-        slot.name, slot.value, slot.expires = name, value, min(self.clock.tick + ticks, FOREVER)
-        memory.count += 1
-
-    @kernel
-    def remember_place(self, name: int, place: Vec, ticks: int = FOREVER) -> None:
-        """Write the cell that holds a point into a memory."""
-        self.remember(name, pack_cell(self.terrain, cell_of(place)), ticks)
-
-    @kernel
-    def forget(self, name: int) -> None:
-        """Erase a memory, and any that have expired."""
-        memory, kept = self.memory, 0
-        for index in range(memory.count):
-            slot, place = self.slot(index), self.slot(kept)
-            if slot.name != name and slot.expires >= self.clock.tick:
-                place.name, place.value, place.expires = slot.name, slot.value, slot.expires
-                kept += 1
-        memory.count = kept
-
-    @kernel
-    def forget_all(self, names: int) -> None:
-        """Erase each memory of a list in the registry."""
-        while self.registry.lists[names]:
-            self.forget(self.registry.lists[names])
-            names += 1
-
-    @kernel
-    def draw(self, span: int) -> int:
-        """A number from a `Span`."""
-        least, most = span >> 32, span & 0xFFFFFFFF
-        return least if least == most else self.between(least, most)
+    holds = machine.holds
+    evaluate = machine.evaluate
 
     @property
     @kernel
-    def target(self) -> Self:
-        """Whom it means to attack."""
-        return self.recall_entity(ATTACK_TARGET)
+    def food(self) -> int:
+        """The `food` of its type, as an `Items` parameter."""
+        return self.species.food
+
+    @property
+    @kernel
+    def pickups(self) -> tuple[bool, int]:
+        """Whether its type picks up any item at all, and which, as an `Items` parameter. That is empty for "*"."""
+        species = self.species
+        return species.picks_up_all or species.picks_up != EMPTY_LIST, species.picks_up * (not species.picks_up_all)
+
+    @property
+    @kernel
+    def armour(self) -> float:
+        """Its points of armour, with what it wears."""
+        return armour_of(self)[0]
+
+    @property
+    @kernel
+    def is_out_of_depth(self) -> bool:
+        """Whether it is in lava, or in water that is too deep to wade."""
+        return self.contact.water_depth > shallow_depth(self) or self.contact.lava_depth > 0
+
+    @kernel
+    def range_or_own(self, given: float) -> float:
+        """A range in blocks, of which 0 stands for its `follow_range` attribute."""
+        return given if given > 0 else self.attributes.follow_range
+
+    # Memory
+
+    list_length = memory_lists.list_length
+    list_member = memory_lists.list_member
+    is_listed = memory_lists.is_listed
+    add_to_list = memory_lists.add_to_list
+    put_in_list = memory_lists.put_in_list
+    remember_list = memory_lists.remember_list
+    add_to_number = counters.add_to_number
+
+    @kernel
+    def tell(self, other: Self, name: int, value: float = 1.0, ticks: int = FOREVER, replaces: bool = True) -> None:
+        """Write a memory of another mob, which has it from the next tick. Nothing happens if that is gone or dead.
+
+        Args:
+            other: The hearer.
+            name: As for `remember`, as are `value` and `ticks`. It cannot be a list.
+            replaces: If not, a hearer that has this memory keeps it as it is.
+        """
+        if other.exists:
+            word = self.emit(MemoryWrite)
+            word.hearer, word.memory, word.value, word.ticks, word.replaces = other.id, name, value, ticks, replaces
+
+    # Choosing
+
+    find_nearest = targeting.find_nearest
+    accepts = targeting.accepts
+
+    @kernel
+    def choose(self, task: Task, other: Self) -> bool:
+        """Make another entity the subject of a task, which `find(task.subject)` then gives. False if it is nobody."""
+        task.subject = other.id if other.exists else NOBODY
+        return other.exists
+
+    @kernel
+    def nearest_block(
+        self, blocks: int, within: float = 8.0, height: int = 4, free: bool = False, lit: bool = False
+    ) -> tuple[bool, Vec]:
+        """Find the nearest of some blocks, by Manhattan distance. Ties go to low x, then low y, then high z.
+
+        Args:
+            blocks: A `Blocks` parameter.
+            within: How many blocks it looks to each side.
+            height: How many it looks up and down.
+            free: Only those that nobody else has reserved.
+            lit: Only those that give light.
+
+        Returns:
+            Whether there is one, and the middle of the floor of its cell.
+        """
+        self.check_blocks(blocks)
+        reach = int(within) if within < MAX_SIDE else MAX_SIDE
+        search = BlockSearch(blocks, reach, min(height, MAX_SIDE), lit * 1, self.id * free, self.clock.tick)
+        found, cell = nearest_block(self.terrain, self.registry, self.reservations, cell_of(self.feet), search)
+        return found, foot_of(cell)
 
     @kernel
     def choose_block(self, task: Task, blocks: int, within: float = 8.0, height: int = 4) -> bool:
@@ -160,13 +136,10 @@ class Mob(Body):
             within: How many blocks it looks to each side.
             height: How many it looks up and down.
         """
-        self.check_blocks(blocks)
-        reach = int(within) if within < MAX_SIDE else MAX_SIDE
-        search = BlockSearch(blocks, reach, min(height, MAX_SIDE), 0, self.id, self.clock.tick)
-        found, cell = nearest_block(self.terrain, self.registry, self.reservations, cell_of(self.feet), search)
+        found, place = self.nearest_block(blocks, within, height, free=True)
         if found:
-            self.choose_place(task, foot_of(cell))
-        return found
+            self.choose_place(task, place)
+        return found or self.refuse("no free {:names} within {} blocks", blocks, within)
 
     @kernel
     def choose_item(self, task: Task, items: int = EMPTY_LIST, within: float = 8.0) -> bool:
@@ -178,69 +151,67 @@ class Mob(Body):
             within: The greatest distance, in blocks.
         """
         task.subject, least = NOBODY, within
-        for near in self.grid.near(grown(self.bounds, within, 0.0, within)):
-            other = self.at(near.row)
+        for other in self.nearby(within):
             if other.has(ItemStack) and other.has(Motion) and self.distance_to(other.feet) < least:
                 if other.find_items(items)[0] and not self.is_entity_reserved(other):
                     task.subject, least = other.id, self.distance_to(other.feet)
-        return task.subject != NOBODY
+        return task.subject != NOBODY or self.refuse("no free {:items} lies within {} blocks", items, within)
 
     @kernel
     def choose_place(self, task: Task, place: Vec) -> None:
         """Make the cell that holds a point the subject of a task."""
-        task.subject = int(pack_cell(self.terrain, cell_of(place)))
+        task.subject = int(self.value_of(place))
 
     @kernel
     def place_of(self, task: Task) -> Vec:
-        """The middle of the floor of the cell that was chosen."""
+        """The middle of the floor of the cell that is the subject of a task. It is a `ValueError` if none is."""
         if task.subject < LEAST_CELL:
             raise ValueError("this task has no place: call choose_block or choose_place first")
-        return foot_of(unpack_cell(self.terrain, float(task.subject)))
+        return self.place_from(task.subject)[1]
+
+    # Moving
+
+    random_place = random_position.random_place
+    walk_straight = straight_walk.walk_straight
+    can_walk_straight_to = straight_walk.clear_walk
+    back_away = straight_walk.back_away
+    can_leap_to = leaps.can_leap_to
+    lift_for = leaps.lift_for
+    thrust = leaps.thrust
+
+    # Fighting
+
+    can_attack = targeting.can_attack
+    in_reach = melee.in_reach
+    strike = melee.strike
+    swing = melee.swing
 
     @kernel
-    def walk_to(self, goal: Vec, pace: float = 1.0, within: float = 0.0) -> None:
-        """Ask for a route. The mob keeps to its old one until the search has run."""
-        if not abs(goal.x) + abs(goal.y) + abs(goal.z) <= 3 * MAX_COORDINATE:
-            raise ValueError("the place to walk to is NaN, infinite or huge")
-        if not (0 <= pace <= MAX_PACE and 0 <= within <= MAX_COORDINATE):
-            raise ValueError("walk_to takes a pace from 0 to 100, and a distance `within` of 0 or more")
-        route = self.route
-        route.x, route.y, route.z = goal
-        route.pace, route.within, route.status, route.retries, route.doubted = pace, within, Status.MOVING, 0, False
-        route.whim = False
-        if not route.wanted:
-            route.wanted, route.asked_at = True, self.clock.tick
+    def type_name(self, entity_type: int) -> int:
+        """The symbol of the type in an `EntityType` parameter, for `spawn` and `count_near`."""
+        return self.registry.kinds[entity_type].name
 
     @kernel
-    def wander_to(self, place: Vec, pace: float = 1.0) -> None:
-        """Walk toward a place that was picked at random. It may be a roof, and is not worth a long search."""
-        self.walk_to(place, pace)
-        self.route.whim = True
+    def shoot(self, projectile: int, at: Vec, speed: float, inaccuracy: float = 0.0) -> bool:
+        """Shoot from its eyes, on the lower arc that passes through a point.
 
-    @kernel
-    def stop_walking(self) -> None:
-        route = self.route
-        if self.walking and not route.ordered:
-            route.status, route.wanted, route.count, route.next = Status.IDLE, False, 0, 0
+        Args:
+            projectile: An `EntityType` parameter, such as "arrow".
+            at: The point.
+            speed: In blocks a tick. A skeleton's arrow has 1.6.
+            inaccuracy: As in the game, where a skeleton's is 6 on normal.
 
-    @property
-    @kernel
-    def walking(self) -> bool:
-        """Whether it is on its way. With no route to its goal, it still walks as near as it can get."""
-        return self.route.status == Status.MOVING or self.route.next < self.route.count
-
-    @kernel
-    def look_at(self, point: Vec, turn: int = 10) -> None:
-        """Turn the head toward a point, by up to `turn` degrees a tick. The wish lasts two ticks."""
-        if not math.isfinite(point.x + point.y + point.z):
-            raise ValueError("the point to look at is NaN or infinite")
-        eyes, gaze = self.eyes, self.gaze
-        x, z = point.x - eyes.x, point.z - eyes.z
-        gaze.yaw, gaze.pitch = yaw_of(x, z), math.degrees(math.atan2(eyes.y - point.y, length(x, 0.0, z)))
-        gaze.turn, gaze.ticks_left = turn, 2
-
-    @kernel
-    def show(self, action: int, ticks: int) -> None:
-        """Be seen doing something, such as grazing."""
-        pose = self.pose
-        pose.action, pose.ticks, pose.started = action, ticks, self.clock.tick
+        Returns:
+            False if the point is out of range at that speed, and nothing was shot.
+        """
+        kind, start = self.registry.kinds[projectile], self.eyes
+        offset = Vec(at.x - start.x, at.y - start.y, at.z - start.z)
+        reaches, velocity = aim(offset, speed, kind.gravity, kind.keep, kind.order)
+        if reaches:
+            shot, spread = self.spawn(kind.name, start), _SPREAD * inaccuracy * speed
+            shot.owner = self.id
+            shot.velocity_x = velocity.x + spread * (self.random() - self.random())
+            shot.velocity_y = velocity.y + spread * (self.random() - self.random())
+            shot.velocity_z = velocity.z + spread * (self.random() - self.random())
+            self.swing()
+        return reaches

@@ -16,6 +16,7 @@ from ...ecs.declarations.fields import Field as RecordField
 from ...ecs.declarations.fields import Named
 from ...ecs.jit.fingerprint import is_ours
 from ...schema.toml import Name, Names, Schema
+from .declarations import Declarations
 from .memories import Holds
 from .mob import Mob
 
@@ -47,12 +48,17 @@ Kinds: TypeAlias = Annotated[int, np.int32, Linked(Names, "kinds")]  # types or 
 Items: TypeAlias = Annotated[int, np.int32, Linked(Names, "items")]
 EntityType: TypeAlias = Annotated[int, np.int32, Linked(Name, "entity_type")]  # an index into `SpeciesRegistry.kinds`
 Blocks: TypeAlias = Annotated[int, np.int32, Linked(Names, "blocks")]
+ItemName: TypeAlias = Annotated[int, np.int32, Linked(Name, "item")]  # these three are stored as symbols
+EffectName: TypeAlias = Annotated[int, np.int32, Linked(Name, "effect")]
+DamageCause: TypeAlias = Annotated[int, np.int32, Linked(Name, "cause")]
 BlockState: TypeAlias = Annotated[int, np.int32, Linked(str, "block_state")]
 Condition: TypeAlias = Annotated[int, np.int32, Linked(_Text, "condition")]
 ConditionOnOther: TypeAlias = Annotated[int, np.int32, Linked(str, "condition_on_other")]
 EntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY)]  # of a list, the first
 PlaceMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY + _CELL)]
 ValueMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME))]
+NumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.NUMBER,))]
+SingleMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", tuple(Holds)[:5])]  # any but a list
 Memories: TypeAlias = Annotated[int, np.int32, Linked(Names, "memory_list")]
 # Naming one of these declares it.
 NewEntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITY,))]
@@ -67,6 +73,9 @@ Span: TypeAlias = Annotated[int, np.int64, Linked(Ends, "span")]  # 20, or [20, 
 Pace: TypeAlias = Annotated[float, Interval(ge=0, le=100)]  # multiplies the speed attribute
 Distance: TypeAlias = Annotated[float, Interval(ge=0, le=2048)]
 Chance: TypeAlias = Annotated[float, Interval(ge=0, le=1)]
+Points: TypeAlias = Annotated[float, Interval(ge=0, le=1e9)]  # of health
+Count: TypeAlias = Annotated[int, Interval(ge=1, le=255)]
+Radius: TypeAlias = Annotated[int, Interval(ge=0, le=256)]  # in whole blocks
 Ticks: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=1_000_000_000)]
 
 
@@ -105,6 +114,8 @@ def snake_case(name: str) -> str:
 
 class Pluggable:
     """A sensor, behaviour or fact: a record of parameters and one kernel, which is called through a pointer."""
+
+    declared = Declarations()
 
     def __init__(self, cls: type, name: str, hooks: dict[str, Callable[..., Any]], takes_self: bool = True) -> None:
         self.settings, self.name, self.doc = record(cls), name, cls.__doc__ or ""

@@ -4,12 +4,12 @@ from ...ecs import NOBODY, cold_kernel, kernel, mix
 from ...ecs.python_callbacks import passed
 from ...terrain import Cell
 from ...terrain.geometry import foot_of
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from .tables import UNCHANGED, BlockContact, ReactingBlock
 
 
 @kernel
-def begin_reactions(body: Body, trigger: int, cell: Cell, state: int) -> ReactingBlock:
+def begin_reactions(body: BaseBody, trigger: int, cell: Cell, state: int) -> ReactingBlock:
     """Say which block is about to react. The caller adds what the trigger has to tell."""
     block = body.reacting
     block.x, block.y, block.z, block.state, block.trigger = cell.x, cell.y, cell.z, state, trigger
@@ -19,7 +19,7 @@ def begin_reactions(body: Body, trigger: int, cell: Cell, state: int) -> Reactin
 
 
 @kernel
-def call_reaction(body: Body, index: int) -> int:
+def call_reaction(body: BaseBody, index: int) -> int:
     """Run one entry of the table. Returns the state that the block is to become, or `UNCHANGED`."""
     entry, block = body.reactions.entries[index], body.reacting
     if not entry.callback.address:
@@ -32,7 +32,7 @@ def call_reaction(body: Body, index: int) -> int:
 
 
 @cold_kernel
-def meet_block(body: Body, block: ReactingBlock, carried: bool) -> None:
+def meet_block(body: BaseBody, block: ReactingBlock, carried: bool) -> None:
     """Run the inline reactions to a moving body, and ask for the rest. A `carried` body only shares the former."""
     first, end = body.reactions.span(block.state, block.trigger)
     waiting = False

@@ -6,12 +6,12 @@ from ...terrain.blocks.block import dropped_count
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE
 from ..api.body import Body
 from ..api.mob import Mob
-from ..api.parameters import Blocks, BlockState, Chance, Distance, EntityType, Kinds, Span, written
+from ..api.parameters import Blocks, BlockState, Chance, Distance, EntityType, ItemName, Kinds, Span, written
 from ..combat.death import drop_item
 from ..physics.surroundings import is_sneaking
 from ..species_registry import EMPTY_LIST
 from .editing import Builder, put_block
-from .parameters import Count, Item
+from .parameters import Count
 from .reaction import ANY_TRIGGER, reaction
 from .tables import FALL, LAND, ReactingBlock
 
@@ -55,11 +55,11 @@ class Become:
             block.become(self.into)
 
 
-@reaction(on=ANY_TRIGGER)
-class Drop:
+@reaction(on=ANY_TRIGGER, name="drop")
+class DropReaction:
     """Drops items, and stays as it is."""
 
-    item: Item
+    item: ItemName
     count: Span = written(1)
 
     def react(self, body: Body, block: ReactingBlock) -> None:
@@ -68,8 +68,8 @@ class Drop:
             drop_item(body, _middle(block), self.item, least + int(unit(luck, 4) * (most - least + 1)), luck)
 
 
-@reaction(on=ANY_TRIGGER)
-class Spawn:
+@reaction(on=ANY_TRIGGER, name="spawn")
+class SpawnReaction:
     """Spawns an entity on top of itself, or in its cell if bodies can pass through it."""
 
     mob: EntityType

@@ -9,12 +9,11 @@ from ...ecs import Array, Column, Phase, Rows, World, kernel, symbol, system
 from ...terrain import AIR, Block, Cell
 from ...terrain.geometry import cell_of, foot_of, overlap
 from ..api.body import Body
-from ..api.parameters import BlockState, Chance, written
+from ..api.parameters import BlockState, Chance, DamageCause, Points, written
 from ..combat.damage import deal_damage
 from ..combat.death import drop_item
 from .calling import begin_reactions, call_reaction
 from .editing import Builder, finish_edits, put_block
-from .parameters import Cause, Points
 from .reaction import reaction
 from .tables import FALL, IMPACT, UNCHANGED, ReactingBlock
 
@@ -52,13 +51,13 @@ class Fall:
             block.become(self.leaves)
 
 
-@reaction(on="on_impact")
-class Crush:
+@reaction(on="on_impact", name="crush")
+class CrushReaction:
     """Hurts the living that it lands on, for each block of its fall after the first. A helmet takes off a quarter."""
 
     per_block: Points = 2.0
     most: Points = 40.0
-    cause: Cause = written("falling_block")
+    cause: DamageCause = written("falling_block")
     wear: Chance = 0.0  # the chance that it turns `into` another block is this for each block of the fall
     into: BlockState = written("air")
 

@@ -5,10 +5,10 @@ from ...ecs import kernel
 from ...terrain import LAVA
 from ..api.body import Body
 from ..api.mob import Mob
-from ..api.parameters import BlockState, Chance, Distance, Ticks, written
+from ..api.parameters import BlockState, Chance, DamageCause, Distance, EffectName, Points, Ticks, written
 from ..combat.effects import Dose
 from ..physics.surroundings import is_sneaking
-from .parameters import Cause, Count, Effect, Points
+from .parameters import Count
 from .reaction import BY_BODIES, reaction
 from .tables import ReactingBlock
 
@@ -21,12 +21,12 @@ def _is_below(body: Body, block: ReactingBlock, height: float) -> bool:
     return not height or (body.position.y < block.y + height and body.bounds.y1 > block.y + 0.25)
 
 
-@reaction(inline=True)
-class Hurt:
+@reaction(inline=True, name="hurt")
+class HurtReaction:
     """Hurts the body, at most twice a second as with any damage. The key `harm` stands for this."""
 
     damage: Points = 1.0
-    cause: Cause = written("generic")
+    cause: DamageCause = written("generic")
     burn_ticks: Ticks = 0
     living: bool = False  # it spares items, boats and the like
     moving: bool = False  # it spares a body that keeps still
@@ -42,11 +42,11 @@ class Hurt:
             body.hurt(self.damage, self.cause).burn_ticks = self.burn_ticks
 
 
-@reaction(inline=True)
-class GiveEffect:
+@reaction(inline=True, name="give_effect")
+class GiveEffectReaction:
     """Gives a mob a status effect."""
 
-    effect: Effect
+    effect: EffectName
     level: Count = 1
     ticks: Ticks = 40
     peaceful: bool = True  # with false, it does nothing on that difficulty

@@ -20,16 +20,18 @@ reactions: dict[str, "Reaction"] = {}
 class Reaction(Hooked):
     parameters = {"react": ("self", "body", "block")}
 
-    def __init__(self, cls: Any, on: Sequence[str], inline: bool = False, compiled: bool = True) -> None:
+    def __init__(
+        self, cls: Any, on: Sequence[str], inline: bool = False, compiled: bool = True, name: str = ""
+    ) -> None:
         if not hasattr(cls, "react"):
             raise TypeError(f"the reaction {cls.__name__} needs a method react(self, body, block)")
         self.on = [f"on_{key.removeprefix('on_')}" for key in ([on] if isinstance(on, str) else on)]
         for key in self.on:
             if key not in ANY_TRIGGER:
                 raise unknown("trigger", key, ANY_TRIGGER)
-        for name in cls.react.__code__.co_varnames[1:2]:
-            cls.react.__annotations__.setdefault(name, Body)
-        super().__init__(cls, snake_case(cls.__name__), {"react": cls.react}, compiled)
+        for first in cls.react.__code__.co_varnames[1:2]:
+            cls.react.__annotations__.setdefault(first, Body)
+        super().__init__(cls, name or snake_case(cls.__name__), {"react": cls.react}, compiled)
         if taken := layout_of(cls).fields.keys() & ReactionEntry.model_fields.keys():
             raise TypeError(f"every reaction takes the key {taken.pop()}, so {cls.__name__} cannot have such a field")
         self.inline = inline
@@ -64,10 +66,12 @@ class Reaction(Hooked):
 def reaction(cls: type[T], /) -> type[T]: ...
 @overload
 def reaction(
-    *, on: Sequence[str] = BY_BODIES, inline: bool = False, compiled: bool = True
+    *, on: Sequence[str] = BY_BODIES, inline: bool = False, compiled: bool = True, name: str = ""
 ) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform()
-def reaction(cls: Any = None, /, *, on: Sequence[str] = BY_BODIES, inline: bool = False, compiled: bool = True) -> Any:
+def reaction(
+    cls: Any = None, /, *, on: Sequence[str] = BY_BODIES, inline: bool = False, compiled: bool = True, name: str = ""
+) -> Any:
     """Declare a reaction, which a block's TOML can then name in snake case. The class's fields are its parameters.
 
         @reaction
@@ -87,6 +91,7 @@ def reaction(cls: Any = None, /, *, on: Sequence[str] = BY_BODIES, inline: bool 
             By default, reactions run one at a time after all bodies have moved, so a block that changes itself
             reacts to only one of them.
         compiled: With False, `react` is plain Python, which is slower and can do anything.
+        name: What TOML calls it. By default, the class's name in snake case.
 
     Raises:
         TypeError: It has no `react`, or a field is called `do`, `when`, `side` or `delay`.
@@ -94,7 +99,7 @@ def reaction(cls: Any = None, /, *, on: Sequence[str] = BY_BODIES, inline: bool 
     """
 
     def declare(cls: type[T]) -> type[T]:
-        register(reactions, Reaction(cls, on, inline, compiled))
+        register(reactions, Reaction(cls, on, inline, compiled, name))
         return cls
 
     return declare if cls is None else declare(cls)

@@ -4,7 +4,7 @@ from ...components import Breath, Contact
 from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
 from ...terrain import WATER, Box
 from ...terrain.geometry import cells_of, overlap
-from ..api.mob import Mob
+from ..api.base_mob import BaseMob
 from ..physics.collision import POWDER_SNOW
 from ..physics.surroundings import block_of
 from ..physics.travel import FROZEN
@@ -22,7 +22,7 @@ class Chill:
 
 
 @system(Phase.LIFE, before=deal_damage, precompile=False)
-def take_chills(chills: Requests[Chill], mobs: Column[Mob]) -> None:
+def take_chills(chills: Requests[Chill], mobs: Column[BaseMob]) -> None:
     for chill in chills:
         mob = mobs[0].find(chill.target)
         if mob.alive and mob.has(Breath) and not (mob.is_immune(FREEZE) or mob.health.invulnerable):
@@ -30,7 +30,7 @@ def take_chills(chills: Requests[Chill], mobs: Column[Mob]) -> None:
 
 
 @system(Phase.LIFE, before=deal_damage, threads=True)
-def breathe(rows: Rows, mobs: Column[Mob], breath: Column[Breath], contact: Column[Contact]) -> None:
+def breathe(rows: Rows, mobs: Column[BaseMob], breath: Column[Breath], contact: Column[Contact]) -> None:
     for row in rows:
         lungs = breath[row]
         if contact[row].entangled or lungs.air < lungs.capacity or lungs.frost or lungs.gills:
@@ -41,7 +41,7 @@ def breathe(rows: Rows, mobs: Column[Mob], breath: Column[Breath], contact: Colu
 
 
 @kernel
-def _use_air(mob: Mob, lungs: Breath) -> None:
+def _use_air(mob: BaseMob, lungs: Breath) -> None:
     if lungs.gills:
         choking = mob.contact.water_depth == 0
     else:
@@ -56,7 +56,7 @@ def _use_air(mob: Mob, lungs: Breath) -> None:
 
 
 @kernel
-def _feel_cold(mob: Mob, lungs: Breath) -> None:
+def _feel_cold(mob: BaseMob, lungs: Breath) -> None:
     if block_of(mob).freezes and not (mob.is_immune(FREEZE) or mob.is_immune(POWDER_SNOW) or _is_warm(mob)):
         lungs.frost = min(lungs.frost + 1, FROZEN)
         if lungs.frost == FROZEN and mob.clock.tick % 40 == 0:
@@ -66,7 +66,7 @@ def _feel_cold(mob: Mob, lungs: Breath) -> None:
 
 
 @kernel
-def _is_warm(mob: Mob) -> bool:
+def _is_warm(mob: BaseMob) -> bool:
     worn, warm = mob.equipment, False
     for name in (worn.head, worn.chest, worn.legs, worn.feet):
         warm |= mob.rules.item(name).warm
@@ -74,7 +74,7 @@ def _is_warm(mob: Mob) -> bool:
 
 
 @kernel
-def _is_smothered(mob: Mob) -> bool:
+def _is_smothered(mob: BaseMob) -> bool:
     """Whether a flat square at its eyes cuts a block that suffocates."""
     (x, y, z), half = mob.eyes, 0.4 * mob.box.width
     square = Box(x - half, y - 1e-6, z - half, x + half, y + 1e-6, z + half)

@@ -7,8 +7,8 @@ from ...components.living import Flammable
 from ...components.messages import Dose
 from ...ecs import Column, Phase, Requests, kernel, symbol, system
 from ...terrain.geometry import clamp, length
-from ..api.body import Body
-from ..api.mob import Mob
+from ..api.base_body import BaseBody
+from ..api.base_mob import BaseMob
 from ..conditions.machine import holds
 from ..rules import Cause
 from ..sensing.allies import owner_of
@@ -22,7 +22,7 @@ MOST_DAMAGE = 1e30  # An infinite hit kills, and must leave only finite numbers 
 
 
 @system(Phase.LIFE)
-def deal_damage(hits: Requests[Damage], entities: Column[Mob]) -> None:
+def deal_damage(hits: Requests[Damage], entities: Column[BaseMob]) -> None:
     for hit in hits:
         victim = entities[0].find(hit.target)
         if victim.alive:
@@ -30,7 +30,7 @@ def deal_damage(hits: Requests[Damage], entities: Column[Mob]) -> None:
 
 
 @kernel
-def take_hit(victim: Mob, hit: Damage) -> None:
+def take_hit(victim: BaseMob, hit: Damage) -> None:
     """Deal damage at once. Only a system that is not on threads may: others queue it with `hurt`."""
     health, living, cause = victim.health, victim.has(Attributes), victim.rules.cause(hit.cause)
     creative = victim.has(Player) and victim.get(Player).game_mode != GameMode.SURVIVAL
@@ -65,7 +65,7 @@ def take_hit(victim: Mob, hit: Damage) -> None:
 
 
 @kernel
-def _record(victim: Mob, hit: Damage, amount: float) -> None:
+def _record(victim: BaseMob, hit: Damage, amount: float) -> None:
     last, news, tick = victim.get(LastHurt), victim.emit(Hurt), victim.clock.tick
     last.tick, last.by, last.cause = tick, hit.by, hit.cause
     news.entity, news.by, news.amount, news.cause = hit.target, hit.by, amount, hit.cause
@@ -82,13 +82,13 @@ def _record(victim: Mob, hit: Damage, amount: float) -> None:
 
 
 @kernel
-def is_mob(attacker: Body) -> bool:
+def is_mob(attacker: BaseBody) -> bool:
     """Whether an entity exists, and is a mob other than a player."""
     return attacker.exists and attacker.has(Goals) and not attacker.species.is_player
 
 
 @kernel
-def _by_difficulty(victim: Mob, hit: Damage, cause: Cause) -> float:
+def _by_difficulty(victim: BaseMob, hit: Damage, cause: Cause) -> float:
     """What a mob's hit, or a blast, is worth against a player. Below 0, it does not land at all."""
     difficulty = victim.environment.difficulty
     if difficulty == Difficulty.NORMAL or not (
@@ -101,7 +101,7 @@ def _by_difficulty(victim: Mob, hit: Damage, cause: Cause) -> float:
 
 
 @kernel
-def _by_type(victim: Mob, amount: float, cause: Cause) -> float:
+def _by_type(victim: BaseMob, amount: float, cause: Cause) -> float:
     if cause.fire and victim.has(Flammable):
         amount *= victim.get(Flammable).factor
     for index in range(victim.kin.first_damage_rule, victim.kin.first_damage_rule + victim.kin.damage_rules):
@@ -115,7 +115,7 @@ def _by_type(victim: Mob, amount: float, cause: Cause) -> float:
 
 
 @kernel
-def _soften(victim: Mob, amount: float, cause: Cause) -> float:
+def _soften(victim: BaseMob, amount: float, cause: Cause) -> float:
     if cause.armour:
         armour, toughness = armour_of(victim)
         amount *= 1 - clamp(armour - amount / (2 + toughness / 4), min(armour / 5, 20.0), 20.0) / 25
@@ -126,7 +126,7 @@ def _soften(victim: Mob, amount: float, cause: Cause) -> float:
 
 
 @kernel
-def armour_of(mob: Mob) -> tuple[float, float]:
+def armour_of(mob: BaseMob) -> tuple[float, float]:
     """Its armour and toughness, with what it wears."""
     armour, toughness, worn = mob.attributes.armour, mob.attributes.armour_toughness, mob.equipment
     for name in (worn.head, worn.chest, worn.legs, worn.feet):
@@ -136,7 +136,7 @@ def armour_of(mob: Mob) -> tuple[float, float]:
 
 
 @kernel
-def _throw(victim: Mob, hit: Damage) -> None:
+def _throw(victim: BaseMob, hit: Damage) -> None:
     velocity, worn, resistance = victim.velocity, victim.equipment, victim.attributes.knockback_resistance
     for name in (worn.head, worn.chest, worn.legs, worn.feet):
         resistance += victim.rules.item(name).knockback_resistance

@@ -4,7 +4,7 @@ from ...components import Attributes, Died, Health, LastHurt
 from ...components.external import External
 from ...ecs import NOBODY, Column, Phase, Rows, kernel, request, symbol, system, unit
 from ...terrain import Vec
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from .damage import deal_damage
 
 CORPSE_TICKS = 20
@@ -19,7 +19,7 @@ class Remains:
 
 
 @system(Phase.LIFE, after=deal_damage, threads=True)
-def die(rows: Rows, bodies: Column[Body], health: Column[Health]) -> None:
+def die(rows: Rows, bodies: Column[BaseBody], health: Column[Health]) -> None:
     """Run down hurt cooldowns. What has no health left drops its things; a mob then lies for a second."""
     for row in rows:
         state = health[row]
@@ -43,7 +43,7 @@ def die(rows: Rows, bodies: Column[Body], health: Column[Health]) -> None:
 
 
 @kernel
-def drop_item(world: Body, at: Vec, item: int, count: int, luck: int) -> None:
+def drop_item(world: BaseBody, at: Vec, item: int, count: int, luck: int) -> None:
     """Toss items into the world, in a direction that `luck` decides."""
     if item and count > 0:
         spawn = world.spawn(ITEM, at)

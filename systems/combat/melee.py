@@ -5,9 +5,9 @@ import math
 from ...components import Blow, Damage, Difficulty
 from ...ecs import kernel, symbol
 from ...terrain.geometry import grown
-from ..api.body import Body
+from ..api.base_body import BaseBody
+from ..api.base_mob import BaseMob
 from ..api.memories import Holds, memory
-from ..api.mob import Mob
 from ..physics.boxes import touches
 from .breath import Chill
 
@@ -19,25 +19,26 @@ HAS_STRUCK = memory("has_struck", Holds.FLAG)
 
 
 @kernel
-def in_reach(mob: Mob, other: Body) -> bool:
+def in_reach(mob: BaseMob, other: BaseBody) -> bool:
+    """Whether another is near enough to `strike`: within 0.83 blocks of its box, sideways."""
     return touches(other, grown(mob.bounds, REACH, 0.0, REACH))
 
 
 @kernel
-def strike(mob: Mob, other: Body) -> None:
-    """Hit with whatever is in the main hand."""
+def strike(mob: BaseMob, other: BaseBody) -> None:
+    """Hit another with its attack damage and whatever is in its main hand. No reach or cooldown is checked."""
     amount = mob.attributes.attack_damage + mob.rules.item(mob.equipment.main_hand).damage
-    hit = other.hurt(max(amount + 3 * mob.effect(STRENGTH) - 4 * mob.effect(WEAKNESS), 0.0), ATTACK)
-    blame(hit, mob, other)
-    hit.knockback = mob.attributes.attack_knockback
+    damage = other.hurt(max(amount + 3 * mob.effect(STRENGTH) - 4 * mob.effect(WEAKNESS), 0.0), ATTACK)
+    blame(damage, mob, other)
+    damage.knockback = mob.attributes.attack_knockback
     mob.show(ATTACK, SWING_TICKS)
     if mob.has(Blow):
         blow = mob.get(Blow)
-        hit.lift = blow.lift
+        damage.lift = blow.lift
         if blow.wild:
-            hit.amount = hit.amount / 2 + int(mob.random() * hit.amount)
-        hit.effect, hit.effect_level = blow.effect, blow.level
-        hit.effect_ticks = _effect_ticks(blow, mob.environment.difficulty)
+            damage.amount = damage.amount / 2 + int(mob.random() * damage.amount)
+        damage.effect, damage.effect_level = blow.effect, blow.level
+        damage.effect_ticks = _effect_ticks(blow, mob.environment.difficulty)
         if blow.frost:
             chill = mob.emit(Chill)
             chill.target, chill.ticks = other.id, blow.frost
@@ -53,7 +54,7 @@ def _effect_ticks(blow: Blow, difficulty: int) -> int:
 
 
 @kernel
-def blame(hit: Damage, attacker: Body, victim: Body) -> None:
+def blame(hit: Damage, attacker: BaseBody, victim: BaseBody) -> None:
     """Say who dealt a hit. It knocks the victim away from them."""
     hit.by = attacker.id
     hit.away_x, hit.away_z = victim.position.x - attacker.position.x, victim.position.z - attacker.position.z
@@ -63,8 +64,23 @@ def blame(hit: Damage, attacker: Body, victim: Body) -> None:
 
 
 @kernel
-def hurt_by(victim: Body, amount: float, cause: int, by: int) -> None:
+def hit(attacker: BaseBody, victim: BaseBody, amount: float, cause: int) -> Damage:
+    """As `victim.hurt(amount, cause)`, but this entity gets the blame, and knocks the victim away from itself."""
+    damage = victim.hurt(amount, cause)
+    blame(damage, attacker, victim)
+    return damage
+
+
+@kernel
+def swing(mob: BaseMob) -> None:
+    """Be seen to swing its arm, as `strike` does."""
+    mob.show(ATTACK, SWING_TICKS)
+
+
+@kernel
+def hurt_by(victim: BaseBody, amount: float, cause: int, by: int) -> None:
     """Queue damage from the entity with an id, if there is one."""
-    hit = victim.hurt(amount, cause)
     if victim.find(by).exists:
-        blame(hit, victim.find(by), victim)
+        hit(victim.find(by), victim, amount, cause)
+    else:
+        victim.hurt(amount, cause)

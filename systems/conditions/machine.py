@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from ...components import Goals
-from ...ecs import cold_kernel, kernel
+from ...ecs import Column, cold_kernel, kernel
 from ...terrain import is_clear
-from ..api.memory_lists import count_of
-from ..api.mob import STACK_SIZE, Mob
+from ..api.base_mob import STACK_SIZE, BaseMob
+from ..api.memory_lists import list_length
 from ..species_registry import NO_CONDITION, Instruction
 
 MAX_DEPTH = 32
@@ -23,19 +23,25 @@ NOT, AND, OR, END = range(23, 27)
 
 
 @kernel
-def holds(mob: Mob, condition: int) -> bool:
-    """Whether a condition is true of a mob. The empty condition always is."""
+def holds(mob: BaseMob, condition: int) -> bool:
+    """Whether a `Condition` parameter is true of this entity. The empty condition always is."""
     return condition == NO_CONDITION or abs(evaluate(mob, condition)) > 0
 
 
 @cold_kernel
-def evaluate(mob: Mob, expression: int) -> float:
+def evaluate(mob: BaseMob, expression: int) -> float:
+    """The value of a `Condition` parameter for this entity, as a number. A missing value is NaN."""
+    return run_code(mob, mob.registry.code, expression)
+
+
+@kernel
+def run_code(mob: BaseMob, code: Column[Instruction], start: int) -> float:
     # A fact may evaluate conditions of its own, so each evaluation takes its own stretch of the stack.
     values, base = mob.stack.values, mob.stack.top
     mob.stack.top = (base + MAX_DEPTH) % STACK_SIZE
-    top, at = base - 1, expression
+    top, at = base - 1, start
     while True:
-        step = mob.registry.code[at]
+        step = code[at]
         at += 1
         if step.operation < ADD:
             top += 1
@@ -55,7 +61,7 @@ def evaluate(mob: Mob, expression: int) -> float:
 
 
 @kernel
-def _load(mob: Mob, step: Instruction) -> float:
+def _load(mob: BaseMob, step: Instruction) -> float:
     subject = mob
     if step.subject:
         if not mob.has(Goals):
@@ -72,7 +78,7 @@ def _load(mob: Mob, step: Instruction) -> float:
     if step.operation == REMEMBERS:
         return subject.remembers(step.offset)
     if step.operation == COUNT:
-        return count_of(subject, step.offset)
+        return list_length(subject, step.offset)
     if step.operation <= CELL_BLOCK:
         found, place = subject.recall_place(step.offset)
         if not found:

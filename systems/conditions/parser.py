@@ -10,13 +10,14 @@ from typing import Any, cast, get_args
 from ...components import Controls, Gaze, Goals, Memory, Pose, Route
 from ...components.brain import Agenda, Brain
 from ...components.utility import Utility
-from ...ecs import Identity, InputError, layout_of, symbol, unknown
+from ...ecs import Callback, Identity, InputError, layout_of, symbol, unknown
 from ...ecs.declarations.fields import Named
 from ...ecs.declarations.records import components
 from ...schema.toml import normal_name
 from ..api.fact import Fact, facts
 from ..api.memories import Holds
 from ..api.parameters import snake_case
+from ..species_registry import Instruction
 from . import machine as op
 
 MAX_LENGTH = 2000
@@ -42,12 +43,22 @@ class ParsedInstruction:
     number: float = 0.0
     fact: Fact | None = None
 
+    def instruction(self, fact: Callback, start: int) -> Instruction:
+        """As it is run, in a condition that starts at some place in the code."""
+        offset = self.offset + start * (self.operation in (op.AND, op.OR))
+        return Instruction(fact, self.operation, self.subject, self.slot, self.size, offset, self.number)
+
 
 def parse(text: str, memories: Mapping[str, Holds], on_other: bool = False) -> list[ParsedInstruction]:
     """The steps of a condition. With `on_other`, it is about someone whom the mob only sees."""
     parser = _Parser(memories, on_other)
     parser.value(syntax(text), 0)
     return [*parser.steps, ParsedInstruction(op.END)]
+
+
+def sort_of(text: str, memories: Mapping[str, Holds]) -> type:
+    """What an expression gives: float, str for a name, or an enum."""
+    return _Parser(memories, False).value(syntax(text), 0)
 
 
 def syntax(text: str) -> ast.expr:

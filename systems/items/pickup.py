@@ -3,7 +3,7 @@
 from ...components import Equipment, Experience, Inventory, ItemStack, Lifetime, Motion, PickedUp
 from ...ecs import NO_ROW, Column, Phase, Rows, kernel, system
 from ...terrain.geometry import grown, length, overlap
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from ..rules import SLOTS
 from ..species_registry import EMPTY_LIST
 
@@ -14,7 +14,7 @@ _NO_SLOT = -1
 
 
 @system(Phase.LIFE)
-def gather_items(rows: Rows, bodies: Column[Body], stacks: Column[ItemStack], _loose: Column[Motion]) -> None:
+def gather_items(rows: Rows, bodies: Column[BaseBody], stacks: Column[ItemStack], _loose: Column[Motion]) -> None:
     for row in rows:
         body, stack = bodies[row], stacks[row]
         stack.delay -= stack.delay > 0
@@ -27,7 +27,7 @@ def gather_items(rows: Rows, bodies: Column[Body], stacks: Column[ItemStack], _l
 
 
 @kernel
-def _offer(pile: Body, stack: ItemStack) -> None:
+def _offer(pile: BaseBody, stack: ItemStack) -> None:
     """It looks only for those who pick things up, so that a heap costs no more than its size."""
     reach, kinds = grown(pile.bounds, 1.0, 0.5, 1.0), pile.registry.species
     for species in range(len(kinds)):
@@ -38,7 +38,7 @@ def _offer(pile: Body, stack: ItemStack) -> None:
 
 
 @kernel
-def _look_for_piles(body: Body, stack: ItemStack) -> None:
+def _look_for_piles(body: BaseBody, stack: ItemStack) -> None:
     for near in body.grid.near(grown(body.bounds, 1.0, 0.5, 1.0)):
         if not 0 < stack.count < body.rules.item(stack.item).stack:
             break
@@ -47,7 +47,7 @@ def _look_for_piles(body: Body, stack: ItemStack) -> None:
 
 
 @kernel
-def _merge(body: Body, other: Body) -> None:
+def _merge(body: BaseBody, other: BaseBody) -> None:
     """Join the larger of two piles, if they are alike and fit in one stack."""
     if not (other.has(ItemStack) and overlap(grown(body.bounds, 0.5, 0.0, 0.5), other.bounds)):
         return
@@ -62,20 +62,20 @@ def _merge(body: Body, other: Body) -> None:
 
 
 @kernel
-def picks_up(body: Body, item: int) -> bool:
-    """Whether its type takes this item from the ground."""
+def picks_up(body: BaseBody, item: int) -> bool:
+    """Whether its type takes the item with this symbol from the ground."""
     return body.species.picks_up_all or body.registry.lists_name(body.species.picks_up, item)
 
 
 @kernel
-def _wants(taker: Body, pile: Body) -> bool:
+def _wants(taker: BaseBody, pile: BaseBody) -> bool:
     if not (picks_up(taker, pile.get(ItemStack).item) and taker.alive):
         return False
     return overlap(grown(taker.bounds, 1.0, 0.5 * taker.species.is_player, 1.0), pile.bounds)
 
 
 @kernel
-def _pick_up(taker: Body, stack: ItemStack) -> None:
+def _pick_up(taker: BaseBody, stack: ItemStack) -> None:
     taken = stow(taker, stack.item, stack.count)
     if taken:
         stack.count -= taken
@@ -83,7 +83,7 @@ def _pick_up(taker: Body, stack: ItemStack) -> None:
 
 
 @kernel
-def stow(taker: Body, item: int, count: int) -> int:
+def stow(taker: BaseBody, item: int, count: int) -> int:
     """With an inventory, it keeps all that it has room for. Without, it holds or wears one. Returns how many."""
     slot = _free_slot(taker, item) if count and taker.has(Equipment) else _NO_SLOT
     if not taker.has(Inventory):
@@ -108,8 +108,8 @@ def _equip(worn: Equipment, item: int, slot: int) -> int:
 
 
 @kernel
-def room_for(taker: Body, item: int) -> int:
-    """How many of an item `stow` could keep."""
+def room_for(taker: BaseBody, item: int) -> int:
+    """How many of the item with this symbol it could keep, in its inventory or else in a hand or on its body."""
     if not taker.has(Inventory):
         return 1 if taker.has(Equipment) and _free_slot(taker, item) != _NO_SLOT else 0
     room, most = 0, taker.rules.item(item).stack
@@ -121,7 +121,7 @@ def room_for(taker: Body, item: int) -> int:
 
 
 @kernel
-def announce_pick_up(taker: Body, item: int, count: int) -> None:
+def announce_pick_up(taker: BaseBody, item: int, count: int) -> None:
     news = taker.emit(PickedUp)
     news.entity, news.item, news.count = taker.id, item, count
 
@@ -139,7 +139,7 @@ def _store(inventory: Inventory, item: int, count: int, most: int) -> int:
 
 
 @kernel
-def _free_slot(taker: Body, item: int) -> int:
+def _free_slot(taker: BaseBody, item: int) -> int:
     """Where it would wear an item, if that is bare; or else its main hand, if that is empty."""
     worn, slot = taker.get(Equipment), taker.rules.item(item).slot
     if slot >= _HEAD and not (worn.head, worn.chest, worn.legs, worn.feet)[slot - _HEAD]:
@@ -148,7 +148,7 @@ def _free_slot(taker: Body, item: int) -> int:
 
 
 @system(Phase.LIFE)
-def gather_experience(rows: Rows, bodies: Column[Body], orbs: Column[Experience]) -> None:
+def gather_experience(rows: Rows, bodies: Column[BaseBody], orbs: Column[Experience]) -> None:
     """Orbs fly to the nearest player, who takes them in."""
     for row in rows:
         orb = bodies[row]
@@ -168,7 +168,7 @@ def gather_experience(rows: Rows, bodies: Column[Body], orbs: Column[Experience]
 
 
 @kernel
-def _nearest_player(orb: Body) -> Body:
+def _nearest_player(orb: BaseBody) -> BaseBody:
     nearest, best = ORB_RANGE, orb.at(NO_ROW)
     for species in range(len(orb.registry.species)):
         if orb.registry.species[species].is_player:

@@ -1,28 +1,50 @@
 """Picks somewhere to go at random: the best of ten cells, with no search."""
 
 import math
+from enum import IntEnum
 
 from ...components import Mode
 from ...ecs import kernel, symbol
 from ...terrain import WATER, Vec
 from ...terrain.geometry import Cell, cell_of, foot_of
-from ..api.mob import Mob
+from ..api.base_mob import BaseMob
 from ..sky import brightness_around
 
 TRIES = 10
 GRASS_BLOCK = symbol("grass_block")
 
-# What makes one cell better than another.
-ANYWHERE, PASTURE, SHADOW = range(3)
+_NO_DIRECTION = Vec(0.0, 0.0, 0.0)
+
+
+class Taste(IntEnum):
+    """What makes one random place better than another: nothing; grass and light; or darkness."""
+
+    ANYWHERE = 0
+    PASTURE = 1
+    SHADOW = 2
 
 
 @kernel
-def wander(mob: Mob, radius: int, height: int, taste: int, away: Vec) -> tuple[bool, Vec]:
-    """Whether a place was found within these distances, and the place. `away` is a direction, or zeros."""
+def random_place(
+    mob: BaseMob, radius: int, height: int, taste: int = Taste.ANYWHERE.value, direction: Vec = _NO_DIRECTION
+) -> tuple[bool, Vec]:
+    """Pick the best of ten random places that suit the way it moves. There may be no route, or no room for its head.
+
+        found, place = mob.random_place(10, 3)
+
+    Args:
+        radius: How many blocks it looks to each side.
+        height: How many it looks up and down.
+        taste: A `Taste`.
+        direction: If this is given, only the places on that side of the mob count.
+
+    Returns:
+        Whether it found one, and the place for its feet.
+    """
     here, best, best_score = cell_of(mob.feet), mob.feet, -math.inf
     for _ in range(TRIES):
         x, y, z = mob.between(-radius, radius), mob.between(-height, height), mob.between(-radius, radius)
-        turn = -1 if x * away.x + z * away.z < 0 else 1
+        turn = -1 if x * direction.x + z * direction.z < 0 else 1
         cell = Cell(here.x + x * turn, here.y + y, here.z + z * turn)
         found, place = _settle(mob, cell) if mob.terrain.has_cell(*cell) else (False, best)
         score = _score(mob, place, taste) if found else -math.inf
@@ -32,7 +54,7 @@ def wander(mob: Mob, radius: int, height: int, taste: int, away: Vec) -> tuple[b
 
 
 @kernel
-def _settle(mob: Mob, cell: Cell) -> tuple[bool, Vec]:
+def _settle(mob: BaseMob, cell: Cell) -> tuple[bool, Vec]:
     """A walker needs ground under the cell, and is lifted out of it."""
     terrain, (x, y, z), mode = mob.terrain, cell, mob.navigator.mode
     block = terrain.block_at(x, y, z)
@@ -49,9 +71,9 @@ def _settle(mob: Mob, cell: Cell) -> tuple[bool, Vec]:
 
 
 @kernel
-def _score(mob: Mob, place: Vec, taste: int) -> float:
-    if taste == ANYWHERE:
+def _score(mob: BaseMob, place: Vec, taste: int) -> float:
+    if taste == Taste.ANYWHERE:
         return 0.0
-    if taste == PASTURE and mob.terrain.block_around(Vec(place.x, place.y - 1, place.z)).name == GRASS_BLOCK:
+    if taste == Taste.PASTURE and mob.terrain.block_around(Vec(place.x, place.y - 1, place.z)).name == GRASS_BLOCK:
         return 10.0
-    return (brightness_around(mob, place) - 0.5) * (1 if taste == PASTURE else -1)
+    return (brightness_around(mob, place) - 0.5) * (1 if taste == Taste.PASTURE else -1)

@@ -5,12 +5,12 @@ import math
 from ...ecs import kernel
 from ...terrain import LAVA, Block, Box, Vec
 from ...terrain.geometry import distance, length
-from ..api.mob import Mob
+from ..api.base_mob import BaseMob
 from ..physics.collision import is_free
 
 STRIDE = 0.4
 MOST_DROP = 1.0
-WAYS_OUT = 16  # directions that it considers
+WAYS_OUT, BOUND = 16, 8.0  # the directions that a mob which backs away considers, and how far it goes
 
 
 @kernel
@@ -19,7 +19,7 @@ def _is_harmful(block: Block) -> bool:
 
 
 @kernel
-def _floor_under(mob: Mob, at: Vec) -> float:
+def _floor_under(mob: BaseMob, at: Vec) -> float:
     """The height at which it would stand at a point, a step up or down from it; or NaN."""
     terrain, x, z, highest = mob.terrain, math.floor(at.x), math.floor(at.z), at.y + mob.attributes.step_height
     for y in range(math.floor(highest), math.floor(at.y - MOST_DROP) - 2, -1):
@@ -36,8 +36,8 @@ def _floor_under(mob: Mob, at: Vec) -> float:
 
 
 @kernel
-def walk_straight(mob: Mob, x: float, z: float) -> Vec:
-    """Where it would get to along an offset, before a wall, a drop or something harmful stopped it."""
+def walk_straight(mob: BaseMob, x: float, z: float) -> Vec:
+    """Where it would get to if it walked `x` and `z` blocks in a line, before a wall, a drop or harm stopped it."""
     here = place = mob.feet
     half, strides = mob.box.width / 2, math.ceil(length(x, 0.0, z) / STRIDE)
     for stride in range(1, strides + 1):
@@ -53,20 +53,23 @@ def walk_straight(mob: Mob, x: float, z: float) -> Vec:
 
 
 @kernel
-def clear_walk(mob: Mob, goal: Vec) -> bool:
+def clear_walk(mob: BaseMob, goal: Vec) -> bool:
     """Whether it can walk straight to a point, or to the ground under one who jumps there."""
     end = walk_straight(mob, goal.x - mob.position.x, goal.z - mob.position.z)
     return length(goal.x - end.x, 0.0, goal.z - end.z) < 0.01 and -0.6 < goal.y - end.y < 1.3
 
 
 @kernel
-def way_out(mob: Mob, threat: Vec, reach: float) -> Vec:
-    """Of the places to which it can walk straight, the farthest from a threat that is not past it."""
+def back_away(mob: BaseMob, threat: Vec, pace: float) -> bool:
+    """Set out in a straight line, of up to 8 blocks, for somewhere farther from a point. False if it is cornered."""
     best = here = mob.feet
     away = math.atan2(here.z - threat.z, here.x - threat.x)
     for turn in range(-(WAYS_OUT // 3), WAYS_OUT // 3 + 1):
         angle = away + turn * math.tau / WAYS_OUT
-        place = walk_straight(mob, reach * math.cos(angle), reach * math.sin(angle))
+        place = walk_straight(mob, BOUND * math.cos(angle), BOUND * math.sin(angle))
         if distance(place, threat) > distance(best, threat):
             best = place
-    return best
+    gains = distance(best, threat) > distance(here, threat) + 1
+    if gains:
+        mob.walk_to(best, pace, 0.5)
+    return gains

@@ -6,7 +6,7 @@ from ...components import Parts
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Box, Vec
 from ...terrain.geometry import body_box, length, overlap
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from ..sensing.neighbour_grid import Grid, sort_neighbours
 
 
@@ -20,12 +20,12 @@ def reach_parts(rows: Rows, parts: Column[Parts], grid: Grid) -> None:
 
 
 @kernel
-def box_count(body: Body) -> int:
+def box_count(body: BaseBody) -> int:
     return 1 + body.get(Parts).count if body.has(Parts) else 1
 
 
 @kernel
-def nth_box(body: Body, number: int) -> Box:
+def nth_box(body: BaseBody, number: int) -> Box:
     if number == 0:
         return body.bounds
     part, (x, y, z), yaw = body.get(Parts).boxes[number - 1], body.feet, math.radians(body.rotation.yaw)
@@ -35,7 +35,7 @@ def nth_box(body: Body, number: int) -> Box:
 
 
 @kernel
-def touches(body: Body, box: Box) -> bool:
+def touches(body: BaseBody, box: Box) -> bool:
     """Whether any of an entity's boxes overlaps this one."""
     for number in range(box_count(body)):
         if overlap(nth_box(body, number), box):

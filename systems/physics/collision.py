@@ -6,7 +6,7 @@ from ...components import Equipment, Mode, Navigator
 from ...ecs import kernel, symbol
 from ...terrain import LAVA, Block, Box, Terrain, Vec
 from ...terrain.geometry import EPSILON, cells_of, grown, overlap, shifted, swept
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from ..sensing.neighbour_grid import box_of
 from .surroundings import is_in_the_open, is_on_known_ground, is_sneaking
 
@@ -15,7 +15,7 @@ LAVA_CRUST = 0.9  # where in its cell lava bears those who walk on it: just clea
 
 
 @kernel
-def collide(body: Body, box: Box, move: Vec, step_height: float) -> Vec:
+def collide(body: BaseBody, box: Box, move: Vec, step_height: float) -> Vec:
     """The part of a move that a body can make, stepping up where that gets it further. It has been surveyed."""
     if _has_a_clear_walk(body, box, move):
         return Vec(move.x * (abs(move.x) >= EPSILON), 0.0, move.z * (abs(move.z) >= EPSILON))
@@ -36,14 +36,14 @@ def collide(body: Body, box: Box, move: Vec, step_height: float) -> Vec:
 
 
 @kernel
-def _has_a_clear_walk(body: Body, box: Box, move: Vec) -> bool:
+def _has_a_clear_walk(body: BaseBody, box: Box, move: Vec) -> bool:
     """Most steps are on a floor, and through cells, that the last survey has seen."""
     way = grown(swept(box, move.x, 0.0, move.z), EPSILON, 0.0, EPSILON)
     return (move.y < 0) & (body.grid.solids == 0) & is_on_known_ground(body, box) & is_in_the_open(body, way)
 
 
 @kernel
-def _slide(body: Body, box: Box, move: Vec) -> Vec:
+def _slide(body: BaseBody, box: Box, move: Vec) -> Vec:
     """One axis at a time: y, then the longer of x and z."""
     x = y = z = 0.0
     z_first = abs(move.x) < abs(move.z)
@@ -59,7 +59,7 @@ def _slide(body: Body, box: Box, move: Vec) -> Vec:
 
 
 @kernel
-def _clearance(body: Body, box: Box, step: Vec, wanted: float) -> float:
+def _clearance(body: BaseBody, box: Box, step: Vec, wanted: float) -> float:
     """How far a box can go along the one axis of `step`."""
     if step.y < 0 and is_on_known_ground(body, box):
         return 0.0
@@ -77,7 +77,7 @@ def _clearance(body: Body, box: Box, step: Vec, wanted: float) -> float:
 
 
 @kernel
-def _among_blocks(body: Body, box: Box, ahead: Box, wanted: float, falling: bool) -> float:
+def _among_blocks(body: BaseBody, box: Box, ahead: Box, wanted: float, falling: bool) -> float:
     terrain = body.terrain
     first, last = cells_of(ahead)
     for x in range(first.x, last.x):
@@ -112,7 +112,7 @@ def _limit(box: Box, ahead: Box, other: Box, wanted: float) -> float:
 
 
 @kernel
-def _crust(body: Body, block: Block) -> float:
+def _crust(body: BaseBody, block: Block) -> float:
     """How high in its cell a soft block bears a body that comes down on it, or 0."""
     if block.fluid == LAVA:
         return LAVA_CRUST if body.has(Navigator) and body.get(Navigator).mode == Mode.LAVA else 0.0
@@ -126,7 +126,7 @@ def _crust(body: Body, block: Block) -> float:
 
 
 @kernel
-def _next_ledge(body: Body, region: Box, above: float) -> float:
+def _next_ledge(body: BaseBody, region: Box, above: float) -> float:
     """The lowest top of an obstacle in a region that is higher than `above`."""
     terrain, lowest = body.terrain, math.inf
     first, last = cells_of(region)

@@ -3,7 +3,7 @@
 from ...ecs import cold_kernel, kernel
 from ...terrain import WATER, Terrain, Vec
 from ...terrain.geometry import OPPOSITE, SIDE_X, SIDE_Z, cells_of, grown, length
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from .surroundings import SKIN, fluid_height
 
 WATER_PUSH, LAVA_PUSH = 0.014, 0.0023333333333333335
@@ -37,7 +37,7 @@ def unit_vector(vector: Vec) -> Vec:
 
 
 @cold_kernel
-def drift(body: Body, fluid: int) -> None:
+def drift(body: BaseBody, fluid: int) -> None:
     """Add the current of one fluid to a body's velocity."""
     terrain, velocity, box = body.terrain, body.velocity, grown(body.bounds, -SKIN, -SKIN, -SKIN)
     across = up = along = depth = 0.0

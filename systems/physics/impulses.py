@@ -1,38 +1,12 @@
 """Minds may not move their own bodies while other minds look at them, so they ask here."""
 
-from ...components.external import External
-from ...ecs import Column, Phase, Requests, kernel, request, system
-from ...terrain import Vec
+from ...components import External, Impulse
+from ...ecs import Column, Phase, Requests, system
 from ...terrain.geometry import yaw_of
 from ..api.body import Body
 from .pushing import Jostling
 
 LEAST_TO_TURN = 0.05  # blocks a tick
-
-
-@request
-class Impulse:
-    """Set a body's velocity or, with `teleports`, its position."""
-
-    entity: int = 0
-    x: float = 0.0
-    y: float = 0.0
-    z: float = 0.0
-    teleports: bool = False
-
-
-@kernel
-def launch(body: Body, velocity: Vec) -> Impulse:
-    """Give a body a velocity before it next moves, and turn it that way."""
-    impulse = body.emit(Impulse)
-    impulse.entity = body.id
-    impulse.x, impulse.y, impulse.z = velocity
-    return impulse
-
-
-@kernel
-def teleport(body: Body, place: Vec) -> None:
-    launch(body, place).teleports = True
 
 
 @system(Phase.NAVIGATE)

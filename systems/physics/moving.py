@@ -7,7 +7,7 @@ from ...components.body import MAX_SPEED
 from ...ecs import InputError, cold_kernel, kernel, symbol
 from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec
 from ...terrain.geometry import cells_of, clamp, grown
-from ..api.body import Body
+from ..api.base_body import BaseBody
 from ..blocks.calling import begin_reactions, meet_block
 from ..blocks.tables import LAND, STEP, TOUCH
 from .collision import collide
@@ -22,7 +22,7 @@ _GRAIN = 2.0**30  # a landing is rounded to this many parts of a block, so that 
 
 
 @kernel
-def prepare(body: Body) -> None:
+def prepare(body: BaseBody) -> None:
     """Begin a body's tick: refuse nonsense, look round if anything has changed, and let currents act."""
     position, velocity, contact = body.position, body.velocity, body.contact
     if not abs(velocity.x) + abs(velocity.y) + abs(velocity.z) <= 4 * MAX_SPEED:
@@ -45,7 +45,7 @@ def prepare(body: Body) -> None:
 
 
 @kernel
-def move(body: Body, step_height: float) -> None:
+def move(body: BaseBody, step_height: float) -> None:
     """Move a body by its velocity."""
     position, velocity, contact = body.position, body.velocity, body.contact
     wanted = Vec(velocity.x, velocity.y, velocity.z)
@@ -86,7 +86,7 @@ def move(body: Body, step_height: float) -> None:
 
 
 @kernel
-def rest_if_settled(body: Body, start: Vec, fall: float) -> None:
+def rest_if_settled(body: BaseBody, start: Vec, fall: float) -> None:
     """If a whole tick has changed nothing, and only plain blocks bear and touch the body, the next will not either."""
     contact, floor = body.contact, floor_of(body)
     if contact.on_ground and body.velocity.y == fall and body.feet == start and not contact.entangled:
@@ -100,7 +100,7 @@ def rest_if_settled(body: Body, start: Vec, fall: float) -> None:
 
 
 @cold_kernel
-def _passed_a_fall_breaker(body: Body, made: Vec) -> bool:
+def _passed_a_fall_breaker(body: BaseBody, made: Vec) -> bool:
     """Whether its feet have gone through water, a cobweb, a bush or a ladder, too fast to be caught there."""
     (x, y, z), samples = body.feet, math.ceil(4 * (abs(made.x) + abs(made.y) + abs(made.z)))
     for sample in range(samples + 1):
@@ -112,7 +112,7 @@ def _passed_a_fall_breaker(body: Body, made: Vec) -> bool:
 
 
 @kernel
-def _stay_inside(body: Body, wanted: Vec) -> Vec:
+def _stay_inside(body: BaseBody, wanted: Vec) -> Vec:
     """The terrain's sides stop even what passes through blocks."""
     terrain, box = body.terrain, body.bounds
     x = clamp(wanted.x, min(terrain.x0 - box.x0, 0.0), max(terrain.x1 - box.x1, 0.0))
@@ -120,20 +120,20 @@ def _stay_inside(body: Body, wanted: Vec) -> Vec:
 
 
 @kernel
-def _bounce(body: Body) -> float:
+def _bounce(body: BaseBody) -> float:
     bounce = floor_of(body).bounce
     return 0.0 if not bounce or is_sneaking(body) else bounce if body.has(Attributes) else bounce * 0.8
 
 
 @kernel
-def _slowing(body: Body) -> float:
+def _slowing(body: BaseBody) -> float:
     """The share of its velocity across that the blocks underfoot leave a body."""
     feet = block_of(body)
     return feet.speed_factor if feet.speed_factor != 1 or feet.fluid == WATER else ground_of(body).speed_factor
 
 
 @cold_kernel
-def land(body: Body, lowest: Body, distance: float) -> None:
+def land(body: BaseBody, lowest: BaseBody, distance: float) -> None:
     """End a fall. `lowest` is what has met the floor: the body itself, or what it rides."""
     floor = floor_of(lowest)
     factor = floor.fall_factor
@@ -150,7 +150,7 @@ def land(body: Body, lowest: Body, distance: float) -> None:
 
 
 @cold_kernel
-def _step_on(body: Body, moved: float) -> None:
+def _step_on(body: BaseBody, moved: float) -> None:
     if not body.is_immune(floor_of(body).name):
         floor = begin_reactions(body, STEP, floor_cell(body), body.footing.floor)
         floor.moved = moved
@@ -158,7 +158,7 @@ def _step_on(body: Body, moved: float) -> None:
 
 
 @cold_kernel
-def _touch_blocks(body: Body, moved: float) -> None:
+def _touch_blocks(body: BaseBody, moved: float) -> None:
     first, last = cells_of(grown(body.bounds, -SKIN / 100, -SKIN / 100, -SKIN / 100))
     for x in range(first.x, last.x):
         for y in range(first.y, last.y):
@@ -175,7 +175,7 @@ def _touch_blocks(body: Body, moved: float) -> None:
 
 
 @kernel
-def _stick(body: Body, block: Block) -> None:
+def _stick(body: BaseBody, block: Block) -> None:
     """A plant catches only the living, and powder snow only feet that are in it."""
     contact = body.contact
     if (not block.plant or body.has(Attributes)) and (not block.freezes or block_of(body).freezes):

@@ -4,23 +4,16 @@ import math
 
 import numpy as np
 
-from ...components import Contact, Controls, Health, Rider, Vehicle
+from ...components import Contact, Controls, Dismount, Health, Rider, Vehicle
 from ...components.external import External
-from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, request, system
+from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, system
 from ...terrain import WATER, Vec
-from ..api.body import Body
+from ..api.base_body import AnyBody, BaseBody
 from .moving import land
 from .surroundings import survey
 
 SEAT_SPACING = 0.8
 _DEEPEST_LOOK = 64  # riders; one that sits higher than this lands as on ordinary ground
-
-
-@request
-class Dismount:
-    """Get a rider off its vehicle."""
-
-    rider: int = 0
 
 
 class Pile(Scratch):
@@ -31,7 +24,7 @@ class Pile(Scratch):
 
 
 @kernel
-def first_rider(vehicle: Body) -> Body:
+def first_rider(vehicle: AnyBody) -> AnyBody:
     """Whoever has the front seat. Ask whether it `exists`."""
     rider = vehicle.find(vehicle.contact.rider)
     is_on = rider.exists and rider.has(Rider) and rider.get(Rider).vehicle == vehicle.id
@@ -39,7 +32,7 @@ def first_rider(vehicle: Body) -> Body:
 
 
 @system(Phase.PHYSICS)
-def carry(rows: Rows, bodies: Column[Body], riders: Column[Rider], pile: Pile) -> None:
+def carry(rows: Rows, bodies: Column[BaseBody], riders: Column[Rider], pile: Pile) -> None:
     """Seat each rider once, after all that is under it."""
     for row in rows:
         body, height = bodies[row], 0
@@ -52,7 +45,7 @@ def carry(rows: Rows, bodies: Column[Body], riders: Column[Rider], pile: Pile) -
 
 
 @kernel
-def seat(body: Body) -> None:
+def seat(body: BaseBody) -> None:
     rider, position, velocity = body.get(Rider), body.position, body.velocity
     vehicle = body.find(rider.vehicle)
     if not vehicle.exists or _throws_off(vehicle) or body.has(External):
@@ -77,7 +70,7 @@ def seat(body: Body) -> None:
 
 
 @kernel
-def _lowest(body: Body) -> Body:
+def _lowest(body: BaseBody) -> BaseBody:
     """The bottom of the stack that a body is in."""
     for _ in range(_DEEPEST_LOOK):
         if not (body.has(Rider) and body.find(body.get(Rider).vehicle).exists):
@@ -87,7 +80,7 @@ def _lowest(body: Body) -> Body:
 
 
 @kernel
-def _throws_off(vehicle: Body) -> bool:
+def _throws_off(vehicle: BaseBody) -> bool:
     if vehicle.has(Health) and not vehicle.alive:
         return True
     if not (vehicle.has(Vehicle) and vehicle.get(Vehicle).sheds_underwater):

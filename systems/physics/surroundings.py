@@ -6,14 +6,14 @@ from ...components import Controls
 from ...ecs import cold_kernel, kernel
 from ...terrain import LAVA, WATER, Block, Box, Cell, Terrain, Vec
 from ...terrain.geometry import cell_of, cells_of, grown, overlap
-from ..api.body import Body
+from ..api.base_body import BaseBody
 
 AWAKE = 1.0  # as a `resting_fall`, it matches no body that lies still
 SKIN = 0.001  # a body does not touch fluid or harm that comes no further into it than this
 
 
 @kernel
-def is_surveyed(body: Body) -> bool:
+def is_surveyed(body: BaseBody) -> bool:
     """Whether the last survey still holds: nothing has moved or resized the body, or changed a block near it."""
     footing, position = body.footing, body.position
     same_place = (footing.x == position.x) & (footing.y == position.y) & (footing.z == position.z)
@@ -21,14 +21,14 @@ def is_surveyed(body: Body) -> bool:
 
 
 @kernel
-def _revision(body: Body) -> int:
+def _revision(body: BaseBody) -> int:
     if body.box.width > 4:
         return body.terrain.revision  # It reaches beyond what counts as near.
     return body.terrain.revision_at(math.floor(body.position.x), math.floor(body.position.z))
 
 
 @kernel
-def survey(body: Body) -> None:
+def survey(body: BaseBody) -> None:
     """Fill in `Contact` and `Footing` for where the body is now."""
     contact, footing, feet = body.contact, body.footing, body.feet
     revision = _revision(body)
@@ -48,7 +48,7 @@ def survey(body: Body) -> None:
 
 
 @kernel
-def is_in_the_open(body: Body, box: Box) -> bool:
+def is_in_the_open(body: BaseBody, box: Box) -> bool:
     """Whether a box lies in cells that the last survey found empty. Most steps of a walk do."""
     clear = body.footing
     across = (box.x0 >= clear.x0) & (box.x1 <= clear.x1) & (box.z0 >= clear.z0) & (box.z1 <= clear.z1)
@@ -56,14 +56,14 @@ def is_in_the_open(body: Body, box: Box) -> bool:
 
 
 @kernel
-def is_on_known_ground(body: Body, box: Box) -> bool:
+def is_on_known_ground(body: BaseBody, box: Box) -> bool:
     """Whether a box stands on the whole block that the last survey found underfoot."""
     at = body.footing
     return at.on_cube & (box.y0 == at.y) & (box.x0 < at.x) & (at.x < box.x1) & (box.z0 < at.z) & (at.z < box.z1)
 
 
 @kernel
-def _look_round(body: Body, box: Box) -> None:
+def _look_round(body: BaseBody, box: Box) -> None:
     footing, is_empty = body.footing, True
     first, last = cells_of(box)
     for x in range(first.x, last.x):
@@ -79,7 +79,7 @@ def _look_round(body: Body, box: Box) -> None:
 
 
 @kernel
-def _look_down(body: Body) -> None:
+def _look_down(body: BaseBody) -> None:
     terrain, footing, feet = body.terrain, body.footing, body.feet
     x, y, z = cell_of(feet)
     footing.feet = terrain.state_at(x, y, z)
@@ -91,7 +91,7 @@ def _look_down(body: Body) -> None:
 
 
 @cold_kernel
-def _note(body: Body, box: Box, block: Block, x: int, y: int, z: int) -> None:
+def _note(body: BaseBody, box: Box, block: Block, x: int, y: int, z: int) -> None:
     contact = body.contact
     contact.entangled |= not block.plain
     for number in range(block.box_count):
@@ -133,13 +133,13 @@ def _supporting_column(terrain: Terrain, box: Box, x: int, z: int) -> tuple[int,
 
 
 @kernel
-def floor_of(body: Body) -> Block:
+def floor_of(body: BaseBody) -> Block:
     """The block that it lands on."""
     return body.terrain.palette.blocks[body.footing.floor]
 
 
 @kernel
-def floor_cell(body: Body) -> Cell:
+def floor_cell(body: BaseBody) -> Cell:
     """Where that block is."""
     x, _, z = cell_of(body.feet)
     if not body.footing.on_cube:
@@ -148,17 +148,17 @@ def floor_cell(body: Body) -> Cell:
 
 
 @kernel
-def is_sneaking(body: Body) -> bool:
+def is_sneaking(body: BaseBody) -> bool:
     return body.has(Controls) and body.get(Controls).sneak
 
 
 @kernel
-def ground_of(body: Body) -> Block:
+def ground_of(body: BaseBody) -> Block:
     """The block that decides its grip: under a carpet or a slab, the one below."""
     return body.terrain.palette.blocks[body.footing.ground]
 
 
 @kernel
-def block_of(body: Body) -> Block:
+def block_of(body: BaseBody) -> Block:
     """The block that its feet are in."""
     return body.terrain.palette.blocks[body.footing.feet]

@@ -9,7 +9,7 @@ from ...components.external import External
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
 from ...terrain.geometry import clamp, length, shifted
-from ..api.mob import Mob
+from ..api.base_mob import BaseMob
 from .collision import is_free
 from .moving import JUMP_BOOST, move, prepare, rest_if_settled
 from .surroundings import block_of, ground_of, is_surveyed
@@ -30,7 +30,7 @@ SPEED, SLOWNESS, LEVITATION, SLOW_FALLING, DOLPHINS_GRACE = map(
 
 
 @system(Phase.PHYSICS, threads=True, without=External)
-def travel(rows: Rows, mobs: Column[Mob]) -> None:
+def travel(rows: Rows, mobs: Column[BaseMob]) -> None:
     """Move every mob by one tick. One that lies still, with nothing acting on it, is passed over."""
     for index, row in enumerate(rows):
         mob = mobs[row]
@@ -40,7 +40,7 @@ def travel(rows: Rows, mobs: Column[Mob]) -> None:
 
 
 @kernel
-def _is_resting(mob: Mob) -> bool:
+def _is_resting(mob: BaseMob) -> bool:
     controls, velocity = mob.controls, mob.velocity
     idle = (
         (controls.forward == 0)
@@ -54,7 +54,7 @@ def _is_resting(mob: Mob) -> bool:
 
 
 @kernel
-def travel_one(mob: Mob) -> None:
+def travel_one(mob: BaseMob) -> None:
     velocity, contact, start = mob.velocity, mob.contact, mob.feet
     prepare(mob)
     fall = velocity.y
@@ -91,7 +91,7 @@ def _cut(speed: float) -> float:
 
 
 @kernel
-def is_weightless(mob: Mob) -> bool:
+def is_weightless(mob: BaseMob) -> bool:
     """Whether it is in its element: a flier anywhere, or a swimmer in water."""
     mode = mob.navigator.mode
     swims = (mode == Mode.SWIM or mode == Mode.AMPHIBIOUS) and mob.contact.water_depth > shallow_depth(mob)
@@ -99,7 +99,7 @@ def is_weightless(mob: Mob) -> bool:
 
 
 @kernel
-def _gravity(mob: Mob) -> float:
+def _gravity(mob: BaseMob) -> float:
     if mob.velocity.y <= 0 and mob.effect(SLOW_FALLING):
         mob.contact.fall_distance = 0.0
         return min(mob.attributes.gravity, 0.01)
@@ -107,7 +107,7 @@ def _gravity(mob: Mob) -> float:
 
 
 @kernel
-def speed_of(mob: Mob) -> float:
+def speed_of(mob: BaseMob) -> float:
     """The speed attribute, with the goal's pace, effects and frost."""
     speed = mob.get(Fins).speed if mob.contact.water_depth > 0 and mob.has(Fins) else mob.attributes.speed
     if mob.has(Breath):
@@ -118,7 +118,7 @@ def speed_of(mob: Mob) -> float:
 
 
 @kernel
-def acceleration_of(mob: Mob) -> float:
+def acceleration_of(mob: BaseMob) -> float:
     """What a full input adds to its velocity in this tick."""
     contact = mob.contact
     if contact.water_depth > 0 and mob.has(Fins) and mob.get(Fins).stroke:
@@ -131,7 +131,7 @@ def acceleration_of(mob: Mob) -> float:
 
 
 @kernel
-def keep_of(mob: Mob) -> float:
+def keep_of(mob: BaseMob) -> float:
     """The share of its velocity across that it keeps in this tick."""
     contact = mob.contact
     if contact.water_depth > 0:
@@ -144,13 +144,13 @@ def keep_of(mob: Mob) -> float:
 
 
 @kernel
-def shallow_depth(mob: Mob) -> float:
+def shallow_depth(mob: BaseMob) -> float:
     """Up to this depth a mob wades, and beyond it swims."""
     return 0.4 if mob.box.eye_height >= 0.4 else 0.0
 
 
 @kernel
-def _accelerate(mob: Mob, acceleration: float) -> None:
+def _accelerate(mob: BaseMob, acceleration: float) -> None:
     controls = mob.controls
     if (controls.forward or controls.strafe or controls.up) and mob.health.points > 0:
         forward, strafe = controls.forward * KEEP_INPUT, controls.strafe * KEEP_INPUT
@@ -163,7 +163,7 @@ def _accelerate(mob: Mob, acceleration: float) -> None:
 
 
 @kernel
-def facing_of(mob: Mob) -> tuple[float, float]:
+def facing_of(mob: BaseMob) -> tuple[float, float]:
     """The x and z of the direction of its yaw. A mob seldom turns, so they are kept."""
     footing = mob.footing
     if footing.yaw != mob.rotation.yaw:
@@ -173,7 +173,7 @@ def facing_of(mob: Mob) -> tuple[float, float]:
 
 
 @kernel
-def _jump(mob: Mob) -> None:
+def _jump(mob: BaseMob) -> None:
     controls, contact, velocity = mob.controls, mob.contact, mob.velocity
     wanted, controls.swim_up = (controls.jump or controls.swim_up) and mob.health.points > 0, False
     controls.jump_cooldown = max(controls.jump_cooldown - 1, 0) if wanted else 0
@@ -194,7 +194,7 @@ def _jump(mob: Mob) -> None:
 
 
 @kernel
-def _hold_on(mob: Mob) -> None:
+def _hold_on(mob: BaseMob) -> None:
     velocity = mob.velocity
     velocity.x, velocity.z = clamp(velocity.x, -CLIMB_LIMIT, CLIMB_LIMIT), clamp(velocity.z, -CLIMB_LIMIT, CLIMB_LIMIT)
     velocity.y = max(velocity.y, 0.0 if mob.controls.sneak and not block_of(mob).bears else -CLIMB_LIMIT)
@@ -202,7 +202,7 @@ def _hold_on(mob: Mob) -> None:
 
 
 @kernel
-def _sink(mob: Mob, in_water: bool, gravity: float) -> None:
+def _sink(mob: BaseMob, in_water: bool, gravity: float) -> None:
     velocity = mob.velocity
     if in_water or mob.contact.lava_depth <= shallow_depth(mob):
         velocity.y = velocity.y * KEEP_IN_WATER - (0.0 if mob.controls.sprint else gravity / 16)
@@ -213,7 +213,7 @@ def _sink(mob: Mob, in_water: bool, gravity: float) -> None:
 
 
 @cold_kernel
-def _climb_out(mob: Mob, start_y: float) -> None:
+def _climb_out(mob: BaseMob, start_y: float) -> None:
     velocity = mob.velocity
     rise = velocity.y + 0.6 - mob.position.y + start_y
     if is_free(mob.terrain, shifted(mob.bounds, velocity.x, rise, velocity.z), True):

@@ -3,14 +3,14 @@
 from ...components import TICKS_PER_SECOND, Bred, Died, Fed, Hurt
 from ...components.counters import Ate, Counter, Counters
 from ...ecs import Column, Events, Phase, Rows, kernel, symbol, system
-from ..api.mob import Mob
+from ..api.base_mob import BaseMob
 
 STARVE = symbol("starve")
 EAT, KILL, BREED, HURT = range(4)
 
 
 @system(Phase.INPUT, threads=True)
-def run_counters(rows: Rows, mobs: Column[Mob], counters: Column[Counters]) -> None:
+def run_counters(rows: Rows, mobs: Column[BaseMob], counters: Column[Counters]) -> None:
     """Each mob's counters move once a second, at its own point in the second."""
     for row in rows:
         mob = mobs[row]
@@ -25,7 +25,7 @@ def run_counters(rows: Rows, mobs: Column[Mob], counters: Column[Counters]) -> N
 @system(Phase.INPUT)
 def count_events(
     rows: Rows,
-    mobs: Column[Mob],
+    mobs: Column[BaseMob],
     _counters: Column[Counters],
     meals: Events[Ate],
     gifts: Events[Fed],
@@ -48,14 +48,14 @@ def count_events(
 
 
 @kernel
-def _count(mob: Mob, occasion: int) -> None:
+def _count(mob: BaseMob, occasion: int) -> None:
     for index in range(mob.get(Counters).count if mob.exists and mob.has(Counters) else 0):
         rule = mob.get(Counters).rules[index]
         _change(mob, rule, (rule.on_eat, rule.on_kill, rule.on_breed, rule.on_hurt)[occasion])
 
 
 @kernel
-def _change(mob: Mob, rule: Counter, by: float) -> float:
+def _change(mob: BaseMob, rule: Counter, by: float) -> float:
     """Add to a counter, within its limits, and return it. One that is new, or was forgotten, starts afresh."""
     if not mob.remembers(rule.name):
         mob.remember(rule.name, rule.least_start + mob.random() * (rule.most_start - rule.least_start))
@@ -65,8 +65,8 @@ def _change(mob: Mob, rule: Counter, by: float) -> float:
 
 
 @kernel
-def add_to_number(mob: Mob, name: int, by: float) -> None:
-    """Add to a counter, or to a plain memory of a number, which counts from 0 and has no limits."""
+def add_to_number(mob: BaseMob, name: int, by: float) -> None:
+    """Add to one of its counters, within the limits, or to a plain memory of a number, which counts from 0."""
     for index in range(mob.get(Counters).count if mob.has(Counters) else 0):
         if mob.get(Counters).rules[index].name == name:
             _change(mob, mob.get(Counters).rules[index], by)

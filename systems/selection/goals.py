@@ -4,7 +4,7 @@ from ...components import Goals, Task, Tasks, Verdict
 from ...components.mind import FLAGS
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
 from ...ecs.jit.prefetching import prefetch, upcoming
-from ..api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
+from ..api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK, next_step, verdict_after
 from ..api.mob import Mob
 from ..conditions.machine import holds
 from ..navigation.mount_control import is_steered
@@ -131,8 +131,11 @@ def _tick(mob: Mob, first: int, last: int, denied: int) -> None:
             goal, task = _goal(mob, number), _task(mob, number)
             if _is_denied(goal, denied):
                 _stop(mob, number, INTERRUPT)
-            elif (goal.until != NO_CONDITION and holds(mob, goal.until)) or not mob.call(goal.behaviour, TICK, task):
-                _stop(mob, number, FINISH)
+            else:
+                is_over = goal.until != NO_CONDITION and holds(mob, goal.until)
+                step = FINISH if is_over else next_step(mob.call(goal.behaviour, TICK, task))
+                if step != TICK:
+                    _stop(mob, number, step)
             task.ticks += 1
 
 
@@ -140,7 +143,7 @@ def _tick(mob: Mob, first: int, last: int, denied: int) -> None:
 def _stop(mob: Mob, number: int, reason: int) -> None:
     state, goal, task = mob.goals, _goal(mob, number), _task(mob, number)
     state.running ^= 1 << number
-    state.verdicts[number] = Verdict.FINISHED.value if reason == FINISH else Verdict.INTERRUPTED.value
+    state.verdicts[number] = verdict_after(reason)
     if goal.cooldown:
         state.cooling |= 1 << number
         task.ready_at = mob.clock.tick + mob.draw(goal.cooldown)

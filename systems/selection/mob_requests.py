@@ -1,32 +1,12 @@
-"""What minds ask for, since others can see it: telling kin, and lying low."""
+"""Carries out the changes that a mob may not make itself, since others can see them."""
 
-from ...components import Goals
-from ...ecs import NOBODY, Column, Int32, Phase, Requests, Symbol, request, system
+from ...components import Goals, MemoryWrite, Protection
+from ...ecs import Column, Phase, Requests, system
 from ..api.mob import Mob
 
 
-@request
-class Word:
-    """Write a memory of another mob."""
-
-    hearer: int = NOBODY
-    memory: Symbol = 0
-    value: float = 0.0
-    ticks: Int32 = 0
-    replaces: bool = False
-
-
-@request
-class Shelter:
-    """Say whether a mob is invulnerable, and whether others leave it alone."""
-
-    entity: int = NOBODY
-    safe: bool = True
-    ignored: bool = False
-
-
 @system(Phase.LIFE, precompile=False)
-def spread_word(words: Requests[Word], mobs: Column[Mob]) -> None:
+def spread_word(words: Requests[MemoryWrite], mobs: Column[Mob]) -> None:
     for word in words:
         hearer = mobs[0].find(word.hearer)
         if hearer.alive and hearer.has(Goals) and (word.replaces or not hearer.remembers(word.memory)):
@@ -34,7 +14,7 @@ def spread_word(words: Requests[Word], mobs: Column[Mob]) -> None:
 
 
 @system(Phase.LIFE, precompile=False)
-def shelter(shelters: Requests[Shelter], mobs: Column[Mob]) -> None:
+def shelter(shelters: Requests[Protection], mobs: Column[Mob]) -> None:
     for asked in shelters:
         mob = mobs[0].find(asked.entity)
         if mob.exists:

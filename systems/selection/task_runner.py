@@ -3,7 +3,7 @@
 from ...components import Task, Verdict
 from ...components.brain import Agenda
 from ...ecs import kernel
-from ..api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK
+from ..api.behaviour import CAN_START, FAIL, FINISH, INTERRUPT, START, TICK, next_step, verdict_after
 from ..api.mob import Mob
 from ..conditions.machine import holds
 from ..species_registry import NO_CONDITION, Entry, Gate
@@ -152,24 +152,24 @@ def run(mob: TaskView, first: int, last: int, denied: int) -> None:
         if not is_running(mob, number):
             continue
         entry, task = entry_of(mob, number), mob.agenda.tasks[number]
-        if entry.flags & denied:
-            stop(mob, number, INTERRUPT)
-        elif _is_over(mob, number, entry, task):
-            stop(mob, number, FINISH)
+        step = INTERRUPT if entry.flags & denied else _tick(mob, number, entry, task)
+        if step != TICK:
+            stop(mob, number, step)
         task.ticks += 1
         gate = number if entry.gate != Gate.NONE and is_running(mob, number) else entry.parent
         while gate != NO_TASK and not _goes_on(mob, gate, denied):
-            stop(mob, gate, FINISH)
+            stop(mob, gate, FAIL if step == FAIL else FINISH)
             gate = entry_of(mob, gate).parent
 
 
 @kernel
-def _is_over(mob: TaskView, number: int, entry: Entry, task: Task) -> bool:
+def _tick(mob: TaskView, number: int, entry: Entry, task: Task) -> int:
+    """TICK if the task goes on, and else how it ends."""
     if entry.duration and task.ticks >= mob.agenda.durations[number]:
-        return True
+        return FINISH
     if entry.until != NO_CONDITION and holds(mob, entry.until):
-        return True
-    return entry.gate == Gate.NONE and not mob.call(entry.behaviour, TICK, task)
+        return FINISH
+    return next_step(mob.call(entry.behaviour, TICK, task)) if entry.gate == Gate.NONE else TICK
 
 
 @kernel
@@ -191,7 +191,7 @@ def stop(mob: TaskView, root: int, reason: int) -> None:
         if not is_running(mob, number):
             continue
         entry, task, ending = entry_of(mob, number), agenda.tasks[number], reason if number == root else INTERRUPT
-        agenda.verdicts[number] = Verdict.FINISHED.value if ending == FINISH else Verdict.INTERRUPTED.value
+        agenda.verdicts[number] = verdict_after(ending)
         task.ready_at = mob.clock.tick + mob.draw(entry.cooldown)
         if agenda.legs == number + 1:
             agenda.legs = 0

@@ -31,9 +31,9 @@ from ...schema.toml import DATA, Name, Schema, read_toml, validated
 from ...terrain import Cell, State, Terrain, Vec
 from ...terrain.geometry import cell_of, foot_of, length
 from ...terrain.sections import SIDE
-from ..api.body import won
 from ..api.memories import pack_cell, unpack_cell
 from ..api.mob import Mob
+from ..api.taking import won
 from ..species_registry import EMPTY_LIST
 
 NO_SITE = -1
@@ -143,11 +143,19 @@ class Claimant(Mob):
             within: The greatest distance, in blocks.
             blocks: A `Blocks` parameter that narrows the choice. The empty list means any site of the kind.
         """
+        found, place = self.nearest_site(site, within, True, blocks)
+        if found:
+            self.choose_place(task, place)
+        return found or self.refuse("no free {:site} within {} blocks", site, within)
+
+    @kernel
+    def nearest_site(
+        self, site: int, within: float = 48.0, free: bool = False, blocks: int = EMPTY_LIST
+    ) -> tuple[bool, Vec]:
+        """As `choose_site`, but it gives whether there is one and its place. Full sites count too, unless `free`."""
         self.check_blocks(blocks)
-        index = nearest_site(self, site, within, True, blocks) if _is_surveyed(self, site) else NO_SITE
-        if index != NO_SITE:
-            self.choose_place(task, foot_of(cell_of_site(self, index)))
-        return index != NO_SITE
+        index = _nearest_site(self, site, within, free, blocks) if _is_surveyed(self, site) else NO_SITE
+        return index != NO_SITE, self.feet if index == NO_SITE else foot_of(cell_of_site(self, index))
 
     @kernel
     def claim_site(self, place: Vec, site: int, memory: int) -> Answer:
@@ -224,7 +232,7 @@ def site_at(mob: Claimant, kind: int, packed: float) -> int:
 
 
 @kernel
-def nearest_site(mob: Claimant, kind: int, reach: float, free: bool, blocks: int) -> int:
+def _nearest_site(mob: Claimant, kind: int, reach: float, free: bool, blocks: int) -> int:
     """The index of the nearest site that the mob does not shun, or NO_SITE. `blocks` may narrow the choice."""
     terrain, best = mob.terrain, (reach, NO_SITE)
     across, along = terrain.edited.shape

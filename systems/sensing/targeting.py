@@ -1,14 +1,16 @@
 """Whom a mob can see, attack or pick out. Sensors and goals all ask here."""
 
+import math
+from enum import IntEnum
 from typing import NamedTuple
 
 from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Player, Rider
 from ...ecs import NO_ROW, kernel, symbol
 from ...terrain import is_clear
 from ...terrain.geometry import grown, length
-from ..api.body import Body
+from ..api.base_body import BaseBody
+from ..api.base_mob import AnyMob, BaseMob
 from ..api.memories import ATTACK_TARGET
-from ..api.mob import Mob
 from ..conditions.machine import holds
 from ..relations import NO_KINDS
 from ..species_registry import EMPTY_LIST, NO_CONDITION
@@ -31,6 +33,28 @@ class Wanted(NamedTuple):
     passengers: int  # whether its own count
 
 
+class Rejection(IntEnum):
+    """Why a mob passes over another. A list or a condition that is to blame is added on, times `DETAIL`."""
+
+    NONE = 0
+    GONE = 1
+    ITSELF = 2
+    PROTECTED = 3
+    NOT_IN_SURVIVAL = 4
+    PEACEFUL = 5
+    ALLY = 6
+    BANNED = 7
+    PASSENGER = 8
+    NOT_HOLDING = 9
+    UNNOTICED = 10
+    CONDITION = 11
+    BLIND = 12
+    OUT_OF_SIGHT = 13
+
+
+DETAIL = len(Rejection)
+
+
 @kernel
 def wanted(
     kinds: int,
@@ -41,37 +65,64 @@ def wanted(
     where: int = 0,
     passengers: bool = True,
 ) -> Wanted:
+    """Say whom a mob is looking for, for `find_nearest` and `accepts`.
+
+        player = mob.find_nearest(wanted(self.of, 16.0, combat=True))
+
+    Args:
+        kinds: A `Kinds` parameter.
+        range: In blocks. Those who sneak, are invisible or wear a disguise are noticed only within a part of it.
+        sight: Only those that it can see.
+        combat: Only those that it may attack.
+        holding: An `Items` parameter. If it is not empty, only those with one of them in a hand.
+        where: A `ConditionOnOther` parameter.
+        passengers: Whether its own passengers count.
+    """
     return Wanted(kinds, range, 1 if sight else 0, 1 if combat else 0, holding, where, 1 if passengers else 0)
 
 
 @kernel
-def can_see(body: Body, other: Body) -> bool:
-    """Whether a line from eye to eye meets no block."""
-    return body.distance_to(other.feet) <= SIGHT_LIMIT and is_clear(body.terrain, body.eyes, other.eyes)
+def can_see(body: BaseBody, other: BaseBody) -> bool:
+    """Whether another is within 128 blocks, and a line from eye to eye meets no block."""
+    gap = body.distance_to(other.feet)
+    seen = gap <= SIGHT_LIMIT and is_clear(body.terrain, body.eyes, other.eyes)
+    return seen or body.refuse("{}, {} blocks off, is out of sight", other, gap)
 
 
 @kernel
-def can_attack(mob: Mob, other: Mob) -> bool:
-    """Whether the other is fair game: open to attack, no ally, and not in the mob's `cannot_attack`."""
-    if not other.alive or other.health.invulnerable or other.health.ignored or game_mode(other) != GameMode.SURVIVAL:
-        return False
-    if (other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL) or are_allies(mob, other):
-        return False
+def can_attack(mob: BaseMob, other: BaseMob) -> bool:
+    """Whether another is fair game: alive, open to attack, no ally, and not in the mob's `cannot_attack`."""
+    cause = _why_not_attack(mob, other)
+    return not cause or mob.refuse("{} {:rejection}", other, cause)
+
+
+@kernel
+def _why_not_attack(mob: BaseMob, other: BaseMob) -> int:
+    if not other.alive:
+        return Rejection.GONE.value
+    if other.health.invulnerable or other.health.ignored:
+        return Rejection.PROTECTED.value
+    if game_mode(other) != GameMode.SURVIVAL:
+        return Rejection.NOT_IN_SURVIVAL.value
+    if other.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL:
+        return Rejection.PEACEFUL.value
+    if are_allies(mob, other):
+        return Rejection.ALLY.value
     for index in range(mob.kin.first_ban, mob.kin.first_ban + mob.kin.bans):
         ban = mob.relations.bans[index]
         named = (ban.of == NO_KINDS or other.is_one_of(ban.of)) and not other.is_one_of(ban.but)
         if named and holds(mob, ban.when) and holds(other, ban.where):
-            return False
-    return True
+            return Rejection.BANNED.value
+    return 0
 
 
 @kernel
-def game_mode(body: Body) -> int:
+def game_mode(body: BaseBody) -> int:
     return body.get(Player).game_mode if body.has(Player) else GameMode.SURVIVAL.value
 
 
 @kernel
-def visibility(other: Body) -> float:
+def visibility(other: BaseBody) -> float:
     """The share of a mob's range within which it notices this one."""
     if not other.has(Goals):
         return 1.0
@@ -84,7 +135,7 @@ def visibility(other: Body) -> float:
 
 
 @kernel
-def _is_noticed(mob: Mob, other: Mob, reach: float) -> bool:
+def _is_noticed(mob: BaseMob, other: BaseMob, reach: float) -> bool:
     """Nothing hides anyone within two blocks, nor shakes off a pursuer."""
     gap = mob.distance_to(other.feet)
     if reach <= 0 or gap <= 2:
@@ -96,7 +147,8 @@ def _is_noticed(mob: Mob, other: Mob, reach: float) -> bool:
 
 
 @kernel
-def is_holding(other: Body, items: int) -> bool:
+def is_holding(other: BaseBody, items: int) -> bool:
+    """Whether it has one of the items of an `Items` parameter in either hand."""
     if not other.has(Equipment):
         return False
     hands = other.get(Equipment)
@@ -104,23 +156,42 @@ def is_holding(other: Body, items: int) -> bool:
 
 
 @kernel
-def fits(mob: Mob, other: Mob, want: Wanted) -> bool:
-    """The whole targeting test but for the kind, with the cheapest parts first."""
-    if other.row == mob.row or (other.has(Goals) and not other.alive) or game_mode(other) == GameMode.SPECTATOR:
-        return False
-    if not want.passengers and other.has(Rider) and other.get(Rider).vehicle == mob.id:
-        return False
-    if (want.holding and not is_holding(other, want.holding)) or not _is_noticed(mob, other, want.range):
-        return False
-    if (want.combat and not can_attack(mob, other)) or not holds(other, want.where):
-        return False
-    if not want.sight:
-        return True
-    return not (mob.kin.blind_when != NO_CONDITION and holds(mob, mob.kin.blind_when)) and can_see(mob, other)
+def accepts(mob: BaseMob, other: BaseMob, want: Wanted) -> bool:
+    """Whether another passes the tests of a `wanted(...)`, whatever its kind. A range of 0 is no limit."""
+    cause = _why_not_accept(mob, other, want)
+    return not cause or mob.refuse("{}, {} blocks off, {:rejection}", other, mob.distance_to(other.feet), cause)
 
 
 @kernel
-def population(body: Body, kinds: int) -> int:
+def _why_not_accept(mob: BaseMob, other: BaseMob, want: Wanted) -> int:
+    """The cheapest tests come first."""
+    if other.row == mob.row:
+        return Rejection.ITSELF.value
+    if other.has(Goals) and not other.alive:
+        return Rejection.GONE.value
+    if game_mode(other) == GameMode.SPECTATOR:
+        return Rejection.NOT_IN_SURVIVAL.value
+    if not want.passengers and other.has(Rider) and other.get(Rider).vehicle == mob.id:
+        return Rejection.PASSENGER.value
+    if want.holding and not is_holding(other, want.holding):
+        return Rejection.NOT_HOLDING.value + DETAIL * want.holding
+    if not _is_noticed(mob, other, want.range):
+        return Rejection.UNNOTICED.value
+    cause = _why_not_attack(mob, other) if want.combat else 0
+    if cause:
+        return cause
+    if not holds(other, want.where):
+        return Rejection.CONDITION.value + DETAIL * want.where
+    if want.sight and mob.kin.blind_when != NO_CONDITION and holds(mob, mob.kin.blind_when):
+        return Rejection.BLIND.value + DETAIL * mob.kin.blind_when
+    seen = not want.sight or (
+        mob.distance_to(other.feet) <= SIGHT_LIMIT and is_clear(mob.terrain, mob.eyes, other.eyes)
+    )
+    return 0 if seen else Rejection.OUT_OF_SIGHT.value
+
+
+@kernel
+def population(body: BaseBody, kinds: int) -> int:
     """How many of some kinds there are in the whole world."""
     members, count = body.registry.members, 0
     for species in range(members.shape[1]):
@@ -130,8 +201,11 @@ def population(body: Body, kinds: int) -> int:
 
 
 @kernel
-def find_nearest(mob: Mob, want: Wanted) -> Mob:
-    """The nearest entity that fits. Ask whether it `exists`."""
+def find_nearest(mob: AnyMob, want: Wanted) -> AnyMob:
+    """The nearest entity that passes the tests of a `wanted(...)`. Ask whether it `exists` before using it."""
+    if mob.reason.asked:
+        mob.reason.nearest = math.inf
+        mob.refuse("no {:kinds} within {} blocks", want.kinds, want.range)
     grid, members, candidates = mob.grid, mob.registry.members, population(mob, want.kinds)
     if not candidates:
         return mob.at(NO_ROW)
@@ -150,9 +224,14 @@ def find_nearest(mob: Mob, want: Wanted) -> Mob:
 
 
 @kernel
-def _nearer(mob: Mob, want: Wanted, other: Neighbour, best: tuple[float, int]) -> tuple[float, int]:
+def _nearer(mob: BaseMob, want: Wanted, other: Neighbour, best: tuple[float, int]) -> tuple[float, int]:
     here = mob.position
     gap = length(other.x - here.x, other.y - here.y, other.z - here.z)
-    if (gap < best[0] or (gap == best[0] and other.row < best[1])) and fits(mob, mob.at(other.row), want):
-        return gap, other.row
+    if gap < best[0] or (gap == best[0] and other.row < best[1]):
+        cause = _why_not_accept(mob, mob.at(other.row), want)
+        if not cause:
+            return gap, other.row
+        if mob.reason.asked and gap < mob.reason.nearest and other.row != mob.row:
+            mob.reason.nearest = gap
+            mob.refuse("the nearest {:kind}, {} blocks off, {:rejection}", mob.at(other.row), gap, cause)
     return best

@@ -1,34 +1,14 @@
 """Breeding and growing up."""
 
-from ...components import Age, Bred
-from ...components.relations import BABY_TICKS, BREED_COOLDOWN, LOVE_TICKS
-from ...ecs import NOBODY, Column, Phase, Requests, Rows, kernel, request, system
+from ...components import Age, Bred, Mating, Nourishment
+from ...components.relations import BABY_TICKS, LOVE_TICKS
+from ...ecs import Column, Phase, Requests, Rows, kernel, system
 from ..api.memories import Holds, memory
 from ..api.mob import Mob
 from ..combat.effects import heal
 from ..sensing.allies import owner_of
 
 IS_PREGNANT = memory("is_pregnant", Holds.FLAG)
-
-
-@request
-class Mating:
-    """Have two mobs breed, if both are still in love."""
-
-    first: int = NOBODY
-    second: int = NOBODY
-    lays_eggs: bool = False  # the first remembers `is_pregnant`, and there is no baby
-    rest: int = BREED_COOLDOWN
-
-
-@request
-class Nourishment:
-    """Give a mob health, bring its growing up nearer, or put it in love."""
-
-    target: int = NOBODY
-    health: float = 0.0
-    ticks: int = 0
-    love: bool = False
 
 
 @system(Phase.LIFE, threads=True)

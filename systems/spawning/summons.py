@@ -1,50 +1,19 @@
 """Mobs calling on others: rousing their kin, summoning help, taking an owner."""
 
-from ...components import Allegiance, Bred
-from ...ecs import NOBODY, Column, Int32, Phase, Requests, Symbol, kernel, request, system
+from ...components import Alert, Allegiance, Bred, Summons, Taming
+from ...ecs import NOBODY, Column, Phase, Requests, kernel, system
 from ...terrain import Vec
 from ...terrain.geometry import distance, grown, point_box
+from ..api.base_body import BaseBody
+from ..api.base_mob import BaseMob
 from ..api.memories import ATTACK_TARGET, Holds, memory
-from ..api.mob import Mob
 
 ALERTED_TO = memory("alerted_to", Holds.ENTITY)
 ALERT_TICKS, ALERT_HEIGHT = 4, 10.0
 
 
-@request
-class Alert:
-    """Tell those of the caller's type who are within its follow range, and have no target, about an enemy."""
-
-    caller: int = NOBODY
-    enemy: int = NOBODY
-
-
-@request
-class Summons:
-    """Spawn a mob, unless there are `cap` of its type within `range` of the place."""
-
-    kind: Symbol = 0
-    x: float = 0.0
-    y: float = 0.0
-    z: float = 0.0
-    owner: int = NOBODY
-    cap: Int32 = 1
-    range: float = 16.0
-    parent: int = NOBODY  # with one, the mob is a baby
-    velocity_x: float = 0.0
-    velocity_z: float = 0.0
-
-
-@request
-class Submission:
-    """Have a mob that can be tamed accept an owner."""
-
-    pet: int = NOBODY
-    owner: int = NOBODY
-
-
 @system(Phase.LIFE)
-def alert_kin(alerts: Requests[Alert], mobs: Column[Mob]) -> None:
+def alert_kin(alerts: Requests[Alert], mobs: Column[BaseMob]) -> None:
     for alert in alerts:
         caller = mobs[0].find(alert.caller)
         if not caller.exists:
@@ -58,7 +27,7 @@ def alert_kin(alerts: Requests[Alert], mobs: Column[Mob]) -> None:
 
 
 @system(Phase.LIFE, precompile=False)
-def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
+def answer_summons(calls: Requests[Summons], mobs: Column[BaseMob]) -> None:
     """The cap is kept here, since mobs that call in the same tick know nothing of each other."""
     for number in range(len(calls)):
         call = calls[number]
@@ -77,8 +46,8 @@ def answer_summons(calls: Requests[Summons], mobs: Column[Mob]) -> None:
 
 
 @kernel
-def count_near(mobs: Mob, kind: int, place: Vec, reach: float, most: int) -> int:
-    """How many of the type with this symbol are within a distance of a place, up to `most`."""
+def count_near(mobs: BaseBody, kind: int, place: Vec, reach: float, most: int) -> int:
+    """How many entities of the type with the symbol `kind` are within `reach` blocks of a place, up to `most`."""
     count = 0
     for near in mobs.grid.near(grown(point_box(place), reach, 0.0, reach)):
         other = mobs.at(near.row)
@@ -89,7 +58,7 @@ def count_near(mobs: Mob, kind: int, place: Vec, reach: float, most: int) -> int
 
 
 @system(Phase.LIFE, precompile=False)
-def submit(submissions: Requests[Submission], mobs: Column[Mob]) -> None:
+def submit(submissions: Requests[Taming], mobs: Column[BaseMob]) -> None:
     for submission in submissions:
         pet = mobs[0].find(submission.pet)
         if pet.exists and pet.has(Allegiance):

@@ -7,11 +7,10 @@ import os
 import numpy as np
 import pytest
 
-from mobkit import lab
+from mobkit import ATTACK_TARGET, Mob, lab
 from mobkit.addons.architect.digging.components import Digger
 from mobkit.components import Contact, Position
 from mobkit.schema.toml import DATA, read_toml
-from mobkit.systems import ATTACK_TARGET, Mob
 from mobkit.terrain.geometry import yaw_of
 
 ARENA = DATA / "scenarios" / "arena"

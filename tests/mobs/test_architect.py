@@ -1,11 +1,10 @@
 import pytest
 
-from mobkit import Simulation, lab
+from mobkit import ATTACK_TARGET, Mob, Simulation, lab
 from mobkit.components import BehaviourStarted, Breath, Pose, Position, Velocity
 from mobkit.mobs import Library
 from mobkit.mobs.lint.utility_sampling import sample_wins
 from mobkit.schema.toml import DATA
-from mobkit.systems import ATTACK_TARGET, Mob
 
 ACTIONS = ["observe", "approach", "attack", "retreat", "fortify", "trap", "peek"]
 DUMMY = """

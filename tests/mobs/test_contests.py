@@ -2,12 +2,11 @@
 
 import pytest
 
-from mobkit import Cell, Mob, Phase, World, system
+from mobkit import ATTACK_TARGET, Cell, Mob, Phase, World, system
 from mobkit.addons.architect.digging.building import place_tactical
 from mobkit.addons.architect.digging.components import Result
 from mobkit.addons.architect.digging.view import Excavator
 from mobkit.components import Ate, BreakEnded, Bred, Digging, Equipment, Ice, ItemStack, PickedUp
-from mobkit.systems import ATTACK_TARGET
 
 RING = [(2.0, 0, 0.5), (-1.0, 0, 0.5), (0.5, 0, 2.0), (0.5, 0, -1.0)]
 

@@ -15,6 +15,7 @@ from mobkit import (
     InputError,
     Items,
     Mob,
+    NewCellMemory,
     Phase,
     Rows,
     Simulation,
@@ -29,7 +30,6 @@ from mobkit import (
 )
 from mobkit.components import Equipment, Health, Inventory, ItemStack, PickedUp
 from mobkit.ecs import runner
-from mobkit.systems import NewCellMemory
 from mobkit.systems.reservations import Reservations
 
 LOG = Vec(0.5, 0, 0.5)

@@ -1,9 +1,10 @@
 """Approaching a target by mining and building: through, over or under whatever is in the way."""
 
+from mobkit import ATTACK_TARGET, Blocks, BlockState, Distance, Pace, behaviour, written
+from mobkit.mobs.behaviours.common import Walks
+
 from ....components import Task
 from ....ecs import kernel
-from ....mobs.behaviours.bases import Walks
-from ....systems import ATTACK_TARGET, Blocks, BlockState, Distance, Pace, behaviour, written
 from ..digging.components import Job
 from ..digging.pursuit import start_over
 from ..digging.view import ABANDONED, Excavator

@@ -5,13 +5,13 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
+from mobkit import BlockState, Distance, Mob, Pace, PlaceMemory, Ticks, behaviour, written
+from mobkit.mobs.behaviours.common import Walks
+from mobkit.systems.api.memory_lists import _stored
+
 from ....components import Status, Task
 from ....ecs import kernel
-from ....mobs.behaviours.bases import Walks
-from ....mobs.behaviours.movement.fleeing import back_away
-from ....systems import BlockState, Distance, Mob, Pace, PlaceMemory, Ticks, behaviour, written
 from ....systems.api.memories import pack_cell, unpack_cell
-from ....systems.api.memory_lists import count_of, listing, remember_list
 from ....systems.api.parameters import NewCellsMemory
 from ....terrain import Cell, Vec
 from ....terrain.geometry import cell_of, foot_of, length
@@ -95,7 +95,7 @@ class Seal(Walks):
     interval: Ticks = 4  # between blocks
 
     def can_start(self, mob: Excavator, task: Task) -> bool:
-        return tactical_left(mob) > 0 and count_of(mob, self.memory) > 0
+        return tactical_left(mob) > 0 and mob.list_length(self.memory) > 0
 
     def start(self, mob: Excavator, task: Task) -> None:
         task.subject = int(_farthest(mob, self.memory))
@@ -106,7 +106,7 @@ class Seal(Walks):
         cell = unpack_cell(mob.terrain, task.subject)
         place, gap = foot_of(cell), mob.distance_to(foot_of(cell))
         if gap < 1:
-            return mob.walking or back_away(mob, place, self.speed)  # It is in its own way.
+            return mob.walking or mob.back_away(place, self.speed)  # It is in its own way.
         if task.timer or gap <= self.within or mob.route.status == Status.ARRIVED:
             mob.stop_walking()
             mob.look_at(Vec(place.x, place.y + 1, place.z), 30)
@@ -123,8 +123,8 @@ class Seal(Walks):
 
 @kernel
 def _farthest(mob: Mob, name: int) -> float:
-    cells, best, farthest = listing(mob, name).values, 0, 0.0
-    for index in range(count_of(mob, name)):
+    cells, best, farthest = _stored(mob, name).values, 0, 0.0
+    for index in range(mob.list_length(name)):
         gap = mob.distance_to(foot_of(unpack_cell(mob.terrain, cells[index])))
         if gap > farthest:
             best, farthest = index, gap
@@ -133,12 +133,12 @@ def _farthest(mob: Mob, name: int) -> float:
 
 @kernel
 def _strike_off(mob: Mob, name: int, cell: float) -> None:
-    cells, kept = listing(mob, name).values, 0
-    for index in range(count_of(mob, name)):
+    cells, kept = _stored(mob, name).values, 0
+    for index in range(mob.list_length(name)):
         if cells[index] != cell:
             cells[kept] = cells[index]
             kept += 1
-    remember_list(mob, name, kept)
+    mob.remember_list(name, kept)
 
 
 @behaviour()

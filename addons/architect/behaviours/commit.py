@@ -2,10 +2,7 @@
 
 import math
 
-from ....components import Difficulty, GameMode, Goals, Task
-from ....ecs import NO_ROW, NOBODY, kernel
-from ....mobs.sensors.simple import range_or_own
-from ....systems import (
+from mobkit import (
     ATTACK_TARGET,
     ConditionOnOther,
     Distance,
@@ -20,9 +17,12 @@ from ....systems import (
     wanted,
     written,
 )
+
+from ....components import Difficulty, GameMode, Goals, Task
+from ....ecs import NO_ROW, NOBODY, kernel
 from ....systems.conditions.machine import evaluate
 from ....systems.linker import ANY_MOB
-from ....systems.sensing.targeting import Wanted, fits, game_mode
+from ....systems.sensing.targeting import Wanted, accepts, game_mode
 from ....terrain.geometry import grown
 from ..digging.view import ABANDONED
 
@@ -52,7 +52,7 @@ class Commit:
     forgets: Memories = written([])  # whenever its target changes
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        reach = range_or_own(mob, self.range)
+        reach = mob.range_or_own(self.range)
         held = mob.find(task.subject)
         chosen = _attacker(mob, task, held, reach, self.retaliation)
         if not chosen.exists:
@@ -157,7 +157,7 @@ def _lower(mob: Mob, other: Mob, want: Wanted, rank: int, best: tuple[float, flo
     if gap > want.range or not _is_valid(mob, other, want.kinds):
         return best
     key = (_rank_of(other, rank), gap, other.id)
-    return key if (best[2] == NOBODY or key < best) and fits(mob, other, want) else best
+    return key if (best[2] == NOBODY or key < best) and accepts(mob, other, want) else best
 
 
 @kernel

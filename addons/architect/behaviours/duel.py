@@ -2,10 +2,11 @@
 
 import math
 
+from mobkit import Distance, Holds, Mob, Pace, Span, Ticks, behaviour, can_see, memory, written
+from mobkit.mobs.behaviours.common import face_target
+
 from ....components import Status, Task
 from ....ecs import kernel
-from ....mobs.behaviours.helpers import face_target
-from ....systems import Distance, Holds, Mob, Pace, Span, Ticks, behaviour, can_see, memory, written
 from ....systems.combat.melee import strike
 from ....systems.navigation.straight_walk import walk_straight
 from ....systems.physics.surroundings import ground_of

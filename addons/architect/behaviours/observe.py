@@ -6,11 +6,11 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
+from mobkit import Condition, Distance, Mob, Pace, Ticks, behaviour, can_see, written
+from mobkit.mobs.behaviours.common import Pursues
+
 from ....components import FOREVER, Task
 from ....ecs import kernel, mix, symbol
-from ....mobs.behaviours.bases import Pursues
-from ....mobs.behaviours.movement.fleeing import back_away
-from ....systems import Condition, Distance, Mob, Pace, Ticks, behaviour, can_see, written
 from ....systems.conditions.machine import holds
 from ....systems.navigation.straight_walk import walk_straight
 from ....systems.physics.travel import keep_of
@@ -59,7 +59,7 @@ class Observe(Pursues):
             mob.stop_walking()
         elif task.ticks % REPATH_TICKS == 0 and not mob.walking:
             if gap < self.near:
-                back_away(mob, target.feet, self.speed)
+                mob.back_away(target.feet, self.speed)
             elif gap > self.far:
                 mob.walk_to(target.feet, self.speed, self.near)
         return True

@@ -2,7 +2,7 @@
 
 from ....components.taking import BlockRefund
 from ....ecs import Column, Phase, Requests, kernel, system
-from ....systems.api.body import box_of_cell, is_obstructed, swap_block
+from ....systems.api.taking import box_of_cell, is_obstructed, swap_block
 from ....systems.combat.melee import ATTACK, SWING_TICKS
 from ....terrain import AIR, LAVA, Block, Cell
 from ....terrain.geometry import grown, overlap

@@ -1,26 +1,37 @@
 """Attacks that wind up: a swelling blast, a roar, a sonic boom and a tongue."""
 
-from ....components import Blast, Goals, Task
-from ....components.things import Power
-from ....ecs import kernel, symbol
-from ....systems import Distance, Holds, Mob, Pace, Ticks, behaviour, can_attack, can_see, memory
-from ....systems.combat.melee import ATTACK, blame, strike
-from ....systems.physics.impulses import launch
-from ....systems.physics.moving import FALL
-from ....terrain import Vec
-from ....terrain.geometry import grown, length, overlap
-from ..bases import EndsPose
-from ..helpers import face_target
-from ..parameters import Points
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    FAILED,
+    RUNNING,
+    Distance,
+    Holds,
+    Int32,
+    Mob,
+    Pace,
+    Points,
+    Power,
+    Progress,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+    memory,
+    symbol,
+)
+from mobkit.terrain import grown, length
 
-SWELL, ROAR = symbol("swell"), symbol("roar")
-BOOM, SONIC_BOOM = symbol("boom"), symbol("sonic_boom")
+from ..common import EndsPose, face_target, has_target
+
+ATTACK, FALL, SWELL, ROAR, BOOM, SONIC_BOOM = map(symbol, ("attack", "fall", "swell", "roar", "boom", "sonic_boom"))
 ROARING = memory("roaring", Holds.FLAG)
 _CHEST = 0.55  # how far up its body a boom starts
 _LEAST_FUSE = 5  # ticks that a fall leaves
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], needs=[ATTACK_TARGET], known_as="SwellGoal")
 class Swell(EndsPose):
     """Halts near its target and blows up. The fuse runs back while the target is far off or hidden."""
 
@@ -31,33 +42,42 @@ class Swell(EndsPose):
     relents_at: Distance = 7.0
     breaks_blocks: bool = True
 
+    class State:
+        burnt: Int32 = 0  # ticks of the fuse
+        falls_from: Int32 = 0  # falls before this tick have been counted
+
     def can_start(self, mob: Mob, task: Task) -> bool:
-        target = mob.target
-        return target.alive and mob.distance_to(target.feet) < self.starts_at and can_see(mob, target)
+        return _has_target_nearer_than(mob, self.starts_at) and mob.can_see(mob.target)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer = 0  # how far the fuse has burnt
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.burnt = 0
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         target = mob.target
-        rising = target.alive and mob.distance_to(target.feet) <= self.relents_at and can_see(mob, target)
-        if mob.last_hurt.cause == FALL and mob.last_hurt.tick >= task.count:  # Earlier falls have been counted.
+        rising = target.alive and mob.distance_to(target.feet) <= self.relents_at and mob.can_see(target)
+        if mob.last_hurt.cause == FALL and mob.last_hurt.tick >= state.falls_from:
             fallen = mob.attributes.safe_fall_distance + mob.health.last_damage - 0.5  # Its damage was rounded up.
-            burnt = min(task.timer + int(self.fall_fuse * fallen), self.fuse - _LEAST_FUSE)
-            task.timer = max(burnt - (mob.clock.tick - mob.last_hurt.tick - 1), task.timer)
-            task.count = mob.clock.tick
-        task.timer += 1 if rising else -1
+            burnt = min(state.burnt + int(self.fall_fuse * fallen), self.fuse - _LEAST_FUSE)
+            state.burnt = max(burnt - (mob.clock.tick - mob.last_hurt.tick - 1), state.burnt)
+            state.falls_from = mob.clock.tick
+        state.burnt += 1 if rising else -1
         mob.show(SWELL, self.fuse)
-        mob.pose.started -= task.timer
-        if task.timer >= self.fuse:
-            blast = mob.emit(Blast)
-            blast.x, blast.y, blast.z = mob.feet
-            blast.power, blast.breaks_blocks, blast.source, blast.by = self.power, self.breaks_blocks, mob.id, mob.id
+        mob.pose.started -= state.burnt
+        if state.burnt >= self.fuse:
+            mob.explode(self.power, self.breaks_blocks)
             mob.remove()
-        return 0 < task.timer < self.fuse
+        return 0 < state.burnt < self.fuse
 
 
-@behaviour(flags=["move", "look"], cooldown=100)
+@kernel
+def _has_target_nearer_than(mob: Mob, limit: float) -> bool:
+    if not has_target(mob):
+        return False
+    gap = mob.distance_to(mob.target.feet)
+    return gap < limit or mob.refuse("its target is {} blocks off, and must be nearer than {}", gap, limit)
+
+
+@behaviour(flags=["move", "look"], cooldown=100, writes=[ROARING])
 class Bellow:
     """Stands for a while, remembering `roaring`, and then hurts and throws back all round it that it may attack."""
 
@@ -70,20 +90,16 @@ class Bellow:
         mob.show(ROAR, self.windup)
         mob.remember(ROARING, 1.0, self.windup)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         if task.ticks < self.windup:
-            return True
-        box = grown(mob.bounds, self.range, self.range, self.range)
-        for near in mob.grid.near(box):
-            other = mob.at(near.row)
-            if other.has(Goals) and overlap(box, other.bounds) and can_attack(mob, other):
-                hit = other.hurt(self.damage, ATTACK)
-                blame(hit, mob, other)
-                hit.knockback = self.knockback
-        return False
+            return RUNNING
+        for other in mob.touching(grown(mob.bounds, self.range, self.range, self.range)):
+            if other.is_mob and mob.can_attack(other):
+                mob.hit(other, self.damage, ATTACK).knockback = self.knockback
+        return DONE
 
 
-@behaviour(flags=["move", "look"], cooldown=40)
+@behaviour(flags=["move", "look"], cooldown=40, needs=[ATTACK_TARGET], known_as="SonicBoom")
 class SonicBoom(EndsPose):
     """Stands and winds up, and then hurts and throws its target through walls and armour, if it is still in range."""
 
@@ -101,11 +117,10 @@ class SonicBoom(EndsPose):
     def start(self, mob: Mob, task: Task) -> None:
         mob.show(BOOM, self.windup + self.recovery)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         target = face_target(mob)
         if task.ticks == self.windup and _has_in_range(mob, self.range, self.height):
-            hit = target.hurt(self.damage, SONIC_BOOM)
-            blame(hit, mob, target)
+            hit = mob.hit(target, self.damage, SONIC_BOOM)
             (x, y, z), eyes = mob.feet, target.eyes
             across, up = length(eyes.x - x, 0.0, eyes.z - z), eyes.y - y - _CHEST * mob.box.height
             gap = max(length(across, up, 0.0), 1e-6)
@@ -114,14 +129,17 @@ class SonicBoom(EndsPose):
 
 
 @kernel
-def _has_in_range(mob: Mob, across: float, up: float) -> bool:
-    if not mob.target.alive:
+def _has_in_range(mob: Mob, most_across: float, most_up: float) -> bool:
+    if not has_target(mob):
         return False
     here, there = mob.feet, mob.target.feet
-    return length(there.x - here.x, 0.0, there.z - here.z) <= across and abs(there.y - here.y) <= up
+    across, up = length(there.x - here.x, 0.0, there.z - here.z), abs(there.y - here.y)
+    if across > most_across:
+        return mob.refuse("its target is {} blocks off sideways, which is over {}", across, most_across)
+    return up <= most_up or mob.refuse("its target is {} blocks above or below it, which is over {}", up, most_up)
 
 
-@behaviour(flags=["move", "look"])
+@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], known_as="ShootTongue")
 class Tongue:
     """Pulls in a target that is near, and bites it. What its own bite kills is swallowed."""
 
@@ -131,25 +149,25 @@ class Tongue:
     recovery: Ticks = 10
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        target = mob.target
-        is_near = target.alive and mob.distance_to(target.feet) < self.reach
-        return is_near and not mob.is_entity_reserved(target) and can_see(mob, target)
+        if not _has_target_nearer_than(mob, self.reach):
+            return False
+        return mob.refuse("another has its target") if mob.is_entity_reserved(mob.target) else mob.can_see(mob.target)
 
     def start(self, mob: Mob, task: Task) -> None:
         task.subject = mob.target.id
         mob.show(ATTACK, self.windup)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         prey = mob.find(task.subject)
         if prey.alive and task.ticks <= self.windup and not mob.reserve_entity(prey):
-            return False
+            return FAILED
         if prey.alive and task.ticks < self.windup:
             here, there = mob.feet, prey.feet
             share = min(1 / (self.windup - task.ticks + 1), self.pull / max(mob.distance_to(there), 1e-6))
-            launch(prey, Vec((here.x - there.x) * share, (here.y - there.y) * share, (here.z - there.z) * share))
+            prey.launch(Vec((here.x - there.x) * share, (here.y - there.y) * share, (here.z - there.z) * share))
             mob.look_at(prey.eyes, 90)
         elif prey.alive and task.ticks == self.windup:
-            strike(mob, prey)
+            mob.strike(prey)
         elif prey.exists and not prey.alive and task.ticks == self.windup + 1 and prey.last_hurt.by == mob.id:
             prey.remove()
         return task.ticks < self.windup + self.recovery

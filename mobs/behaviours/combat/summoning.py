@@ -1,20 +1,14 @@
-"""Calling up other mobs, and finding enough neighbours of one mind to do so."""
+"""Calling up other mobs."""
 
-from ....addons.villagers.quorum import RollCall
-from ....components import Task
-from ....systems import Condition, Distance, EntityType, Mob, NewFlagMemory, Ticks, behaviour, written
-from ....systems.conditions.machine import holds
-from ....systems.spawning.summons import Summons, count_near
-from ....terrain import Cell
-from ....terrain.geometry import cell_of, foot_of
-from ..helpers import can_stand
-from ..parameters import Count, Radius
+from mobkit import Cell, Count, Distance, EntityType, Mob, Radius, Task, behaviour
+from mobkit.components import Summons
+from mobkit.terrain import cell_of, foot_of
 
 TRIES = 10
 ROOM_ACROSS, ROOM_UP = 1.4, 2.9  # the space that a summoned mob is given
 
 
-@behaviour(cooldown=200)
+@behaviour(cooldown=200, known_as="EvokerSummonSpellGoal")
 class Summon:
     """Calls up mobs on the ground round it, while there are fewer than `cap` of them within `range`."""
 
@@ -26,35 +20,21 @@ class Summon:
     owned: bool = False  # it becomes their owner
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return count_near(mob, mob.registry.kinds[self.mob].name, mob.feet, self.range, self.cap) < self.cap
+        kind = mob.type_name(self.mob)
+        has_room = mob.count_near(kind, mob.feet, self.range, self.cap) < self.cap
+        return has_room or mob.refuse(
+            "it has reached its cap of {} {:name} within {} blocks", self.cap, kind, self.range
+        )
 
     def start(self, mob: Mob, task: Task) -> None:
         here, left = cell_of(mob.feet), self.count
         for _ in range(TRIES * self.count):
             x, z = here.x + mob.between(-self.radius, self.radius), here.z + mob.between(-self.radius, self.radius)
             for y in range(here.y + 3, here.y - 4, -1):
-                if left and can_stand(mob, Cell(x, y, z), ROOM_ACROSS, ROOM_UP):
+                place = foot_of(Cell(x, y, z))
+                if left and mob.can_stand(place, ROOM_ACROSS, ROOM_UP):
                     call, left = mob.emit(Summons), left - 1
-                    call.x, call.y, call.z = foot_of(Cell(x, y, z))
-                    call.kind, call.owner = mob.registry.kinds[self.mob].name, mob.id * self.owned
+                    call.x, call.y, call.z = place
+                    call.kind, call.owner = mob.type_name(self.mob), mob.id * self.owned
                     call.cap, call.range = self.cap, self.range + 2 * self.radius
                     break
-
-
-@behaviour()
-class Muster:
-    """If it is `willing`, counts those of its type round it that are. With a quorum, it remembers `mustered`."""
-
-    quorum: Count
-    willing: Condition = written("")  # asked of each, so it can read their memories
-    range: Distance = 10.0  # each way
-    marks: NewFlagMemory = written("")  # set on all in range, willing or not, if there is a quorum
-    ticks: Ticks = 600  # before that expires
-
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        return holds(mob, self.willing)
-
-    def start(self, mob: Mob, task: Task) -> None:
-        call = mob.emit(RollCall)
-        call.caller, call.quorum, call.willing, call.range = mob.id, self.quorum, self.willing, self.range
-        call.marks, call.ticks = self.marks, self.ticks

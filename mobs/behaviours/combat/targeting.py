@@ -1,52 +1,53 @@
 """Choosing a target, keeping to it, and giving it up."""
 
-from ....components import Goals, LastHit, Task
-from ....ecs import kernel
-from ....systems import (
+from mobkit import (
+    ANY_MOB,
     ATTACK_TARGET,
+    NOBODY,
     ConditionOnOther,
     Distance,
     EntityMemory,
     Holds,
+    Int32,
     Kinds,
     Mob,
+    Progress,
     Span,
+    Task,
     Ticks,
     behaviour,
-    can_attack,
-    can_see,
-    find_nearest,
+    kernel,
     memory,
     wanted,
     written,
 )
-from ....systems.combat.melee import in_reach
-from ....systems.conditions.machine import holds
-from ....systems.linker import ANY_MOB
-from ....systems.sensing.allies import owner_of
-from ....systems.sensing.targeting import fits
-from ....systems.spawning.summons import ALERTED_TO, Alert
-from ...sensors.simple import range_or_own
-from ..helpers import choose, now_and_then
-from ..movement.walking import is_thwarted
+from mobkit.components import Alert, LastHit
+
+from ..common import knows
 
 GLANCE_TICKS = 10  # how often a mob makes sure that it can still see its target
 NEWS_TICKS = 100  # how long a hit is worth answering
 ALERT_TICKS = 100  # between calls to its kin
 ANGRY_AT = memory("angry_at", Holds.ENTITY)
+ALERTED_TO = memory("alerted_to", Holds.ENTITY)
 
 
 class _Targets:
     """The subject of its task is the mob's target for as long as it runs."""
 
-    def start(self, mob: Mob, task: Task) -> None:
-        _take_target(mob, task)
+    class State:
+        unseen: Int32 = 0  # ticks
+        answered: Int32 = 0  # hits before this tick have been dealt with
+
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        mob.remember(ATTACK_TARGET, task.subject)
+        state.unseen = 0
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.forget(ATTACK_TARGET)
 
 
-@behaviour(flags=["target"])
+@behaviour(flags=["target"], writes=[ATTACK_TARGET], known_as="NearestAttackableTargetGoal")
 class Nearest(_Targets):
     """Targets the nearest of some kinds that it can see. It keeps to that one until it is lost."""
 
@@ -57,16 +58,16 @@ class Nearest(_Targets):
     unseen_ticks: Ticks = 60  # before it gives up; 0 never does
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not now_and_then(mob, self.interval):
+        if not mob.now_and_then(self.interval):
             return False
-        reach = range_or_own(mob, self.range)
-        return choose(task, find_nearest(mob, wanted(self.of, reach, combat=True, where=self.where)))
+        reach = mob.range_or_own(self.range)
+        return mob.choose(task, mob.find_nearest(wanted(self.of, reach, combat=True, where=self.where)))
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        return _keeps_target(mob, task, range_or_own(mob, self.range), self.unseen_ticks)
+    def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
+        return _keeps_target(mob, task, state, mob.range_or_own(self.range), self.unseen_ticks)
 
 
-@behaviour(flags=["target"])
+@behaviour(flags=["target"], writes=[ATTACK_TARGET, ANGRY_AT, ALERTED_TO], known_as="HurtByTargetGoal")
 class Revenge(_Targets):
     """Targets whoever has just hurt it, or has hurt one of its type that `alerts`."""
 
@@ -75,30 +76,36 @@ class Revenge(_Targets):
     grudge: Span = written(0)  # for how long it remembers the attacker as `angry_at`
     unseen_ticks: Ticks = 300
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
+    def can_start(self, mob: Mob, task: Task, state: _Targets.State) -> bool:
         hurt = mob.last_hurt
-        if hurt.by and _is_news(mob, task, hurt.tick):
-            task.subject = hurt.by
+        is_recent = mob.clock.tick - hurt.tick <= NEWS_TICKS
+        if hurt.by and is_recent and hurt.tick >= state.answered:
+            task.subject, state.answered = hurt.by, hurt.tick + 1
         elif self.alerts and mob.remembers(ALERTED_TO):
             task.subject = int(mob.recall(ALERTED_TO))
             mob.forget(ALERTED_TO)
+        elif not is_recent:
+            return mob.refuse("not hurt in the last {} ticks", NEWS_TICKS)
+        elif not hurt.by:
+            return mob.refuse("it was hurt by {:name}, for which nobody is to blame", hurt.cause)
         else:
-            return False
+            return _is_fair_game(mob, mob.find(hurt.by), self.spares) and mob.refuse("it has answered the last hit")
         return _is_fair_game(mob, mob.find(task.subject), self.spares)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        _take_target(mob, task)
+    def start(self, mob: Mob, task: Task, state: _Targets.State) -> None:
+        mob.remember(ATTACK_TARGET, task.subject)
+        state.unseen = 0
         if self.grudge:
             mob.remember(ANGRY_AT, task.subject, mob.draw(self.grudge))
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        if self.alerts and task.ticks % ALERT_TICKS == 0 and task.timer == 0 and mob.last_hurt.by == task.subject:
+    def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
+        if self.alerts and task.ticks % ALERT_TICKS == 0 and state.unseen == 0 and mob.last_hurt.by == task.subject:
             alert = mob.emit(Alert)
             alert.caller, alert.enemy = mob.id, task.subject
-        return _keeps_target(mob, task, mob.attributes.follow_range, self.unseen_ticks)
+        return _keeps_target(mob, task, state, mob.attributes.follow_range, self.unseen_ticks)
 
 
-@behaviour(flags=["target"])
+@behaviour(flags=["target"], reads=[ANGRY_AT], writes=[ATTACK_TARGET])
 class Grudge(_Targets):
     """Targets whoever it is `angry_at`, on sight."""
 
@@ -107,13 +114,16 @@ class Grudge(_Targets):
     def can_start(self, mob: Mob, task: Task) -> bool:
         task.subject = int(mob.recall(ANGRY_AT))
         foe = mob.find(task.subject)
-        return foe.alive and fits(mob, foe, wanted(ANY_MOB, mob.attributes.follow_range, combat=True))
+        if not foe.alive:
+            return mob.refuse("it is angry at nobody")
+        return mob.accepts(foe, wanted(ANY_MOB, mob.attributes.follow_range, combat=True))
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        return mob.remembers(ANGRY_AT) and _keeps_target(mob, task, mob.attributes.follow_range, self.unseen_ticks)
+    def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
+        reach = mob.attributes.follow_range
+        return mob.remembers(ANGRY_AT) and _keeps_target(mob, task, state, reach, self.unseen_ticks)
 
 
-@behaviour(flags=["target"])
+@behaviour(flags=["target"], writes=[ATTACK_TARGET], known_as="OwnerHurtByTargetGoal, OwnerHurtTargetGoal")
 class Defend(_Targets):
     """Targets whoever has just hurt its owner or, given `of`, the nearest hurt mob of those kinds."""
 
@@ -124,52 +134,54 @@ class Defend(_Targets):
     where: ConditionOnOther = written("")  # on the target
     unseen_ticks: Ticks = 0
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
+    def can_start(self, mob: Mob, task: Task, state: _Targets.State) -> bool:
         if self.of == ANY_MOB:
-            ward = mob.find(owner_of(mob))
+            ward = mob.owner
+            if not ward.alive:
+                return mob.refuse("it has no living owner")
         else:
-            ward = find_nearest(mob, wanted(self.of, mob.attributes.follow_range, sight=False, where=self.hurt))
-        if not ward.alive or (self.assists and not ward.has(LastHit)):
+            ward = mob.find_nearest(wanted(self.of, mob.attributes.follow_range, sight=False, where=self.hurt))
+            if not ward.alive:
+                return False
+        if not self.assists:
+            task.subject, when = ward.last_hurt.by, ward.last_hurt.tick
+            if mob.clock.tick - when > NEWS_TICKS:
+                return mob.refuse("{} was not hurt in the last {} ticks", ward, NEWS_TICKS)
+        elif ward.has(LastHit) and mob.clock.tick - ward.get(LastHit).tick <= NEWS_TICKS:
+            task.subject, when = ward.get(LastHit).victim, ward.get(LastHit).tick
+        else:
+            return mob.refuse("{} hit nobody in the last {} ticks", ward, NEWS_TICKS)
+        foe, is_news, state.answered = mob.find(task.subject), when >= state.answered, max(when + 1, state.answered)
+        if not _is_fair_game(mob, foe, self.spares):
             return False
-        task.subject = ward.get(LastHit).victim if self.assists else ward.last_hurt.by
-        foe, when = mob.find(task.subject), ward.get(LastHit).tick if self.assists else ward.last_hurt.tick
-        return _is_news(mob, task, when) and _is_fair_game(mob, foe, self.spares) and holds(foe, self.where)
+        if not foe.holds(self.where):
+            return mob.refuse("{} fails the condition {:condition}", foe, self.where)
+        return is_news or mob.refuse("it has answered the last hit")
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        return _keeps_target(mob, task, mob.attributes.follow_range, self.unseen_ticks)
-
-
-@kernel
-def _is_news(mob: Mob, task: Task, tick: int) -> bool:
-    """Whether a hit is recent, and not yet answered. `count` is the tick after that of the last one that was."""
-    if tick < task.count or mob.clock.tick - tick > NEWS_TICKS:
-        return False
-    task.count = tick + 1
-    return True
+    def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
+        return _keeps_target(mob, task, state, mob.attributes.follow_range, self.unseen_ticks)
 
 
 @kernel
 def _is_fair_game(mob: Mob, foe: Mob, spares: int) -> bool:
-    return foe.exists and foe.has(Goals) and not (spares != ANY_MOB and foe.is_one_of(spares)) and can_attack(mob, foe)
+    if not foe.is_mob:
+        return mob.refuse("there is no mob to blame for the last hit")
+    if spares != ANY_MOB and foe.is_one_of(spares):
+        return mob.refuse("it spares {}", foe)
+    return mob.can_attack(foe)
 
 
 @kernel
-def _take_target(mob: Mob, task: Task) -> None:
-    mob.remember(ATTACK_TARGET, task.subject)
-    task.timer = 0  # ticks unseen
-
-
-@kernel
-def _keeps_target(mob: Mob, task: Task, reach: float, unseen_ticks: int) -> bool:
+def _keeps_target(mob: Mob, task: Task, state: _Targets.State, reach: float, unseen_ticks: int) -> bool:
     target = mob.target
-    if not can_attack(mob, target) or mob.distance_to(target.feet) > reach:
+    if not mob.can_attack(target) or mob.distance_to(target.feet) > reach:
         return False
     if unseen_ticks and task.ticks % GLANCE_TICKS == GLANCE_TICKS - 1:
-        task.timer = 0 if can_see(mob, target) else task.timer + GLANCE_TICKS
-    return task.timer <= unseen_ticks
+        state.unseen = 0 if mob.can_see(target) else state.unseen + GLANCE_TICKS
+    return state.unseen <= unseen_ticks
 
 
-@behaviour()
+@behaviour(writes=[ATTACK_TARGET], known_as="StartAttacking")
 class TakeTarget:
     """Makes the entity in a memory its target, if it may attack it."""
 
@@ -177,15 +189,17 @@ class TakeTarget:
     replaces: bool = False  # a target that it has already
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not mob.remembers(self.source) or mob.recall(self.source) == mob.recall(ATTACK_TARGET):
+        if not knows(mob, self.source):
             return False
-        return (self.replaces or not mob.remembers(ATTACK_TARGET)) and can_attack(mob, mob.recall_entity(self.source))
+        if mob.recall(self.source) == mob.recall(ATTACK_TARGET) or (mob.remembers(ATTACK_TARGET) and not self.replaces):
+            return mob.refuse("it has a target already: {}", mob.target)
+        return mob.can_attack(mob.recall_entity(self.source))
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.remember(ATTACK_TARGET, mob.recall(self.source))
 
 
-@behaviour()
+@behaviour(needs=[ATTACK_TARGET], known_as="StopAttackingIfTargetInvalid")
 class GiveUp:
     """Drops a target that is dead or that it may not attack, or that is too far, unreachable or unseen."""
 
@@ -193,21 +207,29 @@ class GiveUp:
     unreachable_ticks: Ticks = 200
     unseen_ticks: Ticks = 0
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
+    class State:
+        seen_at: Int32 = 0  # the last tick on which it saw its target,
+        reachable_at: Int32 = 0  # and the last on which it could get there
+
+    def can_start(self, mob: Mob, task: Task, state: State) -> bool:
         if not mob.remembers(ATTACK_TARGET):
-            return False
+            return mob.refuse("it has no target")
         target, tick = mob.target, mob.clock.tick
-        if not can_attack(mob, target) or 0 < self.range < mob.distance_to(target.feet):
+        if not mob.can_attack(target) or 0 < self.range < mob.distance_to(target.feet):
             return True
-        # `count` is the last tick on which the target could be reached, and `timer` the last on which it was seen.
         if task.subject != target.id:
-            task.subject, task.count, task.timer = target.id, tick, tick
-        if not is_thwarted(mob) or in_reach(mob, target):
-            task.count = tick
-        if self.unseen_ticks and can_see(mob, target):
-            task.timer = tick
-        return 0 < self.unreachable_ticks < tick - task.count or 0 < self.unseen_ticks < tick - task.timer
+            task.subject, state.reachable_at, state.seen_at = target.id, tick, tick
+        if not mob.is_thwarted or mob.in_reach(target):
+            state.reachable_at = tick
+        if self.unseen_ticks and mob.can_see(target):
+            state.seen_at = tick
+        if 0 < self.unreachable_ticks < tick - state.reachable_at or 0 < self.unseen_ticks < tick - state.seen_at:
+            return True
+        gap, thwarted = mob.distance_to(target.feet), tick - state.reachable_at
+        return mob.refuse(
+            "its target is fair game, {} blocks off, and has been out of reach for {} ticks", gap, thwarted
+        )
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.forget(ATTACK_TARGET)
-        task.subject = 0
+        task.subject = NOBODY

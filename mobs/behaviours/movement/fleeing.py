@@ -1,8 +1,9 @@
 """Running away: in a panic, from a threat, or out of the sun."""
 
-from ....components import Task
-from ....ecs import kernel
-from ....systems import (
+from mobkit import (
+    DONE,
+    RUNNING,
+    Cell,
     Chance,
     ConditionOnOther,
     Distance,
@@ -11,31 +12,30 @@ from ....systems import (
     Mob,
     Pace,
     PlaceMemory,
+    Progress,
+    Radius,
+    Task,
+    Taste,
     Ticks,
+    Vec,
     behaviour,
-    find_nearest,
+    kernel,
     memory,
     wanted,
     written,
 )
-from ....systems.navigation import random_position
-from ....systems.navigation.random_position import ANYWHERE, wander
-from ....systems.navigation.straight_walk import way_out
-from ....systems.sky import sees_sky
-from ....terrain import WATER, Cell, Vec
-from ....terrain.geometry import cell_of, distance, foot_of
-from ...sensors.simple import HURT_TICKS
-from ..bases import Walks, WalksOnce
-from ..helpers import can_stand, choose
-from ..parameters import Radius
+from mobkit.terrain import WATER, cell_of, distance, foot_of
+
+from ..common import Walks, WalksOnce, knows_place
 
 WITHDREW_FROM = memory("withdrew_from", Holds.CELL)
 
+PANIC_TICKS = 40  # after a hit
 REPATH_TICKS = 20
-BOUND = 8.0  # the length of one leg of a flight
+SHADE_TRIES = 10
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="PanicGoal, AnimalPanic")
 class Panic(WalksOnce):
     """Runs about after being hurt, and makes for water when on fire."""
 
@@ -43,12 +43,14 @@ class Panic(WalksOnce):
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         hurt = mob.last_hurt
-        return mob.clock.tick - hurt.tick <= HURT_TICKS and mob.rules.cause(hurt.cause).panics
+        if mob.clock.tick - hurt.tick > PANIC_TICKS:
+            return mob.refuse("not hurt in the last {} ticks", PANIC_TICKS)
+        return mob.damage_type(hurt.cause).panics or mob.refuse("damage by {:name} causes no panic", hurt.cause)
 
     def start(self, mob: Mob, task: Task) -> None:
         found, place = _nearest_water(mob) if mob.burning.ticks_left > 0 else (False, mob.feet)
         if not found:
-            found, place = wander(mob, 5, 4, ANYWHERE, Vec(0.0, 0.0, 0.0))
+            found, place = mob.random_place(5, 4)
         if found:
             mob.walk_to(place, self.speed)
 
@@ -65,7 +67,7 @@ def _nearest_water(mob: Mob) -> tuple[bool, Vec]:
     return nearest < 100, best
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="AvoidEntityGoal")
 class Avoid(Walks):
     """Keeps away from some kinds of entity."""
 
@@ -79,20 +81,20 @@ class Avoid(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not mob.chance(self.alertness):
             return False
-        return choose(task, find_nearest(mob, wanted(self.of, self.range, combat=True, where=self.where)))
+        return mob.choose(task, mob.find_nearest(wanted(self.of, self.range, combat=True, where=self.where)))
 
     def start(self, mob: Mob, task: Task) -> None:
         _run_from(mob, mob.find(task.subject).feet, self.speed)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         threat = mob.find(task.subject)
         if not (mob.walking and threat.exists):
-            return False
+            return DONE
         mob.route.pace = self.near_speed if mob.distance_to(threat.feet) < 7 else self.speed
-        return True
+        return RUNNING
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="SetWalkTargetAwayFrom")
 class Flee(WalksOnce):
     """Runs from the entity or cell in a memory, while that is within range."""
 
@@ -101,8 +103,7 @@ class Flee(WalksOnce):
     range: Distance = 8.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        found, threat = mob.recall_place(self.memory)
-        return found and mob.distance_to(threat) < self.range
+        return knows_place(mob, self.memory, self.range)
 
     def start(self, mob: Mob, task: Task) -> None:
         _run_from(mob, mob.recall_place(self.memory)[1], self.speed)
@@ -112,12 +113,12 @@ class Flee(WalksOnce):
 def _run_from(mob: Mob, threat: Vec, pace: float) -> None:
     """Set out for a random place on the side away from a threat."""
     here = mob.feet
-    found, place = wander(mob, 16, 7, ANYWHERE, Vec(here.x - threat.x, 0.0, here.z - threat.z))
+    found, place = mob.random_place(16, 7, Taste.ANYWHERE, Vec(here.x - threat.x, 0.0, here.z - threat.z))
     if found and distance(place, threat) > distance(here, threat):
         mob.walk_to(place, pace)
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], writes=[WITHDREW_FROM])
 class Withdraw:
     """Runs from the entity or cell in a memory until it is safe, has run far or long enough, or is cornered."""
 
@@ -131,31 +132,21 @@ class Withdraw:
         mob.stop_walking()
         mob.remember_place(WITHDREW_FROM, mob.feet)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         found, threat = mob.recall_place(self.memory)
         gone = mob.distance_to(mob.recall_place(WITHDREW_FROM)[1])
         if not found or mob.distance_to(threat) >= self.safe_at or gone >= self.range or task.ticks >= self.ticks:
-            return False
+            return DONE
         if not mob.contact.on_ground or (mob.walking and task.ticks % REPATH_TICKS):
-            return True
-        return back_away(mob, threat, self.speed)
+            return RUNNING
+        return mob.back_away(threat, self.speed)
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.stop_walking()
         mob.forget(WITHDREW_FROM)
 
 
-@kernel
-def back_away(mob: Mob, threat: Vec, pace: float) -> bool:
-    """Set out in a straight line for somewhere farther from a threat. Returns whether there is such a place."""
-    place = way_out(mob, threat, BOUND)
-    gains = distance(place, threat) > mob.distance_to(threat) + 1
-    if gains:
-        mob.walk_to(place, pace, 0.5)
-    return gains
-
-
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="FleeSunGoal")
 class SeekShade(WalksOnce):
     """Makes for a roofed place that is near."""
 
@@ -163,13 +154,13 @@ class SeekShade(WalksOnce):
     radius: Radius = 10
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return sees_sky(mob)
+        return mob.sees_sky() or mob.refuse("it is in the shade already")
 
     def start(self, mob: Mob, task: Task) -> None:
         here = cell_of(mob.feet)
-        for _ in range(random_position.TRIES):
+        for _ in range(SHADE_TRIES):
             x, z = here.x + mob.between(-self.radius, self.radius), here.z + mob.between(-self.radius, self.radius)
             for y in range(here.y - 3, min(here.y + 4, mob.terrain.sky_height(x, z))):
-                if can_stand(mob, Cell(x, y, z), mob.box.width, mob.box.height):
+                if mob.can_stand(foot_of(Cell(x, y, z))):
                     mob.walk_to(foot_of(Cell(x, y, z)), self.speed)
                     return

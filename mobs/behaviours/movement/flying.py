@@ -1,14 +1,23 @@
 """Moving through the air with no route: fluttering, charging and drifting."""
 
-from ....components import Task
-from ....ecs import kernel
-from ....systems import Chance, Distance, Mob, Pace, Ticks, behaviour
-from ....systems.combat.melee import strike
-from ....systems.physics.impulses import launch
-from ....terrain import Cell, Vec
-from ....terrain.geometry import cell_of, foot_of, grown, overlap
-from ..helpers import fits_at, now_and_then, toward
-from ..parameters import Radius
+from mobkit import (
+    ATTACK_TARGET,
+    Cell,
+    Chance,
+    Distance,
+    Mob,
+    Pace,
+    Progress,
+    Radius,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+)
+from mobkit.terrain import cell_of, foot_of, grown, overlap
+
+from ..common import has_target, toward
 
 EASING = 0.2  # the share of the difference from the wanted velocity that a flier makes up in a tick
 REAIM_RANGE = 3.0
@@ -21,17 +30,17 @@ class Flutter:
     keep: Chance = 0.6  # the share of its downward speed that it keeps each tick
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return not mob.contact.on_ground and mob.velocity.y < 0
+        return (not mob.contact.on_ground and mob.velocity.y < 0) or mob.refuse("it is not falling")
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         velocity = mob.velocity
         if mob.contact.on_ground or velocity.y >= 0:
             return False
-        launch(mob, Vec(velocity.x, velocity.y * self.keep, velocity.z))
+        mob.launch(Vec(velocity.x, velocity.y * self.keep, velocity.z))
         return True
 
 
-@behaviour(flags=["move", "look"])
+@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], known_as="VexChargeAttackGoal")
 class Charge:
     """Flies or swims straight at where its target was, and hits it if they touch."""
 
@@ -41,18 +50,22 @@ class Charge:
     patience: Ticks = 100
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.target.alive and mob.distance_to(mob.target.feet) > self.nearest and mob.chance(self.chance)
+        if not has_target(mob):
+            return False
+        if mob.distance_to(mob.target.feet) <= self.nearest:
+            return mob.refuse("its target is within {} blocks, which is too near", self.nearest)
+        return mob.chance(self.chance)
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.choose_place(task, mob.target.eyes)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         target = mob.target
         if not target.alive or task.ticks > self.patience:
             return False
         mob.look_at(target.eyes, 30)
         if overlap(grown(mob.bounds, 0.2, 0.2, 0.2), target.bounds):
-            strike(mob, target)
+            mob.strike(target)
             return False
         if mob.distance_to(target.feet) < REAIM_RANGE:
             x, y, z = target.eyes
@@ -61,7 +74,7 @@ class Charge:
         return _fly_on(mob, task, self.speed)
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="VexRandomMoveGoal, RandomFloatAroundGoal")
 class Drift:
     """Now and then, floats straight to an empty place that is near. It is for fliers."""
 
@@ -71,7 +84,7 @@ class Drift:
     height: Radius = 5
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not now_and_then(mob, self.interval):
+        if not mob.now_and_then(self.interval):
             return False
         x, y, z = cell_of(mob.feet)
         x, z = x + mob.between(-self.radius, self.radius), z + mob.between(-self.radius, self.radius)
@@ -79,9 +92,10 @@ class Drift:
         ceiling = mob.terrain.sky_height(x, z) + self.height if mob.terrain.has_column(x, z) else y
         cell = Cell(x, min(y + mob.between(-self.height, self.height), ceiling), z)
         mob.choose_place(task, foot_of(cell))
-        return mob.terrain.has_cell(*cell) and fits_at(mob, foot_of(cell))
+        has_room = mob.terrain.has_cell(*cell) and mob.fits_at(foot_of(cell))
+        return has_room or mob.refuse("it has no room at {}, the place that it drew at random", cell)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         stopped = task.ticks > 0 and (mob.contact.blocked or task.ticks * self.speed > 3 * (self.radius + self.height))
         return not stopped and _fly_on(mob, task, self.speed)
 
@@ -97,4 +111,4 @@ def _fly_on(mob: Mob, task: Task, speed: float) -> bool:
 @kernel
 def _ease(mob: Mob, velocity: Vec) -> None:
     old, keep, (x, y, z) = mob.velocity, 1 - EASING, velocity
-    launch(mob, Vec(keep * old.x + EASING * x, keep * old.y + EASING * y, keep * old.z + EASING * z))
+    mob.launch(Vec(keep * old.x + EASING * x, keep * old.y + EASING * y, keep * old.z + EASING * z))

@@ -1,47 +1,34 @@
 """Following: the nearest of some kinds, a player with food, a parent, or the leader of a school."""
 
-from ....components import Task
-from ....ecs import NO_ROW, kernel
-from ....systems import (
+from mobkit import (
+    DONE,
+    FAILED,
+    OWN_TYPE,
+    RUNNING,
     ConditionOnOther,
     Distance,
     Holds,
     Kinds,
     Mob,
     Pace,
+    Progress,
+    Task,
     Ticks,
     behaviour,
-    find_nearest,
+    kernel,
     memory,
     wanted,
     written,
 )
-from ....systems.sensing.targeting import is_holding
-from ....terrain.geometry import grown
-from ...facts import baby, in_love
-from ..bases import Walks
-from ..helpers import choose, now_and_then
+
+from ..common import Walks, keep_up
 
 TEMPTING_PLAYER = memory("tempting_player", Holds.ENTITY)
-REPATH_TICKS = 10
 LOST_AT = 16.0
 LOOK_TICKS = 10  # the mean wait between a baby's looks for an adult
-MATE, ADULT, LEADER = range(3)  # whom `choose_kin` looks for
 
 
-@kernel
-def keep_up(mob: Mob, task: Task, other: Mob, speed: float, halts_at: float) -> bool:
-    """Watch another, and walk after it. False while it is near enough."""
-    mob.look_at(other.eyes, 30)
-    if mob.distance_to(other.feet) < halts_at:
-        mob.stop_walking()
-        return False
-    if task.ticks % REPATH_TICKS == 0:
-        mob.walk_to(other.feet, speed, 1.0)
-    return True
-
-
-@behaviour(flags=["move", "look"])
+@behaviour(flags=["move", "look"], known_as="FollowMobGoal")
 class Follow(Walks):
     """Goes to the nearest of some kinds."""
 
@@ -54,19 +41,29 @@ class Follow(Walks):
     patience: Ticks = 600
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not now_and_then(mob, self.interval):
+        if not mob.now_and_then(self.interval):
             return False
-        other = find_nearest(mob, wanted(self.of, self.range, sight=False, where=self.where))
-        return choose(task, other) and mob.distance_to(other.feet) > self.halts_at
+        other = mob.find_nearest(wanted(self.of, self.range, sight=False, where=self.where))
+        if not mob.choose(task, other):
+            return False
+        return mob.distance_to(other.feet) > self.halts_at or mob.refuse(
+            "it is within {} blocks of {} already", self.halts_at, other
+        )
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         other = mob.find(task.subject)
         if not other.exists or task.ticks > self.patience or mob.distance_to(other.feet) > self.range:
-            return False
+            return FAILED
         return keep_up(mob, task, other, self.speed, self.halts_at)
 
 
-@behaviour(flags=["move", "look"], sensors=["food_temptations"], cooldown=100)
+@behaviour(
+    flags=["move", "look"],
+    sensors=["food_temptations"],
+    cooldown=100,
+    reads=[TEMPTING_PLAYER],
+    known_as="TemptGoal, FollowTemptation",
+)
 class Tempt(Walks):
     """Follows a player who holds its `food`."""
 
@@ -74,13 +71,13 @@ class Tempt(Walks):
     halts_at: Distance = 2.5
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return _is_tempted(mob)
+        return _is_tempted(mob) or mob.refuse("it has noticed no player near it who holds {:names}", mob.food)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         if not _is_tempted(mob):
-            return False
+            return DONE
         keep_up(mob, task, mob.recall_entity(TEMPTING_PLAYER), self.speed, self.halts_at)
-        return True
+        return RUNNING
 
 
 @kernel
@@ -88,10 +85,10 @@ def _is_tempted(mob: Mob) -> bool:
     if not mob.remembers(TEMPTING_PLAYER):
         return False
     player = mob.recall_entity(TEMPTING_PLAYER)
-    return player.alive and is_holding(player, mob.species.food)
+    return player.alive and player.is_holding(mob.food)
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="FollowParentGoal, BabyFollowAdult")
 class FollowParent(Walks):
     """While it is a baby, keeps near an adult of its type."""
 
@@ -100,18 +97,26 @@ class FollowParent(Walks):
     halts_at: Distance = 3.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not (baby(mob) and now_and_then(mob, LOOK_TICKS) and choose_kin(mob, task, self.range, ADULT)):
+        if not mob.is_baby:
+            return mob.refuse("it is not a baby")
+        if not mob.now_and_then(LOOK_TICKS):
             return False
-        return mob.distance_to(mob.find(task.subject).feet) >= self.halts_at
+        parent, gap = mob.nobody, self.range
+        for other in mob.nearby(self.range, OWN_TYPE):
+            if mob.distance_to(other.feet) < gap and other.alive and not other.is_baby:
+                parent, gap = other, mob.distance_to(other.feet)
+        if not mob.choose(task, parent):
+            return mob.refuse("no adult {:kind} within {} blocks", mob, self.range)
+        return gap >= self.halts_at or mob.refuse("it is within {} blocks of {} already", self.halts_at, parent)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         parent = mob.find(task.subject)
-        if not (baby(mob) and parent.alive and mob.distance_to(parent.feet) <= max(self.range, LOST_AT)):
-            return False
+        if not (mob.is_baby and parent.alive and mob.distance_to(parent.feet) <= max(self.range, LOST_AT)):
+            return DONE
         return keep_up(mob, task, parent, self.speed, self.halts_at)
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="FollowFlockLeaderGoal")
 class School(Walks):
     """Follows the eldest of its type that is near."""
 
@@ -121,27 +126,17 @@ class School(Walks):
     interval: Ticks = 40  # the mean wait between looks for a leader
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return now_and_then(mob, self.interval) and choose_kin(mob, task, self.range, LEADER)
+        if not mob.now_and_then(self.interval):
+            return False
+        leader, eldest = mob.nobody, mob.id
+        for other in mob.nearby(self.range, OWN_TYPE):
+            if other.id < eldest and other.alive and not other.is_baby:
+                leader, eldest = other, other.id
+        return mob.choose(task, leader) or mob.refuse("no older {:kind} within {} blocks", mob, self.range)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         leader = mob.find(task.subject)
         if not (leader.alive and mob.distance_to(leader.feet) <= self.range + 3):
-            return False
+            return DONE
         keep_up(mob, task, leader, self.speed, self.halts_at)
-        return True
-
-
-@kernel
-def choose_kin(mob: Mob, task: Task, reach: float, role: int) -> bool:
-    """Make another of its type the task's subject: the nearest mate or adult, or the eldest."""
-    box = grown(mob.bounds, reach, 0.0, reach)
-    best, least = NO_ROW, float(mob.id) if role == LEADER else reach
-    for near in mob.grid.near(box):
-        if near.species != mob.kind.species or near.row == mob.row:
-            continue
-        other = mob.at(near.row)
-        gap = mob.distance_to(other.feet)
-        rank = float(other.id) if role == LEADER else gap
-        if gap <= reach and rank < least and other.alive and (in_love(other) if role == MATE else not baby(other)):
-            best, least = other.row, rank
-    return choose(task, mob.at(best))
+        return RUNNING

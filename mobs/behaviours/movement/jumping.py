@@ -2,23 +2,38 @@
 
 import math
 
-from ....components import Task
-from ....ecs import kernel
-from ....systems import Blocks, Chance, Distance, Mob, Pace, Span, Ticks, behaviour, written
-from ....systems.api.memories import pack_cell, unpack_cell
-from ....systems.physics.impulses import launch
-from ....systems.physics.travel import AIR_CONTROL, KEEP_INPUT, KEEP_UP, speed_of
-from ....terrain import Cell, Vec
-from ....terrain.geometry import cell_of, foot_of
-from ..helpers import can_stand, fits_at, toward
-from ..parameters import Radius
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    FAILED,
+    RUNNING,
+    Blocks,
+    Cell,
+    Chance,
+    Distance,
+    Int32,
+    Mob,
+    Pace,
+    Progress,
+    Radius,
+    Span,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+    written,
+)
+from mobkit.terrain import cell_of, foot_of
+
+from ..common import has_target, is_on_ground, toward
 
 TRIES = 12
 SHORTEST = 2.0  # blocks
 PREFERENCE = 0.5  # the share of jumps for which it looks for the blocks that it prefers
 
 
-@behaviour(flags=["move", "jump"])
+@behaviour(flags=["move", "jump"], needs=[ATTACK_TARGET], known_as="LeapAtTargetGoal")
 class Leap:
     """Springs at a target that is a few blocks away."""
 
@@ -29,21 +44,30 @@ class Leap:
     chance: Chance = 1 / 3  # at each evaluation
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        target = mob.target
-        if not (target.alive and mob.contact.on_ground):
+        if not (has_target(mob) and is_on_ground(mob)):
             return False
-        return self.nearest <= mob.distance_to(target.feet) <= self.furthest and mob.chance(self.chance)
+        gap = mob.distance_to(mob.target.feet)
+        if not self.nearest <= gap <= self.furthest:
+            return mob.refuse(
+                "its target is {} blocks off, and it leaps from {} to {}", gap, self.nearest, self.furthest
+            )
+        return mob.chance(self.chance)
 
     def start(self, mob: Mob, task: Task) -> None:
         goal, old = mob.target.feet, mob.velocity
         x, _, z = toward(mob, Vec(goal.x, mob.position.y, goal.z), self.speed)
-        launch(mob, Vec(x + 0.2 * old.x, self.up, z + 0.2 * old.z))
+        mob.launch(Vec(x + 0.2 * old.x, self.up, z + 0.2 * old.z))
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        return task.ticks == 0 or not (mob.contact.on_ground or mob.contact.water_depth > 0)
+    def tick(self, mob: Mob, task: Task) -> Progress:
+        return task.ticks == 0 or _is_airborne(mob)
 
 
-@behaviour(flags=["move"])
+@kernel
+def _is_airborne(mob: Mob) -> bool:
+    return not (mob.contact.on_ground or mob.contact.water_depth > 0)
+
+
+@behaviour(flags=["move"], reads=[ATTACK_TARGET], known_as="SlimeKeepOnJumpingGoal")
 class Hop:
     """Gets about in hops: at its target if it has one, and otherwise on a heading that changes now and then."""
 
@@ -52,28 +76,31 @@ class Hop:
     holds_course: Span = written([40, 99])
     walks: bool = False  # it pushes as a walker does, by the square of that speed, and goes on pushing in the air
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        # `count` is the tick of its next change of heading, and `subject` the heading in degrees.
-        if mob.clock.tick >= task.count:
-            task.count, task.subject = mob.clock.tick + mob.draw(self.holds_course), mob.between(0, 359)
-        airborne = not (mob.contact.on_ground or mob.contact.water_depth > 0)
-        task.timer -= not airborne
-        if not (self.walks if airborne else task.timer <= 0):
-            return True
-        target, here, yaw = mob.target, mob.feet, math.radians(task.subject)
+    class State:
+        hops_in: Int32 = 0  # ticks
+        turns_at: Int32 = 0  # the tick of its next change of heading
+        heading: Int32 = 0  # degrees
+
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+        if mob.clock.tick >= state.turns_at:
+            state.turns_at, state.heading = mob.clock.tick + mob.draw(self.holds_course), mob.between(0, 359)
+        airborne = _is_airborne(mob)
+        state.hops_in -= not airborne
+        if not (self.walks if airborne else state.hops_in <= 0):
+            return RUNNING
+        target, here, yaw = mob.target, mob.feet, math.radians(state.heading)
         goal = target.feet if target.alive else Vec(here.x - math.sin(yaw), here.y, here.z + math.cos(yaw))
-        speed = self.speed * (speed_of(mob) if self.walks else mob.attributes.speed)
-        push = KEEP_INPUT * speed * (AIR_CONTROL if airborne else speed) if self.walks else speed
+        push = mob.thrust(self.speed, airborne) if self.walks else self.speed * mob.attributes.speed
         x, _, z = toward(mob, Vec(goal.x, here.y, goal.z), push)
         if airborne:
-            launch(mob, Vec(mob.velocity.x + x, mob.velocity.y, mob.velocity.z + z))
+            mob.launch(Vec(mob.velocity.x + x, mob.velocity.y, mob.velocity.z + z))
         else:
-            launch(mob, Vec(x, mob.attributes.jump_strength, z))
-            task.timer = mob.draw(self.rest) // (3 if target.alive else 1)
-        return True
+            mob.launch(Vec(x, mob.attributes.jump_strength, z))
+            state.hops_in = mob.draw(self.rest) // (3 if target.alive else 1)
+        return RUNNING
 
 
-@behaviour(flags=["move", "jump"], cooldown=100)
+@behaviour(flags=["move", "jump"], cooldown=100, reads=[ATTACK_TARGET], known_as="LongJumpToRandomPos, LongJump")
 class LongJump:
     """Crouches, and jumps to a place that is near it, or that is behind its target."""
 
@@ -84,34 +111,38 @@ class LongJump:
     windup: Ticks = 40
     flight: Span = written([10, 16])  # ticks in the air; the longer, the higher
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        # `subject` is the cell to land in, and `count` the length of the flight.
-        if not mob.contact.on_ground or mob.contact.water_depth > 0 or (self.behind_target and not mob.target.alive):
+    class State:
+        flight: Int32 = 0  # ticks
+
+    def can_start(self, mob: Mob, task: Task, state: State) -> bool:
+        if mob.contact.water_depth > 0:
+            return mob.refuse("it is in water")
+        if not is_on_ground(mob) or (self.behind_target and not has_target(mob)):
             return False
-        task.count = max(mob.draw(self.flight), 2)
-        if self.prefers and mob.chance(PREFERENCE) and _find_perch(mob, task, self.prefers, self.radius, self.height):
-            return True
+        state.flight = max(mob.draw(self.flight), 2)
+        if self.prefers and mob.random() < PREFERENCE:
+            if _choose_perch(mob, task, self.prefers, self.radius, self.height, state.flight):
+                return True
         for _ in range(TRIES):
             x, y, z = _behind(mob, mob.target, self.radius) if self.behind_target else _around(mob, self.radius)
             for up in range(self.height, -self.height - 1, -1):
-                cell = Cell(x, y + up, z)
-                if can_stand(mob, cell, mob.box.width, mob.box.height) and _aim(mob, task, cell):
+                place = foot_of(Cell(x, y + up, z))
+                if mob.can_stand(place) and _choose_landing(mob, task, place, state.flight):
                     return True
-        return False
+        return mob.refuse("none of {} places within {} blocks had a floor and a clear arc", TRIES, self.radius)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        here, flown = mob.feet, task.ticks - self.windup
-        goal = _landing(mob, unpack_cell(mob.terrain, float(task.subject)))
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+        here, flown, goal = mob.feet, task.ticks - self.windup, _top_of(mob, mob.place_of(task))
         if flown < 0:
             mob.look_at(goal, 30)
-            return mob.contact.on_ground
-        if flown >= task.count or (flown > 0 and (mob.contact.on_ground or mob.contact.water_depth > 0)):
-            launch(mob, Vec(0.0, mob.velocity.y, 0.0))
-            return False
+            return RUNNING if mob.contact.on_ground else FAILED
+        if flown >= state.flight or (flown > 0 and not _is_airborne(mob)):
+            mob.launch(Vec(0.0, mob.velocity.y, 0.0))
+            return DONE
         # Its speed across is renewed each tick, since the air does not slow a long jump.
-        left, up = task.count - flown, mob.velocity.y if flown else _lift(mob, goal.y - here.y, task.count)
-        launch(mob, Vec((goal.x - here.x) / left, up, (goal.z - here.z) / left))
-        return True
+        left, up = state.flight - flown, mob.velocity.y if flown else mob.lift_for(goal.y - here.y, state.flight)
+        mob.launch(Vec((goal.x - here.x) / left, up, (goal.z - here.z) / left))
+        return RUNNING
 
 
 @kernel
@@ -128,43 +159,26 @@ def _behind(mob: Mob, target: Mob, radius: int) -> Cell:
 
 
 @kernel
-def _find_perch(mob: Mob, task: Task, blocks: int, radius: int, height: int) -> bool:
+def _choose_perch(mob: Mob, task: Task, blocks: int, radius: int, height: int, flight: int) -> bool:
     """Choose fairly among those of some blocks that it can reach."""
     here, found = cell_of(mob.feet), 0
     for x in range(here.x - radius, here.x + radius + 1):
         for y in range(here.y - height, here.y + height + 1):
             for z in range(here.z - radius, here.z + radius + 1):
-                if mob.registry.lists_name(blocks, mob.terrain.block_at(x, y, z).name) and mob.chance(1 / (found + 1)):
-                    found += _aim(mob, task, Cell(x, y, z))
+                if mob.is_among(mob.terrain.block_at(x, y, z).name, blocks) and mob.random() < 1 / (found + 1):
+                    found += _choose_landing(mob, task, foot_of(Cell(x, y, z)), flight)
     return found > 0
 
 
 @kernel
-def _landing(mob: Mob, cell: Cell) -> Vec:
-    x, y, z = foot_of(cell)
-    return Vec(x, y + mob.terrain.block_at(*cell).top, z)
+def _top_of(mob: Mob, place: Vec) -> Vec:
+    return Vec(place.x, place.y + mob.terrain.block_around(place).top, place.z)
 
 
 @kernel
-def _lift(mob: Mob, rise: float, ticks: int) -> float:
-    """The upward speed that leaves it `rise` higher after some ticks."""
-    carried = (1 - KEEP_UP**ticks) / (1 - KEEP_UP)
-    fallen = mob.attributes.gravity * KEEP_UP / (1 - KEEP_UP) * (ticks - carried)
-    return (rise + fallen) / carried
-
-
-@kernel
-def _aim(mob: Mob, task: Task, cell: Cell) -> bool:
-    """Make a cell the task's subject, if the arc to it is clear and comes down on it."""
-    here, goal = mob.feet, _landing(mob, cell)
-    y, up = here.y, _lift(mob, goal.y - here.y, task.count)
-    if mob.distance_to(goal) < SHORTEST or up <= 0:
+def _choose_landing(mob: Mob, task: Task, place: Vec, flight: int) -> bool:
+    goal = _top_of(mob, place)
+    if mob.distance_to(goal) < SHORTEST or not mob.can_leap_to(goal, flight):
         return False
-    for tick in range(1, task.count):
-        y, up, share = y + up, (up - mob.attributes.gravity) * KEEP_UP, tick / task.count
-        place = Vec(here.x + (goal.x - here.x) * share, y, here.z + (goal.z - here.z) * share)
-        if not fits_at(mob, place):
-            return False
-    if up < 0:
-        task.subject = int(pack_cell(mob.terrain, cell))
-    return up < 0
+    mob.choose_place(task, place)
+    return True

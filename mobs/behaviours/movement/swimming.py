@@ -1,23 +1,15 @@
 """Floating."""
 
-from ....components import Task
-from ....ecs import kernel
-from ....systems import Mob, behaviour
-from ....systems.physics.travel import shallow_depth
+from mobkit import Mob, Progress, Task, behaviour
 
 
-@behaviour(flags=["jump"])
+@behaviour(flags=["jump"], known_as="FloatGoal, Swim")
 class Float:
     """Keeps its head above water and lava."""
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return _is_out_of_its_depth(mob)
+        return mob.is_out_of_depth or mob.refuse("it is not in deep water or lava")
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         mob.controls.swim_up = mob.chance(0.8)
-        return _is_out_of_its_depth(mob)
-
-
-@kernel
-def _is_out_of_its_depth(mob: Mob) -> bool:
-    return mob.contact.water_depth > shallow_depth(mob) or mob.contact.lava_depth > 0
+        return mob.is_out_of_depth

@@ -1,32 +1,34 @@
 """Strolling, and walking to what a memory holds."""
 
-from enum import IntEnum
+from mobkit import (
+    DONE,
+    FAILED,
+    RUNNING,
+    Distance,
+    Int32,
+    Mob,
+    Pace,
+    PlaceMemory,
+    Progress,
+    Radius,
+    Task,
+    Taste,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+)
+from mobkit.components import FOREVER, Status
+from mobkit.terrain import WATER, distance
 
-from ....components import FOREVER, Ending, Status, Task
-from ....ecs import kernel
-from ....systems import Distance, Mob, Pace, PlaceMemory, Ticks, behaviour
-from ....systems.api.memories import LEAST_CELL
-from ....systems.navigation import random_position
-from ....systems.navigation.random_position import wander
-from ....terrain import WATER, Vec
-from ....terrain.geometry import distance
-from ..bases import Walks, WalksOnce
-from ..helpers import now_and_then
-from ..parameters import Radius
+from ..common import REPATH_TICKS, Walks, WalksOnce
 
 SLACK = 1.0  # how much further than `within` a mob may be before it sets out
-REPATH_TICKS = 10
 RETRY_TICKS = 40
 STUCK_TICKS = 100  # about how long a mob pushes on before its route is stuck
 
 
-class Taste(IntEnum):
-    ANYWHERE = random_position.ANYWHERE
-    PASTURE = random_position.PASTURE
-    SHADOW = random_position.SHADOW
-
-
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="RandomStrollGoal, RandomSwimmingGoal, RandomStroll")
 class Stroll(WalksOnce):
     """Now and then, walks to somewhere near."""
 
@@ -38,68 +40,64 @@ class Stroll(WalksOnce):
     wet: bool = False  # only to places in water
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return now_and_then(mob, self.interval)
+        return mob.now_and_then(self.interval)
 
     def start(self, mob: Mob, task: Task) -> None:
-        found, place = wander(mob, self.radius, self.height, self.prefers, Vec(0.0, 0.0, 0.0))
+        found, place = mob.random_place(self.radius, self.height, self.prefers)
         if found and (not self.wet or mob.terrain.block_around(place).fluid == WATER):
             mob.wander_to(place, self.speed)
 
 
-@behaviour(flags=["move"])
+@behaviour(flags=["move"], known_as="MoveToTargetSink, SetWalkTargetFromBlockMemory")
 class GoTo(Walks):
-    """Walks to the entity or cell in a memory. If it can get no nearer for too long, it forgets it."""
+    """Walks to the entity or cell in a memory. If it can get no nearer for too long, it forgets it and fails."""
 
     memory: PlaceMemory
     speed: Pace = 1.0
     within: Distance = 1.0
     patience: Ticks = 0  # 0 never gives up
 
+    class State:
+        thwarted: Int32 = 0  # ticks
+        nearest: Int32 = 0  # that it has been, in whole blocks
+
     def can_start(self, mob: Mob, task: Task) -> bool:
         found, place = _destination(mob, self.memory)
-        return found and mob.distance_to(place) > self.within + SLACK
+        if not found:
+            return mob.refuse("it remembers no {:name}", self.memory)
+        gap = mob.distance_to(place)
+        return gap > self.within + SLACK or mob.refuse("it is at its {:name} already, {} blocks off", self.memory, gap)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer, task.count = 0, FOREVER  # ticks thwarted, and the nearest that it has been
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.thwarted, state.nearest = 0, FOREVER
         mob.walk_to(_destination(mob, self.memory)[1], self.speed, self.within)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         found, place = _destination(mob, self.memory)
         route, gap = mob.route, mob.distance_to(place)
         if not found or gap <= self.within or (route.status == Status.ARRIVED and gap <= self.within + SLACK):
-            return False
-        task.timer = 0 if int(gap) < task.count else task.timer + is_thwarted(mob)
-        task.count = min(task.count, int(gap))
-        if 0 < self.patience < task.timer:
+            return DONE
+        state.thwarted = 0 if int(gap) < state.nearest else state.thwarted + mob.is_thwarted
+        state.nearest = min(state.nearest, int(gap))
+        if 0 < self.patience < state.thwarted:
             mob.forget(self.memory)
-            return False
+            return FAILED
         moved = distance(place, Vec(route.x, route.y, route.z)) > 1
         if route.status == Status.STUCK:
             # Two that meet in a doorway cannot pass, so it backs off before it tries again.
-            task.timer += STUCK_TICKS
-            mob.walk_to(wander(mob, 3, 1, random_position.ANYWHERE, Vec(0.0, 0.0, 0.0))[1], self.speed)
-        elif task.ticks % (RETRY_TICKS if task.timer else REPATH_TICKS) == 0 and (moved or not mob.walking):
+            state.thwarted += STUCK_TICKS
+            mob.walk_to(mob.random_place(3, 1)[1], self.speed)
+        elif task.ticks % (RETRY_TICKS if state.thwarted else REPATH_TICKS) == 0 and (moved or not mob.walking):
             mob.walk_to(place, self.speed, self.within)
-        return True
+        return RUNNING
 
 
 @kernel
 def _destination(mob: Mob, name: int) -> tuple[bool, Vec]:
     """For a cell with a block in it, the top of the block."""
     found, place = mob.recall_place(name)
-    lift = mob.terrain.block_around(place).top if mob.recall(name) >= LEAST_CELL else 0.0
+    lift = mob.terrain.block_around(place).top if found and not mob.recall_entity(name).exists else 0.0
     return found, Vec(place.x, place.y + lift, place.z)
-
-
-@kernel
-def is_thwarted(mob: Mob) -> bool:
-    """Whether its latest route falls short of where it wants to be."""
-    route = mob.route
-    return (
-        route.status == Status.NO_ROUTE
-        or route.status == Status.STUCK
-        or (mob.walking and route.ending != Ending.REACHED)
-    )
 
 
 @behaviour()
@@ -108,9 +106,9 @@ class ChangeSpeed:
 
     times: Pace  # multiplies its speed attribute
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         mob.controls.speed_factor = self.times
-        return True
+        return RUNNING
 
     def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.controls.speed_factor = 1.0

@@ -2,16 +2,33 @@
 
 from enum import IntEnum
 
-from ....components import Ending, Status, Task
-from ....ecs import kernel
-from ....systems import Blocks, BlockState, Distance, Mob, NewFlagMemory, Pace, Span, Ticks, behaviour, written
-from ....systems.api.memories import pack_cell, unpack_cell
-from ....systems.combat.melee import ATTACK, SWING_TICKS
-from ....systems.sensing.block_search import ever_held
-from ....terrain import Block, Cell, Terrain, Vec
-from ....terrain.geometry import cell_of, foot_of
-from ..bases import Walks
-from ..parameters import Radius
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    FAILED,
+    RUNNING,
+    Blocks,
+    BlockState,
+    Cell,
+    Distance,
+    Int32,
+    Mob,
+    NewFlagMemory,
+    Pace,
+    Progress,
+    Radius,
+    Span,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+    written,
+)
+from mobkit.components import Ending, Status
+from mobkit.terrain import Block, Terrain, cell_of, foot_of
+
+from ..common import Walks, has_target, progress_of
 from .eating import announce_meal
 
 REPATH_TICKS = 40
@@ -26,7 +43,7 @@ class Deed(IntEnum):
     EAT = 3  # as REPLACE, and it counts as a meal
 
 
-@behaviour(flags=["move", "jump"])
+@behaviour(flags=["move", "jump"], known_as="MoveToBlockGoal, RemoveBlockGoal")
 class GoToBlock(Walks):
     """Goes to the nearest uncovered one of some blocks, works there for a while, and may then change it.
 
@@ -47,69 +64,82 @@ class GoToBlock(Walks):
     remembers: NewFlagMemory = written("")  # once it has done so
     forgets: NewFlagMemory = written("")
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        # `count` is the tick of its next search. Mobs that were spawned together do not all search in one tick.
-        if task.count == 0:
-            task.count = mob.clock.tick + 1 + mob.between(0, mob.draw(self.interval) // 4)
-        if mob.clock.tick < task.count:
+    class State:
+        worked: Int32 = 0  # ticks
+        next_search: Int32 = 0  # the tick
+
+    def can_start(self, mob: Mob, task: Task, state: State) -> bool:
+        if state.next_search == 0:  # Mobs that were spawned together do not all search in one tick.
+            state.next_search = mob.clock.tick + 1 + mob.between(0, mob.draw(self.interval) // 4)
+        if not mob.is_due(state.next_search):
             return False
-        task.count = mob.clock.tick + mob.draw(self.interval)
-        if not ever_held(mob.terrain, mob.registry, self.blocks):
-            return False
+        state.next_search = mob.clock.tick + mob.draw(self.interval)
         deed = self.then if self.reserves else Deed.NOTHING.value
-        return _find(mob, task, self.blocks, self.range, self.height, deed)
+        found = mob.world_has(self.blocks) and _find(mob, task, self.blocks, self.range, self.height, deed)
+        return found or mob.refuse("no free, uncovered {:names} within {} blocks", self.blocks, self.range)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer = 0  # ticks of work
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.worked = 0
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        cell = unpack_cell(mob.terrain, float(task.subject))
-        if not _suits(mob, cell, self.blocks) or task.ticks - task.timer > self.patience:
-            return False
-        there, place = _work_at(mob, task, cell, self.speed, self.within), _changed_by(self.then, cell)
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+        cell = cell_of(mob.place_of(task))
+        if not _suits(mob, cell, self.blocks) or task.ticks - state.worked > self.patience:
+            return FAILED
+        there, place = _go_to(mob, task, cell, self.speed, self.within), _changed_by(self.then, cell)
+        state.worked += there
         # One that can get no nearer lets go, and leaves the block to those who can.
         if self.then != Deed.NOTHING and (there or (self.reserves and mob.walking)):
-            if not mob.reserve_block(place) and self.reserves and task.timer <= self.work_ticks:
-                task.count = mob.clock.tick + 1  # It looks for another at once.
-                return False
-        if not there or task.timer <= self.work_ticks:
-            return mob.walking or task.timer > 0 or mob.route.status != Status.NO_ROUTE
+            if not mob.reserve_block(place) and self.reserves and state.worked <= self.work_ticks:
+                state.next_search = mob.clock.tick + 1  # It looks for another at once.
+                return FAILED
+        if not there or state.worked <= self.work_ticks:
+            return RUNNING if mob.walking or state.worked > 0 or mob.route.status != Status.NO_ROUTE else FAILED
         if self.then != Deed.NOTHING:
             lays = self.then == Deed.PLACE
             got = mob.place_block(place, self.block, True) if lays else mob.take_block(place, self.blocks, self.block)
             if not got.won:
-                return got.pending
+                return progress_of(got)
             if self.then == Deed.EAT:
                 announce_meal(mob, got.block)
         if self.remembers:
             mob.remember(self.remembers)
         mob.forget(self.forgets)
-        return False
+        return DONE
 
 
-@behaviour(flags=["move", "look"], cooldown=40)
+@behaviour(flags=["move", "look"], cooldown=40, needs=[ATTACK_TARGET], known_as="BreakDoorGoal")
 class BreakDoor(Walks):
     """When it has no route to its target, beats down a wooden door that is near."""
 
     work_ticks: Ticks = 240
 
+    class State:
+        worked: Int32 = 0  # ticks
+
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if not (mob.route.ending != Ending.REACHED and mob.chance(0.1) and mob.target.alive):
+        if mob.route.ending == Ending.REACHED:
+            return mob.refuse("nothing blocks its route")
+        if not (mob.chance(0.1) and has_target(mob)):
             return False
-        return _has_doors(mob.terrain) and _find(mob, task, DOORS, DOOR_RANGE, 1, Deed.NOTHING)
+        found = _has_doors(mob.terrain) and _find(mob, task, DOORS, DOOR_RANGE, 1, Deed.NOTHING)
+        return found or mob.refuse("no shut wooden door within {} blocks", DOOR_RANGE)
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer = 0  # ticks of work
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.worked = 0
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        cell = unpack_cell(mob.terrain, float(task.subject))
-        if not _suits(mob, cell, DOORS) or task.ticks - task.timer > DOOR_PATIENCE:
-            return False
-        if _work_at(mob, task, cell, 1.0, DOOR_REACH - 0.5) and task.timer % 20 == 1:
-            mob.show(ATTACK, SWING_TICKS)
-        if task.timer == self.work_ticks - 1:
-            mob.reserve_block(foot_of(cell))
-        return task.timer < self.work_ticks or mob.take_block(foot_of(cell)).pending
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+        door = mob.place_of(task)
+        if not _suits(mob, cell_of(door), DOORS):
+            return DONE
+        if task.ticks - state.worked > DOOR_PATIENCE:
+            return FAILED
+        if _go_to(mob, task, cell_of(door), 1.0, DOOR_REACH - 0.5):
+            state.worked += 1
+            if state.worked % 20 == 1:
+                mob.swing()
+        if state.worked == self.work_ticks - 1:
+            mob.reserve_block(door)
+        return state.worked < self.work_ticks or mob.take_block(door).pending
 
 
 @kernel
@@ -132,7 +162,7 @@ def _suits(mob: Mob, cell: Cell, blocks: int) -> bool:
     block = mob.terrain.block_at(*cell)
     if blocks == DOORS:
         return _is_shut_door(block)
-    return mob.registry.lists_name(blocks, block.name) and mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
+    return mob.is_among(block.name, blocks) and mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
 
 
 @kernel
@@ -154,19 +184,19 @@ def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int, deed: int)
                     cell, gap = Cell(here.x + x, here.y + y, here.z + z), x * x + y * y + z * z
                     if (least < 0 or gap < least) and _suits(mob, cell, blocks):
                         if deed == Deed.NOTHING or not mob.is_block_reserved(_changed_by(deed, cell)):
-                            task.subject, least = int(pack_cell(mob.terrain, cell)), gap
+                            mob.choose_place(task, foot_of(cell))
+                            least = gap
         if least >= 0:
             return True
     return False
 
 
 @kernel
-def _work_at(mob: Mob, task: Task, cell: Cell, speed: float, within: float) -> bool:
-    """Walk to a cell, or onto its block. While it is there, the task's timer runs."""
+def _go_to(mob: Mob, task: Task, cell: Cell, speed: float, within: float) -> bool:
+    """Walk to a cell, or onto its block. True once it is there."""
     block, (x, y, z) = mob.terrain.block_at(*cell), foot_of(cell)
     place = Vec(x, y if block.door else y + block.top, z)
     if mob.distance_to(place) <= within + 0.5:
-        task.timer += 1
         mob.look_at(place)
         return True
     if task.ticks % REPATH_TICKS == 0:

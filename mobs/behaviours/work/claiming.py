@@ -1,10 +1,11 @@
 """Taking and giving up tickets for points of interest."""
 
-from ....components import Task
-from ....systems import Blocks, Claimant, Distance, NewCellMemory, SiteKind, Span, behaviour, written
+from mobkit import Blocks, Claimant, Distance, Int32, NewCellMemory, SiteKind, Span, Task, behaviour, written
+
+from ..common import knows
 
 
-@behaviour()
+@behaviour(known_as="AcquirePoi")
 class Claim:
     """While a memory is absent, asks now and then for the nearest free site. The memory is set if it is granted."""
 
@@ -14,25 +15,31 @@ class Claim:
     range: Distance = 48.0
     interval: Span = written([20, 39])
 
-    def can_start(self, mob: Claimant, task: Task) -> bool:
-        # `count` is the tick of its next look. It waits before the first too, so that a crowd does not ask at once.
-        if mob.clock.tick < task.count or mob.remembers(self.memory):
+    class State:
+        next_look: Int32 = 0  # the tick
+
+    def can_start(self, mob: Claimant, task: Task, state: State) -> bool:
+        if not mob.is_due(state.next_look):
             return False
-        is_first, task.count = task.count == 0, mob.clock.tick + max(mob.draw(self.interval), 2)
-        return not is_first and mob.choose_site(task, self.site, self.range, self.blocks)
+        if mob.remembers(self.memory):
+            return mob.refuse("it has a {:name} already", self.memory)
+        is_first, state.next_look = state.next_look == 0, mob.clock.tick + max(mob.draw(self.interval), 2)
+        if is_first:  # It waits before the first look too, so that a crowd does not ask at once.
+            return mob.is_due(state.next_look)
+        return mob.choose_site(task, self.site, self.range, self.blocks)
 
     def start(self, mob: Claimant, task: Task) -> None:
         mob.claim_site(mob.place_of(task), self.site, self.memory)
 
 
-@behaviour()
+@behaviour(known_as="ValidateNearbyPoi")
 class Release:
     """Forgets a site that it has claimed, and hands back the ticket."""
 
     memory: NewCellMemory
 
     def can_start(self, mob: Claimant, task: Task) -> bool:
-        return mob.remembers(self.memory)
+        return knows(mob, self.memory)
 
     def start(self, mob: Claimant, task: Task) -> None:
         mob.release_site(self.memory)

@@ -1,16 +1,29 @@
 """Fetching, stealing, dropping and shedding items."""
 
-from ....components import Status, Task
-from ....systems import Distance, EntityMemory, Hand, Items, Mob, Pace, Span, Ticks, behaviour, can_see, written
-from ....systems.combat.death import drop_item
-from ....systems.combat.melee import ATTACK, SWING_TICKS
-from ....systems.items.pickup import picks_up, room_for
-from ..bases import Walks
-from ..helpers import now_and_then
-from ..movement.following import keep_up
+from mobkit import (
+    DONE,
+    FAILED,
+    RUNNING,
+    Distance,
+    EntityMemory,
+    Hand,
+    Int32,
+    Items,
+    Mob,
+    Pace,
+    Progress,
+    Span,
+    Task,
+    Ticks,
+    behaviour,
+    kernel,
+    written,
+)
+
+from ..common import Walks, has_no_route, keep_up, progress_of
 
 
-@behaviour(flags=["move", "look"], cooldown=20)
+@behaviour(flags=["move", "look"], cooldown=20, known_as="GoToWantedItem")
 class Fetch(Walks):
     """Walks to the nearest dropped item of some kinds. It takes it if that is among what it `picks_up`.
 
@@ -24,19 +37,23 @@ class Fetch(Walks):
     patience: Ticks = 200
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        takes_any = mob.species.picks_up_all and not self.items
-        items = 0 if takes_any else self.items or mob.species.picks_up
-        wants = now_and_then(mob, self.interval) and (takes_any or items != 0)
-        return wants and mob.choose_item(task, items, self.range)
+        picks_up_any, pickups = mob.pickups
+        if not mob.now_and_then(self.interval):
+            return False
+        if not (self.items or picks_up_any):
+            return mob.refuse("it has no `items` to fetch, and picks up none")
+        return mob.choose_item(task, self.items or pickups, self.range)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         stack = mob.find(task.subject)
         item, count = stack.find_items()
-        if not item or task.ticks > self.patience or (task.ticks and mob.route.status == Status.NO_ROUTE):
-            return False
-        takes_all = picks_up(mob, item) and room_for(mob, item) >= count
+        if not item:
+            return DONE
+        if task.ticks > self.patience or has_no_route(mob, task):
+            return FAILED
+        takes_all = mob.picks_up(item) and mob.room_for(item) >= count
         if takes_all and mob.walking and not mob.reserve_entity(stack):
-            return False
+            return FAILED
         return keep_up(mob, task, stack, self.speed, 1.0)
 
 
@@ -52,21 +69,28 @@ class Steal(Walks):
 
     def can_start(self, mob: Mob, task: Task) -> bool:
         victim = mob.recall_entity(self.source)
-        task.subject = victim.id if victim.alive and not mob.equipment.main_hand else 0
-        return task.subject != 0 and victim.find_items(self.items)[0] != 0
+        if not victim.alive:
+            return mob.refuse("it remembers no {:name}", self.source)
+        return mob.choose(task, victim) and _can_rob(mob, victim, self.items)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         victim = mob.find(task.subject)
-        can_steal = victim.find_items(self.items)[0] != 0 and not mob.equipment.main_hand
-        if not can_steal or task.ticks > self.patience or (task.ticks and mob.route.status == Status.NO_ROUTE):
-            return False
-        if keep_up(mob, task, victim, self.speed, self.reach) or not can_see(mob, victim):
-            return True
+        if not _can_rob(mob, victim, self.items) or task.ticks > self.patience or has_no_route(mob, task):
+            return FAILED
+        if keep_up(mob, task, victim, self.speed, self.reach) or not mob.can_see(victim):
+            return RUNNING
         got = mob.take_item(victim, self.items)
         if got.won:
             mob.give_item(got.item, got.count, Hand.MAIN)
-            mob.show(ATTACK, SWING_TICKS)
-        return got.pending
+            mob.swing()
+        return progress_of(got)
+
+
+@kernel
+def _can_rob(mob: Mob, victim: Mob, items: int) -> bool:
+    if mob.equipment.main_hand:
+        return mob.refuse("it holds {:name} already", mob.equipment.main_hand)
+    return victim.find_items(items)[0] != 0 or mob.refuse("{} carries no {:items}", victim, items)
 
 
 @behaviour()
@@ -76,12 +100,12 @@ class Drop:
     items: Items = written([])  # none means any
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.find_items(self.items)[0] != 0
+        return mob.find_items(self.items)[0] != 0 or mob.refuse("it carries no {:items}", self.items)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task) -> Progress:
         got = mob.take_item(mob, self.items)
-        drop_item(mob, mob.feet, got.item, got.count, mob.luck())
-        return got.pending
+        mob.drop_item(got.item, got.count)
+        return progress_of(got)
 
 
 @behaviour()
@@ -91,13 +115,14 @@ class Shed:
     items: Items
     interval: Span = written([6000, 11999])
 
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        # `count` is the tick on which the next is due.
-        task.count = task.count or mob.clock.tick + mob.draw(self.interval)
-        return mob.clock.tick >= task.count
+    class State:
+        due: Int32 = 0  # the tick; 0 until it is drawn
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.count, index = 0, self.items
-        while mob.registry.lists[index]:
-            drop_item(mob, mob.feet, mob.registry.lists[index], 1, mob.luck())
-            index += 1
+    def can_start(self, mob: Mob, task: Task, state: State) -> bool:
+        state.due = state.due or mob.clock.tick + mob.draw(self.interval)
+        return mob.is_due(state.due)
+
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.due = 0
+        for item in mob.names_in(self.items):
+            mob.drop_item(item)

@@ -1,8 +1,8 @@
 import pytest
 
+from mobkit import ATTACK_TARGET, Mob
 from mobkit.addons.architect.digging.components import BreakConsidered, BreakEnded
 from mobkit.addons.architect.digging.report import report_digging
-from mobkit.systems import ATTACK_TARGET, Mob
 
 MOBS = """
 [mobs.miner]

@@ -11,7 +11,8 @@ from mobkit import Simulation
 from mobkit.app.plugins import load_plugin
 from mobkit.app.saves import renumbering
 from mobkit.app.saves.playback import open_recording, verify
-from mobkit.components import Health, Kind, Position
+from mobkit.components import Health, Kind, Position, Tasks
+from mobkit.ecs.declarations.records import components
 from mobkit.ecs.snapshot.archive import Archive
 from mobkit.ecs.snapshot.migration import dtype_of
 from mobkit.terrain.blocks.catalogue import split_state
@@ -21,6 +22,10 @@ SAVES = sorted(RELEASED.glob("*/*.mobkit"))
 # Numbers that stand for blocks and the like, which a load brings to today's numbering.
 TABLES = (renumbering._BLOCKS, *renumbering._NUMBERED.values(), {"component/Navigator": ["penalties"]})
 RENUMBERED = {f"{place}.{field}" for table in TABLES for place, fields in table.items() for field in fields}
+
+# A behaviour's State has the two numbers of its task, perhaps in the other order. Hop's has a component of its own.
+TASKS = {"component/Tasks": "of", "component/Agenda": "tasks"}
+MOVED_TO_STATES = {f"{key}.{tasks}.{field}" for key, tasks in TASKS.items() for field in ("timer", "count")}
 
 
 @pytest.fixture(scope="module")
@@ -67,11 +72,33 @@ def test_a_save_opens_whole_and_goes_on(path, keeper, tmp_path):
         if "fields" in entry and not key.startswith("resource/"):
             saved = archive.array(entry, dtype_of(entry["fields"])).unpack()
             changed = differences(saved, now[key], entry["fields"], "/".join(key.split("/")[:2]))
-            assert set(changed) <= RENUMBERED
+            assert set(changed) <= RENUMBERED | MOVED_TO_STATES
+            if key in TASKS:
+                before, after = saved[TASKS[key]], now[key][TASKS[key]]
+                hopping = before["subject"] != 0 if "component/HopState" in now else False
+                kept = [np.sort([tasks["timer"], tasks["count"]], axis=0) for tasks in (before, after)]
+                assert ((kept[0] == kept[1]) | hopping).all()
 
     sim.step(40)
     sim.save(tmp_path / "again.mobkit")
     assert Simulation.load(tmp_path / "again.mobkit").state_hash() == sim.state_hash()
+
+
+def test_a_hen_lays_when_she_was_due_and_a_slime_keeps_its_heading():
+    path = RELEASED / "0.3" / "zoo.mobkit"
+    archive, sim = Archive.read(path), Simulation.load(path)
+    entry = archive.document["state"]["arrays"]["component/Tasks"]
+    saved = dict(zip(sim.world.ids(Tasks), archive.array(entry, dtype_of(entry["fields"])).unpack()["of"], strict=True))
+
+    def goal(kind, name):
+        mob = next(entity for entity in saved if sim.world.get(entity, Kind).name == kind)
+        found = next(candidate for candidate in sim.explain(mob).candidates if candidate.name == name)
+        return mob, found, saved[mob][found.number]
+
+    _, shed, task = goal("chicken", "shed")
+    assert shed.reason == f"it next tries in {task['count'] - sim.tick} ticks"
+    slime, _, task = goal("slime", "hop")
+    assert sim.world.get(slime, components["HopState"]).of[0].tolist() == task[["timer", "count", "subject"]].tolist()
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/own.mobkit")), ids=lambda path: path.parent.name)

@@ -9,10 +9,9 @@ import os
 import numpy as np
 import pytest
 
-from mobkit import kernel
+from mobkit import Mob, kernel
 from mobkit.components import Contact, Route
 from mobkit.ecs import Array2
-from mobkit.systems import Mob
 from mobkit.systems.physics.collision import collide, is_free
 from mobkit.terrain import Box, Cell, Vec, mend, paste
 from mobkit.terrain.geometry import body_box
@@ -127,7 +126,7 @@ def walk_batch(scene, seed, count):
     for tick in range(1, 1501):
         sim.step()
         ended = sim.world.storage.ids[~sim.world.column(Route)["ordered"] | (tick == 1500)]
-        for mob in ended.tolist():
+        for mob in filter(walking.__contains__, ended.tolist()):  # Blocks that break drop items.
             body, start, goal = walking.pop(mob)
             there = math.dist(sim.at(mob)[::2], goal[::2]) <= max(body[0], 1) / math.sqrt(2) + 0.05
             outcome = sim.route(mob).status, there and abs(sim.at(mob)[1] - goal[1]) < 1, sim.health(mob)

@@ -1,7 +1,7 @@
 import pytest
 
+from mobkit import Holds, Mob, behaviour, memory
 from mobkit.components import Task
-from mobkit.systems import Holds, Mob, behaviour, memory
 
 HOW_IT_ENDED = memory("how_it_ended", Holds.NUMBER)
 FINISHED, INTERRUPTED = 1, 2

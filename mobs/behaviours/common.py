@@ -1,0 +1,107 @@
+"""What behaviours of many sorts share: hooks to inherit, and tests that give their reasons."""
+
+from mobkit import DONE, FAILED, RUNNING, Answer, Mob, Progress, Task, Vec, kernel
+from mobkit.components import FOREVER, Status
+from mobkit.terrain import length
+
+REPATH_TICKS = 10
+
+
+class Walks:
+    """Its walk ends when it does."""
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+
+
+class WalksOnce(Walks):
+    """It lasts as long as the walk that its `start` asks for."""
+
+    def tick(self, mob: Mob, task: Task) -> Progress:
+        return mob.walking
+
+
+class Pursues(Walks):
+    """It starts whenever the mob has a living target."""
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return has_target(mob)
+
+
+class EndsPose:
+    """Its pose ends when it does."""
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.show(0, 0)
+
+
+@kernel
+def has_target(mob: Mob) -> bool:
+    return mob.target.alive or mob.refuse("it has no target")
+
+
+@kernel
+def knows(mob: Mob, memory: int) -> bool:
+    """Whether it has a memory."""
+    return mob.remembers(memory) or mob.refuse("it remembers no {:name}", memory)
+
+
+@kernel
+def knows_place(mob: Mob, memory: int, within: float) -> bool:
+    """Whether a memory holds a cell or an entity that is no further off than this."""
+    found, place = mob.recall_place(memory)
+    if not found:
+        return mob.refuse("it remembers no {:name}", memory)
+    gap = mob.distance_to(place)
+    return gap <= within or mob.refuse("its {:name} is {} blocks off, which is over {}", memory, gap, within)
+
+
+@kernel
+def is_on_ground(mob: Mob) -> bool:
+    return mob.contact.on_ground or mob.refuse("it is not on the ground")
+
+
+@kernel
+def has_no_route(mob: Mob, task: Task) -> bool:
+    """Whether a walk that this task asked for has failed."""
+    return task.ticks > 0 and mob.route.status == Status.NO_ROUTE
+
+
+@kernel
+def progress_of(answer: Answer) -> Progress:
+    return DONE if answer.won else RUNNING if answer.pending else FAILED
+
+
+@kernel
+def face_target(mob: Mob) -> Mob:
+    """Its target, to which it turns its head if that is alive."""
+    target = mob.target
+    if target.alive:
+        mob.look_at(target.eyes, 30)
+    return target
+
+
+@kernel
+def keep_up(mob: Mob, task: Task, other: Mob, speed: float, halts_at: float) -> bool:
+    """Watch another, and walk after it. False while it is near enough."""
+    mob.look_at(other.eyes, 30)
+    if mob.distance_to(other.feet) < halts_at:
+        mob.stop_walking()
+        return False
+    if task.ticks % REPATH_TICKS == 0:
+        mob.walk_to(other.feet, speed, 1.0)
+    return True
+
+
+@kernel
+def toward(mob: Mob, goal: Vec, speed: float) -> Vec:
+    """The velocity that takes it straight at a point."""
+    x, y, z = goal.x - mob.position.x, goal.y - mob.position.y, goal.z - mob.position.z
+    scale = speed / max(length(x, y, z), 1e-6)
+    return Vec(x * scale, y * scale, z * scale)
+
+
+@kernel
+def lifetime(mob: Mob, ticks: int) -> int:
+    """A draw from a `Span`, of which 0 is for ever."""
+    return mob.draw(ticks) if ticks else FOREVER

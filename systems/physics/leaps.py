@@ -1,0 +1,38 @@
+"""What a behaviour that jumps by itself must know of how the living move."""
+
+from ...ecs import kernel
+from ...terrain import Vec
+from ...terrain.geometry import body_box
+from ..api.base_mob import BaseMob
+from .collision import is_free
+from .travel import AIR_CONTROL, KEEP_INPUT, KEEP_UP, speed_of
+
+
+@kernel
+def thrust(mob: BaseMob, pace: float, airborne: bool) -> float:
+    """The speed, in blocks a tick, that one tick of walking forward at a pace adds to it, on ground or in the air."""
+    speed = pace * speed_of(mob)
+    return KEEP_INPUT * speed * (AIR_CONTROL if airborne else speed)
+
+
+@kernel
+def lift_for(mob: BaseMob, rise: float, ticks: int) -> float:
+    """The upward speed, in blocks a tick, that leaves it `rise` blocks higher after some ticks in the air."""
+    carried = (1 - KEEP_UP**ticks) / (1 - KEEP_UP)
+    fallen = mob.attributes.gravity * KEEP_UP / (1 - KEEP_UP) * (ticks - carried)
+    return (rise + fallen) / carried
+
+
+@kernel
+def can_leap_to(mob: BaseMob, goal: Vec, ticks: int) -> bool:
+    """Whether an arc that takes this many ticks is clear of blocks and fluids, and comes down on a place."""
+    here = mob.feet
+    y, up = here.y, lift_for(mob, goal.y - here.y, ticks)
+    if up <= 0:
+        return False
+    for tick in range(1, ticks):
+        y, up, share = y + up, (up - mob.attributes.gravity) * KEEP_UP, tick / ticks
+        place = Vec(here.x + (goal.x - here.x) * share, y, here.z + (goal.z - here.z) * share)
+        if not is_free(mob.terrain, body_box(place, mob.box.width, mob.box.height), True):
+            return False
+    return up < 0
