@@ -61,7 +61,7 @@ def remeshing():
         for x in range(2, 12):
             chunk = tuple((at - start) // 16 for at, start in zip((x, 9), sim.terrain.origin[::2], strict=True))
             mesh = viewer.chunks.nodes[chunk]
-            viewer.ticker.act(lambda x=x: sim.set_block((x, 4, 9), "stone"))
+            viewer.thread.act(lambda x=x: sim.set_block((x, 4, 9), "stone"))
             late.append(-1)
             while viewer.chunks.nodes[chunk] is mesh:
                 viewer.draw()

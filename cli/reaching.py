@@ -40,7 +40,6 @@ def reach(
     Three whole numbers mean the middle of that cell.
     """
     from ..app.reach import OUTSIDE
-    from ..app.reach import reach as find_ways
     from ..components import Difficulty
     from ..ecs import unknown
     from ..schema.toml import normal_name
@@ -55,7 +54,7 @@ def reach(
     tell_ground(sim, keys)
     if difficulty or is_build(Path(scene)):
         sim.environment.difficulty = Difficulty[level.upper()]
-    answer = find_ways(sim, mob, *ends, baby, max_drop)
+    answer = sim.reach(mob, *ends, baby, max_drop)
     if as_json:
         ways = [dataclasses.asdict(way) for way in answer.ways]
         print_json(vars(answer) | {"reached": answer.reached, "ways": ways, "places": len(answer.places)})

@@ -14,15 +14,15 @@ sim.environment.time_rate = 0  # light that changes would make every pixel of ev
 sim.set_time(10_900)
 sim.keep_history()
 sim.step(START)
-outlook = ViewState(selected=sim.entity("Rascal"), overlays=["route"], panels=True, zoom=0.8)
-with Display((960, 540), smooth=True, shadows=True) as display, Viewer(sim, display, outlook) as viewer:
+state = ViewState(selected=sim.entity("Rascal"), overlays=["route"], panels=True, zoom=0.8)
+with Display((960, 540), smooth=True, shadows=True) as display, Viewer(sim, display, state) as viewer:
     viewer.controls.drawer = None
     frames = []
     for _ in range(0, TICKS, 2):
         sim.step(2)
         frames.append(viewer.picture())
     for tick in range(sim.tick, START, -REWIND):
-        viewer.ticker.seek(tick)
+        viewer.thread.seek(tick)
         frames.append(viewer.picture())
 path = Path(__file__).with_name("images") / "village.webp"
 frames[0].save(path, save_all=True, append_images=frames[1:], duration=70, quality=62, method=4, kmax=0)

@@ -16,7 +16,7 @@ from .backend.texture_array import TextureArray
 from .entities.crowd import Crowd
 from .entities.items import item_colour
 from .entities.model_mesh import ModelMeshes
-from .entities.pose_buffer import PoseBuffer, take_stances
+from .entities.pose_buffer import PoseBuffer, take_poses
 from .terrain.sky import lighting
 
 _NO_FOG = 1e9  # blocks of view
@@ -25,8 +25,17 @@ _NO_FOG = 1e9  # blocks of view
 class MobRenderer:
     """Draws every entity under `parent`, one unit to a block, as `camera` sees it. Call `update` once a frame.
 
-    External entities are left for the game to draw, unless `externals` is true. Beyond the `most_figures` that look
-    largest, each is one box. They are lit by the simulation's sky and lamps, and not by Panda3D's lights.
+    They are lit by the simulation's sky and lamps, and not by Panda3D's lights.
+
+    Args:
+        sim: The simulation, which you step yourself.
+        parent: The `NodePath` to draw under, such as `base.render`.
+        camera: A camera's `NodePath`, or one that holds a camera, such as `base.cam`.
+        externals: Whether to draw external entities too. By default, they are left for your game to draw.
+        most_figures: How many entities are drawn as full models. Those that look smaller are one box each.
+
+    Raises:
+        InputError: `camera` holds no camera.
     """
 
     def __init__(
@@ -36,35 +45,37 @@ class MobRenderer:
         self.root = parent.attach_new_node("mobs")
         axes = core.LMatrix4.convert_mat(core.CS_yup_right, core.CS_default)
         self.root.set_mat(core.LMatrix4.translate_mat(*sim.terrain.origin) * axes)
-        self._view, pictures = _View(self.root, camera), TextureArray()
-        self._uniforms, self._pictures = gpu.Uniforms(self.root), gpu.PictureArray(self.root, pictures)
-        self._pictures.texture.set_auto_texture_scale(core.ATS_none)
-        self._crowd = Crowd(self.root, ModelMeshes(pictures, functools.partial(item_colour, sim)), most_figures)
+        self._view, textures = _View(self.root, camera), TextureArray()
+        self._uniforms, self._textures = gpu.Uniforms(self.root), gpu.GpuTextures(self.root, textures)
+        self._textures.texture.set_auto_texture_scale(core.ATS_none)
+        self._crowd = Crowd(self.root, ModelMeshes(textures, functools.partial(item_colour, sim)), most_figures)
         self._earlier: PoseBuffer | None = None
-        self._stances, self._taken_at = self._take(), (sim.tick, sim.world.storage.version)
+        self._poses, self._taken_at = self._take(), (sim.tick, sim.world.storage.version)
         self.update()
 
     def update(self) -> None:
+        """Move the models to where the entities are, blended between ticks by `sim.blend`."""
         sim, sky = self.sim, self.sim.environment
         if (now := (sim.tick, sim.world.storage.version)) != self._taken_at or sim.blend == 1:
             if sim.tick != self._taken_at[0]:
-                self._earlier = self._stances if sim.tick > self._taken_at[0] else None
-            self._stances, self._taken_at = self._take(), now
+                self._earlier = self._poses if sim.tick > self._taken_at[0] else None
+            self._poses, self._taken_at = self._take(), now
         self._view.look()
         self._uniforms.set(eye=(*self._view.eye, _NO_FOG), clock=gpu.clock(sim.tick, sim.blend))
         self._uniforms.set(**lighting(sky.sun_angle, Weather(sky.weather)))
-        self._crowd.draw(self._stances, self._view, math.inf, sim.tick)  # pyright: ignore[reportArgumentType]
-        self._pictures.update()
+        self._crowd.draw(self._poses, self._view, math.inf, sim.tick)  # pyright: ignore[reportArgumentType]
+        self._textures.update()
 
     def close(self) -> None:
+        """Take the models out of the scene graph."""
         self.root.remove_node()
 
     def _take(self) -> PoseBuffer:
         with self.sim.lock:
-            stances = take_stances(self.sim, self._earlier)
+            poses = take_poses(self.sim, self._earlier)
             if not self.externals:
-                stances.fields["size"][np.isin(stances.ids, self.sim.world.ids(External))] = 0
-        return stances
+                poses.fields["size"][np.isin(poses.ids, self.sim.world.ids(External))] = 0
+        return poses
 
 
 class _View:

@@ -17,27 +17,27 @@ SAVE_SUFFIX = ".mobkit"
 _SETTLING = 60  # milliseconds in which an editor finishes writing
 
 
-class Keeper:
+class FileActions:
     """All of it runs between ticks, and says what it did."""
 
-    def __init__(self, ticker: SimulationThread, outlook: ViewState) -> None:
-        self.ticker, self.sim = ticker, ticker.sim
+    def __init__(self, thread: SimulationThread, state: ViewState) -> None:
+        self.thread, self.sim = thread, thread.sim
         self.scenes = {name: name for name in built_in_scenes()}  # what to open for each
-        if outlook.home and outlook.home not in self.scenes:
-            self.scenes = {Path(outlook.home).name: outlook.home} | self.scenes
+        if state.home and state.home not in self.scenes:
+            self.scenes = {Path(state.home).name: state.home} | self.scenes
         self.successor: Simulation | None = None  # which is to take this one's place in the window
         self.keeps_camera = False
         self.mistake = ""  # in the definitions, as they are on disk
-        self._opener = outlook.opener or self._open
+        self._opener = state.opener or self._open
         self._closing = threading.Event()
         self._watcher: threading.Thread | None = None
 
     def save(self) -> None:
         def save() -> None:
             self.sim.save(path := unused_path(self.sim.name, SAVE_SUFFIX))
-            self.ticker.say(f"Saved {path}. F9 loads it.")
+            self.thread.say(f"Saved {path}. F9 loads it.")
 
-        self.ticker.act(save, shows=False)
+        self.thread.act(save, shows=False)
 
     def load(self) -> None:
         """The latest save of this scene in the working folder."""
@@ -51,19 +51,19 @@ class Keeper:
             latest = max(saves, key=lambda path: (path.stat().st_mtime_ns, len(path.name), path.name))
             self._succeed(str(latest), keeps_camera=True)
 
-        self.ticker.act(load, shows=False)
+        self.thread.act(load, shows=False)
 
     def switch(self, scene: str) -> None:
-        self.ticker.act(lambda: self._succeed(self.scenes[scene], keeps_camera=False), shows=False)
+        self.thread.act(lambda: self._succeed(self.scenes[scene], keeps_camera=False), shows=False)
 
-    def record(self, outlook: dict[str, Any]) -> None:
+    def record(self, camera: dict[str, Any]) -> None:
         def record() -> None:
-            self.sim.record(folder := unused_path(self.sim.name, "-recording"), camera=outlook)
+            self.sim.record(folder := unused_path(self.sim.name, "-recording"), camera=camera)
             if self.sim.history and self.sim.history.lost_start:
-                self.ticker.say(self.sim.history.lost_start, is_fault=True)
-            self.ticker.say(f"Recorded the timeline. To open it: mobkit view {folder}")
+                self.thread.say(self.sim.history.lost_start, is_fault=True)
+            self.thread.say(f"Recorded the timeline. To open it: mobkit view {folder}")
 
-        self.ticker.act(record, shows=False)
+        self.thread.act(record, shows=False)
 
     def watch(self) -> None:
         """Reload the definitions whenever one of their files changes."""
@@ -84,7 +84,7 @@ class Keeper:
             self.mistake = str(error)
         else:
             if changed or self.mistake:
-                self.ticker.say(
+                self.thread.say(
                     f"Reloaded {', '.join(changed[:6]) or 'the definitions'}{' and more' * (len(changed) > 6)}"
                 )
             self.mistake = ""
@@ -102,9 +102,9 @@ class Keeper:
         try:
             options: Any = {"recursive": False, "step": _SETTLING, "debounce": 400, "raise_interrupt": False}
             for _ in watch(*watched, watch_filter=matters, stop_event=self._closing, **options):
-                self.ticker.act(self.reload)
+                self.thread.act(self.reload)
         except (OSError, RuntimeError) as error:
-            self.ticker.say(f"Files are not being watched: {error}", is_fault=True)
+            self.thread.say(f"Files are not being watched: {error}", is_fault=True)
 
     def _succeed(self, name: str, keeps_camera: bool) -> None:
         successor = self._opener(name)

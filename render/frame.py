@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..app import Simulation
 from ..components import Exploded, Name, Weather
-from .entities.pose_buffer import PoseBuffer, take_stances
+from .entities.pose_buffer import PoseBuffer, take_poses
 
 BLAST_TICKS = 26
 MAX_BLASTS = 48
@@ -28,7 +28,7 @@ class Frame:
     time: float
     sun_angle: float
     weather: Weather
-    stances: PoseBuffer
+    poses: PoseBuffer
     names: dict[int, str]
     blasts: list[BlastMark]
 
@@ -46,7 +46,7 @@ def take_frame(sim: Simulation, earlier: Frame | None) -> Frame:
         time=sky.time,
         sun_angle=sky.sun_angle,
         weather=Weather(sky.weather),
-        stances=take_stances(sim, earlier.stances if earlier else None),
+        poses=take_poses(sim, earlier.poses if earlier else None),
         names={entity: world.get(entity, Name).text for entity in world.esper.holders.get(Name, ())},
         blasts=blasts[-MAX_BLASTS:],
     )

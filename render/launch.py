@@ -52,12 +52,27 @@ def view(
 ) -> Path | None:
     """Watch a simulation, in a window unless a file is named. Returns the file that was written, if any.
 
-    A window runs until it is closed, or for `ticks`. A `screenshot` is taken after `ticks`, and a `video` is an
-    animated WebP of them. With no file named and no screen, a short video is written to the working folder.
+        view(sim, select="zombie", overlays=["reach"], ticks=100, screenshot=Path("zombie.png"))
 
-    `select` is an entity, by its id, its name or its type. `overlays` are switched on beside the route. `panels`
-    puts the panels in a picture too, and `zoom` sizes them. `ways` are routes to draw, each a label and its points.
-    `opener` starts the scene or the save that the user switches to, and `home` is a further one to offer.
+    With no file named and no screen, a short video is written to the working folder.
+
+    Args:
+        sim: The simulation, which is stepped as it is watched.
+        ticks: How many to run. By default a window runs until it is closed, a video for 100, and a screenshot for none.
+        screenshot: A PNG, JPEG or WebP file for a picture of the last tick.
+        video: A WebP file for an animation of the ticks.
+        size: The width and the height in pixels, up to 8,192 each. By default, 1280 by 720.
+        select: The entity to inspect: its id, its name or its type.
+        overlays: The names of overlays to switch on, beside those that are on at first, or "all".
+        panels: Whether a picture or a video shows the panels too.
+        zoom: The scale of the panels and the lines, from 0.5 to 4. By default, as the screen asks.
+        ways: Routes to draw, each a label and its points.
+        opener: A function that starts the scene or the save that the user switches to, given its name.
+        home: A further name to offer in the list of scenes, which `opener` is given.
+
+    Raises:
+        InputError: An argument is out of range or names nothing, or a file cannot be written.
+        NoOpenGLError: There is nothing to draw with.
     """
     if size and not all(0 < side <= MAX_SIZE for side in size):
         raise InputError(f"a picture is 1 to {MAX_SIZE} pixels each way, not {size[0]} by {size[1]}")
@@ -72,55 +87,53 @@ def view(
     if select is None and namesake in sim.world and (panels or not (screenshot or video)):
         select = namesake
     selected = _entity_named(sim, select)
-    outlook = ViewState(
-        selected=selected, overlays=shown, panels=panels, zoom=zoom, ways=ways, opener=opener, home=home
-    )
-    outlook = outlook.as_recorded(sim)
+    state = ViewState(selected=selected, overlays=shown, panels=panels, zoom=zoom, ways=ways, opener=opener, home=home)
+    state = state.as_recorded(sim)
     if not (screenshot or video):
         if has_screen():
-            return _watch(sim, ticks, size, outlook)
+            return _watch(sim, ticks, size, state)
         video = unused_path(sim.name, ".webp")
-    outlook = replace(outlook, drawer="")  # nobody can press a key in a picture
+    state = replace(state, drawer="")  # nobody can press a key in a picture
     if video:
         _check_path(video, [".webp"])
     if screenshot:
         _check_path(screenshot, [".png", ".jpg", ".jpeg", ".webp"])
     if video:
-        _film(sim, VIDEO_TICKS if ticks is None else ticks, size or SIZE, video, outlook)
+        _film(sim, VIDEO_TICKS if ticks is None else ticks, size or SIZE, video, state)
     if screenshot:
-        _photograph(sim, 0 if video else ticks or 0, size or SIZE, screenshot, outlook)
+        _photograph(sim, 0 if video else ticks or 0, size or SIZE, screenshot, state)
     return video or screenshot
 
 
-def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, outlook: ViewState) -> None:
+def _watch(sim: Simulation, ticks: int | None, size: tuple[int, int] | None, state: ViewState) -> None:
     """A window outlasts the scenes that it shows."""
-    with Display(size or fitted_to_screen(SIZE, outlook.zoom), f"mobkit: {sim.name}") as display:
-        viewer = _show(sim, display, ticks, outlook)
-        while successor := viewer.keeper.successor:
+    with Display(size or fitted_to_screen(SIZE, state.zoom), f"mobkit: {sim.name}") as display:
+        viewer = _show(sim, display, ticks, state)
+        while successor := viewer.files.successor:
             display.retitle(f"mobkit: {successor.name}")
-            viewer = _show(successor, display, ticks, viewer.next_outlook())
+            viewer = _show(successor, display, ticks, viewer.next_state())
 
 
-def _show(sim: Simulation, display: Display, ticks: int | None, outlook: ViewState) -> "Viewer":
-    with _viewer(sim, display, outlook) as viewer:
-        viewer.ticker.last_tick = None if ticks is None else sim.tick + ticks
+def _show(sim: Simulation, display: Display, ticks: int | None, state: ViewState) -> "Viewer":
+    with _viewer(sim, display, state) as viewer:
+        viewer.thread.last_tick = None if ticks is None else sim.tick + ticks
         viewer.draw()
         viewer.start()
-        while display.is_open and not (viewer.ticker.finished or viewer.keeper.successor):
+        while display.is_open and not (viewer.thread.finished or viewer.files.successor):
             due = time.perf_counter() + _SHORTEST_FRAME
             viewer.draw()
             time.sleep(max(due - time.perf_counter(), 0))
     return viewer
 
 
-def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: ViewState) -> None:
-    has_trails = "trails" in outlook.overlays
+def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, state: ViewState) -> None:
+    has_trails = "trails" in state.overlays
     watched = min(ticks, TRAIL_TICKS if has_trails else _WATCHED_TICKS)
     with Display(size, smooth=True) as display:
-        if outlook.panels:
+        if state.panels:
             sim.keep_history()
         sim.step(ticks - watched)
-        with _viewer(sim, display, outlook) as viewer:
+        with _viewer(sim, display, state) as viewer:
             for _ in range(watched):
                 sim.step(1)
                 if has_trails:
@@ -128,12 +141,12 @@ def _photograph(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, 
             _save(viewer.picture(), path)
 
 
-def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outlook: ViewState) -> None:
+def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, state: ViewState) -> None:
     scale = min(VIDEO_WIDTH / size[0], 1)
     stride = max(math.ceil(ticks / MOST_VIDEO_FRAMES), 1)
     size = (round(size[0] * scale), max(round(size[1] * scale), 1))
-    with Display(size) as display, _viewer(sim, display, outlook) as viewer:
-        if outlook.panels:
+    with Display(size) as display, _viewer(sim, display, state) as viewer:
+        if state.panels:
             sim.keep_history()
         frames = [viewer.picture()]
         for done in range(0, ticks, stride):
@@ -143,11 +156,11 @@ def _film(sim: Simulation, ticks: int, size: tuple[int, int], path: Path, outloo
     _save(frames[0], path, save_all=True, append_images=frames[1:], duration=duration, quality=70, method=0, kmax=0)
 
 
-def _viewer(sim: Simulation, display: Display, outlook: ViewState) -> "Viewer":
+def _viewer(sim: Simulation, display: Display, state: ViewState) -> "Viewer":
     # ImGui links to libraries that come with OpenGL, so it loads only once there is a display.
     from .viewer import Viewer
 
-    return Viewer(sim, display, outlook)
+    return Viewer(sim, display, state)
 
 
 def _overlays_named(names: Sequence[str]) -> list[str]:

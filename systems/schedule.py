@@ -17,10 +17,10 @@ from .combat.loot import drop_loot
 from .external import report_shoves, track_externals
 from .items.pickup import gather_experience, gather_items
 from .items.transfer import hand_over, take_items
-from .navigation.look_control import turn_heads
-from .navigation.mount_control import pass_keys_down, pass_routes_down
+from .navigation.following.look_control import turn_heads
+from .navigation.following.mount_control import pass_keys_down, pass_routes_down
+from .navigation.following.path_following import follow_routes
 from .navigation.path_budget import grant_searches
-from .navigation.path_following import follow_routes
 from .navigation.route_requests import plan_routes
 from .physics.boxes import reach_parts
 from .physics.impulses import apply_impulses

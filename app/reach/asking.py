@@ -29,6 +29,8 @@ OUTSIDE = "outside"
 
 @dataclass(frozen=True)
 class ReachMap:
+    """Every place that one mob can get to."""
+
     places: NDArray[np.float64]  # for the feet, a row of x, y, z each
     distances: NDArray[np.float64]  # how far each is, on foot
     complete: bool  # false if it was cut short at `max_places`
@@ -36,6 +38,8 @@ class ReachMap:
 
 @dataclass(frozen=True)
 class Reach:
+    """Whether a type of mob can get to a goal, and by which ways. `str` gives it in words."""
+
     mob: str
     goal: Point
     ways: list[Way]  # the shortest first
@@ -45,6 +49,7 @@ class Reach:
 
     @property
     def reached(self) -> bool:
+        """Whether there is any way."""
         return bool(self.ways)
 
     def __str__(self) -> str:

@@ -44,6 +44,8 @@ class Door:
 
 @dataclass(frozen=True)
 class Way:
+    """One way in to a goal, with a route through it. Its `length` is in blocks."""
+
     kind: str  # "door", "gap", "drop", or "open" if nothing encloses the goal
     at: Cell  # the door, or where its feet are in the gap or after the drop
     cells: list[Cell]  # the same for all of the opening

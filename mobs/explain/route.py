@@ -14,7 +14,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components import Attributes, BoundingBox, Effects, Ending, Kind, Mode, Position, Route, Status, Waypoints
+from ...components import (
+    Attributes,
+    BoundingBox,
+    Effects,
+    Ending,
+    Kind,
+    Mode,
+    Position,
+    Rider,
+    Route,
+    Status,
+    Waypoints,
+)
 from ...ecs import Cache, World
 from ...systems.navigation.nav_agent import LEAST_RANGE
 from ...systems.navigation.open_set import MAX_NODES
@@ -66,6 +78,10 @@ def route_trouble(world: World, entity: int) -> str | None:
 def why_route_fails(world: World, entity: int) -> Callable[[], str] | None:
     """A function that says why a mob has no route or is stuck, or None if neither is so."""
     status, row = world.get(entity, Route).status, world.row(entity)
+    if status in (Status.STUCK, Status.NO_ROUTE) and world.has(entity, Rider):
+        vehicle = world.get(entity, Rider).vehicle  # It is the vehicle that plans and walks.
+        why = why_route_fails(world, vehicle) if world.has(vehicle, Route) else None
+        return why or functools.partial(str, f"it rides #{vehicle}, which does not take it there")
     if status == Status.STUCK:
         return functools.partial(str, _why_stuck(world, entity))
     if status != Status.NO_ROUTE:

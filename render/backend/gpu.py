@@ -126,21 +126,21 @@ class Uniforms:
             self._values[name][0] = core.LVecBase4f(*(*value, 0, 0, 0)[:4])
 
 
-class PictureArray:
+class GpuTextures:
     """The texture that holds every picture. Mipmaps stop far ones glittering, and cost a CPU a tenth of a frame."""
 
-    def __init__(self, root: Any, pictures: TextureArray, mipmaps: bool = True) -> None:
-        self.pictures, self._count = pictures, 0
-        self.texture = core.Texture("pictures")
+    def __init__(self, root: Any, textures: TextureArray, mipmaps: bool = True) -> None:
+        self.textures, self._count = textures, 0
+        self.texture = core.Texture("textures")
         self.texture.set_magfilter(core.SamplerState.FT_nearest)
         self.texture.set_minfilter(
             core.SamplerState.FT_nearest_mipmap_nearest if mipmaps else core.SamplerState.FT_nearest
         )
-        root.set_shader_input("pictures", self.texture)
+        root.set_shader_input("textures", self.texture)
 
     def update(self) -> None:
-        if self._count != len(self.pictures.layers):
-            layers = self.pictures.as_bgra()
+        if self._count != len(self.textures.layers):
+            layers = self.textures.as_bgra()
             self._count = len(layers)
             self.texture.setup_2d_texture_array(
                 SIDE, SIDE, len(layers), core.Texture.T_unsigned_byte, core.Texture.F_rgba8

@@ -1,4 +1,4 @@
-"""The numbered pictures that everything is textured from. Each is one layer of a texture array."""
+"""The numbered images that everything is textured from. Each is one layer of a texture array."""
 
 import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence

@@ -45,8 +45,8 @@ class Look(NamedTuple):
 class ModelMeshes:
     """Makes meshes: four vertices to a quad, in blocks, with the feet at 0."""
 
-    def __init__(self, pictures: TextureArray, colour_of: Callable[[str], str]) -> None:
-        self.pictures, self.colour_of = pictures, colour_of
+    def __init__(self, textures: TextureArray, colour_of: Callable[[str], str]) -> None:
+        self.textures, self.colour_of = textures, colour_of
 
     def full(self, look: Look) -> NDArray[Any]:
         model, items = model_named(look.model), dict(look.items)
@@ -61,7 +61,7 @@ class ModelMeshes:
                 if joint:
                     parts.append((self._cuboid(cuboid, model, mirrored), joint))
                     if skin:
-                        skin.dress(parts[-1][0], name, mirrored, self.pictures)
+                        skin.dress(parts[-1][0], name, mirrored, self.textures)
         for name, slot in model.slots.items():
             if name in items:
                 quads, is_block = self._item(items[name], name == "block", look.blocks)
@@ -71,13 +71,13 @@ class ModelMeshes:
         return np.concatenate([np.zeros(0, VERTEX), *meshes])
 
     def distant(self, look: Look) -> NDArray[Any]:
-        """One box where the bulk of the figure is, in the colour of its larger faces."""
+        """One box where the bulk of the model is, in the colour of its larger faces."""
         quads = self.full(look).reshape(-1, 4)
         if len(quads) <= 6:
             return quads.ravel()
         corners = quads["vertex"]
         areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]), axis=1)
-        colours = [self.pictures.layers[int(layer)][..., :3].mean((0, 1)) for layer in quads["uv"][:, 0, 2]]
+        colours = [self.textures.layers[int(layer)][..., :3].mean((0, 1)) for layer in quads["uv"][:, 0, 2]]
         layer = self._plain(np.average(colours, 0, areas**2))
         middle = np.average(corners.mean(1), 0, areas)
         half = np.sqrt(np.average(((corners - middle) ** 2).mean(1), 0, areas)) * 1.1
@@ -85,7 +85,7 @@ class ModelMeshes:
 
     def flames(self) -> NDArray[Any]:
         """Fire round a bounding box of side 1."""
-        layer = self.pictures.of_texture(block_type("fire").texture)
+        layer = self.textures.of_texture(block_type("fire").texture)
         ring = [(-0.7, -0.7), (0.7, -0.7), (0.7, 0.7), (-0.7, 0.7), (-0.7, -0.7)]
         low = joined([upright(start, end, 0.55, layer) for start, end in itertools.pairwise(ring)])
         high = joined([upright((-0.85, z), (0.85, -z), 1.25, layer) for z in (-0.85, 0.85)])
@@ -94,16 +94,16 @@ class ModelMeshes:
         return _vertices(quads)
 
     def shadow(self) -> NDArray[Any]:
-        layer = self.pictures.of_texture(Texture(pattern="blot", colour="#000000"))
+        layer = self.textures.of_texture(Texture(pattern="blot", colour="#000000"))
         return _vertices(sheet([(x, 0.015, z) for x, z in (UNIT_UV - 0.5) * 1.55], layer))
 
     def _cuboid(self, cuboid: Cuboid, model: Model, mirrored: bool) -> Quads:
         x0, y0, z0, x1, y1, z1 = np.divide(cuboid.box, 16)
         box = (-x1, y0, z0, -x0, y1, z1) if mirrored else (x0, y0, z0, x1, y1, z1)
-        quads = box_quads(box, self.pictures.of_texture(cuboid.texture))
+        quads = box_quads(box, self.textures.of_texture(cuboid.texture))
         for side, faces in DRAWN_FACES.items():
             if rows := getattr(cuboid, side):
-                quads["layer"][faces] = self.pictures.of_drawing(rows, model.inks, cuboid.texture)
+                quads["layer"][faces] = self.textures.of_drawing(rows, model.inks, cuboid.texture)
                 quads["uv"][faces] = corner_uv(len(rows[0]), len(rows))
         quads["uv"][3] = quads["uv"][3, ::-1]  # so that both sides have the same end to the front
         quads["glows"] = cuboid.glows
@@ -118,7 +118,7 @@ class ModelMeshes:
         if not is_state and (rows := item_drawing(name, name in blocks if blocks else None)):
             return self._extruded(rows, self.colour_of(name)), False
         state = blocks.parse_state(name) if blocks else parse_state(name)
-        return block_quads(state, self.pictures), bool(state.boxes)
+        return block_quads(state, self.textures), bool(state.boxes)
 
     def _extruded(self, rows: list[str], colour: str) -> Quads:
         side, boxes = len(rows), []
@@ -129,7 +129,7 @@ class ModelMeshes:
 
     def _plain(self, colour: NDArray[Any]) -> int:
         name = "#" + np.rint(colour * 255).astype(np.uint8).tobytes().hex()
-        return self.pictures.of_texture(Texture(pattern="plain", colour=name))
+        return self.textures.of_texture(Texture(pattern="plain", colour=name))
 
 
 def _vertices(quads: Quads, joint: Joint = _STILL, look: Look | None = None) -> NDArray[Any]:

@@ -16,15 +16,15 @@ from ..frame import BLAST_TICKS, BlastMark, Frame
 from ..models.loading import model_named
 from ..terrain.patterns import rgb
 
-SPECK = np.dtype([("middle", "f4", 3), ("size", "f4", 3), ("colour", "f4", 4), ("glow", "f4", (1,))])
+PARTICLE = np.dtype([("middle", "f4", 3), ("size", "f4", 3), ("colour", "f4", 4), ("glow", "f4", (1,))])
 _VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3)])
 _CHANCE = np.random.default_rng(0).random((4096, 4), np.float32)
 _SHOWER = np.array([44, 30, 44])  # the box in front of the eye in which rain and snow are drawn
 _MOST_SOURCES = 32  # of motes, for each look
 
 
-def specks(middle: NDArray[Any], size: Any, colour: Any, glow: Any = 0) -> NDArray[Any]:
-    made = np.empty(len(middle), SPECK)
+def particles(middle: NDArray[Any], size: Any, colour: Any, glow: Any = 0) -> NDArray[Any]:
+    made = np.empty(len(middle), PARTICLE)
     made["middle"], made["size"], made["colour"], made["glow"] = middle, size, colour, glow
     return made
 
@@ -34,8 +34,8 @@ class Particles:
         quads = box_quads((-0.5, -0.5, -0.5, 0.5, 0.5, 0.5), 0)
         cube = np.empty((6, 4), _VERTEX)
         cube["vertex"], cube["normal"] = quads["corners"], quads["normal"][:, None]
-        self._batch = gpu.Batch(root, cube.ravel(), SPECK)
-        self._batch.path.set_shader(gpu.shader("speck", "flat"))
+        self._batch = gpu.Batch(root, cube.ravel(), PARTICLE)
+        self._batch.path.set_shader(gpu.shader("particle", "flat"))
         gpu.blend(self._batch.path, 20)
 
     def draw(self, frame: Frame, blend: float, eye: NDArray[Any], ahead: NDArray[Any], roofs: NDArray[Any]) -> None:
@@ -64,8 +64,8 @@ def _shower(
     places = places[((places[:, ::2] >= 0) & (places[:, ::2] < roofs.shape)).all(1) & ((places - eye) @ ahead > 3)]
     places = places[places[:, 1] - (0 if snows else 0.4) > roofs[places[:, 0].astype(int), places[:, 2].astype(int)]]
     if snows:
-        return specks(places, 0.075, (1, 1, 1, 0.9), 0.8)
-    return specks(places, (0.025, 0.8, 0.025), (0.78, 0.86, 1, 0.55), 0.4)
+        return particles(places, 0.075, (1, 1, 1, 0.9), 0.8)
+    return particles(places, (0.025, 0.8, 0.025), (0.78, 0.86, 1, 0.55), 0.4)
 
 
 def _blast(blast: BlastMark, ticks: float) -> NDArray[Any]:
@@ -79,22 +79,22 @@ def _blast(blast: BlastMark, ticks: float) -> NDArray[Any]:
     ramp = np.array([(0.6, 0.59, 0.58), (0.86, 0.3, 0.08), (1, 0.7, 0.15), (1, 0.98, 0.8)])
     colour = [np.interp(heat, (0, 0.2, 0.5, 1), channel) for channel in ramp.T]
     size = (0.2 + blast.power * 0.1) * (0.4 + chance[:, 1:2]) * (1 - age**2)
-    return specks(places, size, np.column_stack([*colour, 0.95 - age**2 * 0.6]), (heat[:, None] * 5).clip(0, 1))
+    return particles(places, size, np.column_stack([*colour, 0.95 - age**2 * 0.6]), (heat[:, None] * 5).clip(0, 1))
 
 
 def _motes(frame: Frame, blend: float, ticks: float, eye: NDArray[Any]) -> Iterator[NDArray[Any]]:
-    stances = frame.stances
-    for look, span in stances.looks:
+    poses = frame.poses
+    for look, span in poses.looks:
         if motes := model_named(look.model).motes:
-            places = stances.places(blend, span)
+            places = poses.places(blend, span)
             nearest = np.argsort(np.linalg.norm(places - eye, axis=1))[:_MOST_SOURCES]
-            chance = _CHANCE[(stances.ids[span][nearest, None] * 97 + np.arange(motes.count)) % len(_CHANCE)]
+            chance = _CHANCE[(poses.ids[span][nearest, None] * 97 + np.arange(motes.count)) % len(_CHANCE)]
             age = (ticks / 30 + chance[..., 0]) % 1
             angle = chance[..., 1] * 2 * np.pi + age * 0.6
-            radius = np.sqrt(chance[..., 2]) * stances.spread[span][nearest, None]
+            radius = np.sqrt(chance[..., 2]) * poses.spread[span][nearest, None]
             offsets = np.stack([np.cos(angle) * radius, age * motes.rise / 16, np.sin(angle) * radius], -1)
             colour = rgb(motes.colour) * (0.75 + 0.4 * chance[..., 3].reshape(-1, 1))
-            yield specks(
+            yield particles(
                 (places[nearest, None] + offsets).reshape(-1, 3),
                 0.16 * np.sin(age * np.pi).reshape(-1, 1),
                 np.column_stack([colour, np.full(len(colour), 0.8)]),

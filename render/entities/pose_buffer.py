@@ -36,8 +36,8 @@ from ..models.loading import model_named
 from ..models.model_keys import Posture
 from .model_mesh import Look
 
-# The three vectors of a stance, which figure.vert blends from one tick to the next.
-STANCE = np.dtype(
+# The three vectors of a transform, which entity.vert blends from one tick to the next.
+TRANSFORM = np.dtype(
     [(name, "f4") for name in ("x", "y", "z", "yaw")]
     + [(name, "f4") for name in ("pitch", "roll", "head_yaw", "head_pitch")]
     + [(name, "f4") for name in ("stride", "pace", "posed", "swell")]
@@ -46,7 +46,7 @@ INSTANCE = np.dtype(
     [(f"{vector}{when}", "f4", 4) for when in ("_before", "") for vector in ("place", "tilt", "gait")]
     + [("size", "f4", 2), ("shade", "f4", 4)]  # width and height; sky light, block light, red flash, white flash
 )
-_STANCE_WORDS = STANCE.itemsize // 4
+_TRANSFORM_WORDS = TRANSFORM.itemsize // 4
 _POSE_EASING = 4  # ticks
 _STRIDE = 2.7  # radians of leg swing for each block walked
 
@@ -66,9 +66,9 @@ class PoseBuffer:
     def fields(self) -> NDArray[Any]:
         return self.instances.view(INSTANCE)[:, 0]
 
-    def places(self, blend: float, chosen: Any = slice(None)) -> NDArray[Any]:
+    def places(self, blend: float, indices: Any = slice(None)) -> NDArray[Any]:
         """Where feet are, part of the way through the tick."""
-        before, after = self.fields["place_before"][chosen, :3], self.fields["place"][chosen, :3]
+        before, after = self.fields["place_before"][indices, :3], self.fields["place"][indices, :3]
         return before + (after - before) * blend
 
     def index_of(self, entity: int | None) -> int | None:
@@ -95,7 +95,7 @@ class PoseBuffer:
         sizes[hidden] = kept
 
 
-def take_stances(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
+def take_poses(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
     """`earlier` is from the tick before, for motion to carry on from."""
     world = sim.world
     rows, looks = _sorted_by_look(sim, world.rows(Position, BoundingBox))
@@ -104,7 +104,7 @@ def take_stances(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
         world.storage.column(c).take(rows) for c in (Position, BoundingBox, Rotation, Health)
     )
     instances = np.zeros((len(rows), INSTANCE.itemsize // 4), np.float32)
-    fields, now = instances.view(INSTANCE)[:, 0], np.zeros(len(rows), STANCE)
+    fields, now = instances.view(INSTANCE)[:, 0], np.zeros(len(rows), TRANSFORM)
     for axis, start in zip("xyz", sim.terrain.origin, strict=True):
         now[axis] = position[axis] - start
     now["yaw"], now["head_pitch"] = rotation["yaw"], rotation["pitch"]
@@ -119,50 +119,50 @@ def take_stances(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
     now["swell"] = np.where(fuse > 0, (1 - fuse / 10).clip(0) * 0.25, 0)
     before, known = _recalled(ids, earlier)
     for look, span in looks:
-        model, stance, age = model_named(look.model), now[span], sim.tick + ids[span] * 37
+        model, transform, age = model_named(look.model), now[span], sim.tick + ids[span] * 37
         shadowed[span] &= model.shadow and not look.sitting
         if model.aims:
-            stance["pitch"] = stance["head_pitch"]
+            transform["pitch"] = transform["head_pitch"]
         if model.spin:
-            stance["yaw"] = age * model.spin % 360
+            transform["yaw"] = age * model.spin % 360
         if model.bob:
-            stance["y"] += (1 + np.sin(age / 10)) * model.bob / 32
+            transform["y"] += (1 + np.sin(age / 10)) * model.bob / 32
         if look.sitting and "sit" in model.poses:
-            _assume(model.poses["sit"], stance, 1.0, box["height"][span] / model.size[1])
+            _assume(model.poses["sit"], transform, 1.0, box["height"][span] / model.size[1])
         if look.pose:
             held = before["posed"][span] * known[span]
-            stance["posed"] = _pose_weight(world.storage.column(Pose).take(rows[span]), sim.tick, held)
+            transform["posed"] = _pose_weight(world.storage.column(Pose).take(rows[span]), sim.tick, held)
         if posture := model.poses.get(look.pose):
-            _assume(posture, stance, stance["posed"], box["height"][span] / model.size[1])
+            _assume(posture, transform, transform["posed"], box["height"][span] / model.size[1])
             if posture.flashes:
                 fields["shade"][span, 3] = sim.tick // 3 % 2
         if model.wobbles:
             missing = 1 - health["points"][span] / np.maximum(health["maximum"][span], 1e-9)
-            stance["roll"] = np.sin(age * 1.3) * 22 * missing.clip(0, 1) * (health["maximum"][span] > 0)
+            transform["roll"] = np.sin(age * 1.3) * 22 * missing.clip(0, 1) * (health["maximum"][span] > 0)
             fields["shade"][span, 2] = 0
         elif health["dead_ticks"][span].any():
             fallen = np.sqrt((health["dead_ticks"][span] / 12).clip(0, 1))
-            stance["roll"] = fallen * 90
-            stance["y"] += fallen * box["width"][span] * 0.4
+            transform["roll"] = fallen * 90
+            transform["y"] += fallen * box["width"][span] * 0.4
 
     _carry_on(now, before, known)
-    instances[:, :_STANCE_WORDS], instances[:, _STANCE_WORDS : 2 * _STANCE_WORDS] = _words(before), _words(now)
+    instances[:, :_TRANSFORM_WORDS], instances[:, _TRANSFORM_WORDS : 2 * _TRANSFORM_WORDS] = _words(before), _words(now)
     burning = _field(world, Burning, "ticks_left", rows) > 0
     spread = np.maximum(_field(world, Cloud, "radius", rows), box["width"] / 2)
     return PoseBuffer(ids, instances, looks, burning, shadowed, spread)
 
 
 def _recalled(ids: NDArray[Any], earlier: PoseBuffer | None) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-    """The stances that the tick began with, and which of the entities had one."""
+    """The transforms that the tick began with, and which of the entities had one."""
     if earlier is None or not len(earlier.ids):
-        return np.zeros(len(ids), STANCE), np.zeros(len(ids), np.bool_)
+        return np.zeros(len(ids), TRANSFORM), np.zeros(len(ids), np.bool_)
     found, known = matched(ids, earlier.ids)
-    before = earlier.instances[found, _STANCE_WORDS : 2 * _STANCE_WORDS].view(STANCE)[:, 0]
+    before = earlier.instances[found, _TRANSFORM_WORDS : 2 * _TRANSFORM_WORDS].view(TRANSFORM)[:, 0]
     return before, known
 
 
 def _carry_on(now: NDArray[Any], before: NDArray[Any], known: NDArray[np.bool_]) -> None:
-    """Move the legs on, and make `before` a stance that `now` can be blended from."""
+    """Move the legs on, and make `before` a transform that `now` can be blended from."""
     walked = np.hypot(now["x"] - before["x"], now["z"] - before["z"])
     before["stride"] %= 2 * np.pi
     now["pace"] = before["pace"] + (np.minimum(walked * 6, 1) - before["pace"]) * 0.4
@@ -173,13 +173,13 @@ def _carry_on(now: NDArray[Any], before: NDArray[Any], known: NDArray[np.bool_])
     before[jumped] = now[jumped]
 
 
-def _assume(posture: Posture, stance: NDArray[Any], weight: Any, scale: NDArray[Any]) -> None:
-    yaw, blocks = np.radians(stance["yaw"]), weight * scale / 16
-    stance["x"] -= np.sin(yaw) * posture.advance * blocks
-    stance["y"] += posture.rise * blocks
-    stance["z"] += np.cos(yaw) * posture.advance * blocks
-    stance["pitch"] += posture.pitch * weight
-    stance["swell"] += posture.swell * weight
+def _assume(posture: Posture, transform: NDArray[Any], weight: Any, scale: NDArray[Any]) -> None:
+    yaw, blocks = np.radians(transform["yaw"]), weight * scale / 16
+    transform["x"] -= np.sin(yaw) * posture.advance * blocks
+    transform["y"] += posture.rise * blocks
+    transform["z"] += np.cos(yaw) * posture.advance * blocks
+    transform["pitch"] += posture.pitch * weight
+    transform["swell"] += posture.swell * weight
 
 
 def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[np.int32], list[tuple[Look, slice]]]:
@@ -251,5 +251,5 @@ def _field(world: World, component: type, name: str, rows: NDArray[np.int32]) ->
     return world.storage.column(component)[name][rows]
 
 
-def _words(stances: NDArray[Any]) -> NDArray[np.float32]:
-    return stances.view(np.float32).reshape(-1, _STANCE_WORDS)
+def _words(transforms: NDArray[Any]) -> NDArray[np.float32]:
+    return transforms.view(np.float32).reshape(-1, _TRANSFORM_WORDS)

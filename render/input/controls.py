@@ -11,7 +11,7 @@ from ...components import DAY, TICKS_PER_SECOND, Health
 from ...mobs.overlays.registry import DIGITS, overlay_keys
 from ..backend.display import InputState
 from ..backend.gui import WHEEL
-from ..files import Keeper
+from ..files import FileActions
 from ..simulation_thread import LATEST, SimulationThread
 from . import tools
 from .aiming import Ray
@@ -33,11 +33,11 @@ _FLYING_SPEED = 14  # blocks a second
 
 
 class InputHandler:
-    """Moves the camera at once. Whatever changes the world goes through the ticker."""
+    """Moves the camera at once. Whatever changes the world goes to its own thread."""
 
-    def __init__(self, ticker: SimulationThread, camera: Camera, keeper: Keeper) -> None:
-        self.ticker, self.sim, self.camera, self.keeper = ticker, ticker.sim, camera, keeper
-        self.pilot, self.follower = Pilot(ticker, camera), Follower(ticker, camera)
+    def __init__(self, thread: SimulationThread, camera: Camera, files: FileActions) -> None:
+        self.thread, self.sim, self.camera, self.files = thread, thread.sim, camera, files
+        self.pilot, self.follower = Pilot(thread, camera), Follower(thread, camera)
         self.following = False
         self.shows_panels = True
         self.drawer = "controls"  # the panel on the left. While it is a palette, clicks use it
@@ -51,19 +51,19 @@ class InputHandler:
         self.keys: dict[str, Callable[[], object]] = {
             **{key: partial(self.toggle_drawer, name) for key, name in DRAWERS.items()},
             **{key: partial(self._number, number) for number, key in enumerate(DIGITS)},
-            "space": ticker.toggle_pause,
-            "k": ticker.toggle_pause,
-            "n": ticker.step,
-            ".": ticker.step,
-            ",": partial(ticker.skip, -1),
-            "[": partial(ticker.skip, -LEAP),
-            "]": partial(ticker.skip, LEAP),
-            "home": partial(ticker.seek, 0),
-            "end": partial(ticker.seek, LATEST),
-            "-": partial(ticker.change_speed, -1),
-            "=": partial(ticker.change_speed, 1),
-            "+": partial(ticker.change_speed, 1),
-            "t": partial(ticker.act, self._skip_time),
+            "space": thread.toggle_pause,
+            "k": thread.toggle_pause,
+            "n": thread.step,
+            ".": thread.step,
+            ",": partial(thread.skip, -1),
+            "[": partial(thread.skip, -LEAP),
+            "]": partial(thread.skip, LEAP),
+            "home": partial(thread.seek, 0),
+            "end": partial(thread.seek, LATEST),
+            "-": partial(thread.change_speed, -1),
+            "=": partial(thread.change_speed, 1),
+            "+": partial(thread.change_speed, 1),
+            "t": partial(thread.act, self._skip_time),
             "h": partial(self._to_selected, self._hit),
             "delete": partial(self._to_selected, self.sim.remove),
             "x": partial(self._to_selected, self.sim.remove),
@@ -73,10 +73,10 @@ class InputHandler:
             "c": lambda: setattr(camera, "flying", not camera.flying),
             "f": lambda: setattr(self, "following", not self.following),
             "v": lambda: setattr(self.follower, "through_eyes", not self.follower.through_eyes),
-            "r": lambda: keeper.record(self.view_for_recording()),
+            "r": lambda: files.record(self.view_for_recording()),
             "f1": lambda: setattr(self, "shows_panels", not self.shows_panels),
-            "f5": keeper.save,
-            "f9": keeper.load,
+            "f5": files.save,
+            "f9": files.load,
         }
 
     @property
@@ -84,7 +84,7 @@ class InputHandler:
         """Whom the camera keeps with."""
         if self.pilot.entity is not None:
             return self.pilot.entity
-        return self.ticker.selected if self.following or self.follower.through_eyes else None
+        return self.thread.selected if self.following or self.follower.through_eyes else None
 
     @property
     def inside(self) -> int | None:
@@ -108,7 +108,7 @@ class InputHandler:
 
     def view_for_recording(self) -> dict[str, object]:
         """How the world is being looked at, for a recording."""
-        return self.viewpoint().model_dump() | {"selected": self.ticker.selected, "overlays": sorted(self.overlays)}
+        return self.viewpoint().model_dump() | {"selected": self.thread.selected, "overlays": sorted(self.overlays)}
 
     def toggle_drawer(self, name: str) -> None:
         self.drawer, self.shows_panels = "" if self.drawer == name and self.shows_panels else name, True
@@ -117,17 +117,17 @@ class InputHandler:
         if self.pilot.entity is not None:
             self.pilot.let_go()
         else:
-            self.pilot.take_over(self.ticker.selected if "shift" in self._held else None)
+            self.pilot.take_over(self.thread.selected if "shift" in self._held else None)
 
     def give(self, item: str) -> None:
         """To the played mob, or else to the selected one."""
-        mob = self.ticker.selected if self.pilot.entity is None else self.pilot.entity
+        mob = self.thread.selected if self.pilot.entity is None else self.pilot.entity
         if mob is None:
-            self.ticker.say("Select a mob first, or play one.")
+            self.thread.say("Select a mob first, or play one.")
         elif mob == self.pilot.entity and self.sim.item(item).worn_on == "main_hand":
             self.pilot.hold(self.pilot.slot, item)
         else:
-            self.ticker.act(lambda: tools.equip(self.sim, mob, item))
+            self.thread.act(lambda: tools.equip(self.sim, mob, item))
 
     def apply(self, given: InputState, seconds: float, over_panel: bool, typing: bool = False) -> None:
         self._over_world = given.pointer is not None and not over_panel
@@ -154,27 +154,27 @@ class InputHandler:
             self.camera.zoom(WHEEL[button])
         elif button.startswith("mouse"):
             self._dragged = 0
-            grabs = button == "mouse1" and self.tool == "select" and self.ticker.selected is not None
-            self.carried = self.ticker.selected if grabs and self._pick().entity == self.ticker.selected else None
+            grabs = button == "mouse1" and self.tool == "select" and self.thread.selected is not None
+            self.carried = self.thread.selected if grabs and self._pick().entity == self.thread.selected else None
 
     def _release(self, button: str) -> None:
         if button.startswith("mouse") and button in self._held:
             if self._dragged <= _CLICK_SLACK:
-                self.ticker.act(partial(self._click, button, self.tool, self._pick()))
+                self.thread.act(partial(self._click, button, self.tool, self._pick()))
             elif self.carried is not None:
-                self.ticker.act(partial(tools.move, self.sim, self._ray(), self.carried))
+                self.thread.act(partial(tools.move, self.sim, self._ray(), self.carried))
             self.carried = None
         self._held.discard(button)
 
     def _click(self, button: str, tool: str, click: tools.Click) -> None:
-        sim, ticker = self.sim, self.ticker
+        sim, thread = self.sim, self.thread
         match tool, button:
             case ("select", "mouse1") | (_, "mouse2"):
-                ticker.select(click.entity_in_sight(sim))
-            case ("select" | "mobs", "mouse3") if ticker.selected is not None and ticker.selected in sim.world:
-                tools.send(sim, click.ray, ticker.selected)
+                thread.select(click.entity_in_sight(sim))
+            case ("select" | "mobs", "mouse3") if thread.selected is not None and thread.selected in sim.world:
+                tools.send(sim, click.ray, thread.selected)
             case "mobs", "mouse1":
-                ticker.select(tools.spawn(sim, click.ray, self.mob, self.baby, self.count))
+                thread.select(tools.spawn(sim, click.ray, self.mob, self.baby, self.count))
             case "blocks", "mouse1":
                 tools.break_block(sim, tools.ground(sim, click.ray, firm=False))
             case "blocks", "mouse3":
@@ -191,14 +191,14 @@ class InputHandler:
         return Ray(tuple(self.camera.eye.tolist()), tuple((way / np.linalg.norm(way)).tolist()))
 
     def _pick(self) -> tools.Click:
-        frame, blend = self.ticker.showing()
-        stances = frame.stances
-        others = stances.ids != (self.inside or self.pilot.entity)
-        picked = self.camera.pick(*self._pointer, stances.places(blend, others), stances.fields["size"][others])
+        frame, blend = self.thread.showing()
+        poses = frame.poses
+        others = poses.ids != (self.inside or self.pilot.entity)
+        picked = self.camera.pick(*self._pointer, poses.places(blend, others), poses.fields["size"][others])
         if picked is None:
             return tools.Click(self._ray(), None, None)
         index, point = picked
-        return tools.Click(self._ray(), int(stances.ids[others][index]), point)
+        return tools.Click(self._ray(), int(poses.ids[others][index]), point)
 
     def _drag(self, pointer: tuple[float, float]) -> None:
         across, down = pointer[0] - self._pointer[0], pointer[1] - self._pointer[1]
@@ -217,7 +217,7 @@ class InputHandler:
             self._is_moving = False
             tools.move(self.sim, ray, entity)
 
-        self.ticker.act(move)
+        self.thread.act(move)
 
     def _move(self, seconds: float) -> None:
         camera, playing = self.camera, self.pilot.entity is not None
@@ -229,15 +229,15 @@ class InputHandler:
             speed = _FLYING_SPEED if camera.flying else 4 + camera.distance * 0.7
             camera.move(*np.sum(ways, 0) * speed * seconds * (3 if "shift" in self._held else 1))
             self.following = self.follower.through_eyes = False
-        frame, blend = self.ticker.showing()
-        if self.subject is not None and (index := frame.stances.index_of(self.subject)) is not None:
-            self.follower.follow(frame.stances, index, blend, seconds, playing)
+        frame, blend = self.thread.showing()
+        if self.subject is not None and (index := frame.poses.index_of(self.subject)) is not None:
+            self.follower.follow(frame.poses, index, blend, seconds, playing)
             return
         self.follower.through_eyes = False
         self.follower.leave_head()
         if playing:
             self.pilot.entity = None
-            self.ticker.say("Your player is gone. P takes over another.")
+            self.thread.say("Your player is gone. P takes over another.")
 
     def _number(self, number: int) -> None:
         if self.pilot.entity is not None and self.drawer != "overlays":
@@ -254,11 +254,11 @@ class InputHandler:
         elif self.follower.through_eyes:
             self.follower.through_eyes = False
         else:
-            self.ticker.select(None)
+            self.thread.select(None)
 
     def _to_selected(self, action: Callable[[int], object]) -> None:
-        if (entity := self.ticker.selected) is not None:
-            self.ticker.act(lambda: entity in self.sim.world and action(entity))
+        if (entity := self.thread.selected) is not None:
+            self.thread.act(lambda: entity in self.sim.world and action(entity))
 
     def _hit(self, entity: int) -> None:
         if self.sim.world.has(entity, Health):

@@ -16,17 +16,17 @@ _EYE_LEVEL = 0.88  # of its height
 class Follower:
     """Moves the camera each frame. It asks about walls between ticks, so it hears of one a frame or so late."""
 
-    def __init__(self, ticker: SimulationThread, camera: Camera) -> None:
-        self.ticker, self.camera = ticker, camera
+    def __init__(self, thread: SimulationThread, camera: Camera) -> None:
+        self.thread, self.camera = thread, camera
         self._wall: Future[Aim | None] | None = None
         self._boom = (0.0, 0.0)  # the distance that the user wants, and the one that walls allow
         self.through_eyes = False
         self._pitch_outside: float | None = None  # while the camera is in the head
 
-    def follow(self, stances: PoseBuffer, index: int, blend: float, seconds: float, steers: bool) -> None:
+    def follow(self, poses: PoseBuffer, index: int, blend: float, seconds: float, steers: bool) -> None:
         """With `steers`, the camera turns the head, and not the head the camera."""
-        camera, fields = self.camera, stances.fields[index]
-        feet, height = stances.places(blend, index), fields["size"][1]
+        camera, fields = self.camera, poses.fields[index]
+        feet, height = poses.places(blend, index), fields["size"][1]
         if not self.through_eyes:
             self.leave_head()
             middle = feet + (0, height * (1 if steers else 0.5), 0)
@@ -51,8 +51,8 @@ class Follower:
             wall = self._wall and self._wall.result()
             room = min(max(wall.distance - _MARGIN, _MARGIN), wanted) if wall else wanted
             allowed = min(room, allowed + (room - allowed) * 0.25)
-            ray, terrain = Ray(tuple(focus), tuple(-camera.axes[2])), self.ticker.sim.terrain
-            self._wall = self.ticker.read(lambda: aim_at_blocks(terrain, ray, furthest=wanted))
+            ray, terrain = Ray(tuple(focus), tuple(-camera.axes[2])), self.thread.sim.terrain
+            self._wall = self.thread.read(lambda: aim_at_blocks(terrain, ray, furthest=wanted))
         self._boom, camera.distance = (wanted, allowed), allowed
         camera.focus = focus
 

@@ -47,8 +47,8 @@ def vitals_of(sim: Simulation, mob: int) -> Vitals | None:
 class Pilot:
     """It gives an order only when the keys change, so that a history holds few."""
 
-    def __init__(self, ticker: SimulationThread, camera: Camera) -> None:
-        self.ticker, self.sim, self.camera = ticker, ticker.sim, camera
+    def __init__(self, thread: SimulationThread, camera: Camera) -> None:
+        self.thread, self.sim, self.camera = thread, thread.sim, camera
         self.entity: int | None = None
         self.hotbar, self.slot = list[str](HOTBAR), 0
         self._sent: Any = None
@@ -57,44 +57,44 @@ class Pilot:
     def take_over(self, mob: int | None = None) -> None:
         """With no mob named: the selected player, or the nearest, or a new one in the middle of the picture."""
         focus, ray = self.camera.focus, Ray(tuple(self.camera.eye), tuple(self.camera.axes[2]))
-        self.ticker.act(lambda: self._begin(self._find_player(focus, ray) if mob is None else mob))
+        self.thread.act(lambda: self._begin(self._find_player(focus, ray) if mob is None else mob))
 
     def let_go(self) -> None:
         """In a rewound world that gives no order, which would drop the future."""
         mob, self.entity = self.entity, None
-        if mob is not None and not self.ticker.is_rewound:
-            self.ticker.act(lambda: mob in self.sim.world and self.sim.stop(mob))
+        if mob is not None and not self.thread.is_rewound:
+            self.thread.act(lambda: mob in self.sim.world and self.sim.stop(mob))
 
     def tap(self, key: str) -> None:
-        self._taps[key] = self.ticker.frame.tick
+        self._taps[key] = self.thread.frame.tick
 
     def steer(self, held: Collection[str]) -> None:
-        ticker, mob = self.ticker, self.entity
+        thread, mob = self.thread, self.entity
         self._taps = {
-            key: tick for key, tick in self._taps.items() if 0 <= ticker.frame.tick - tick <= ticker.is_running
+            key: tick for key, tick in self._taps.items() if 0 <= thread.frame.tick - tick <= thread.is_running
         }
         keys = KEYS & {*held, *self._taps}
-        lifts_keys = self._sent and self._sent[0] and not ticker.is_rewound
-        if (ticker.paused or ticker.is_rewound) and not (keys or lifts_keys):
+        lifts_keys = self._sent and self._sent[0] and not thread.is_rewound
+        if (thread.paused or thread.is_rewound) and not (keys or lifts_keys):
             self._sent = None  # Looking round changes nothing, and a rewound world plays on until a key is pressed.
         elif mob is not None and self._sent != (wish := (keys, round(self.camera.yaw, 1))):
             self._sent = wish
-            ticker.act(lambda: self._drive(mob, *wish), shows=False)
+            thread.act(lambda: self._drive(mob, *wish), shows=False)
 
     def hold(self, slot: int, item: str | None = None) -> None:
         self.slot, mob = slot, self.entity
         self.hotbar[slot] = held = self.hotbar[slot] if item is None else item
         if mob is not None:
-            self.ticker.act(lambda: self.sim.equip(mob, "main_hand", held))
+            self.thread.act(lambda: self.sim.equip(mob, "main_hand", held))
 
     def wear(self, armour: str) -> None:
         pieces = {slot: "" if armour == "none" else f"{armour}_{piece}" for slot, piece in _PIECES.items()}
         if (mob := self.entity) is not None:
-            self.ticker.act(lambda: self.sim.set(mob, "Equipment", **pieces))
+            self.thread.act(lambda: self.sim.set(mob, "Equipment", **pieces))
 
     def set_mode(self, mode: str) -> None:
         if (mob := self.entity) is not None:
-            self.ticker.act(lambda: self.sim.set_game_mode(mob, mode))
+            self.thread.act(lambda: self.sim.set_game_mode(mob, mode))
 
     def next_mode(self) -> None:
         def advance() -> None:
@@ -102,7 +102,7 @@ class Pilot:
                 mode = MODES[(self.sim.world.get(mob, Player).game_mode + 1) % len(MODES)]
                 self.sim.set_game_mode(mob, mode)
 
-        self.ticker.act(advance)
+        self.thread.act(advance)
 
     def hit(self, click: tools.Click) -> None:
         """An entity, or else a block."""
@@ -125,7 +125,7 @@ class Pilot:
         if (other := click.entity_in_sight(sim)) is not None:
             self._check_reach(mob, click.point + sim.terrain.origin)  # pyright: ignore[reportOptionalOperand]
             done = sim.use(mob, other)
-            self.ticker.say(f"{title_of(sim, other)}: {', '.join(done) or 'nothing happened'}")
+            self.thread.say(f"{title_of(sim, other)}: {', '.join(done) or 'nothing happened'}")
             if str(sim.world.get(mob, Equipment).main_hand) != held:
                 sim.equip(mob, "main_hand", held)
         elif aim := aim_at_blocks(sim.terrain, click.ray, firm=False):
@@ -140,8 +140,8 @@ class Pilot:
 
     def _find_player(self, focus: Any, ray: Ray) -> int:
         sim, world = self.sim, self.sim.world
-        if self.ticker.selected is not None and world.has(self.ticker.selected, Player):
-            return self.ticker.selected
+        if self.thread.selected is not None and world.has(self.thread.selected, Player):
+            return self.thread.selected
         rows = world.rows(Player, Position, Health)
         places = world.storage.column(Position)[rows := rows[world.storage.column(Health)["points"][rows] > 0]]
         gaps = np.linalg.norm(np.column_stack([places[axis] for axis in "xyz"]) - focus - sim.terrain.origin, axis=1)

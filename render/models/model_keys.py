@@ -50,7 +50,7 @@ class Bend(Schema):
 
 
 class Posture(Schema):
-    """What a pose does to the whole figure."""
+    """What a pose does to the whole model."""
 
     pitch: float = 0  # degrees forward, about the feet
     rise: float = 0

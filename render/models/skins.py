@@ -58,7 +58,7 @@ class Skin:
         self._unwrap, self._pixels = unwrap_of(model), skin_pixels(png)
         self._scale = self._pixels.shape[1] / self._unwrap.size[0]
 
-    def dress(self, quads: Quads, name: str, mirrored: bool, pictures: TextureArray) -> None:
+    def dress(self, quads: Quads, name: str, mirrored: bool, textures: TextureArray) -> None:
         """Put the picture on the six faces of a box, if the layout has a patch for it."""
         if not (patch := self._unwrap.boxes.get(name)):
             return
@@ -69,7 +69,7 @@ class Skin:
             faces = [faces[index][:, ::-1] for index in _MIRRORED]
         for index, face in enumerate(faces or ()):
             face = _resized(face, min(face.shape[1], SIDE), min(face.shape[0], SIDE))
-            quads["layer"][index] = pictures.of_pixels(face[ROW % face.shape[0], COLUMN % face.shape[1]])
+            quads["layer"][index] = textures.of_pixels(face[ROW % face.shape[0], COLUMN % face.shape[1]])
             quads["uv"][index] = corner_uv(face.shape[1], face.shape[0])
 
     def _faces(self, at: list[int] | None, overlay: list[int] | None, size: list[int]) -> list[Pixels] | None:
@@ -91,20 +91,20 @@ class Skin:
 
 def template(model: Model) -> Pixels:
     """A picture to paint over, with each face in its place and in its present colours."""
-    unwrap, pictures = unwrap_of(model), TextureArray()
+    unwrap, textures = unwrap_of(model), TextureArray()
     sheet = np.zeros((unwrap.size[1], unwrap.size[0], 4))
     for name, patch in unwrap.boxes.items():
         for at in filter(None, (patch.at, patch.twin_at)):
             for index, (x, y, width, height) in enumerate(_rectangles(at, patch.size)):
-                face = _resized(_face(model, model.boxes[name], index, pictures), width, height)
+                face = _resized(_face(model, model.boxes[name], index, textures), width, height)
                 room = sheet[y : y + height, x : x + width]
                 room[:] = (face[:, ::-1] if index == 3 else face)[: room.shape[0], : room.shape[1]]
     return sheet
 
 
-def _face(model: Model, cuboid: Cuboid, index: int, pictures: TextureArray) -> Pixels:
+def _face(model: Model, cuboid: Cuboid, index: int, textures: TextureArray) -> Pixels:
     drawings = [rows for side, faces in DRAWN_FACES.items() if index in faces and (rows := getattr(cuboid, side))]
     if not drawings:
-        return pictures.layers[pictures.of_texture(cuboid.texture)]
+        return textures.layers[textures.of_texture(cuboid.texture)]
     rows = drawings[-1]
-    return pictures.layers[pictures.of_drawing(rows, model.inks, cuboid.texture)][: len(rows), : len(rows[0])]
+    return textures.layers[textures.of_drawing(rows, model.inks, cuboid.texture)][: len(rows), : len(rows[0])]

@@ -14,7 +14,7 @@ _SQUARE = np.array([((-0.5, -0.5, 0),), ((0.5, -0.5, 0),), ((0.5, 0.5, 0),), ((-
 _HIDDEN_VEIL = 0.28  # how strongly a line shows through what is in front of it
 
 
-class Drawing:
+class CanvasRenderer:
     def __init__(self, root: Any) -> None:
         self._tiles = _pass(root, ("tile", "flat"), 30)
         self._hidden, self._seen = (_pass(root, ("stroke", "stroke"), order) for order in (31, 32))

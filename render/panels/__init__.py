@@ -25,16 +25,16 @@ class Panels:
 
     def __init__(self, controls: InputHandler) -> None:
         self.controls = controls
-        self.inspector, self.timeline = Inspector(controls), Timeline(controls.ticker)
-        self.palettes, self.profiler = Palettes(controls), Profiler(controls.ticker)
+        self.inspector, self.timeline = Inspector(controls), Timeline(controls.thread)
+        self.palettes, self.profiler = Palettes(controls), Profiler(controls.thread)
 
     def draw(self, frame: Frame, blend: float, sample: Sample, lead: float, frames_per_second: float) -> None:
-        controls, ticker = self.controls, self.controls.ticker
+        controls, thread = self.controls, self.controls.thread
         (width, height), gap = controls.camera.size, em(GAP)
         room = Room(gap, gap, width - gap, height - gap)
         tags.draw(frame, blend, sample, lead, controls)
         profiling = controls.shows_panels and controls.drawer == "profiler"
-        ticker.profile = (ticker.profile or Profile()) if profiling else None
+        thread.profile = (thread.profile or Profile()) if profiling else None
         if controls.shows_panels:
             above, below = toolbar.draw(room, controls, frame), self.timeline.draw(room, sample, frames_per_second)
             room = room._replace(top=room.top + above + gap, bottom=room.bottom - below - gap)
@@ -48,8 +48,8 @@ class Panels:
             room = room._replace(left=room.left + left, right=room.right - right)
         switches.legend(room, sample, only_ways=controls.shows_panels and controls.drawer == "overlays")
         notices.draw(room if room.width > em(_LEAST_MIDDLE) else room._replace(left=gap, right=width - gap), controls)
-        if ticker.error:
-            notices.error(Room(gap, gap, width - gap, height - gap), ticker)
+        if thread.error:
+            notices.error(Room(gap, gap, width - gap, height - gap), thread)
 
     def _drawer(self, room: Room, sample: Sample) -> float:
         name = self.controls.drawer

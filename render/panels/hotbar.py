@@ -11,7 +11,7 @@ from ..backend.gui import PLAIN
 from ..entities.items import item_colour, item_drawing, runs_of
 from ..input.controls import InputHandler
 from ..input.playing import ARMOURS, MODES, Vitals
-from .widgets import LIT, NO_SCROLLING, Room, bar, choice, em, font, ink, keep_right, panel, text
+from .widgets import LIT, NO_SCROLLING, Room, bar, choice, em, font, keep_right, packed, panel, text
 
 _BLOCK = ("++++++",) + ("+####-",) * 4 + ("------",)
 _WIDTH = 29  # ems
@@ -45,7 +45,7 @@ def _slot(controls: InputHandler, slot: int, item: str, side: float, is_held: bo
     pressed = imgui.invisible_button(f"slot {slot}", ImVec2(side, side))
     imgui.set_item_tooltip(item.replace("_", " ") or "bare hands")
     backing = (*LIT[:3], 0.6) if is_held else (1, 1, 1, 0.17 if imgui.is_item_hovered() else 0.075)
-    canvas.add_rect_filled(at, at + ImVec2(side, side), ink(backing), em(0.3))
+    canvas.add_rect_filled(at, at + ImVec2(side, side), packed(backing), em(0.3))
     if item:
         rows = item_drawing(item, item in controls.sim.library.blocks) or _BLOCK
         pixel = max(int(side * 0.72 / max(len(rows), len(rows[0]), 8)), 1)
@@ -57,9 +57,9 @@ def _slot(controls: InputHandler, slot: int, item: str, side: float, is_held: bo
     else:
         with font(PLAIN, 1.4):
             hand = icons.ICON_FA_HAND
-            canvas.add_text(at + (ImVec2(side, side) - imgui.calc_text_size(hand)) * 0.5, ink(WHITE), hand)
+            canvas.add_text(at + (ImVec2(side, side) - imgui.calc_text_size(hand)) * 0.5, packed(WHITE), hand)
     with font(PLAIN, 0.8):
-        canvas.add_text(at + ImVec2(em(0.25), em(0.1)), ink(WHITE if is_held else DIM), str(slot + 1))
+        canvas.add_text(at + ImVec2(em(0.25), em(0.1)), packed(WHITE if is_held else DIM), str(slot + 1))
     return pressed
 
 
@@ -68,6 +68,6 @@ def _sprite(rows: tuple[str, ...], colour: str, left: int, top: int, pixel: int)
     """A rectangle for each run of one ink in an item's outline."""
     corner = ImVec2(left, top)
     return [
-        (corner + ImVec2(start, row) * pixel, corner + ImVec2(stop, row + 1) * pixel, ink((*colour.tolist(), 1.0)))
+        (corner + ImVec2(start, row) * pixel, corner + ImVec2(stop, row + 1) * pixel, packed((*colour.tolist(), 1.0)))
         for row, start, stop, colour in runs_of(rows, colour)
     ]

@@ -54,7 +54,7 @@ class Inspector:
             imgui.same_line()
         keep_right(em(1.6))
         if button(icons.ICON_FA_XMARK, "Let go of it (Esc)"):
-            controls.ticker.select(None)
+            controls.thread.select(None)
         imgui.spacing()
 
     def _items(self, items: Sequence[InspectorRow | Section], depth: int) -> None:
@@ -90,4 +90,4 @@ class Inspector:
             return
         wrapped(row.text, BLUE if row.link else WHITE if not depth else DIM if colour == DIM else GREY)
         if row.link and imgui.is_item_clicked():
-            self.controls.ticker.select(row.link)
+            self.controls.thread.select(row.link)

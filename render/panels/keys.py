@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
 from ...mobs.overlays.colours import DIM, GOLD, GREY
-from .widgets import em, ink
+from .widgets import em, packed
 
 _TIME = (
     (",|.", "a tick back, a tick on"),
@@ -51,7 +51,7 @@ _LINE, _KEYS_WIDTH = 1.3, 7.0  # ems
 def keys_list(playing: bool) -> None:
     corner = imgui.get_cursor_screen_pos()
     caps, words, height = _laid_out(playing, corner.x, corner.y, em())
-    canvas, backing = imgui.get_window_draw_list(), ink((1, 1, 1, 0.1))
+    canvas, backing = imgui.get_window_draw_list(), packed((1, 1, 1, 0.1))
     for low, high in caps:
         canvas.add_rect_filled(low, high, backing, 3)
     for at, colour, text in words:
@@ -66,15 +66,15 @@ def _laid_out(
     """The caps of the keys, the words, and the height of it all."""
     caps, words, y = [], [], top
     for title, rows in (PLAYING if playing else WATCHING).items():
-        words.append((ImVec2(left, y), ink(DIM), title))
+        words.append((ImVec2(left, y), packed(DIM), title))
         for keys, effect in rows:
             x, y = left, y + round(size * _LINE)
             for key in keys.split("|"):
                 width = imgui.calc_text_size(key).x
                 cap = round(max(width + size * 0.55, size * 1.15))
                 caps.append((ImVec2(x, y - 1), ImVec2(x + cap, y + size + 2)))
-                words.append((ImVec2(round(x + (cap - width) / 2), y), ink(GOLD), key))
+                words.append((ImVec2(round(x + (cap - width) / 2), y), packed(GOLD), key))
                 x += cap + round(size * 0.2)
-            words.append((ImVec2(left + size * _KEYS_WIDTH, y), ink(GREY), effect))
+            words.append((ImVec2(left + size * _KEYS_WIDTH, y), packed(GREY), effect))
         y += round(size * 1.7)
     return caps, words, y - top - size * 0.5

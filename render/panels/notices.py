@@ -18,8 +18,8 @@ _WIDTH = 44  # ems
 
 
 def draw(room: Room, controls: InputHandler) -> None:
-    ticker, now = controls.ticker, time.monotonic()
-    if mistake := controls.keeper.mistake:
+    thread, now = controls.thread, time.monotonic()
+    if mistake := controls.files.mistake:
         with panel("mistake", room, 0.5, 0, _WIDTH, on_top=True) as size:
             heading("A file has a mistake, so the last good definitions are still running", GOLD)
             with font(FIXED):
@@ -27,10 +27,10 @@ def draw(room: Room, controls: InputHandler) -> None:
         room = room._replace(top=room.top + size[1] + em(0.5))
     lines = [
         (notice.text, RED if notice.is_fault else WHITE)
-        for notice in list(ticker.notices)
+        for notice in list(thread.notices)
         if now - notice.given_at < _SECONDS
     ]
-    if (since := ticker.busy_since) and now - since > _PATIENCE + 2 * ticker.tick_seconds:
+    if (since := thread.busy_since) and now - since > _PATIENCE + 2 * thread.tick_seconds:
         lines.append(("Working. What is used for the first time has to be compiled.", GREY))
     if lines:
         with panel("notices", room, 0.5, 0, flags=NO_INPUT, on_top=True):
@@ -38,16 +38,16 @@ def draw(room: Room, controls: InputHandler) -> None:
                 wrapped(clipped(words, _LONGEST), colour, min(em(_WIDTH), room.width - em()))
 
 
-def error(room: Room, ticker: SimulationThread) -> None:
+def error(room: Room, thread: SimulationThread) -> None:
     with panel("error", room, 0.5, 0.5, 60, on_top=True):
         heading("An error has paused the world", RED)
         with font(FIXED):
-            wrapped(clipped(ticker.traceback[-_LONGEST:], _LONGEST), WHITE)
+            wrapped(clipped(thread.traceback[-_LONGEST:], _LONGEST), WHITE)
         imgui.separator()
         if button("Try the tick again", "Space"):
-            ticker.toggle_pause()
+            thread.toggle_pause()
         imgui.same_line()
         if button("Look round", "Stay paused, to inspect, rewind or record"):
-            ticker.error = ""
+            thread.error = ""
         imgui.same_line()
         text("The terminal has the whole traceback.", GREY)

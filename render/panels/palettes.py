@@ -9,7 +9,7 @@ from ...mobs.overlays.colours import DIM, GOLD, WHITE
 from ...schema.toml import normal_name
 from ..input.controls import InputHandler
 from ..reports.formatting import clipped
-from .widgets import LIT, em, ink, rgba_of_item, swatch, text, wrapped
+from .widgets import LIT, em, packed, rgba_of_item, swatch, text, wrapped
 
 _HINTS = {
     "mobs": "Click the ground to spawn one. Esc ends.",
@@ -58,14 +58,14 @@ class Palettes:
         imgui.end_child()
 
     def _list(self, kind: str, entries: list[PaletteEntry]) -> None:
-        chosen = {"mobs": self.controls.mob, "blocks": self.controls.block}.get(kind)
-        imgui.push_style_color(imgui.Col_.header.value, ink(LIT))
+        picked = {"mobs": self.controls.mob, "blocks": self.controls.block}.get(kind)
+        imgui.push_style_color(imgui.Col_.header.value, packed(LIT))
         clipper = imgui.ListClipper()
         clipper.begin(len(entries))
         while clipper.step():
             for index in range(clipper.display_start, clipper.display_end):
                 entry = entries[index]
-                if imgui.selectable(f"##{index}", entry.name == chosen)[0]:
+                if imgui.selectable(f"##{index}", entry.name == picked)[0]:
                     self._pick(kind, entry.name)
                 if entry.about:
                     imgui.set_item_tooltip(entry.about)

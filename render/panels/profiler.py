@@ -10,7 +10,7 @@ from ...components import TICKS_PER_SECOND
 from ...mobs.overlays.colours import DIM, GREY, RED, SERIES, WHITE, faded
 from ..reports.profiling import TICKS, Timings
 from ..simulation_thread import SimulationThread
-from .widgets import em, heading, ink, swatch, text
+from .widgets import em, heading, packed, swatch, text
 
 _COLOURED = 7  # systems; the rest are drawn as one
 _REFRESH = 0.1  # seconds
@@ -19,15 +19,15 @@ _LISTED = 12
 
 
 class Profiler:
-    def __init__(self, ticker: SimulationThread) -> None:
-        self.ticker = ticker
+    def __init__(self, thread: SimulationThread) -> None:
+        self.thread = thread
         self.timings = Timings([], np.zeros((0, 0)))
         self._read_at, self._lists_all = 0.0, False
         self._colours: dict[str, int] = {}  # a system keeps its colour while it is among the dearest
 
     def draw(self) -> None:
-        if (profile := self.ticker.profile) and (
-            time.monotonic() - self._read_at > _REFRESH or not self.ticker.is_running
+        if (profile := self.thread.profile) and (
+            time.monotonic() - self._read_at > _REFRESH or not self.thread.is_running
         ):
             self.timings, self._read_at = profile.timings(), time.monotonic()
         names, spent = self.timings
@@ -48,13 +48,13 @@ class Profiler:
         at, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
         width, height, stride = imgui.get_content_region_avail().x, em(8.5), TICKS // _COLUMNS
         imgui.dummy(ImVec2(width, height + em(0.3)))
-        canvas.add_rect_filled(at, at + ImVec2(width, height), ink((1, 1, 1, 0.05)), 3)
+        canvas.add_rect_filled(at, at + ImVec2(width, height), packed((1, 1, 1, 0.05)), 3)
         stack = np.vstack([spent[:_COLOURED], spent[_COLOURED:].sum(0)])
         stack = np.pad(stack, ((0, 0), (TICKS - stack.shape[1], 0))).reshape(len(stack), _COLUMNS, stride)
         # Each column is the worst of its ticks, so that no spike is averaged away.
         tops = stack[:, np.arange(_COLUMNS), stack.sum(0).argmax(1)].cumsum(0)
         scale = next(step for power in range(-2, 9) for step in np.array([1, 2, 5]) * 10.0**power if step >= tops.max())
-        inks = [*(ink(SERIES[self._colours[name]]) for name in names[:_COLOURED]), ink(DIM)]
+        inks = [*(packed(SERIES[self._colours[name]]) for name in names[:_COLOURED]), packed(DIM)]
         step, floor = width / _COLUMNS, at.y + height
         for column, heights in enumerate((floor - tops.T / scale * height).tolist()):
             left, bottom = at.x + column * step, floor
@@ -64,8 +64,8 @@ class Profiler:
                     bottom = top
         for level, colour in ((scale, GREY), (scale / 2, GREY), *[(budget, RED)] * bool(budget < scale)):
             y = floor - level / scale * height
-            canvas.add_line(ImVec2(at.x, y), ImVec2(at.x + width, y), ink(faded(colour, 0.4)))
-            canvas.add_text(ImVec2(at.x + em(0.25), y), ink(WHITE), f"{level:g} ms")
+            canvas.add_line(ImVec2(at.x, y), ImVec2(at.x + width, y), packed(faded(colour, 0.4)))
+            canvas.add_text(ImVec2(at.x + em(0.25), y), packed(WHITE), f"{level:g} ms")
 
     def _table(self, names: list[str], spent: np.ndarray) -> None:
         means, worst = spent.mean(1).tolist(), spent.max(1).tolist()

@@ -28,33 +28,35 @@ def draw(controls: InputHandler, sample: Sample) -> None:
         if name in keys:
             keep_right(em(0.7))
             text(keys[name], GOLD)
-        if marks := sample.marks.get(name):
+        if canvas := sample.canvases.get(name):
             imgui.indent(em(1.75))
-            _explain(marks)
+            _explain(canvas)
             imgui.unindent(em(1.75))
 
 
 def legend(room: Room, sample: Sample, only_ways: bool) -> None:
     """What the colours mean, and what was not sampled, while the switches are out of sight."""
     titles = {WAYS: "Ways in"} | ({} if only_ways else {name: each.title for name, each in all_overlays().items()})
-    shown = [(name, marks) for name, marks in sample.marks.items() if name in titles and (marks.notes or marks.legend)]
+    shown = [
+        (name, canvas) for name, canvas in sample.canvases.items() if name in titles and (canvas.notes or canvas.legend)
+    ]
     if shown and room.width > em(_LEGEND_WIDTH / 2):
         with panel("legend", room, 0, 0, _LEGEND_WIDTH, NO_INPUT):
-            for name, marks in shown:
+            for name, canvas in shown:
                 text(clipped(titles[name], _LONGEST_TITLE))
-                _explain(marks)
+                _explain(canvas)
 
 
-def _explain(marks: Canvas) -> None:
+def _explain(canvas: Canvas) -> None:
     spare = 0.0
-    for meaning, colour in list(marks.legend.items())[:_MOST_KEYS]:
+    for meaning, colour in list(canvas.legend.items())[:_MOST_KEYS]:
         needed = imgui.calc_text_size(meaning).x + em(1.9)
         if needed < spare:
             imgui.same_line(0, em(0.7))
         spare = imgui.get_content_region_avail().x - needed + em(0.7)
         swatch(colour)
         wrapped(clipped(meaning), GREY)
-    if len(marks.legend) > _MOST_KEYS:
-        text(f"and {len(marks.legend) - _MOST_KEYS} more", DIM)
-    for note, colour in marks.notes[:_MOST_NOTES]:
+    if len(canvas.legend) > _MOST_KEYS:
+        text(f"and {len(canvas.legend) - _MOST_KEYS} more", DIM)
+    for note, colour in canvas.notes[:_MOST_NOTES]:
         wrapped(clipped(note, _LONGEST_NOTE), colour)

@@ -10,7 +10,7 @@ from ..frame import Frame
 from ..input.controls import InputHandler
 from ..reports.formatting import clipped
 from ..reports.sampling import Sample
-from .widgets import em, ink
+from .widgets import em, packed
 
 _NAME_RANGE, _LABEL_RANGE = 64, 160  # blocks
 _MOST_TAGS = 64
@@ -22,14 +22,14 @@ _Box = tuple[float, float, float, float]
 
 def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: InputHandler) -> None:
     """Labels come before names, and the nearest first. One that would overlap another is left out."""
-    labels: list[Label] = [label for marks in sample.marks.values() for label in marks.labels]
+    labels: list[Label] = [label for canvas in sample.canvases.values() for label in canvas.labels]
     places = [np.array([label.place + np.multiply(label.drift, lead) for label in labels]).reshape(-1, 3)]
     words = [(label.text, label.colour, _LABEL_RANGE) for label in labels]
-    if frame.names and "labels" not in sample.marks:
-        stances = frame.stances
-        named = np.flatnonzero(np.isin(stances.ids, [entity for entity in frame.names if entity != controls.inside]))
-        places.append(stances.places(blend, named) + np.outer(stances.fields["size"][named, 1] + 0.3, (0, 1, 0)))
-        words += [(frame.names[entity], WHITE, _NAME_RANGE) for entity in stances.ids[named].tolist()]
+    if frame.names and "labels" not in sample.canvases:
+        poses = frame.poses
+        named = np.flatnonzero(np.isin(poses.ids, [entity for entity in frame.names if entity != controls.inside]))
+        places.append(poses.places(blend, named) + np.outer(poses.fields["size"][named, 1] + 0.3, (0, 1, 0)))
+        words += [(frame.names[entity], WHITE, _NAME_RANGE) for entity in poses.ids[named].tolist()]
     if not words:
         return
     x, y, depth = controls.camera.project(np.concatenate(places))
@@ -38,7 +38,7 @@ def draw(frame: Frame, blend: float, sample: Sample, lead: float, controls: Inpu
     taken: list[_Box] = []
     for n in seen[np.lexsort((depth[seen], seen >= len(labels)))][:_MOST_TAGS].tolist():
         if depth[n] < words[n][2]:
-            _tag(float(x[n]), float(y[n]), clipped(words[n][0], _LONGEST), ink(words[n][1]), taken)
+            _tag(float(x[n]), float(y[n]), clipped(words[n][0], _LONGEST), packed(words[n][1]), taken)
 
 
 def _tag(x: float, y: float, words: str, colour: int, taken: list[_Box]) -> None:
@@ -51,8 +51,8 @@ def _tag(x: float, y: float, words: str, colour: int, taken: list[_Box]) -> None
     if any(left < r and l < right and top < b and t < bottom for l, t, r, b in taken):  # noqa: E741
         return
     taken.append((left, top, right, bottom))
-    canvas.add_rect_filled(ImVec2(left - pad, top - 1), ImVec2(right + pad, bottom + 1), ink(_BACKING), 3)
+    canvas.add_rect_filled(ImVec2(left - pad, top - 1), ImVec2(right + pad, bottom + 1), packed(_BACKING), 3)
     first, _, rest = words.partition("\n")
-    canvas.add_text(ImVec2(left, top), ink(GREY) if rest else colour, first)
+    canvas.add_text(ImVec2(left, top), packed(GREY) if rest else colour, first)
     if rest:
         canvas.add_text(ImVec2(left, top + em()), colour, rest)

@@ -25,16 +25,16 @@ _SUNRISE = DAY // 4  # ticks after midnight
 
 def draw(room: Room, controls: InputHandler, frame: Frame) -> float:
     """Returns its height."""
-    ticker, keeper, width = controls.ticker, controls.keeper, room.width / em()
+    thread, files, width = controls.thread, controls.files, room.width / em()
 
     def label(icon: str, words: str, least: float = _WORDY) -> str:
         return f"{icon}  {words}" if width >= least else f"{icon}##{words}"
 
     with panel("toolbar", room, 0, 0, width, NO_SCROLLING) as size:
         if scene := choice(
-            f"{clipped(ticker.sim.name, 40)}##scene", list(keeper.scenes), 8, "Switch scene, or start this one again"
+            f"{clipped(thread.sim.name, 40)}##scene", list(files.scenes), 8, "Switch scene, or start this one again"
         ):
-            keeper.switch(scene)
+            files.switch(scene)
         imgui.same_line(0, em())
         if button(label(icons.ICON_FA_GAMEPAD, "Play"), "Take over a player (P)", controls.pilot.entity is not None):
             controls.toggle_playing()
@@ -51,8 +51,8 @@ def draw(room: Room, controls: InputHandler, frame: Frame) -> float:
                 "Write the timeline to a recording (R)",
                 controls.keys["r"],
             ),
-            (label(icons.ICON_FA_FLOPPY_DISK, "Save", _WORDIEST), "Save the world (F5)", keeper.save),
-            (label(icons.ICON_FA_FOLDER_OPEN, "Load", _WORDIEST), "Load this scene's latest save (F9)", keeper.load),
+            (label(icons.ICON_FA_FLOPPY_DISK, "Save", _WORDIEST), "Save the world (F5)", files.save),
+            (label(icons.ICON_FA_FOLDER_OPEN, "Load", _WORDIEST), "Load this scene's latest save (F9)", files.load),
         )
         keep_right(sum(imgui.calc_text_size(words, True).x + em(1.35) for words, *_ in files) - em(0.4))
         for words, tip, action in files:
@@ -63,7 +63,7 @@ def draw(room: Room, controls: InputHandler, frame: Frame) -> float:
 
 
 def _sky(controls: InputHandler, frame: Frame) -> None:
-    ticker, sim = controls.ticker, controls.sim
+    thread, sim = controls.thread, controls.sim
     imgui.set_next_item_width(em(9))
     icon = icons.ICON_FA_SUN if frame.time % DAY < DAY / 2 else icons.ICON_FA_MOON
     after_midnight, words = int(frame.time + _SUNRISE) % DAY, f"{icon}  {clock(frame.time)}"
@@ -72,7 +72,7 @@ def _sky(controls: InputHandler, frame: Frame) -> None:
     imgui.pop_style_color()
     imgui.set_item_tooltip("The time of day (T skips three hours)")
     if moved:
-        ticker.act(lambda: sim.set_time((time - _SUNRISE) % DAY))
+        thread.act(lambda: sim.set_time((time - _SUNRISE) % DAY))
     imgui.same_line()
     if weather := choice(f"{frame.weather.name.lower()}##weather", _WEATHERS, 5.8, "The weather"):
-        ticker.act(lambda: sim.set_weather(weather))
+        thread.act(lambda: sim.set_weather(weather))

@@ -50,7 +50,7 @@ def vec(colour: RGBA) -> ImVec4:
 
 
 @functools.lru_cache(maxsize=1024)
-def ink(colour: RGBA) -> int:
+def packed(colour: RGBA) -> int:
     return imgui.color_convert_float4_to_u32(vec(colour))
 
 
@@ -101,8 +101,8 @@ def heading(words: str, colour: RGBA = WHITE) -> None:
 
 def button(label: str, tip: str = "", lit: bool = False, width: float = 0) -> bool:
     if lit:
-        imgui.push_style_color(_BUTTON, ink(LIT))
-        imgui.push_style_color(_HOVERED, ink(LIT))
+        imgui.push_style_color(_BUTTON, packed(LIT))
+        imgui.push_style_color(_HOVERED, packed(LIT))
     pressed = imgui.button(label, ImVec2(width, 0))
     if lit:
         imgui.pop_style_color(2)
@@ -128,10 +128,10 @@ def bar(share: float, colour: RGBA, words: str) -> None:
     """A line of text over a bar."""
     at, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     size = ImVec2(imgui.get_content_region_avail().x, em(1.15))
-    canvas.add_rect_filled(at, at + size, ink((1, 1, 1, 0.07)), 3)
+    canvas.add_rect_filled(at, at + size, packed((1, 1, 1, 0.07)), 3)
     if share > 0:
-        canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), ink(faded(colour, 0.55)), 3)
-    canvas.add_text(at + ImVec2(em(0.35), em(0.05)), ink(WHITE), words)
+        canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), packed(faded(colour, 0.55)), 3)
+    canvas.add_text(at + ImVec2(em(0.35), em(0.05)), packed(WHITE), words)
     imgui.dummy(size)
 
 
@@ -139,7 +139,7 @@ def swatch(colour: RGBA) -> None:
     """A square of colour, with the next item beside it."""
     at, side = imgui.get_cursor_screen_pos(), em()
     imgui.get_window_draw_list().add_rect_filled(
-        at + ImVec2(0, side * 0.18), at + ImVec2(side * 0.7, side * 0.88), ink(colour), 2
+        at + ImVec2(0, side * 0.18), at + ImVec2(side * 0.7, side * 0.88), packed(colour), 2
     )
     imgui.dummy(ImVec2(side * 0.7, side))
     imgui.same_line()

@@ -60,17 +60,17 @@ FACET = np.dtype(
 )
 
 
-def block_quads(state: State, pictures: TextureArray) -> Quads:
+def block_quads(state: State, textures: TextureArray) -> Quads:
     """A block in the unit cube, without any fluid that it holds."""
     kind = state.type
     if state.family.drawn == "cross":
-        layer = pictures.of_texture(kind.texture)
+        layer = textures.of_texture(kind.texture)
         quads = joined([upright((0.1, z), (0.9, 1 - z), 1, layer) for z in (0.1, 0.9)])
     elif "rail" in kind.tags:
-        quads = _rail(state, pictures)
+        quads = _rail(state, textures)
     elif state.family.drawn == "boxes":
-        textures = [kind.texture] * 4 + [kind.bottom or kind.texture, kind.top or kind.texture]
-        layers = [pictures.of_texture(texture) for texture in textures]
+        faces = [kind.texture] * 4 + [kind.bottom or kind.texture, kind.top or kind.texture]
+        layers = [textures.of_texture(texture) for texture in faces]
         boxes = [box_quads(box, layers) for box in state.looks]
         if kind.texture.pattern in _HUNG_FROM_THE_TOP:
             for faces in boxes:
@@ -82,22 +82,22 @@ def block_quads(state: State, pictures: TextureArray) -> Quads:
     return quads
 
 
-def _rail(state: State, pictures: TextureArray) -> Quads:
+def _rail(state: State, textures: TextureArray) -> Quads:
     words = state.properties["shape"].split("_")
     sides = sorted(SIDES.index(word) for word in words if word in SIDES)
     texture, turns = state.type.texture, sides[0]
     if (sides[-1] - sides[0]) % 2:
         texture, turns = texture.model_copy(update={"pattern": "bend"}), 3 if sides == [0, 3] else sides[0]
     y, rise = state.looks[0].y1, "ascending" in words
-    track = sheet([(0, y + rise, 0), (0, y, 1), (1, y, 1), (1, y + rise, 0)], pictures.of_texture(texture))
+    track = sheet([(0, y + rise, 0), (0, y, 1), (1, y, 1), (1, y + rise, 0)], textures.of_texture(texture))
     return placed(track, 0.5, (0, -90 * turns, 0))
 
 
 class BlockLooks:
     """Tables, indexed by palette number, that follow a palette as it grows."""
 
-    def __init__(self, pictures: TextureArray) -> None:
-        self.pictures = pictures
+    def __init__(self, textures: TextureArray) -> None:
+        self.textures = textures
         self._described: dict[str, tuple[NDArray[Any], int]] = {}
         self._names: list[str] = []
 
@@ -120,9 +120,9 @@ class BlockLooks:
 
     def _describe(self, state: State, block: Any) -> tuple[NDArray[Any], int]:
         """A state's facets, and the bits by which it hides those of its neighbours."""
-        quads = block_quads(state, self.pictures)
+        quads = block_quads(state, self.textures)
         closed = covered_faces(state.looks) if state.family.drawn == "boxes" else 0
-        has_holes = any(self.pictures.layers[int(layer)][..., 3].min() < 1 for layer in set(quads["layer"]))
+        has_holes = any(self.textures.layers[int(layer)][..., 3].min() < 1 for layer in set(quads["layer"]))
         # A whole block that dims light, as leaves do, is drawn solid: a forest then costs only its outside.
         if has_holes and not (closed == _ALL_FACES and block["opacity"]):
             hides = _GLAZED * (closed == _ALL_FACES)
@@ -137,7 +137,7 @@ class BlockLooks:
 
     def _fluid(self, state: State, fluid: int) -> NDArray[Any]:
         texture = (state.type if state.type.fluid else block_type("water")).texture
-        quads = box_quads(CELL, self.pictures.of_texture(texture))
+        quads = box_quads(CELL, self.textures.of_texture(texture))
         facets = _facets(quads, _FILLED_WITH[fluid], DrawPass.WATER if fluid == WATER else None)
         facets["hidden_by"][UP] = _FILLED_WITH[fluid]  # the surface lies lower than a block above it
         facets["fluid"] = True

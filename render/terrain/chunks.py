@@ -35,10 +35,10 @@ class _Meshed(NamedTuple):
 class Chunks:
     """Meshing reads the terrain, so it happens between ticks. Only the upload is left to the frame."""
 
-    def __init__(self, root: Any, ticker: SimulationThread, pictures: TextureArray, shadows: bool = False) -> None:
-        self.ticker, self.looks, self._shadows = ticker, BlockLooks(pictures), shadows
+    def __init__(self, root: Any, thread: SimulationThread, textures: TextureArray, shadows: bool = False) -> None:
+        self.thread, self.looks, self._shadows = thread, BlockLooks(textures), shadows
         self.nodes: dict[Chunk, dict[DrawPass, Any]] = {}
-        self._revisions = np.full(ticker.sim.terrain.edited.shape, _NOT_MESHED)
+        self._revisions = np.full(thread.sim.terrain.edited.shape, _NOT_MESHED)
         self._meshed_at = np.full(self._revisions.shape, -np.inf)
         self._urgent = np.zeros(self._revisions.shape, bool)  # edited by the user, and not yet ordered
         self._job: Future[list[_Meshed]] | None = None
@@ -62,9 +62,9 @@ class Chunks:
 
     def update(self, eye: NDArray[Any], reach: float, seconds: float) -> None:
         """Take in what has been meshed, and spend about so long on what is still wanted."""
-        patience = _PATIENCE if self.ticker.edits else 0
-        while self.ticker.edits:
-            self._urgent |= self.ticker.edits.popleft()
+        patience = _PATIENCE if self.thread.edits else 0
+        while self.thread.edits:
+            self._urgent |= self.thread.edits.popleft()
         self._collect(patience)  # This job may have begun before the edit.
         if not self._job:
             self._order(eye, reach, seconds)
@@ -85,14 +85,14 @@ class Chunks:
         for x, z in np.argwhere((distance > reach + 3 * SIDE) & (self._revisions != _NOT_MESHED)).tolist():
             self._replace((x, z), _NOT_MESHED, {})
         urgent, self._urgent = self._urgent, np.zeros_like(self._urgent)
-        self._job = self.ticker.read(lambda: self._mesh(distance, urgent, reach, seconds))
+        self._job = self.thread.read(lambda: self._mesh(distance, urgent, reach, seconds))
 
     def _mesh(self, distance: NDArray[Any], urgent: NDArray[Any], reach: float, seconds: float) -> list[_Meshed]:
         """Every urgent chunk, and then as many others as there is time for."""
-        sim, deadline, meshes = self.ticker.sim, time.perf_counter() + seconds, []
+        sim, deadline, meshes = self.thread.sim, time.perf_counter() + seconds, []
         terrain, revisions = sim.terrain, sim.chunk_stamps()
         stale = (distance < reach + SIDE) & (self._revisions != revisions)
-        if self.ticker.is_running:
+        if self.thread.is_running:
             is_due = time.monotonic() - self._meshed_at > (distance - _NEAR) * _WAIT
             stale &= (self._revisions == _NOT_MESHED) | is_due | urgent
         self.looks.follow(terrain.palette)

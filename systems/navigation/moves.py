@@ -1,4 +1,4 @@
-"""Climbing, swimming and flying, and choosing among the rules. Walking is in strides.py."""
+"""Climbing, swimming and flying, and choosing among the rules. Walking is in walk_evaluator.py."""
 
 import math
 

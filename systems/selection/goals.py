@@ -7,7 +7,7 @@ from ...ecs.jit.prefetching import prefetch, upcoming
 from ..api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK, next_step, verdict_after
 from ..api.mob import Mob
 from ..conditions.machine import holds
-from ..navigation.mount_control import is_steered
+from ..navigation.following.mount_control import is_steered
 from ..species_registry import NO_CONDITION, Goal
 
 FLAG_COUNT = len(FLAGS)

@@ -207,6 +207,18 @@ def test_a_stuck_mob_says_what_holds_it(built):
     assert sim.route(statue).why == "its speed is 0"
 
 
+def test_a_rider_is_told_what_stops_its_mount(built):
+    sim = built(WALL, opening(0, 1))
+    rider, boater = sim.spawn("walker", at=START), sim.spawn("walker", at=(-9.5, 0, 9.5))
+    sim.mount(rider, sim.spawn("wide", at=START))
+    sim.mount(boater, boat := sim.spawn("boat", at=(-9.5, 0, 9.5)))
+    for mob in (rider, boater):
+        sim.walk_to(mob, GOAL)
+    sim.step(5)
+    assert matches(sim.route(rider).why, "the gap at 0, 0, 9 is *, and it needs *")
+    assert sim.route(boater).why == f"it rides #{boat}, which does not take it there"
+
+
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(1, 12))])
 def test_among_random_blocks_every_failure_names_a_cause_and_a_named_block_is_really_there(built, seed):
     rng = random.Random(seed)

@@ -30,7 +30,7 @@ def xdotool(*words):
 
 
 def ask(question):
-    return ticker.read(question).result()
+    return thread.read(question).result()
 
 
 def place_of(entity):
@@ -59,21 +59,21 @@ def expect(name, condition):
 sim = Simulation.from_toml(SCENE)
 dummy = sim.entity("dummy")
 with Display((640, 480), TITLE) as display, Viewer(sim, display) as viewer:
-    ticker, camera = viewer.ticker, viewer.camera
+    thread, camera = viewer.thread, viewer.camera
     viewer.start()
-    expect("", lambda: ticker.frame.tick > 2)
+    expect("", lambda: thread.frame.tick > 2)
     window = xdotool("search", "--name", TITLE)
     xdotool("mousemove", "--window", window, 320, 240, "windowfocus", window, "key", "F2", "space")
-    expect("pause", lambda: ticker.paused)
-    paused_at = ticker.read(lambda: sim.tick).result()
+    expect("pause", lambda: thread.paused)
+    paused_at = thread.read(lambda: sim.tick).result()
     xdotool("key", "n")
-    expect("step", lambda: ticker.frame.tick == paused_at + 1)
+    expect("step", lambda: thread.frame.tick == paused_at + 1)
     xdotool("click", 1)
-    expect("click", lambda: ticker.selected == dummy)
+    expect("click", lambda: thread.selected == dummy)
     xdotool("key", "h", "n")
-    expect("hit", lambda: ticker.frame.tick == paused_at + 2 and sim.world.get(dummy, Health).points == 18)
+    expect("hit", lambda: thread.frame.tick == paused_at + 2 and sim.world.get(dummy, Health).points == 18)
     xdotool("key", "equal")
-    expect("speed", lambda: ticker.speed == 2)
+    expect("speed", lambda: thread.speed == 2)
     start = camera.eye
     xdotool("keydown", "d")
     expect("move", lambda: camera.eye[0] > start[0] + 0.5)
@@ -85,7 +85,7 @@ with Display((640, 480), TITLE) as display, Viewer(sim, display) as viewer:
     xdotool("click", 4)
     expect("zoom", lambda: camera.distance < distance)
     xdotool("key", "7")
-    expect("overlay", lambda: "boxes" in viewer.sampler.sample.marks)
+    expect("overlay", lambda: "boxes" in viewer.sampler.sample.canvases)
     point_at(np.add(place_of(dummy), (0, 0.9, 0)))
     xdotool("mousedown", 1)
     expect("", lambda: viewer.controls.carried == dummy)
@@ -96,17 +96,17 @@ with Display((640, 480), TITLE) as display, Viewer(sim, display) as viewer:
     xdotool("click", 3)
     expect("order", lambda: ask(lambda: sim.route(dummy).goal) == (0.5, 0, -4.5))
     xdotool("key", "comma", "comma")
-    expect("rewind", lambda: ticker.frame.tick == paused_at and ask(lambda: sim.world.get(dummy, Health).points) == 20)
+    expect("rewind", lambda: thread.frame.tick == paused_at and ask(lambda: sim.world.get(dummy, Health).points) == 20)
     xdotool("key", "Escape", "m")
     expect("", lambda: viewer.gui.wants_keys)
     xdotool("type", "player")
     expect("", lambda: viewer.panels.palettes.query == "player")
     xdotool("key", "Return")
-    expect("search", lambda: viewer.controls.mob == "player" and not viewer.gui.wants_keys and ticker.paused)
+    expect("search", lambda: viewer.controls.mob == "player" and not viewer.gui.wants_keys and thread.paused)
     point_at((3.5, 0, -1.5))
     xdotool("click", 1)
-    expect("spawn", lambda: ask(sim.population).get("player") == 1 and ticker.selected)
-    player = ticker.selected
+    expect("spawn", lambda: ask(sim.population).get("player") == 1 and thread.selected)
+    player = thread.selected
     xdotool("key", "Escape", "Escape", "b")
     expect("", lambda: viewer.gui.wants_keys)
     point_at((2.5, 0, 0.5))

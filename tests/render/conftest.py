@@ -44,7 +44,7 @@ class ScenarioWorld:
 
     def look(self):
         """The picture of the world as it stands, with no tick run."""
-        self.viewer.ticker.act(lambda: None)
+        self.viewer.thread.act(lambda: None)
         return np.asarray(self.viewer.picture()).astype(int)
 
     def prop(self, *components):
@@ -68,7 +68,7 @@ class ScenarioWorld:
             self.give(pointer, buttons)
 
     def click(self, point, button="mouse1"):
-        self.viewer.ticker.act(lambda: None)
+        self.viewer.thread.act(lambda: None)
         self.press(button, self.pixel_of(point))
 
     def drag(self, start, end):
@@ -95,7 +95,7 @@ class ScenarioWorld:
 
     @property
     def said(self):
-        return [notice.text for notice in self.viewer.ticker.notices]
+        return [notice.text for notice in self.viewer.thread.notices]
 
     def changed_by(self, change):
         """The rows and columns of the pixels that a function changes, and their new colours."""
@@ -123,7 +123,9 @@ class Desk(ScenarioWorld):
         ):
             monkeypatch.setattr(imgui, name, self._noting(getattr(imgui, name)))
         write = imgui.text_colored
-        monkeypatch.setattr(imgui, "text_colored", lambda tone, words: (self.words.append(words), write(tone, words)))
+        monkeypatch.setattr(
+            imgui, "text_colored", lambda colour, words: (self.words.append(words), write(colour, words))
+        )
         self.read()
 
     def _noting(self, widget):
@@ -137,7 +139,7 @@ class Desk(ScenarioWorld):
 
     def read(self):
         """All that the panels say, once they have settled."""
-        self.viewer.ticker.act(lambda: None)
+        self.viewer.thread.act(lambda: None)
         for _ in range(3):
             self.words.clear()
             self.widgets.clear()
@@ -174,8 +176,8 @@ def no_opengl_errors(capfd, monkeypatch):
 def watch():
     with ExitStack() as stack:
 
-        def watch(sim, size=(320, 240), **outlook):
-            return stack.enter_context(Viewer(sim, stack.enter_context(Display(size)), ViewState(**outlook)))
+        def watch(sim, size=(320, 240), **state):
+            return stack.enter_context(Viewer(sim, stack.enter_context(Display(size)), ViewState(**state)))
 
         yield watch
 

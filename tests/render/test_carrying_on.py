@@ -15,32 +15,32 @@ def test_a_key_straight_after_closing_a_palette_is_not_lost(desk):
     lawn.read()
     assert lawn.viewer.gui.wants_keys
     lawn.give(buttons=[(key, down) for key in ("escape", "space") for down in (True, False)])
-    assert lawn.viewer.ticker.paused
+    assert lawn.viewer.thread.paused
 
 
 def test_a_load_does_not_bring_back_the_list_of_controls(desk, watch):
     lawn = desk(DUMMY)
-    lawn.viewer.ticker.select(dummy := lawn.sim.entity("dummy"))
+    lawn.viewer.thread.select(dummy := lawn.sim.entity("dummy"))
     for key in ("f2", "7", "f5", "f9"):
         lawn.press(key)
-    loaded = watch(lawn.viewer.keeper.successor, **vars(lawn.viewer.next_outlook()))
-    assert (loaded.controls.drawer, loaded.ticker.selected) == ("", dummy)
+    loaded = watch(lawn.viewer.files.successor, **vars(lawn.viewer.next_state()))
+    assert (loaded.controls.drawer, loaded.thread.selected) == ("", dummy)
     assert "boxes" in loaded.controls.overlays and np.allclose(loaded.camera.eye, lawn.viewer.camera.eye)
 
 
 def test_a_mobs_own_box_and_label_are_not_in_its_eyes(stage):
     lawn = stage(DUMMY)
-    lawn.viewer.ticker.select(lawn.sim.entity("dummy"))
+    lawn.viewer.thread.select(lawn.sim.entity("dummy"))
     lawn.press("v")
     lawn.press("9")
-    assert not lawn.viewer.sample().marks["labels"].labels
+    assert not lawn.viewer.sample().canvases["labels"].labels
     lawn.press("v")
-    assert lawn.viewer.sample().marks["labels"].labels
+    assert lawn.viewer.sample().canvases["labels"].labels
 
 
 def test_a_system_that_fails_in_replay_too_leaves_a_whole_world_and_one_traceback(desk):
     lawn, is_broken = desk(DUMMY), []
-    ticker = lawn.viewer.ticker
+    thread = lawn.viewer.thread
 
     @system(Phase.LIFE)
     def read_a_file(world: World) -> None:
@@ -51,16 +51,16 @@ def test_a_system_that_fails_in_replay_too_leaves_a_whole_world_and_one_tracebac
     whole = lawn.sim.state_hash()
     lawn.sim.step(5)
     is_broken.append(True)
-    ticker.start()
-    lawn.until(lambda: ticker.error)
-    assert ticker.traceback.count("Traceback") == 1 and "schedule.py" not in ticker.traceback
-    assert ticker.read(lawn.sim.state_hash).result(60) == whole
+    thread.start()
+    lawn.until(lambda: thread.error)
+    assert thread.traceback.count("Traceback") == 1 and "schedule.py" not in thread.traceback
+    assert thread.read(lawn.sim.state_hash).result(60) == whole
     assert "back at tick 0" in lawn.said[-1]
 
     is_broken.clear()
-    ticker.toggle_pause()
-    lawn.until(lambda: ticker.frame.tick > 6)
-    assert not ticker.error
+    thread.toggle_pause()
+    lawn.until(lambda: thread.frame.tick > 6)
+    assert not thread.error
 
 
 def test_a_picture_with_panels_is_not_half_covered_by_the_list_of_controls(lawn, tmp_path):

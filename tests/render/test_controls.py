@@ -15,9 +15,9 @@ def test_a_click_selects_the_nearest_mob_and_a_click_on_nothing_lets_go(stage):
     _, near = (lawn.sim.spawn("dummy", at=(0.5, 0, z)) for z in (-2.5, 0.5))
     lawn.look()
     lawn.press("mouse1", lawn.pixel_of((0.5, 1, 0.5)))
-    assert lawn.viewer.ticker.selected == near
+    assert lawn.viewer.thread.selected == near
     lawn.press("mouse1", (10, 10))
-    assert lawn.viewer.ticker.selected is None
+    assert lawn.viewer.thread.selected is None
 
 
 @pytest.mark.parametrize("distance", [5.5, 20.5], ids=["inside the terrain", "outside it"])
@@ -27,15 +27,15 @@ def test_a_click_selects_only_the_part_of_a_mob_that_no_block_hides(stage, dista
     lawn.sim.set_block((0, 0, 2), "stone")
     lawn.look()
     lawn.press("mouse1", lawn.pixel_of((0.5, 1.5, 0.5)))
-    assert lawn.viewer.ticker.selected == dummy
+    assert lawn.viewer.thread.selected == dummy
     lawn.press("mouse1", lawn.pixel_of((0.5, 0.5, 0.5)))
-    assert lawn.viewer.ticker.selected is None
+    assert lawn.viewer.thread.selected is None
 
 
 def test_a_selected_mob_that_is_removed_is_forgotten(stage):
     lawn = stage()
     dummy = lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
-    lawn.viewer.ticker.select(dummy)
+    lawn.viewer.thread.select(dummy)
     lawn.sim.remove(dummy)
     for key in "fvhxn":
         lawn.press(key)
@@ -45,7 +45,7 @@ def test_a_selected_mob_that_is_removed_is_forgotten(stage):
 def test_keys_hit_the_selected_mob_and_skip_time(stage):
     lawn = stage()
     dummy = lawn.sim.spawn("dummy", at=(0.5, 0, 0.5))
-    lawn.viewer.ticker.select(dummy)
+    lawn.viewer.thread.select(dummy)
     for key in "htn":
         lawn.press(key)
     assert lawn.world.get(dummy, Health).points == 18
@@ -60,7 +60,7 @@ def test_a_drag_orbits_the_focus_or_turns_the_eye_and_selects_nothing(stage):
     eye, focus = camera.eye, camera.focus
     lawn.drag((60, 120), (160, 120))
     assert camera.focus == pytest.approx(focus) and camera.eye != pytest.approx(eye, abs=1)
-    assert viewer.ticker.selected is None
+    assert viewer.thread.selected is None
     eye = camera.eye
     lawn.press("c")
     lawn.drag((60, 120), (160, 120))
@@ -70,7 +70,7 @@ def test_a_drag_orbits_the_focus_or_turns_the_eye_and_selects_nothing(stage):
 def test_the_camera_follows_a_mob(stage):
     lawn = stage()
     dummy = lawn.sim.spawn("dummy", at=(9.5, 0, -6.5))
-    lawn.viewer.ticker.select(dummy)
+    lawn.viewer.thread.select(dummy)
     lawn.press("f")
     middle = np.subtract([*lawn.world.get(dummy, Position)], lawn.sim.terrain.origin) + (0, 0.9, 0)
     lawn.until(lambda: np.linalg.norm(lawn.viewer.camera.focus - middle) < 0.1)
@@ -85,19 +85,19 @@ def test_ticks_and_actions_run_off_the_render_thread(stage):
         threads.add(threading.current_thread())
 
     lawn.sim.add_system(note_thread)
-    lawn.viewer.ticker.start()
-    lawn.until(lambda: lawn.viewer.ticker.frame.tick >= 2)
-    thread, ticking = lawn.viewer.ticker.read(lambda: (threading.current_thread(), lawn.world.ticking)).result(30)
+    lawn.viewer.thread.start()
+    lawn.until(lambda: lawn.viewer.thread.frame.tick >= 2)
+    thread, ticking = lawn.viewer.thread.read(lambda: (threading.current_thread(), lawn.world.ticking)).result(30)
     assert threads == {thread} != {threading.current_thread()}
     assert not ticking
 
 
 def test_ticks_never_outrun_the_speed(stage):
-    ticker = stage().viewer.ticker
-    ticker.change_speed(1)
-    ticker.last_tick, start = 21, time.perf_counter()
-    ticker.start()
-    while not ticker.finished:
+    thread = stage().viewer.thread
+    thread.change_speed(1)
+    thread.last_tick, start = 21, time.perf_counter()
+    thread.start()
+    while not thread.finished:
         time.sleep(0.01)
     assert time.perf_counter() - start >= 20 / 40 - 0.01
 
@@ -142,7 +142,7 @@ def test_through_a_mobs_eyes_one_sees_what_it_faces_and_not_the_mob(stage):
     red, green, blue = lawn.look()[100:140, 140:180].mean((0, 1))
     assert red > green > blue + 40
     lawn.press("escape")
-    assert lawn.viewer.ticker.selected == zombie and lawn.viewer.controls.inside is None
+    assert lawn.viewer.thread.selected == zombie and lawn.viewer.controls.inside is None
 
 
 def test_a_ray_meets_the_block_that_a_fine_march_does(lawn):

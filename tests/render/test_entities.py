@@ -100,8 +100,8 @@ def test_motion_is_blended_between_ticks_even_when_rows_move(meadow):
     meadow.world.remove(first)
     meadow.world.get(walker, Position).x += 1
     meadow.sim.step(1)
-    stances = meadow.viewer.ticker.frame.stances
-    assert stances.places(0.25, stances.index_of(walker)) + meadow.sim.terrain.origin == pytest.approx((0.75, 0, 0.5))
+    poses = meadow.viewer.thread.frame.poses
+    assert poses.places(0.25, poses.index_of(walker)) + meadow.sim.terrain.origin == pytest.approx((0.75, 0, 0.5))
 
 
 def test_a_grazing_sheep_lowers_its_head(meadow):
@@ -201,4 +201,4 @@ def test_a_crowd_is_drawn_in_full_only_near_the_camera(stage):
     lawn.look()
     counts = [path.get_instance_count() for path in lawn.viewer.crowd.root.get_children() if not path.is_hidden()]
     assert len(counts) == 2
-    assert lawn.viewer.crowd.most_figures - 5 <= max(counts) < sum(counts) < 900
+    assert lawn.viewer.crowd.most_models - 5 <= max(counts) < sum(counts) < 900

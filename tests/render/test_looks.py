@@ -41,7 +41,7 @@ def test_a_mob_on_its_way_through_water_or_air_is_posed_for_it(stage, mob, pose)
     entity = pond.sim.spawn(mob, at=(-3.5, -0.8 if pose == "swim" else 3, 0.5))
     pond.sim.walk_to(entity, (4.5, 0 if pose == "swim" else 3, 0.5))
     pond.sim.step(10)
-    [(look, _)] = pond.viewer.ticker.frame.stances.looks
+    [(look, _)] = pond.viewer.thread.frame.poses.looks
     assert look.pose == pose
 
 

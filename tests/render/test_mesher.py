@@ -109,8 +109,8 @@ def test_a_rail_climbs_to_the_side_that_it_names():
 
 
 def test_every_block_can_be_drawn():
-    pictures = TextureArray()
-    unseen = {name for name in block_names() if not len(block_quads(parse_state(name), pictures))}
+    textures = TextureArray()
+    unseen = {name for name in block_names() if not len(block_quads(parse_state(name), textures))}
     assert unseen == {
         "air",
         "cave_air",

@@ -62,9 +62,9 @@ def test_the_model_in_the_manual_is_valid(tmp_path):
 
 
 def test_a_distant_figure_is_one_box_of_its_own_colour():
-    pictures = TextureArray()
-    mesh = ModelMeshes(pictures, lambda item: "#ffffff").distant(Look("pig"))
+    textures = TextureArray()
+    mesh = ModelMeshes(textures, lambda item: "#ffffff").distant(Look("pig"))
     [layer] = np.unique(mesh["uv"][:, 2])
-    red, green, _, _ = pictures.layers[int(layer)][0, 0]
+    red, green, _, _ = textures.layers[int(layer)][0, 0]
     assert len(mesh) == 24
     assert red > green + 0.2

@@ -49,7 +49,7 @@ def hunt(desk):
         lawn = desk(HUNT, time="midnight", **options)
         hunter = lawn.sim.entity("100% ##odd\0")
         lawn.sim.step(40)
-        lawn.viewer.ticker.select(hunter)
+        lawn.viewer.thread.select(hunter)
         return lawn, hunter
 
     return begin
@@ -102,7 +102,7 @@ def test_a_users_own_sensor_and_block_show_like_ours(desk):
     lawn.press("b")
     lawn.type("moonst")
     lawn.click((2.5, 0, 0.5), "mouse3")
-    lawn.viewer.ticker.select(lawn.sim.spawn("pilgrim", at=(0.5, 0, 0.5)))
+    lawn.viewer.thread.select(lawn.sim.spawn("pilgrim", at=(0.5, 0, 0.5)))
     lawn.sim.step(21)
     lawn.use("sensors")
     assert "shrine\n2, 0, 0" in lawn.read() and "has written shrine" in lawn.read()
@@ -124,7 +124,7 @@ def test_users_components_show_with_no_code_and_so_does_each_of_ours(hunt):
 def test_utility_scores_are_bars_and_refusals_are_words(desk):
     lawn = desk()
     lawn.sim.spawn("player", at=(14, 0, 14))
-    lawn.viewer.ticker.select(architect := lawn.sim.spawn("architect", at=(-14, 0, -14)))
+    lawn.viewer.thread.select(architect := lawn.sim.spawn("architect", at=(-14, 0, -14)))
     lawn.sim.step(65)
     said, board = lawn.read(), lawn.sim.explain(architect).utility
     rows = {row.label: row for row in lawn.viewer.sampler.sample.report.section("scores").items}
@@ -158,8 +158,8 @@ def test_what_is_closed_is_not_sampled(hunt):
     assert lawn.viewer.sampler.sample.report.section("components").items is None
     lawn.press("f1")
     sample = lawn.viewer.sampler.sample
-    assert (sample.report, sample.lanes, lawn.viewer.ticker.profile) == (None, None, None)
-    assert sample.marks.keys() == {"route", "breaks", "the cursors"}
+    assert (sample.report, sample.lanes, lawn.viewer.thread.profile) == (None, None, None)
+    assert sample.canvases.keys() == {"route", "breaks", "the cursors"}
 
 
 def test_the_profiler_puts_the_dearest_system_first(desk):
@@ -199,7 +199,7 @@ def test_every_panel_survives_any_size_of_window(hunt, size):
 
 def test_an_error_in_a_system_pauses_the_world_whole_and_shows_the_users_traceback(desk):
     lawn, is_mended = desk(HUNT, time="midnight"), []
-    ticker, calm = lawn.viewer.ticker, lawn.look()
+    thread, calm = lawn.viewer.thread, lawn.look()
 
     @system(Phase.LIFE)
     def stumble(world: World) -> None:
@@ -209,14 +209,14 @@ def test_an_error_in_a_system_pauses_the_world_whole_and_shows_the_users_traceba
     lawn.sim.add_system(stumble)
     lawn.sim.step(2)
     whole = lawn.sim.state_hash()
-    ticker.start()
-    lawn.until(lambda: ticker.error)
-    assert ticker.paused and ticker.read(lawn.sim.state_hash).result(60) == whole
+    thread.start()
+    lawn.until(lambda: thread.error)
+    assert thread.paused and thread.read(lawn.sim.state_hash).result(60) == whole
     said = lawn.read()
     assert 'in stumble\n    raise ValueError("100% of' in said and "schedule.py" not in said
     assert lawn.look()[340:380, 500:1000].mean() < calm[340:380, 500:1000].mean() * 0.9
 
     is_mended.append(True)
     lawn.use("Try the tick again")
-    lawn.until(lambda: ticker.frame.tick > 3)
-    assert not ticker.error
+    lawn.until(lambda: thread.frame.tick > 3)
+    assert not thread.error

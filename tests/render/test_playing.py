@@ -39,7 +39,7 @@ def test_a_tap_of_space_between_two_ticks_is_a_jump_and_no_pause(play):
     lawn, you = play()
     lawn.press("space")
     lawn.run(5)
-    assert lawn.at(you)[1] > 1 and not lawn.viewer.ticker.paused
+    assert lawn.at(you)[1] > 1 and not lawn.viewer.thread.paused
 
 
 def test_sheep_follow_held_wheat_and_are_fed_by_a_right_click(play):
@@ -121,7 +121,7 @@ def test_a_mob_is_found_in_the_palette_and_spawned_where_one_clicks(desk):
     lawn.type("Zom")
     lawn.use("baby")
     lawn.click((2.5, 0, 1.5))
-    zombie = lawn.viewer.ticker.selected
+    zombie = lawn.viewer.thread.selected
     assert lawn.sim.holds(zombie, "kind == 'zombie' and baby") and lawn.at(zombie) == pytest.approx(
         (2.5, 0, 1.5), abs=0.1
     )
@@ -135,7 +135,7 @@ def test_typing_in_a_search_box_presses_no_keys(desk):
     lawn.press("m")
     lawn.read()
     lawn.give(buttons=[("p", True), ("p", False), ("space", True), ("space", False)], text="p ")
-    assert "piglin" in lawn.read() and lawn.sim.population() == {} and not lawn.viewer.ticker.paused
+    assert "piglin" in lawn.read() and lawn.sim.population() == {} and not lawn.viewer.thread.paused
 
 
 def test_blocks_are_placed_on_the_face_that_is_clicked_and_broken(desk):
@@ -150,7 +150,7 @@ def test_blocks_are_placed_on_the_face_that_is_clicked_and_broken(desk):
     assert [lawn.sim.terrain.block((3, y, 0)) for y in (0, -1)] == ["air", "grass_block"]
     lawn.viewer.camera.pitch = -30
     lawn.press("mouse3", (640, 100))
-    assert lawn.said == ["Point at a block."] and not lawn.viewer.ticker.paused
+    assert lawn.said == ["Point at a block."] and not lawn.viewer.thread.paused
 
 
 def test_an_item_from_the_palette_is_worn_by_the_selected_mob(desk):
@@ -167,4 +167,4 @@ def test_the_toolbar_sets_the_time_and_the_weather_and_switches_scene(desk):
     assert lawn.sim.environment.time == pytest.approx(18_000, abs=300)
     for label in ("##weather", "snow", "##scene", "physics"):
         lawn.use(label)
-    assert lawn.sim.environment.weather.name == "SNOW" and lawn.viewer.keeper.successor.name == "physics"
+    assert lawn.sim.environment.weather.name == "SNOW" and lawn.viewer.files.successor.name == "physics"

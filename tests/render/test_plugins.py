@@ -37,8 +37,8 @@ def test_the_example_draws_territories_and_lists_intruders(desk, monkeypatch):
     lawn = desk(sim=Simulation.from_toml((EXAMPLES / "overlay.toml").read_text()))
     before, tags, write = lawn.sim.state_hash(), set(), tag_panel._tag
     monkeypatch.setattr(tag_panel, "_tag", lambda *tag: (write(*tag), tags.update(tag[-1])))
-    lawn.viewer.ticker.select(lawn.sim.entity("Ash"))
-    said, canvas = lawn.read(), lawn.viewer.sampler.sample.marks["territories"]
+    lawn.viewer.thread.select(lawn.sim.entity("Ash"))
+    said, canvas = lawn.read(), lawn.viewer.sampler.sample.canvases["territories"]
     assert sorted(label.text for label in canvas.labels) == ["4.1 blocks out", "at home", "at home"]
     first = lawn.viewer.sampler.sample.report.items[3]
     assert first.title == "territory" and first.items[0].text == "2.8 of 5 blocks"
@@ -102,11 +102,11 @@ def test_a_users_overlay_can_take_a_key_and_can_replace_or_extend_ours(desk):
 def test_an_error_in_an_overlay_is_shown_and_printed_once_and_all_else_goes_on(desk, capfd, mistake, words):
     overlay(on=True)(mistake)
     lawn = desk()
-    lawn.viewer.ticker.select(lawn.sim.spawn("dummy", at=(0.5, 0, 0.5)))
+    lawn.viewer.thread.select(lawn.sim.spawn("dummy", at=(0.5, 0, 0.5)))
     lawn.press("7")
     lawn.run(3)
     said = lawn.read()
-    assert words in said and "gaze" in said and "dummy #" in said and not lawn.viewer.ticker.error
+    assert words in said and "gaze" in said and "dummy #" in said and not lawn.viewer.thread.error
     assert capfd.readouterr().err.count("Traceback") == 1
 
 
@@ -125,7 +125,7 @@ def test_a_section_is_for_those_with_its_components_and_runs_only_while_open(des
         yield from ()
 
     lawn = desk()
-    lawn.viewer.ticker.select(dummy := lawn.sim.spawn("dummy", at=(0.5, 0, 0.5)))
+    lawn.viewer.thread.select(dummy := lawn.sim.spawn("dummy", at=(0.5, 0, 0.5)))
     assert "dry" not in lawn.read() and "AttributeError" in lawn.read()
     lawn.world.add(dummy, Thirst())
     assert "dry" in lawn.read() and not calls
@@ -144,7 +144,7 @@ def test_marks_follow_their_entities_and_plain_objects_count_as_components(stage
             draw.label(view.world.get(mob, Position), mob, follow=mob)
 
     lawn = stage()
-    assert not np.concatenate(lawn.viewer.sample().marks["collars"].strokes).size
+    assert not np.concatenate(lawn.viewer.sample().canvases["collars"].strokes).size
     still, walker, _ = (lawn.sim.spawn("dummy", at=(x, 0, 0.5)) for x in (0.5, 3.5, -3.5))
     for mob in (still, walker):
         lawn.world.add(mob, Collar())
@@ -152,7 +152,7 @@ def test_marks_follow_their_entities_and_plain_objects_count_as_components(stage
     lawn.run(10)
     was = lawn.at(walker)[0]
     lawn.run(1)
-    canvas, moved = lawn.viewer.sample().marks["collars"], lawn.at(walker)[0] - was
+    canvas, moved = lawn.viewer.sample().canvases["collars"], lawn.at(walker)[0] - was
     strokes = np.concatenate(canvas.strokes)
     green = (strokes["colour"] == (0, 1, 0, 1)).all(1)
     assert moved > 0.01 and green.sum() == 12 and not strokes["end_drift"][~green].any()

@@ -95,8 +95,8 @@ def test_a_pose_that_is_renewed_every_tick_is_held(studio):
     for _ in range(6):
         studio.world.get(villager, Pose).started = studio.sim.tick
         studio.sim.step(1)
-    stances = studio.viewer.ticker.frame.stances
-    assert stances.places(1)[0, 1] + studio.sim.terrain.origin[1] == pytest.approx(-0.5)
+    poses = studio.viewer.thread.frame.poses
+    assert poses.places(1)[0, 1] + studio.sim.terrain.origin[1] == pytest.approx(-0.5)
 
 
 @pytest.mark.parametrize("kind", ["cod", "dolphin", "happy_ghast", "slime", "axolotl"])

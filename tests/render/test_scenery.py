@@ -50,12 +50,12 @@ def test_a_users_edit_shows_in_the_next_frame_of_a_running_world_however_far_awa
     monkeypatch.setattr(chunks, "_PATIENCE", 60)  # for a busy machine
     lawn = stage(at=(0, 5, distance))
     lawn.look()
-    ticker, nodes, made = lawn.viewer.ticker, lawn.viewer.chunks.nodes, threading.Event()
+    thread, nodes, made = lawn.viewer.thread, lawn.viewer.chunks.nodes, threading.Event()
     lawn.viewer.start()
     lawn.give()  # It leaves a job that knows nothing of the edit.
     before = dict(nodes)
-    ticker.act(lambda: lawn.sim.fill((-1, 0, -1), (0, 0, 0), "red_wool"))
-    ticker.read(made.set)
+    thread.act(lambda: lawn.sim.fill((-1, 0, -1), (0, 0, 0), "red_wool"))
+    thread.read(made.set)
     assert made.wait(120)
     lawn.give()
     assert len(before) == 4 and all(nodes[chunk] is not mesh for chunk, mesh in before.items())

@@ -21,10 +21,10 @@ def wearer(folder, pixels=None, keys=""):
 
 def colours_facing(model, normal, where):
     """The colours on the faces that look one way, and whose middles pass a test."""
-    pictures = TextureArray()
-    quads = ModelMeshes(pictures, lambda item: "#ffffff").full(Look(model)).reshape(-1, 4)
+    textures = TextureArray()
+    quads = ModelMeshes(textures, lambda item: "#ffffff").full(Look(model)).reshape(-1, 4)
     faces = [quad for quad in quads if tuple(quad["normal"][0, :3]) == normal and where(*quad["vertex"].mean(0))]
-    layers = [pictures.layers[int(quad["uv"][0, 2])][..., :3] for quad in faces]
+    layers = [textures.layers[int(quad["uv"][0, 2])][..., :3] for quad in faces]
     return {tuple(pixel) for layer in layers for pixel in np.rint(layer * 255).reshape(-1, 3).tolist()}
 
 

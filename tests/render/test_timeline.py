@@ -46,7 +46,7 @@ def test_scrubbing_goes_back_exactly_through_all_that_the_user_did(desk):
     assert [keyframe.forced for keyframe in lawn.sim.history.keyframes.values()] == [True, False]
     for share in (0.5, 0.02, 0.9, 0.06):
         lawn.use("history", share)
-        assert lawn.sim.tick == pytest.approx(120 * share, abs=1) and lawn.viewer.ticker.paused
+        assert lawn.sim.tick == pytest.approx(120 * share, abs=1) and lawn.viewer.thread.paused
         assert lawn.sim.state_hash() == hashes[lawn.sim.tick]
     lawn.press("end")
     assert lawn.sim.tick == 120
@@ -84,7 +84,7 @@ def test_a_rewound_player_replays_until_a_key_is_pressed(desk):
 
 def test_the_lanes_show_behaviours_and_events_and_a_click_goes_there(desk):
     lawn = desk(HUNT, time="midnight")
-    lawn.viewer.ticker.select(lawn.sim.entity("hunter"))
+    lawn.viewer.thread.select(lawn.sim.entity("hunter"))
     lawn.sim.step(90)
     lawn.press("h")
     lawn.sim.step(10)
@@ -110,7 +110,7 @@ def test_a_system_that_does_not_replay_is_named_and_the_world_goes_on(desk):
     lawn.run(6)
     lawn.press(",")
     lawn.press("n")
-    assert "did not come out as it did before" in lawn.said[0] and not lawn.viewer.ticker.is_rewound
+    assert "did not come out as it did before" in lawn.said[0] and not lawn.viewer.thread.is_rewound
 
 
 def test_one_key_writes_a_recording_that_verifies_and_opens_as_it_was_seen(desk, watch):
@@ -124,31 +124,31 @@ def test_one_key_writes_a_recording_that_verifies_and_opens_as_it_was_seen(desk,
     sim = open_recording(folder).sim
     viewer = watch(sim, **vars(ViewState().as_recorded(sim)))
     assert viewer.camera.eye == pytest.approx(lawn.viewer.camera.eye) and "labels" in viewer.controls.overlays
-    assert viewer.ticker.selected == sim.entity("hunter")
-    viewer.ticker.speed = 64
+    assert viewer.thread.selected == sim.entity("hunter")
+    viewer.thread.speed = 64
     viewer.start()
-    lawn.until(lambda: viewer.ticker.paused)
-    assert viewer.ticker.read(sim.state_hash).result(60) == lawn.sim.state_hash()
+    lawn.until(lambda: viewer.thread.paused)
+    assert viewer.thread.read(sim.state_hash).result(60) == lawn.sim.state_hash()
 
 
 def test_f5_saves_without_overwriting_and_f9_loads_the_latest(desk):
     lawn = desk(HUNT)
     lawn.press("f9")
-    assert "F5 saves one" in lawn.said[0] and lawn.viewer.keeper.successor is None
+    assert "F5 saves one" in lawn.said[0] and lawn.viewer.files.successor is None
     for _ in range(2):
         lawn.run(3)
         lawn.press("f5")
     saved = lawn.sim.state_hash()
     lawn.run(3)
     lawn.press("f9")
-    assert lawn.viewer.keeper.successor.state_hash() == saved and Simulation.load("mobkit-scene.mobkit").tick == 3
+    assert lawn.viewer.files.successor.state_hash() == saved and Simulation.load("mobkit-scene.mobkit").tick == 3
 
 
 def test_a_saved_file_changes_the_living_and_a_mistake_leaves_them_running(desk, tmp_path):
     file = tmp_path / "slug.toml"
     file.write_text(SLUG.format(speed=0.1, goal="stroll"))
     lawn = desk(sim=Simulation.from_scene(file), size=(640, 360))
-    ticker, keeper, slug = lawn.viewer.ticker, lawn.viewer.keeper, lawn.sim.entity("slug")
+    thread, files, slug = lawn.viewer.thread, lawn.viewer.files, lawn.sim.entity("slug")
 
     def save(done, **keys):
         """As an editor does, by putting a new file in its place. The watcher may still be starting."""
@@ -159,15 +159,15 @@ def test_a_saved_file_changes_the_living_and_a_mistake_leaves_them_running(desk,
             yield done()
 
     def speed():
-        return ticker.read(lambda: lawn.world.get(slug, Attributes).speed).result(60)
+        return thread.read(lambda: lawn.world.get(slug, Attributes).speed).result(60)
 
     lawn.viewer.start()
     lawn.until(save(lambda: speed() == 0.3, speed=0.3, goal="stroll").__next__)
-    lawn.until(save(lambda: keeper.mistake, speed=0.2, goal="strol").__next__)
-    tick = ticker.frame.tick
+    lawn.until(save(lambda: files.mistake, speed=0.2, goal="strol").__next__)
+    tick = thread.frame.tick
     assert "did you mean 'stroll'" in lawn.read() and speed() == 0.3
-    lawn.until(lambda: ticker.frame.tick > tick)
-    lawn.until(save(lambda: not keeper.mistake, speed=0.2, goal="stroll").__next__)
+    lawn.until(lambda: thread.frame.tick > tick)
+    lawn.until(save(lambda: not files.mistake, speed=0.2, goal="stroll").__next__)
     assert speed() == 0.2 and lawn.said[-1] == "Reloaded slug"
 
 

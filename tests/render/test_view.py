@@ -53,15 +53,15 @@ def test_watching_never_changes_a_run(watch, scene):
     viewer.controls.drawer, viewer.panels.inspector.toggled = "profiler", {"sensors", "components"}
     watched.keep_history()
     for entity in itertools.islice(itertools.cycle(minds[:: len(minds) // 10 + 1] or [None]), ticks - 4):
-        viewer.ticker.select(entity)
-        viewer.ticker.step()
+        viewer.thread.select(entity)
+        viewer.thread.step()
         viewer.update(InputState())
-    viewer.ticker.last_tick, viewer.ticker.paused = ticks, False
+    viewer.thread.last_tick, viewer.thread.paused = ticks, False
     viewer.start()
-    while not (viewer.ticker.finished or viewer.ticker.error):
+    while not (viewer.thread.finished or viewer.thread.error):
         viewer.draw()
-    assert viewer.ticker.read(watched.state_hash).result(60) == unwatched.state_hash()
-    assert watched.history.inputs() == [] and not viewer.ticker.notices
+    assert viewer.thread.read(watched.state_hash).result(60) == unwatched.state_hash()
+    assert watched.history.inputs() == [] and not viewer.thread.notices
 
 
 def test_a_screenshot_is_taken_after_the_ticks(lawn, tmp_path):

@@ -3,7 +3,7 @@
 from ....components import Ending, Status
 from ....ecs import kernel
 from ....systems.api.body import Body
-from ....systems.navigation.steering import release_keys
+from ....systems.navigation.following.steering import release_keys
 from ....terrain import Cell
 from ....terrain.geometry import distance
 from .candidates import begin_choice, choose_unplanned, propose

@@ -1,7 +1,7 @@
 """Shares each tick's expansions among the diggers, and keeps their searches and itineraries up to date."""
 
 from ....ecs import Column, Phase, Rows, kernel, mix, system
-from ....systems.navigation.path_following import follow_routes
+from ....systems.navigation.following.path_following import follow_routes
 from ....terrain import Cell
 from .building import has_scaffold
 from .components import MAX_STEPS, POOL_NODES, Finding, Job, Replanning

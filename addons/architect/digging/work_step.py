@@ -5,7 +5,7 @@ import math
 from ....components import Move
 from ....ecs import kernel
 from ....systems.api.body import Body
-from ....systems.navigation.steering import release_keys, steer
+from ....systems.navigation.following.steering import release_keys, steer
 from ....terrain import Cell
 from ....terrain.geometry import length, overlap
 from ....terrain.rays import MISS, cast_ray

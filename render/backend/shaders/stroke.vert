@@ -1,7 +1,7 @@
 // A line of an even width on the screen. Wide lines are not part of the core profile.
 uniform mat4 p3d_ModelViewProjectionMatrix;
 uniform vec4 screen;
-uniform vec4 marking;  // x: ticks since the marks were sampled; y: the zoom of the panels
+uniform vec4 marking;  // x: ticks since the overlays were sampled; y: the zoom of the panels
 uniform float veil;    // how strongly this pass shows
 in vec4 p3d_Vertex;    // x: 0 at the start and 1 at the end; y: the side
 in vec3 start;

@@ -1,4 +1,4 @@
-uniform sampler2DArray pictures;
+uniform sampler2DArray textures;
 in vec3 texel;
 in vec3 tint;
 in vec3 haze;
@@ -6,6 +6,6 @@ in float opacity;
 out vec4 colour;
 
 void main() {
-    vec4 picture = texture(pictures, texel);
-    colour = vec4(picture.rgb * tint + haze, picture.a * opacity);
+    vec4 image = texture(textures, texel);
+    colour = vec4(image.rgb * tint + haze, image.a * opacity);
 }

@@ -1,10 +1,10 @@
 """The look control."""
 
-from ...components import Controls, Gaze, Rotation, Route
-from ...components.external import External
-from ...ecs import Column, Phase, Rows, system
-from ...ecs.jit.prefetching import prefetch, upcoming
-from ...terrain.geometry import turned
+from ....components import Controls, Gaze, Rotation, Route
+from ....components.external import External
+from ....ecs import Column, Phase, Rows, system
+from ....ecs.jit.prefetching import prefetch, upcoming
+from ....terrain.geometry import turned
 from .path_following import follow_routes
 
 NECK = 75.0  # degrees that the head can turn from the body

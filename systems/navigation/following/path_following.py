@@ -2,17 +2,17 @@
 
 import math
 
-from ...components import Ending, Mode, Move, Status, Waypoint
-from ...components.external import External
-from ...components.messages import Arrived
-from ...ecs import Column, Phase, Rows, kernel, system
-from ...ecs.jit.prefetching import prefetch, upcoming
-from ...terrain import Vec
-from ...terrain.geometry import distance, length
-from ..physics.travel import LEAST_SPEED
+from ....components import Ending, Mode, Move, Status, Waypoint
+from ....components.external import External
+from ....components.messages import Arrived
+from ....ecs import Column, Phase, Rows, kernel, system
+from ....ecs.jit.prefetching import prefetch, upcoming
+from ....terrain import Vec
+from ....terrain.geometry import distance, length
+from ...physics.travel import LEAST_SPEED
+from ..nav_agent import NavAgent
+from ..route_requests import plan_routes
 from .doors import open_doors, shut_doors
-from .nav_agent import NavAgent
-from .route_requests import plan_routes
 from .steering import SLACK, release_keys, steer
 
 PATIENCE = 25  # ticks without gaining ground before it searches again

@@ -1,4 +1,4 @@
-// Poses one vertex of a model. figures.py and stances.py say what the inputs hold.
+// Poses one vertex of a model. model_mesh.py and pose_buffer.py say what the inputs hold.
 uniform mat4 p3d_ModelViewProjectionMatrix;
 uniform vec2 drawn_size;  // the width and height of the bounding box that the mesh was made for
 in vec4 p3d_Vertex;

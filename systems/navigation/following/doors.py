@@ -1,12 +1,12 @@
 """Opening doors and gates on the way, and shutting them behind."""
 
-from ...components.navigation import MAX_OPEN_DOORS
-from ...ecs import cold_kernel, kernel
-from ...terrain import Block, Box, Cell, Vec
-from ...terrain.geometry import cells_of, grown, overlap, swept
-from ..api.taking import swap_block
-from .nav_agent import NavAgent
-from .obstacles import ground_plan, is_across
+from ....components.navigation import MAX_OPEN_DOORS
+from ....ecs import cold_kernel, kernel
+from ....terrain import Block, Box, Cell, Vec
+from ....terrain.geometry import cells_of, grown, overlap, swept
+from ...api.taking import swap_block
+from ..nav_agent import NavAgent
+from ..obstacles import ground_plan, is_across
 
 ARMS_LENGTH = 0.6
 ROUNDING = 1e-4  # waypoints are single precision

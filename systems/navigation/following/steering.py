@@ -2,13 +2,13 @@
 
 import math
 
-from ...components import Mode, Move, Waypoint
-from ...ecs import kernel
-from ...terrain import Vec
-from ...terrain.geometry import clamp, length, turned, yaw_of
-from ..api.mob import Mob
-from ..physics.surroundings import block_of, floor_of
-from ..physics.travel import (
+from ....components import Mode, Move, Waypoint
+from ....ecs import kernel
+from ....terrain import Vec
+from ....terrain.geometry import clamp, length, turned, yaw_of
+from ...api.mob import Mob
+from ...physics.surroundings import block_of, floor_of
+from ...physics.travel import (
     AIR_CONTROL,
     KEEP_ACROSS,
     KEEP_INPUT,

@@ -2,14 +2,14 @@
 
 import math
 
-from ...components import Goals, Motion, Rider, Status, Vehicle
-from ...ecs import Column, Phase, Rows, kernel, system
-from ...terrain import Vec
-from ...terrain.geometry import clamp, turned
-from ..api.body import Body
-from ..api.mob import Mob
-from ..physics.riding import first_rider
-from .path_budget import grant_searches
+from ....components import Goals, Motion, Rider, Status, Vehicle
+from ....ecs import Column, Phase, Rows, kernel, system
+from ....terrain import Vec
+from ....terrain.geometry import clamp, turned
+from ...api.body import Body
+from ...api.mob import Mob
+from ...physics.riding import first_rider
+from ..path_budget import grant_searches
 from .path_following import follow_routes
 
 PADDLE_TURN = 10.0  # degrees a tick
