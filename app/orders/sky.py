@@ -8,7 +8,7 @@ from ...schema.toml import normal_name
 from ...systems import sky
 from ...systems.api.mob import Mob
 from ..engine import Engine, require
-from ..scene import time_of_day
+from ..scene.keys import time_of_day
 from .movement import stop
 
 

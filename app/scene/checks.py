@@ -23,9 +23,7 @@ def check_contents(table: SceneTable, library: Library, problems: Problems) -> N
             check_type(library, mob)
     check_plugin_keys(table, library, problems)
     for index, fill in enumerate(table.fill):
-        with problems.at(f"fill[{index}].block"):
-            terrain.palette.catalogue.parse_state(fill.block)
-        check_corners(fill, terrain, problems, f"fill[{index}]")
+        check_fill(fill, terrain, problems, f"fill[{index}]")
     names: set[str] = set()
     for index, placement in enumerate(table.spawn):
         check_placement(placement, library, terrain, names, problems, f"spawn[{index}]")
@@ -37,7 +35,7 @@ def check_contents(table: SceneTable, library: Library, problems: Problems) -> N
 def _check_regions(table: SceneTable, library: Library, terrain: Terrain, problems: Problems) -> None:
     linker, names = Linker(terrain.palette, library), [region.name for region in table.region]
     for index, region in enumerate(table.region):
-        check_corners(region, terrain, problems, f"region[{index}]")
+        _check_corners(region, terrain, problems, f"region[{index}]")
         with problems.at(f"region[{index}].of"):
             linker.kinds(region.of)
         if region.name in names[:index]:
@@ -45,7 +43,7 @@ def _check_regions(table: SceneTable, library: Library, terrain: Terrain, proble
     for index, entry in enumerate(table.spawner):
         key = f"spawner[{index}]"
         check_placement(entry.placement, library, terrain, set(), problems, key)
-        check_corners(entry, terrain, problems, key)
+        _check_corners(entry, terrain, problems, key)
         with problems.at(f"{key}.when"):
             linker.condition(entry.when)
         if entry.region and entry.region not in names:
@@ -54,7 +52,13 @@ def _check_regions(table: SceneTable, library: Library, terrain: Terrain, proble
             problems.add(key, "give either `region`, or both `from` and `to`, or none of them")
 
 
-def check_corners(
+def check_fill(fill: Fill, terrain: Terrain, problems: Problems, key: str) -> None:
+    with problems.at(f"{key}.block"):
+        terrain.palette.catalogue.parse_state(fill.block)
+    _check_corners(fill, terrain, problems, key)
+
+
+def _check_corners(
     box: Fill | Placement | Region | SpawnerTable, terrain: Terrain, problems: Problems, key: str
 ) -> None:
     for name, corner in (("from", box.start), ("to", box.end)):
@@ -69,7 +73,7 @@ def check_placement(
         spawn_fields(placement, check_type(library, placement.mob), terrain, problems, key)
     with problems.at(f"{key}.at"):
         check_place(terrain, placement.at or terrain.origin)
-    check_corners(placement, terrain, problems, key)
+    _check_corners(placement, terrain, problems, key)
     if (placement.start is None) != (placement.end is None) or (placement.at and placement.start):
         problems.add(key, "give either `at`, or both `from` and `to`, or none of them")
     if placement.name and (placement.name in names or placement.count != 1):

@@ -26,6 +26,10 @@ def time_of_day(time: Any) -> Any:
     return TIMES[normal_name(time)] if isinstance(time, str) else time
 
 
+TimeOfDay = Annotated[float, BeforeValidator(time_of_day), Field(ge=-1e12, le=1e12)]
+WeatherName = Annotated[Literal["clear", "rain", "thunder", "snow"], Normalised]
+
+
 class Fill(Schema):
     start: Triple = Field(alias="from")
     end: Triple | None = Field(default=None, alias="to")  # included; by default, the same cell
@@ -50,9 +54,9 @@ class SceneTable(Schema):
 
     about: str = ""
     seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] = 0
-    time: Annotated[float, BeforeValidator(time_of_day), Field(ge=-1e12, le=1e12)] = TIMES["noon"]
+    time: TimeOfDay = TIMES["noon"]
     time_rate: Annotated[float, Field(ge=0, le=24_000)] = 1.0  # 0 stops the sun
-    weather: Annotated[Literal["clear", "rain", "thunder", "snow"], Normalised] = "clear"
+    weather: WeatherName = "clear"
     difficulty: Annotated[Literal["peaceful", "easy", "normal", "hard"], Normalised] = "normal"
     max_cramming: Annotated[int, Field(ge=0, le=1000)] = 24
     grass_regrowth: Annotated[int, Field(ge=0, le=10**9)] = 0  # the mean ticks for which dirt stays bare; 0 for ever

@@ -1,5 +1,6 @@
 """Finds a scene, reads it, and has it checked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,8 +42,7 @@ def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[st
         path = built_in[normal_name(scene)]
     elif not path.suffix and not path.is_file() and not is_build(path):
         raise unknown("scene", str(scene), [*built_in, *(file.name for file in path.parent.glob("*.toml"))])
-    beside = path.parent / "mobs"
-    folders = [beside] * beside.is_dir() + ([Path(mobs)] if mobs else [])
+    folders = mob_folders([path], mobs)
     if is_build(path):
         return make_scene({"terrain": {"file": str(path.absolute()), **(build or {})}}, path.stem, str(path), folders)
     if build:
@@ -54,6 +54,12 @@ def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[st
         library = library_around(path, mobs)
         return make_scene(paddock_tables(library, path.stem), path.stem, str(path), [], library)
     return make_scene(tables, path.stem, str(path), folders)
+
+
+def mob_folders(files: Iterable[Path], mobs: str | Path | None) -> list[Path]:
+    """Where some scene files find definitions: in a `mobs` folder beside each, and last in one that was given."""
+    beside = dict.fromkeys(file.parent / "mobs" for file in files)
+    return [*filter(Path.is_dir, beside), *([Path(mobs)] if mobs else [])]
 
 
 def make_scene(

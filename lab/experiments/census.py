@@ -4,11 +4,10 @@ import functools
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
 from ...app import Simulation
 from ...components import Died, Health, Kind
-from ...ecs import Spawned, symbol_name
+from ...ecs import Spawned
+from ...systems.regions import count_by_kind
 
 # The first word of each column's name, in the order of the table.
 GROUPS = ("population", "births", "deaths", "removed", "region", "blocks")
@@ -48,8 +47,8 @@ class Census:
         world = self.sim.world
         rows = world.rows(Kind, Health)
         rows = rows[world.storage.column(Health)["dead_ticks"][rows] == 0]  # A corpse lies for a second.
-        names, counts = np.unique(world.storage.column(Kind)["name"][rows], return_counts=True)
-        return Counter({k: n for k, n in zip(map(symbol_name, names), counts.tolist(), strict=True) if self._is_mob(k)})
+        counts = count_by_kind(world.storage.column(Kind)["name"][rows])
+        return Counter({kind: count for kind, count in counts.items() if self._is_mob(kind)})
 
     def _hear_birth(self, spawned: Spawned) -> None:
         world, entity = self.sim.world, spawned.entity

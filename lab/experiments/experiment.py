@@ -79,7 +79,7 @@ def _scene(inputs: UserFiles, choices: str, build: str, _expected: str) -> tuple
     if build and any(key.startswith("terrain") for key in values):  # A setting may name a file of another machine.
         values.pop("terrain.file", None)
         values["terrain.file"] = os.path.abspath(build)
-    scene = vary(load_scene(Path(inputs.path), inputs.mobs), values, Path(inputs.mobs) if inputs.mobs else None)
+    scene = vary(load_scene(Path(inputs.path), inputs.mobs), values, inputs.mobs)
     return scene, digest(scene_digests(scene))
 
 

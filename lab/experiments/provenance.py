@@ -4,9 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from ...ecs import InputError
 from ..versions import digest
-from .table import Counts, Label
+from .table import Counts, Label, writing
 
 SUFFIX = ".setup"
 
@@ -42,11 +41,8 @@ class Provenance:
 
     def write(self, runs: list[tuple[Label, Counts, dict[str, str]]], afresh: bool = False) -> None:
         lines = [json.dumps({"rows": _rows_digest(label, counts)} | setup) + "\n" for label, counts, setup in runs]
-        try:
-            with self.path.open("wb" if afresh else "ab") as file:
-                file.write("".join(lines).encode())
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot write there: {error.strerror}") from None
+        with writing(self.path), self.path.open("wb" if afresh else "ab") as file:
+            file.write("".join(lines).encode())
 
 
 def _rows_digest(label: Label, counts: Counts) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...app.scene import Scene, make_scene
+from ...app.scene.loading import mob_folders
 from ...ecs import InputError, unknown
 from ...schema.toml import merged, normal_name, parse_toml, read_toml
 
@@ -69,7 +70,7 @@ def _value(text: str, key: str) -> Any:
     return text
 
 
-def vary(scene: Scene, choices: Mapping[str, Any], mobs: Path | None = None) -> Scene:
+def vary(scene: Scene, choices: Mapping[str, Any], mobs: str | Path | None = None) -> Scene:
     """A scene that was read from a file, with other values for some of its keys."""
     if not choices:
         return scene
@@ -78,8 +79,7 @@ def vary(scene: Scene, choices: Mapping[str, Any], mobs: Path | None = None) -> 
     try:
         for key, value in choices.items():
             _assign(tables, re.findall(r"[^.\[\]]+", key) or [key], value, scene)
-        folders = [folder for folder in (path.parent / "mobs", mobs) if folder and folder.is_dir()]
-        return make_scene(tables, scene.name, scene.source, folders)
+        return make_scene(tables, scene.name, scene.source, mob_folders([path], mobs))
     except InputError as error:
         given = " ".join(f"--set {key}={as_text(value)}" for key, value in choices.items())
         raise InputError(f"with {given}:\n{error}") from None

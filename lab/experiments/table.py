@@ -2,10 +2,7 @@
 
 import csv
 import io
-import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...ecs import InputError
 from ...ecs.errors import printable
+from ...ecs.snapshot.atomic_write import write_atomically
 from .census import GROUPS
 
 Label: TypeAlias = tuple[str, ...]  # a run's seed and settings
@@ -61,7 +59,7 @@ class Table:
         self._columns: list[str] = []
         self._written = False  # by this table; until then, the file is as it was found
         if path:
-            with self._writing():
+            with writing(self.path):
                 self._claim(path, overwrite, resume)
 
     @property
@@ -93,7 +91,7 @@ class Table:
         if self.path and (widened or not self._written):
             self._rewrite(self.path)
         elif self.path:
-            with self._writing(), self.path.open("ab") as file:
+            with writing(self.path), self.path.open("ab") as file:
                 file.write(_csv(self.rows([label])).encode())
 
     def tidy(self) -> None:
@@ -111,15 +109,8 @@ class Table:
 
     def _rewrite(self, path: Path) -> None:
         """At every moment the file is the old one or the new one, whole."""
-        path = path.resolve()
-        with self._writing(), tempfile.TemporaryDirectory(prefix=".mobkit-", dir=path.parent) as folder:
-            with Path(folder, "table").open("w", encoding="utf-8", newline="") as file:
-                file.writelines(self.lines())
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                shutil.copymode(path, file.name)
-            os.replace(file.name, path)
+        with writing(self.path):
+            write_atomically(path, map(str.encode, self.lines()))
         self._written = True
 
     def _claim(self, path: Path, overwrite: bool, resume: bool) -> None:
@@ -165,12 +156,13 @@ class Table:
         if len(self.cut_short) > 1:
             raise InputError(f"{path}: its runs are shorter; {advice}")
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot write there: {error.strerror}") from None
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot write there: {error.strerror}") from None
 
 
 def _csv(rows: Iterable[list[Any]]) -> str:

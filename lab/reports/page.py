@@ -5,17 +5,15 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...ecs.errors import printable
-
-if TYPE_CHECKING:
-    from .results import Report, Result
 
 MAX_DETAILED = 1_000  # failures; `report.json` has the rest
 
 
-def render_page(report: "Report", folder: Path) -> str:
+def render_page(report: Any, folder: Path) -> str:
+    """Only the template reads most of a `Report`, so it goes by no type here."""
     import jinja2
 
     pages = jinja2.Environment(
@@ -32,13 +30,8 @@ def render_page(report: "Report", folder: Path) -> str:
         detailed=detailed,
         anchors={result.case: result.stem for result in detailed},
         left_out=max(len(failures) - MAX_DETAILED, 0),
-        replay=lambda result: _replay(result, folder),
+        replay=lambda result: shell_line(result.replay_words(folder)),
     )
-
-
-def _replay(result: "Result", folder: Path) -> str:
-    plugins = [f"--plugin={plugin}" for plugin in result.plugins]
-    return shell_line(["mobkit", "view", folder.absolute() / (result.recording_folder or ""), *plugins])
 
 
 def shell_line(words: Iterable[object]) -> str:

@@ -86,6 +86,11 @@ class Result:
         """A bundle is never written over, so one with other contents has another name."""
         return f"recordings/{self.stem}.{zlib.crc32(b''.join(self.recording.values())):08x}" if self.recording else None
 
+    def replay_words(self, folder: Path) -> list[object]:
+        """The command that plays its recording, once the report has been written to a folder."""
+        plugins = [f"--plugin={plugin}" for plugin in self.plugins]
+        return ["mobkit", "view", folder.absolute() / (self.recording_folder or ""), *plugins]
+
     def as_json(self) -> dict[str, Any]:
         files = {"trace": self.trace_file, "recording": self.recording_folder}
         fields = vars(self) | {"failures": list(map(asdict, self.failures)), "view": self.view} | files

@@ -79,7 +79,7 @@ class CheckRunner:
             self.pending.update(dict.fromkeys(new, None if self.after else 0))
 
     def look(self) -> Failure | None:
-        """CheckRunner the tick that has just run."""
+        """Judge the tick that has just run."""
         check, tick = self.check, self.stage.sim.tick
         gone = [entity for entity in self.pending if entity not in self.stage.world]
         if gone and not check.may_vanish:
@@ -107,7 +107,7 @@ class CheckRunner:
         return not (self.check.sort == "eventually" and self.pending) and self.conclude() is None
 
     def conclude(self) -> Failure | None:
-        """CheckRunner what is left when the run ends."""
+        """Judge what is left when the run ends."""
         check, tick = self.check, self.stage.sim.tick
         if waiting := [entity for entity, origin in self.pending.items() if origin is None]:
             return self._failure("its `after` never held", waiting)

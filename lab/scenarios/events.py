@@ -1,14 +1,16 @@
 """What a scenario's `[[event]]` can do. Each sort is a class, which `do` names."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ... import components as c
-from ...app.scene import Fill, Motion, Placement, Point, check_corners, check_placement, time_of_day
+from ...app.scene.checks import check_fill, check_placement
+from ...app.scene.keys import Fill, TimeOfDay, WeatherName
 from ...components.things import MAX_POWER
 from ...ecs import InputError
-from ...schema.toml import Name, Normalised, Problems, Schema
+from ...mobs.spawning.keys import Motion, Placement, Point
+from ...schema.toml import Name, Problems, Schema
 from ...systems.combat.effects import effect_symbol
 from ...systems.conditions.parser import parse
 from ...systems.rules import cause_symbol
@@ -36,6 +38,8 @@ class Event(Schema):
 
 
 class EntityEvent(Event, Subject):
+    """As it stands, it gives the entity the order of its own name, such as `stop`."""
+
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
         self.check_subject(cast, problems, key)
 
@@ -46,7 +50,7 @@ class EntityEvent(Event, Subject):
             self.happen_to(stage, entity)
 
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
-        raise NotImplementedError
+        getattr(stage.sim, self.do)(entity)
 
 
 class WalkToEvent(EntityEvent):
@@ -56,11 +60,6 @@ class WalkToEvent(EntityEvent):
 
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
         stage.sim.walk_to(entity, stage.turn.point(self.to), self.within, self.speed)
-
-
-class StopEvent(EntityEvent):
-    def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
-        stage.sim.stop(entity)
 
 
 class DriveEvent(EntityEvent):
@@ -130,8 +129,8 @@ class EffectEvent(EntityEvent):
         stage.sim.give_effect(entity, self.effect, self.level, self.ticks)
 
 
-class Encounter(EntityEvent):
-    """Something that the entity does to another."""
+class TargetEvent(EntityEvent):
+    """Something that the entity does to another. As it stands, that is the order of its own name."""
 
     target: str  # a name
 
@@ -140,18 +139,11 @@ class Encounter(EntityEvent):
         with problems.at(f"{key}.target"):
             cast.require(self.target)
 
-
-class AttackEvent(Encounter):
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
-        stage.sim.attack(entity, stage.sim.entity(self.target))
+        getattr(stage.sim, self.do)(entity, stage.sim.entity(self.target))
 
 
-class MountEvent(Encounter):
-    def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
-        stage.sim.mount(entity, stage.sim.entity(self.target))
-
-
-class UseEvent(Encounter):
+class UseEvent(TargetEvent):
     item: Name | None = None  # put in its main hand before each use; "" empties it
     times: Annotated[int, Field(ge=1, le=1000)] = 1
     until: str = ""  # a condition on the target that ends them early
@@ -173,11 +165,6 @@ class UseEvent(Encounter):
             stage.sim.use(entity, target)
 
 
-class SleepEvent(EntityEvent):
-    def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
-        stage.sim.sleep(entity)
-
-
 class ExplodeEvent(Event):
     at: Point
     power: Annotated[float, Field(ge=0, le=MAX_POWER)] = 4.0
@@ -185,11 +172,6 @@ class ExplodeEvent(Event):
 
     def happen(self, stage: ScenarioWorld) -> None:
         stage.sim.explode(stage.turn.point(self.at), self.power, self.breaks_blocks)
-
-
-class RemoveEvent(EntityEvent):
-    def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
-        stage.sim.remove(entity)
 
 
 class SpawnEvent(Event, Placement):
@@ -208,9 +190,7 @@ class SpawnEvent(Event, Placement):
 
 class FillEvent(Event, Fill):
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        check_corners(self, cast.bounds, problems, key)
-        with problems.at(f"{key}.block"):
-            cast.library.blocks.parse_state(self.block)
+        check_fill(self, cast.bounds, problems, key)
 
     def happen(self, stage: ScenarioWorld) -> None:
         turn = stage.turn
@@ -220,14 +200,14 @@ class FillEvent(Event, Fill):
 
 
 class TimeEvent(Event):
-    time: Annotated[float, BeforeValidator(time_of_day), Field(ge=-1e12, le=1e12)]
+    time: TimeOfDay
 
     def happen(self, stage: ScenarioWorld) -> None:
         stage.sim.set_time(self.time)
 
 
 class WeatherEvent(Event):
-    weather: Annotated[Literal["clear", "rain", "thunder", "snow"], Normalised]
+    weather: WeatherName
 
     def happen(self, stage: ScenarioWorld) -> None:
         stage.sim.set_weather(self.weather)

@@ -8,7 +8,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...app.scene import Fill, check_corners
 from ...schema.toml import Problems, Schema
 from ...terrain.generation.plan import Triple
 from .events import Event, FillEvent
@@ -29,15 +28,12 @@ class Area(Schema):
         return all(number in side for number, side in zip(cell, self.sides, strict=True))
 
 
-class Landscaping(Event, Area):
+class LayoutEvent(Event, Area):
     def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        check_corners(
-            Fill.model_validate({"from": self.start, "to": self.end, "block": "air"}), cast.bounds, problems, key
-        )
         if math.prod(map(len, self.sides)) > MAX_CELLS:
             problems.add(key, f"its box can have {MAX_CELLS:,} cells")
         for block in self.palette():
-            _fill(self.start, self.start, block).check(cast, problems, key)
+            _fill(self.start, self.end, block).check(cast, problems, key)
 
     def happen(self, stage: ScenarioWorld) -> None:
         dice = random.Random(f"{stage.sim.seed} {stage.sim.tick} {self.start} {self.end} {self.palette()}")
@@ -51,7 +47,7 @@ class Landscaping(Event, Area):
         raise NotImplementedError
 
 
-class Scatter(Landscaping):
+class Scatter(LayoutEvent):
     """Gives a share of the cells in a box one of some blocks."""
 
     blocks: Annotated[list[str], Field(min_length=1, max_length=256)]
@@ -67,7 +63,7 @@ class Scatter(Landscaping):
                 yield _fill([*cell], [*cell], self.blocks[int(dice.random() * len(self.blocks))])
 
 
-class Maze(Landscaping):
+class Maze(LayoutEvent):
     """Walls a box so that there is just one way between any two rooms: the columns an even way from its low corner."""
 
     block: str

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationInfo
 
 from ...app.scene import Scene, SceneTable, make_scene
+from ...app.scene.loading import mob_folders
 from ...app.scene.plugin_keys import with_plugin_keys
 from ...ecs import InputError, unknown
 from ...mobs.definitions.mob_keys import Table
@@ -83,8 +84,7 @@ def load_scenarios(path: str | Path, mobs: str | Path | None = None) -> list[Sce
     path = Path(path)
     tables, files = _read_with_bases(path)
     variants = validated(_Variants, {"variants": tables.pop("variants", {})}, str(path)).variants
-    beside = dict.fromkeys(file.parent / "mobs" for file in reversed(files))
-    folders = [folder for folder in beside if folder.is_dir()] + ([Path(mobs)] if mobs else [])
+    folders = mob_folders(reversed(files), mobs)
     return [
         _make_scenario(_varied(tables, changes), files, variant, folders)
         for variant, changes in (variants or {"": {}}).items()

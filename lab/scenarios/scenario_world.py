@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from ...app import Scene, Simulation, compile_all
-from ...app.scene import Placement
 from ...components import Kind, Position
 from ...ecs import Array, Column, InputError, World, kernel, symbol, unknown
 from ...mobs import Spawner
+from ...mobs.spawning.keys import Placement
 from ...schema.toml import Name, Problems, Schema
 from ...systems.api.memories import Holds
 from ...systems.api.mob import Mob
@@ -72,7 +72,8 @@ class Cast:
     """What a scenario's events and checks can refer to: its bounds, and all that it spawns at any time."""
 
     def __init__(self, scene: Scene) -> None:
-        self.library, self.bounds = scene.library, Terrain(scene.table.terrain.corner, scene.table.terrain.size)
+        self.library, plan = scene.library, scene.table.terrain
+        self.bounds = Terrain(plan.corner, plan.size, scene.library.blocks)
         self.names: set[str] = set()
         self.types: set[str] = set()
         for placement in scene.table.spawn:

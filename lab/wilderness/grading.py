@@ -55,7 +55,7 @@ class Examiner:
             self.failures.append(Failure(check, "", self.sim.tick, reason, [self.hunter.entity]))
 
     def look(self) -> None:
-        """CheckRunner the tick that has just run."""
+        """Judge the tick that has just run."""
         tick, minute = self.sim.tick, self.minutes[-1]
         if self._struck and self.target.health < self._health:
             minute.hits, self.hit_at = minute.hits + 1, tick

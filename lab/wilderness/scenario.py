@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ...app.scene import Scene, make_scene
+from ...app.scene.loading import mob_folders
 from ...ecs import unknown
 from ...mobs import check_type
 from ...mobs.definitions.mob_keys import Table
@@ -80,7 +81,7 @@ def is_outing(tables: Table) -> bool:
 def load_outing(path: str | Path, mobs: str | Path | None = None) -> Outing:
     path = Path(path)
     table, problems = validated(OutingTable, read_toml(path), str(path)), Problems(str(path), KEY)
-    course, beside = table.wilderness, path.parent / "mobs"
+    course = table.wilderness
     choices = {
         "visits": [name for name, site in SITES.items() if not site.change],
         "shuts": [name for name in course.visits if name in SITES and SITES[name].station],
@@ -100,7 +101,7 @@ def load_outing(path: str | Path, mobs: str | Path | None = None) -> Outing:
         "terrain": {"kind": "void", "origin": list(ORIGIN), "size": list(SIZE)},
         "mobs": merged({"quarry": quarry}, table.mobs),
     }
-    scene = make_scene(tables, path.stem, str(path), [beside] * beside.is_dir() + ([Path(mobs)] if mobs else []))
+    scene = make_scene(tables, path.stem, str(path), mob_folders([path], mobs))
     with problems.at("hunter"):
         if not check_type(scene.library, course.hunter).definition.is_mob:
             problems.add("hunter", f"{course.hunter} is a thing, and cannot hunt")

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
@@ -19,50 +19,30 @@ from typing import Any
 from distributed import Client, Event, KilledWorker, WorkerPlugin, get_worker
 
 from ...ecs import InputError
-from .file_sync import FileBundle
-from .process_pool import Answer, Job, Locate, Mishap, Worker
+from .file_sync import OTHER_MOBKIT, FileBundle
+from .process_pool import Answer, Job, Locate, Mishap, ProcessPool
 
 CONNECT_SECONDS = 10
 PATIENCE = 60  # seconds for which a cluster may have no worker at all
 _POLL = 1  # seconds
 
 
-class Crew(WorkerPlugin):
+class SweepPlugin(WorkerPlugin):
     """What one sweep keeps on each Dask worker, those that join later included: its files and its processes."""
 
-    def __init__(self, luggage: FileBundle) -> None:
-        self.luggage = luggage
-        self.workers: list[Worker] = []
-        self.idle: list[Worker] = []
-        self.refusal = ""
+    def __init__(self, files: FileBundle) -> None:
+        self.files, self.pool = files, None
 
     def setup(self, worker: Any) -> None:
         # A nanny makes its worker a daemon, which may start no process. Ours end with their parent by themselves.
         multiprocessing.current_process().daemon = False
         self.root = Path(tempfile.mkdtemp(prefix="mobkit-", dir=worker.local_directory))
-        try:
-            self.mirror = self.luggage.unpack(self.root)
-        except InputError as error:
-            self.refusal = str(error)
-            raise
+        self.pool = ProcessPool(self.files.unpack(self.root))
 
     def teardown(self, worker: Any) -> None:
-        for each in self.workers:
-            each.close()
+        if self.pool:
+            self.pool.close()
         shutil.rmtree(self.root, ignore_errors=True)
-
-    def run(self, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | Mishap:
-        if self.refusal:
-            return Mishap(self.refusal)
-        try:
-            worker = self.idle.pop()
-        except IndexError:
-            self.workers.append(worker := Worker(self.mirror(".")))
-        try:
-            worker.give(function, job, self.mirror)
-            return worker.answer()
-        finally:
-            self.idle.append(worker)
 
 
 def _attempt(sweep: str, claim: str, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | Mishap:
@@ -71,23 +51,58 @@ def _attempt(sweep: str, claim: str, function: Callable[[Job, Locate], Answer], 
     if begun.is_set():
         return Mishap("the Dask worker that ran it died")
     begun.set()
-    crew: Any = get_worker().plugins[sweep]
-    return crew.run(function, job)
+    plugin: Any = get_worker().plugins[sweep]
+    return plugin.pool.run(function, job) if plugin.pool else Mishap(OTHER_MOBKIT)
 
 
 def run_on_cluster(
-    function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], address: str, luggage: FileBundle
+    function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], address: str, files: FileBundle
 ) -> Generator[tuple[Job, Answer | Mishap], None, None]:
+    sweep, pending, ended = f"mobkit{uuid.uuid4().hex}", dict[int, Any](), queue.SimpleQueue[int]()
+
+    def submit(number: int) -> None:
+        key = f"{sweep}-{uuid.uuid4().hex}"
+        pending[number] = client.submit(_attempt, sweep, f"{sweep}/{number}", function, jobs[number], key=key)
+        pending[number].add_done_callback(lambda _: ended.put(number))
+
+    def collect(number: int) -> Iterator[tuple[Job, Answer | Mishap]]:
+        """The answer to a job that has ended, unless there turns out to be none yet."""
+        try:
+            answer = pending[number].result(timeout=_POLL)
+        except KilledWorker:
+            return submit(number)  # Dask also blames the tasks that only waited on a dead worker.
+        except TimeoutError:
+            return ended.put(number)
+        except (Exception, CancelledError) as error:
+            answer = Mishap(f"the cluster lost it: {error!r}")
+        pending.pop(number).release()
+        _if_connected(client, lambda: Event(f"{sweep}/{number}", client).clear())
+        yield jobs[number], answer
+
     with _connect(address) as client:
-        sweep = _ClusterRun(client, function, jobs)
         try:
             try:
-                client.register_plugin(Crew(luggage), name=sweep.name)
+                client.register_plugin(SweepPlugin(files), name=sweep)
             except ImportError as error:
                 raise InputError(f"{address}: install mobkit on the scheduler and every worker ({error})") from None
-            yield from sweep.answers()
+            for number in range(len(jobs)):
+                submit(number)
+            last_alive = time.monotonic()
+            while (left := len(pending)) and time.monotonic() - last_alive < PATIENCE:
+                with suppress(queue.Empty):
+                    yield from collect(ended.get(timeout=_POLL))
+                if len(pending) < left or _if_connected(client, client.nthreads):
+                    last_alive = time.monotonic()
+            for number in pending:
+                yield jobs[number], Mishap(f"the cluster has had no worker for {PATIENCE} seconds")
         finally:
-            sweep.close()
+            _if_connected(client, lambda: client.cancel(list(pending.values())))
+            _if_connected(client, lambda: client.unregister_worker_plugin(sweep))
+
+
+def _if_connected(client: Client, request: Callable[[], Any]) -> Any:
+    with suppress(OSError, ValueError, KeyError):  # The scheduler is gone, or it never took the plugin.
+        return client.status == "running" and request()
 
 
 def _connect(address: str) -> Client:
@@ -95,68 +110,3 @@ def _connect(address: str) -> Client:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # pyright: ignore[reportArgumentType]
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-
-
-class _ClusterRun:
-    def __init__(self, client: Any, function: Callable[[Any, Locate], Any], jobs: Sequence[Any]) -> None:
-        self.client, self.function, self.jobs = client, function, jobs
-        self.name = f"mobkit{uuid.uuid4().hex}"
-        self.pending: dict[int, Any] = {}  # futures, by the number of the job
-        self.ended: queue.SimpleQueue[int] = queue.SimpleQueue()
-
-    def answers(self) -> Generator[tuple[Any, Any], None, None]:
-        for number in range(len(self.jobs)):
-            self._submit(number)
-        last_alive = time.monotonic()
-        while self.pending and time.monotonic() - last_alive < PATIENCE:
-            try:
-                number = self.ended.get(timeout=_POLL)
-                answer = self._collect(number)
-            except queue.Empty:
-                answer = number = None
-            if number is not None and number not in self.pending:
-                yield self.jobs[number], answer
-                last_alive = time.monotonic()
-            elif self._has_workers():
-                last_alive = time.monotonic()
-        for number in self.pending:
-            yield self.jobs[number], Mishap(f"the cluster has had no worker for {PATIENCE} seconds")
-
-    def _submit(self, number: int) -> None:
-        claim, job = self._claim(number), self.jobs[number]
-        key = f"{self.name}-{uuid.uuid4().hex}"
-        self.pending[number] = self.client.submit(_attempt, self.name, claim, self.function, job, key=key)
-        self.pending[number].add_done_callback(lambda _: self.ended.put(number))
-
-    def _collect(self, number: int) -> Any:
-        """The answer to a job that has ended. If there turns out to be none yet, the job stays pending."""
-        try:
-            answer = self.pending[number].result(timeout=_POLL)
-        except KilledWorker:
-            return self._submit(number)  # Dask also blames the tasks that only waited on a dead worker.
-        except TimeoutError:
-            return self.ended.put(number)
-        except (Exception, CancelledError) as error:
-            answer = Mishap(f"the cluster lost it: {error!r}")
-        self.pending.pop(number).release()
-        self._release(number)
-        return answer
-
-    def _claim(self, number: int) -> str:
-        return f"{self.name}/{number}"
-
-    def _release(self, number: int) -> None:
-        if self.client.status == "running":
-            with suppress(OSError):
-                Event(self._claim(number), self.client).clear()
-
-    def _has_workers(self) -> bool:
-        with suppress(OSError):
-            return self.client.status == "running" and bool(self.client.nthreads())
-        return False
-
-    def close(self) -> None:
-        if self.client.status == "running":
-            with suppress(OSError, ValueError, KeyError):  # The scheduler is gone, or it never took the plugin.
-                self.client.cancel(list(self.pending.values()))
-                self.client.unregister_worker_plugin(self.name)

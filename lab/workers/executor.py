@@ -5,8 +5,10 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from loky import cpu_count
+
 from ...ecs import InputError
-from .process_pool import Answer, Job, Locate, Mishap, cores, run_here
+from .process_pool import Answer, Job, Locate, Mishap, run_here
 
 MAX_WORKERS = 256
 
@@ -40,7 +42,7 @@ class Executor:
         `files` are the files and folders that the jobs read. Closing the generator stops whatever is running.
         """
         if self.scheduler is None:
-            return run_here(function, jobs, self.workers or cores())
+            return run_here(function, jobs, self.workers or cpu_count())
         from .cluster import run_on_cluster
         from .file_sync import FileBundle
 

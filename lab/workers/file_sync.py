@@ -18,6 +18,7 @@ from ...schema.toml import DATA
 from ..versions import engine_digest
 
 MAX_BYTES = 2**30
+OTHER_MOBKIT = "a worker's mobkit differs from this one, and so would its results: install the same"
 
 _STRING = rb"|".join([rb"'''.*?'''", rb'""".*?"""', rb"'.*?'", rb'"(?:[^"\\\n]|\\.)*"'])
 _LINK = re.compile(rb"""(\b(file|skin|extends)["']?[ \t]*=[ \t]*)(%b)""" % _STRING)  # a key of TOML that names a file
@@ -66,7 +67,7 @@ class FileBundle:
 
     def unpack(self, root: Path) -> Mirror:
         if self.engine != engine_digest():
-            raise InputError("a worker's mobkit differs from this one, and so would its results: install the same")
+            raise InputError(OTHER_MOBKIT)
         mirror = Mirror(root, self)
         for folder in self.folders:
             mirror(folder).mkdir(parents=True, exist_ok=True)

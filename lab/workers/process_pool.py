@@ -1,17 +1,21 @@
-"""Processes that run jobs, one at a time each, so that one that dies takes only its own job with it."""
+"""Processes that run jobs. Each has a loky executor to itself, since a death fails every job of its executor."""
 
-import faulthandler
 import multiprocessing
 import os
+import re
 import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, TypeVar
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -28,97 +32,72 @@ class Mishap:
     text: str
 
 
-class Worker:
-    """A process, which is started when there is a job for it, and started afresh if it has died."""
+class ProcessPool:
+    """It has a process for each thread that is in `run`, and keeps them for later jobs."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder  # to work in
-        self.pipe: Any = None
-        self._process: Any = None
+    def __init__(self, locate: Locate = Path) -> None:
+        self._locate, self._lock, self._is_closed = locate, threading.Lock(), False
+        self._workers: list[ProcessPoolExecutor] = []
+        self._idle: list[ProcessPoolExecutor] = []
 
-    def give(self, function: Callable[..., object], *arguments: object) -> None:
-        if not (self._process and self._process.is_alive()):
-            self.close()
-            context = multiprocessing.get_context("spawn")  # A fork would copy the locks that other threads hold.
-            self.pipe, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self.folder), daemon=True)
-            process.start()
-            theirs.close()
-            self._process = process
+    def run(self, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | Mishap:
+        with self._lock:
+            if self._is_closed:
+                return Mishap("the run was stopped")
+            worker, future = self._submit(_attempt, function, job, self._locate)
         try:
-            self.pipe.send((function, arguments))
-        except OSError:
-            self._process.kill()  # `answer` reports it.
+            return future.result()
+        except BrokenProcessPool as error:
+            code = int(found[1]) if (found := re.search(r"\((-?\d+)\)}", str(error))) else None
+            how = "" if code is None else f" ({signal.strsignal(-code) if code < 0 else f'exit code {code}'})"
+            return Mishap(f"the process that ran it died{how}")
+        finally:
+            self._idle.append(worker)
 
-    def answer(self) -> Any:
-        """Wait for the job in hand."""
-        try:
-            return self.pipe.recv()
-        except (EOFError, OSError):
-            if process := self._process:
-                process.join(1)
-            self.close()
-            code = process.exitcode if process else -signal.SIGTERM
-            how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-            return Mishap(f"the process that ran it died ({how})")
+    def _submit(self, *call: Any) -> tuple[ProcessPoolExecutor, Any]:
+        while self._idle:
+            worker = self._idle.pop()
+            with suppress(BrokenProcessPool):
+                return worker, worker.submit(*call)
+            self._workers.remove(worker)
+        spawn = multiprocessing.get_context("spawn")  # A fork would copy the locks that other threads hold.
+        self._workers.append(ProcessPoolExecutor(1, context=spawn, initializer=_set_up, initargs=[self._locate(".")]))
+        return self._workers[-1], self._workers[-1].submit(*call)
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            process.join()
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        with self._lock:
+            self._is_closed = True
+        for worker in self._workers:
+            worker.shutdown(kill_workers=True)
 
 
 def run_here(
     function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], count: int
 ) -> Generator[tuple[Job, Answer | Mishap], None, None]:
-    """A thread waits for each process, since one wait on Windows can watch only 61 of them."""
-    waiting, workers = list(reversed(jobs)), [Worker() for _ in range(min(count, len(jobs)))]
-    running: dict[Future[Any], tuple[Worker, Job]] = {}
-    watchers = ThreadPoolExecutor(max(len(workers), 1), "mobkit-watcher")
-
-    def hand_out(worker: Worker) -> None:
-        job = waiting.pop()
-        worker.give(function, job, Path)
-        running[watchers.submit(worker.answer)] = (worker, job)
-
-    try:
-        for worker in workers:
-            hand_out(worker)
-        while running:
-            for ended in wait(running, _POLL, FIRST_COMPLETED).done:
-                worker, job = running.pop(ended)
-                answer = ended.result()
-                if waiting:
-                    hand_out(worker)
-                yield job, answer
-    finally:
-        for worker in workers:
-            worker.close()
-        watchers.shutdown(wait=False)
+    ended = SimpleQueue[Any]()
+    with ThreadPoolExecutor(count, "mobkit-watcher") as threads, closing(ProcessPool()) as pool:
+        waiting = {threads.submit(pool.run, function, job): job for job in jobs}
+        for future in waiting:
+            future.add_done_callback(ended.put)
+        while waiting:
+            with suppress(Empty):
+                yield waiting.pop(future := ended.get(timeout=_POLL)), future.result()
 
 
-def _serve(pipe: Any, folder: Path | None) -> None:
+def _set_up(folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, and then ends this process.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # Whatever a job prints goes to stderr.
-    faulthandler.enable()
-    os.chdir(folder or ".")
-    while True:
-        try:
-            function, arguments = pipe.recv()
-        except EOFError:
-            return
-        try:
-            answer = function(*arguments)
-        except Exception:
-            answer = Mishap(traceback.format_exc())
+    os.chdir(folder)
+
+
+def _attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | Mishap:
+    try:
+        return function(*arguments)
+    except BaseException:
+        return Mishap(traceback.format_exc())
+    finally:
         sys.stdout.flush()
-        pipe.send(answer)
 
 
 def _end_with_parent() -> None:

@@ -1,11 +1,10 @@
 """What Windows does differently, acted out here."""
 
-import multiprocessing.connection
-import operator
 import pickle
 import shutil
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,24 +25,21 @@ BASE = 'ticks = 5\nspawn = [{ mob = "idler", name = "it" }]\ncheck = [{ entity =
 
 
 def test_more_workers_than_one_wait_can_watch(monkeypatch):
-    """Each worker is a thread at the far end of a real pipe, and none answers until all have a job."""
-    count, wait = 70, multiprocessing.connection.wait
+    """An executor waits for all its processes at once. Here each is a thread, and none answers until all have a job."""
+    count = 70
     all_busy = threading.Barrier(count, timeout=30)
 
-    def limited(handles, timeout=None):
-        assert len(handles) <= 61, "need at most 63 handles"
-        return wait(handles, timeout)
+    class Limited(ThreadPoolExecutor):
+        def __init__(self, workers, **_options):
+            assert workers <= 61, "need at most 63 handles"
+            super().__init__(workers)
 
-    def give(self, function, job, _locate):
-        self.pipe, theirs = multiprocessing.Pipe()
-        threading.Thread(target=lambda: (all_busy.wait(), theirs.send(function(job)))).start()
+        def shutdown(self, kill_workers):
+            super().shutdown()
 
-    monkeypatch.setattr(multiprocessing.connection, "wait", limited)
-    assert process_pool.wait is not wait
-    monkeypatch.setattr(process_pool.Worker, "give", give)
-    assert sorted(process_pool.run_here(operator.neg, range(2 * count), count)) == [
-        (job, -job) for job in range(2 * count)
-    ]
+    monkeypatch.setattr(process_pool, "ProcessPoolExecutor", Limited)
+    answers = process_pool.run_here(lambda job, _: (all_busy.wait(), -job)[1], range(2 * count), count)
+    assert sorted(answers) == [(job, -job) for job in range(2 * count)]
 
 
 def as_on_windows(path, folder):
@@ -52,17 +48,17 @@ def as_on_windows(path, folder):
 
 def sent(job, files, folder):
     """A job and its files, as a worker here gets them from a client on Windows. The client's disk is then gone."""
-    luggage = FileBundle(files)
-    assert b"pathlib" not in pickle.dumps((job, luggage))
-    luggage.on_windows, luggage.home = True, "C:\\Users\\Me"
-    luggage.working_folder, luggage.data = as_on_windows(luggage.working_folder, folder), as_on_windows(DATA, folder)
-    luggage.folders = [as_on_windows(path, folder) for path in luggage.folders]
-    luggage.files = {as_on_windows(path, folder): content for path, content in luggage.files.items()}
+    bundle = FileBundle(files)
+    assert b"pathlib" not in pickle.dumps((job, bundle))
+    bundle.on_windows, bundle.home = True, "C:\\Users\\Me"
+    bundle.working_folder, bundle.data = as_on_windows(bundle.working_folder, folder), as_on_windows(DATA, folder)
+    bundle.folders = [as_on_windows(path, folder) for path in bundle.folders]
+    bundle.files = {as_on_windows(path, folder): content for path, content in bundle.files.items()}
     given = job.inputs
     plugins = [as_on_windows(plugin, folder).replace("C:\\Users", "c:\\users") for plugin in given.plugins]
     inputs = UserFiles.of(as_on_windows(given.path, folder), plugins, given.mobs and as_on_windows(given.mobs, folder))
     shutil.rmtree(folder)
-    return replace(job, inputs=inputs), luggage
+    return replace(job, inputs=inputs), bundle
 
 
 @pytest.fixture
@@ -94,8 +90,8 @@ def test_a_case_from_a_windows_client_runs_here(home, tmp_path, monkeypatch, wri
     sweep = lab.Sweep("trials/house.toml", plugins=["trials/windows_plugin.py"], mobs="extra")
     expected, files = run_case(sweep.cases[0]), list(sweep._files())
     scenario.write_text(f"extends = '..\\bases\\_base'\r\nterrain = {{ file = {written} }}\r\n")
-    case, luggage = sent(sweep.cases[0], files, home)
-    mirror = luggage.unpack(tmp_path / "far")
+    case, bundle = sent(sweep.cases[0], files, home)
+    mirror = bundle.unpack(tmp_path / "far")
     monkeypatch.chdir(mirror("."))
     result = run_case(case, mirror)
     assert (result.error, result.outcome, result.state_hash) == ("", "passed", expected.state_hash)
@@ -109,9 +105,9 @@ def test_a_run_whose_setting_names_a_windows_file_runs_here(home, tmp_path, monk
     experiment = lab.Experiment("trials/field.toml", 2, [1], settings, blocks=["spruce_planks"], mobs="extra")
     [run] = experiment.runs.values()
     expected = count_run(run).nonzero()
-    run, luggage = sent(run, [Path(run.inputs.path), *experiment._files], home)
+    run, bundle = sent(run, [Path(run.inputs.path), *experiment._files], home)
     run = replace(run, build=as_on_windows(run.build, home), choices=run.choices.replace("/", "\\\\"))
-    mirror = luggage.unpack(tmp_path / "far")
+    mirror = bundle.unpack(tmp_path / "far")
     monkeypatch.chdir(mirror("."))
     assert count_run(run, mirror).nonzero() == expected and expected["blocks.spruce_planks"]
 
