@@ -26,7 +26,14 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def load_plugin(path: str | Path) -> list[System | esper.Processor]:
-    """Run a file, which declares its components, behaviours, sensors and facts. Returns its systems."""
+    """Run a Python file as `--plugin` does, which declares its components, behaviours, sensors and facts.
+
+    Returns:
+        Its systems and processors, for `Simulation.add_system`.
+
+    Raises:
+        InputError: There is no such file, or it raised an error. The message has the lines of the file at fault.
+    """
     path = Path(path)
     if path.suffix.lower() != ".py" or not path.is_file():
         raise InputError(f"{path}: no such Python file")

@@ -30,7 +30,20 @@ def slots_of(*components: type) -> Slots:
 
 
 class World:
-    """Entities are plain ints. Declared components live in record arrays, and other objects in esper."""
+    """Entities, with their components, resources and events. It is `sim.world`, and what a Python system asks for.
+
+    An entity is a plain int, which is never used again. A component is an instance of a `@component` class, which
+    is kept in a numpy array, or any other object. An id that is not in the world is a `KeyError`. `entity in world`
+    asks whether it is, and `len(world)` is the number of rows. A behaviour, sensor or fact can only read the world.
+
+    Attributes:
+        clock: `clock.tick` is the number of ticks that have run.
+        esper: Inside `with world.esper:`, this thread's calls of esper reach this world, and other threads wait.
+
+    Example:
+        world.get(sheep, Health).points = 5
+        world.column(Position)["y"][world.rows(Position, Health)] += 1
+    """
 
     def __init__(self, seed: int = 0, threads: int = 1) -> None:
         self.storage = Storage()
@@ -66,7 +79,7 @@ class World:
 
     @locked
     def create(self, *components: Any) -> int:
-        """Make an entity that has these components."""
+        """Make an entity that has these instances as its components, and return its id. For a mob, use `sim.spawn`."""
         declared = {type(c): layout_of(c).pack(c) for c in components if hasattr(c, "__layout__")}
         [entity] = self.create_many(1, declared)
         for cls in declared:
@@ -76,7 +89,12 @@ class World:
 
     @locked
     def create_many(self, count: int, components: Mapping[type, NDArray[Any]]) -> list[int]:
-        """Make entities in bulk. Each array holds one record for all of them, or one each."""
+        """Make entities in bulk, and return their ids.
+
+        Args:
+            count: How many.
+            components: For each declared class, a numpy array of its records: one for all the entities, or one each.
+        """
         refuse_in_hook()
         self._notice_esper()
         ids = self.esper.create(count)
@@ -126,7 +144,15 @@ class World:
 
     @locked
     def add(self, entity: int, *components: Any) -> None:
-        """Attach components, in place of any of the same class."""
+        """Give an entity components, in place of any of the same class.
+
+        Raises:
+            InputError: A field of a declared component is out of its range.
+            TypeError: A class was given, and not an instance.
+
+        Example:
+            world.add(sheep, Hunger(level=3))
+        """
         refuse_in_hook()
         if entity not in self:
             raise DeadEntityError(entity)
@@ -144,7 +170,7 @@ class World:
 
     @locked
     def discard(self, entity: int, component: type) -> None:
-        """Take a component away, if the entity has it."""
+        """Take the component of a class away from an entity. If it has none, or is gone, nothing happens."""
         refuse_in_hook()
         if not self.has(entity, component):
             return
@@ -154,7 +180,7 @@ class World:
             self.esper.detach(entity, component)
 
     def has(self, entity: int, component: type) -> bool:
-        """Whether the entity is alive and has a component."""
+        """Whether an entity is in the world, and has a component of this class."""
         if not hasattr(component, "__layout__"):
             return component in self.esper.entities.get(entity, ())
         with self.lock.briefly():
@@ -162,7 +188,14 @@ class World:
             return row is not None and bool(self.storage.table(layout_of(component)).present[row])
 
     def get(self, entity: int, component: type[T]) -> T:
-        """An entity's component. Writing to its fields changes the world."""
+        """An entity's component. Writing to its fields changes the world.
+
+        A declared component comes as a proxy. That follows the entity when rows move, and raises `InputError` for NaN
+        or a value out of range. A plain object comes as itself.
+
+        Raises:
+            KeyError: The entity is gone, or has no such component.
+        """
         if hasattr(component, "__layout__"):
             return cast(T, proxy_class(layout_of(component))(self.storage, entity))
         if entity not in self:
@@ -181,27 +214,32 @@ class World:
     # Rows. They move when entities are removed.
 
     def row(self, entity: int) -> int:
+        """An entity's index in every column. It holds until the next removal, so keep ids and not rows."""
         try:
             return self.storage.row_of[entity]
         except KeyError:
             raise DeadEntityError(entity) from None
 
     def rows(self, *components: type, without: Iterable[type] = ()) -> NDArray[np.int32]:
-        """The rows that have all of these components, and none of those."""
+        """The rising indices of the rows that have all of these declared components, and none of those `without`."""
         wanted, unwanted = slots_of(*components), slots_of(*without)
         with self.lock.briefly():
             return self.storage.rows(wanted, unwanted)
 
     def column(self, component: type) -> NDArray[Any]:
-        """A component's records, indexed by row. Rows without it hold zeros.
+        """A declared component's records, as a numpy array that is indexed by row. Rows without it hold zeros.
 
-        Writing to the array changes the world. It has the rows of this moment, and stays live through later spawns.
+        Writing to the array changes the world. It has the rows of this moment, and stays live through later spawns. A
+        bad number in one of the engine's components is an `InputError` as the system ends, or at the next step.
+
+        Example:
+            world.column(Health)["points"][world.rows(Health, Burning)] -= 1
         """
         with self.lock.briefly():
             return self.storage.lend(layout_of(component)).records[: self.storage.count]
 
     def ids(self, *components: type) -> list[int]:
-        """The entities that have all of these components."""
+        """The entities that have all of these declared components, in the order of their rows."""
         wanted = slots_of(*components)
         with self.lock.briefly():
             return self.storage.ids[self.storage.rows(wanted)].tolist()
@@ -241,14 +279,14 @@ class World:
     # Resources
 
     def resource(self, cls: type[R]) -> R:
-        """The world's instance of a resource, made with no arguments if it has none yet."""
+        """The world's instance of a `Resource` class. If it has none yet, one is made with no arguments."""
         if cls not in self.contexts[0].resources:
             self.provide(cls())
         return cast(R, self.contexts[0].resources[cls])
 
     @locked
     def provide(self, resource: Resource) -> None:
-        """Make this the world's instance of its class."""
+        """Make this the world's instance of its `Resource` class, in place of any other."""
         refuse_in_hook()
         for number, context in enumerate(self.contexts):
             if number and isinstance(resource, Scratch):
@@ -261,21 +299,29 @@ class World:
     # Events and requests
 
     def queue(self, kind: type) -> Queue:
+        """The records of a class of event or request: those that are `waiting`, and the events of the `last_tick`."""
         return self.contexts[0].queue(layout_of(kind))
 
     @locked
     def emit(self, record: Any) -> None:
-        """Queue an event or a request."""
+        """Queue an instance of an `@event` or `@request` class. A field that is out of range is an `InputError`.
+
+        Listeners hear an event as the tick ends, and systems in the next. A request waits for the system that takes it.
+
+        Example:
+            world.emit(Damage(sheep, amount=2))
+        """
         refuse_in_hook()
         self.queue(type(record)).append(layout_of(record).pack(record))
 
     def listen(self, kind: type[T], listener: Callable[[T], object]) -> None:
-        """Call a function with each event of a kind, in order, as the tick ends."""
+        """As `Simulation.on`: call a function with each event of a kind, in order, as the tick ends."""
         if getattr(getattr(kind, "__layout__", None), "role", None) != "event" or not isinstance(kind, type):
             raise TypeError(f"{kind!r} is not a class of event, such as mobkit.components.Died")
         self._listeners.append((kind, listener))
 
     def unlisten(self, listener: Callable[[Any], object]) -> None:
+        """As `Simulation.off`: stop calling a listener."""
         self._listeners = [(kind, other) for kind, other in self._listeners if other != listener]
 
     @property

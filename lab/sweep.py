@@ -22,9 +22,17 @@ MAX_CASES = 100_000
 
 
 class Sweep:
-    """The cases of some built-in suites, folders and files. Making one checks them all, and runs nothing.
+    """The cases of some scenarios: each in four rotations, and with each of its seeds. Making one runs nothing.
 
-    `seed` takes the place of each scenario's own seeds. `case` picks cases by name, and may have wildcards.
+    Args:
+        *targets: Names of built-in suites, and paths of folders and files.
+        seed: Takes the place of each scenario's own seeds.
+        case: Picks cases by name, and may have wildcards, as in "*/wall:90:*".
+        plugins: Python files to load, as with `--plugin`.
+        mobs: A further folder of mob definitions.
+
+    Raises:
+        InputError: A scenario has mistakes, no case has that name, or there are more than 100,000.
     """
 
     def __init__(
@@ -72,7 +80,12 @@ class Sweep:
         scheduler: str | None = None,
         send: Sequence[str | Path] = (),
     ) -> Report:
-        """Run every case: on local processes, by default one for each core, or on a Dask cluster."""
+        """Run every case, and return the report. One that raises, or whose process dies, is an error in the report.
+
+        Args:
+            workers: As for `Executor`, and so are `scheduler` and `send`.
+            on_result: Is called with each result as it comes in.
+        """
         executor = Executor(workers, scheduler, send)
         self._began, self._results = perf_counter(), {}
         self.compile()
@@ -105,7 +118,14 @@ def run(
     send: Sequence[str | Path] = (),
     **choices: Any,
 ) -> Report:
-    """Run built-in suites, folders and files. The other keywords are those of `Sweep`."""
+    """Run built-in suites, folders and files, and return the report.
+
+    `workers`, `scheduler` and `send` are as for `Executor`. The other arguments, and the errors, are those of `Sweep`.
+
+    Example:
+        if __name__ == "__main__":  # Workers import this file.
+            assert lab.run("wall.toml", seed=7).ok
+    """
     return Sweep(*targets, **choices).run(workers, scheduler=scheduler, send=send)
 
 

@@ -48,8 +48,10 @@ class RegionCount:
         return sum(self.entries_by_kind.values())
 
 
-class Tallies(Resource):
+class RegionTotals(Resource):
     """By region, in the scene's order, and then by type."""
+
+    saved_as = "Tallies"
 
     names: list[str]
     entered: list[dict[str, int]]
@@ -61,25 +63,25 @@ class Tallies(Resource):
 
 
 def region_counts(world: World) -> dict[str, RegionCount]:
-    if Tallies not in world.contexts[0].resources:  # To make it now would change the state hash.
+    if RegionTotals not in world.contexts[0].resources:  # To make it now would change the state hash.
         return {}
-    tallies, rows = world.resource(Tallies), world.rows(Visitor, c.Kind)
+    totals, rows = world.resource(RegionTotals), world.rows(Visitor, c.Kind)
     kinds, inside = world.storage.column(c.Kind)["name"][rows], world.storage.column(Visitor)["inside"][rows]
     return {
         name: RegionCount(
-            count_by_kind(kinds[inside >> bit & 1 == 1]), dict(tallies.entered[bit]), dict(tallies.entries[bit])
+            count_by_kind(kinds[inside >> bit & 1 == 1]), dict(totals.entered[bit]), dict(totals.entries[bit])
         )
-        for bit, name in enumerate(tallies.names)
+        for bit, name in enumerate(totals.names)
     }
 
 
 def region_system(world: World, regions: list[Region], kinds_of: Callable[[list[str]], list[int]]) -> System:
     """`kinds_of` gives the symbols of the types that answer to some names and tags."""
-    world.provide(Tallies([region.name for region in regions]))
+    world.provide(RegionTotals([region.name for region in regions]))
 
     def count_visitors(world: World) -> None:
         """Note which regions each mob has its feet in."""
-        rows, tallies = world.rows(c.Kind, c.Position), world.resource(Tallies)
+        rows, totals = world.rows(c.Kind, c.Position), world.resource(RegionTotals)
         places, kinds = world.storage.column(c.Position)[rows], world.storage.column(c.Kind)["name"][rows]
         inside = np.zeros(len(rows), np.int64)
         for bit, region in enumerate(regions):
@@ -93,8 +95,8 @@ def region_system(world: World, regions: list[Region], kinds_of: Callable[[list[
         for bit, region in enumerate(regions):
             if (arrived := (inside & ~visitors["inside"]) >> bit & 1 == 1).any():
                 first_time = arrived & (visitors["visited"] >> bit & 1 == 0)
-                tallies.entries[bit] = count_by_kind(kinds[arrived], tallies.entries[bit])
-                tallies.entered[bit] = count_by_kind(kinds[first_time], tallies.entered[bit])
+                totals.entries[bit] = count_by_kind(kinds[arrived], totals.entries[bit])
+                totals.entered[bit] = count_by_kind(kinds[first_time], totals.entered[bit])
                 for entity in world.storage.ids[rows[arrived]].tolist():
                     world.emit(Entered(entity, symbol(region.name)))
         visitors["inside"] = inside

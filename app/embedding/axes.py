@@ -7,15 +7,15 @@ from numpy.typing import ArrayLike, NDArray
 
 
 def to_panda(points: ArrayLike) -> NDArray[Any]:
-    """A point, or an array of them, in Panda3D's axes."""
+    """A point, or an array of them, in Panda3D's axes, where z is up: (x, y, z) becomes (x, -z, y)."""
     return np.asarray(points, float)[..., [0, 2, 1]] * (1, -1, 1)
 
 
 def from_panda(points: ArrayLike) -> NDArray[Any]:
-    """A point, or an array of them, in our axes."""
+    """A point of Panda3D's, or an array of them, in our axes, where y is up: (x, y, z) becomes (x, z, -y)."""
     return np.asarray(points, float)[..., [0, 2, 1]] * (1, 1, -1)
 
 
 def heading(yaw: Any) -> Any:
-    """Panda3D's heading for a model that faces its +y. The same sum turns a heading back into a yaw."""
+    """Panda3D's heading, in degrees, for a yaw and a model that faces its +y. It also turns a heading into a yaw."""
     return 180 - yaw

@@ -17,8 +17,10 @@ from .entities import spawn
 _PASSING = (c.Asleep, c.Contact, c.Controls, c.Gaze, c.LastHurt, c.Pose, c.Velocity)
 
 
-class Absentees(Resource):
+class LoggedOutPlayers(Resource):
     """For each player who has logged out: its type, its last id, and its components by name."""
+
+    saved_as = "Absentees"
 
     players: dict[str, dict[str, Any]]
 
@@ -38,13 +40,13 @@ def log_out(world: World, player: int) -> None:
         if _is_kept(cls)
     }
     absentee = {"mob": str(world.get(player, c.Kind).name), "id": player, "components": kept}
-    world.resource(Absentees).players[str(world.get(player, Account).name)] = absentee
+    world.resource(LoggedOutPlayers).players[str(world.get(player, Account).name)] = absentee
     world.remove(player)
 
 
 def log_in(engine: Engine, name: str) -> int:
     """Spawn a player where it stood, and give it all that it left with, its pets included."""
-    world, players = engine.world, engine.world.resource(Absentees).players
+    world, players = engine.world, engine.world.resource(LoggedOutPlayers).players
     if name not in players:
         raise unknown("logged-out player", name, players)
     at = [players[name]["components"]["Position"][axis] for axis in "xyz"]

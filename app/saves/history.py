@@ -41,7 +41,19 @@ class Keyframe:
 
 
 class History:
-    """The state at a tick is as the next tick found it: with all that was done to it in between."""
+    """A simulation's past, from `sim.keep_history()`: a snapshot every 100 ticks, and the orders between them.
+
+    The state at a tick is as the next tick found it, with all that was done to it in between.
+
+    Attributes:
+        last: The latest tick that it holds.
+
+    Example:
+        history = sim.keep_history()
+        sim.step(100)
+        history.seek(40)
+        sim.hurt(sheep, 2)  # Ticks 41 to 100 are dropped, and the run goes on from here.
+    """
 
     def __init__(self, engine: Engine, give: Callable[[Input], None], ticks: int | None, megabytes: float) -> None:
         engine.require_pause("begin a history")
@@ -71,6 +83,7 @@ class History:
 
     @property
     def first(self) -> int:
+        """The earliest tick that it still holds."""
         return min(self.keyframes)
 
     @property
@@ -97,6 +110,7 @@ class History:
 
     @property
     def megabytes(self) -> float:
+        """Roughly how much memory it takes."""
         states = [keyframe.state for keyframe in self.keyframes.values()]
         size = sum(_PER_ARRAY * len(s.arrays) + _PER_OBJECT * len(s.values["objects"]) for s in states)
         size += _PER_TICK * len(self.checksums)
@@ -105,12 +119,22 @@ class History:
 
     @locked
     def inputs(self, first: int | None = None, last: int | None = None) -> list[Input]:
+        """The orders that were given from tick `first` to tick `last`, both included, and by default all of them."""
         first, last = self._within(first, last)
         return [entry for tick, entries in self.logged.items() if first <= tick <= last for entry in entries]
 
     @locked
     def lane(self, entity: int, first: int | None = None, last: int | None = None) -> Lane:
-        """The behaviours that an entity ran, and the events that it had a part in."""
+        """What an entity did and underwent. It need not be in the world now.
+
+        Args:
+            entity: Its id.
+            first: The first tick of interest. By default it is the history's first.
+            last: The last, which is included.
+
+        Returns:
+            The `spans` of the behaviours that it ran, and the `moments` of the events that name it.
+        """
         first, last = self._within(first, last)
         running = explain(self.engine, entity).behaviours if entity in self.engine.world else []
         lane = self.journal.lane(entity, self.first, self.last, running)
@@ -177,7 +201,7 @@ class History:
 
     @locked
     def branch(self) -> None:
-        """Drop the future, and go on from here."""
+        """After a seek, drop the future and go on from here. Any change to the world does so too."""
         if self.rewound:
             self.last = self._tick
             self._forget_outside(self.first)
@@ -239,7 +263,18 @@ class History:
 
     @locked
     def seek(self, tick: int) -> None:
-        """Put the world exactly as it was at a tick. Listeners hear nothing of the ticks that are run again."""
+        """Put the world exactly as it was at a tick. This also mends a world that an error left half way through one.
+
+        Systems run again for the ticks since the nearest snapshot, and listeners hear nothing of those. Plain objects
+        are made anew, so get them again afterwards.
+
+        Args:
+            tick: From `first` to `last`.
+
+        Raises:
+            InputError: The history has no such tick, or a system called this.
+            ReplayError: A tick came out otherwise than before. The world then stands at the snapshot before it.
+        """
         self.engine.require_pause("seek")
         is_sound, systems, known_systems = self._is_sound(), self.engine.systems, self._expected[2]
         if is_sound:

@@ -27,6 +27,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Moment:
+    """One event: its `tick`, the `name` of its class, and its `fields` by name."""
+
     tick: int
     name: str  # of the event's class
     fields: dict[str, Any]
@@ -34,6 +36,8 @@ class Moment:
 
 @dataclass(frozen=True)
 class Lane:
+    """One entity's part of a history: the `spans` of its behaviours and the `moments` of its events, oldest first."""
+
     spans: list[Span]
     moments: list[Moment]
 

@@ -29,13 +29,21 @@ class Scene:
 
 
 def built_in_scenes() -> dict[str, Path]:
+    """The file of each scene that comes with mobkit, by its name."""
     return {path.stem: path for path in sorted((DATA / "scenes").glob("*.toml"))}
 
 
 def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[str, Any] | None = None) -> Scene:
-    """A built-in scene by name, a scene's file, or a build. A file also sees the mobs in a `mobs` folder beside it.
+    """Read and check a scene, from which any number of simulations can start.
 
-    A mob's own file gives a paddock. `build` has keys of `[terrain]`, such as `pad`, for a build.
+    Args:
+        scene: A built-in scene's name, or the path of a scene, a build or a mob's file, which gives a paddock. A file
+            also sees the mobs in a `mobs` folder beside it.
+        mobs: A further folder of mob definitions.
+        build: For a build, keys of `[terrain]`, such as `pad`.
+
+    Raises:
+        InputError: It has mistakes. The message lists each with its file, its key and the likely fix.
     """
     path, built_in = Path(scene), built_in_scenes()
     if isinstance(scene, str) and normal_name(scene) in built_in and not path.is_file():

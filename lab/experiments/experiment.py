@@ -18,7 +18,7 @@ from ...ecs import InputError
 from ..inputs import UserFiles, files_read, plugin_systems
 from ..versions import code_digest, digest, engine_digest, scene_digests
 from ..workers.executor import Executor
-from ..workers.process_pool import Locate, Mishap
+from ..workers.process_pool import JobError, Locate
 from .census import Census
 from .provenance import CHANGES, Provenance
 from .settings import MAX_RUNS, as_text, vary
@@ -84,10 +84,21 @@ def _scene(inputs: UserFiles, choices: str, build: str, _expected: str) -> tuple
 
 
 class Experiment:
-    """Making one checks the scene with every choice of settings, and runs nothing.
+    """A scene, run with every seed and every choice of settings. Making one checks them all, and runs nothing.
 
-    `settings` gives the values to try for each key of the scene. There is a row `every` so many ticks, or else one
-    at the end. `blocks` are counted too.
+    Args:
+        scene: A built-in scene's name, or a file.
+        ticks: The length of each run.
+        seeds: By default, the scene's own.
+        settings: The values to try for each key of the scene, as in `{"spawn.hare.count": [10, 100]}`.
+        every: The ticks between the rows of a run. By default it has one row, at its end.
+        blocks: Names of blocks to count too.
+        plugins: Python files to load, as with `--plugin`.
+        mobs: A further folder of mob definitions.
+        threads: For each run.
+
+    Raises:
+        InputError: The scene has a mistake with some choice, or there are more than 100,000 runs.
     """
 
     def __init__(
@@ -126,7 +137,13 @@ class Experiment:
             self._setups[text] = common | {"options": digest([runs[0].moments, sorted(names)])} | parts
 
     def table(self, path: str | Path | None = None, overwrite: bool = False, resume: bool = False) -> Table:
-        """A table for its rows, which is kept in a file if there is a `path`."""
+        """A table for its rows, to give to `run`.
+
+        Args:
+            path: A CSV file in which to keep it.
+            overwrite: Replace that file if it exists.
+            resume: Take over the runs that it holds. With neither, a file that exists is an `InputError`.
+        """
         moments = next(iter(self.runs.values())).moments
         return Table(self.keys, list(self.runs), moments, Path(path) if path else None, overwrite, resume)
 
@@ -137,7 +154,16 @@ class Experiment:
     def run(
         self, table: Table | None = None, executor: Executor | None = None, on_run: Callable[[Label], object] = id
     ) -> Table:
-        """Do the runs that a table lacks. Each is added as it ends, so an interruption loses only those in hand."""
+        """Do the runs that a table lacks, and return it. Each is added as it ends, so Ctrl-C loses only those in hand.
+
+        Args:
+            table: By default, a new one in memory.
+            executor: By default, a process for each core.
+            on_run: Is called with the seed and the settings of each run that ends, as text.
+
+        Raises:
+            InputError: The table was begun with another scene, other options or another mobkit.
+        """
         table, executor = table or self.table(), executor or Executor()
         waiting = [run for label, run in self.runs.items() if label not in table.finished]
         provenance = Provenance(table.path) if table.path else None
@@ -153,7 +179,7 @@ class Experiment:
             table.tidy()
         return table
 
-    def _answers(self, runs: list[Run], executor: Executor) -> Generator[tuple[Run, Counts | Mishap], None, None]:
+    def _answers(self, runs: list[Run], executor: Executor) -> Generator[tuple[Run, Counts | JobError], None, None]:
         if runs:
             files = [Path(self._inputs.path), *self._files, *files_read((), self._plugins)]
             with closing(executor.run(count_run, runs, files)) as answers:
@@ -176,7 +202,7 @@ class Experiment:
         doubtful = [self.runs[label] for label in table.finished if label in unknown or label == busiest]
         with closing(self._answers(doubtful, executor)) as answers:
             for run, answer in answers:
-                if isinstance(answer, Mishap):
+                if isinstance(answer, JobError):
                     raise InputError(f"{table.path}: seed {run.seed} could not be run again:\n{answer.text}")
                 if answer.nonzero() != table.finished[run.label].nonzero():
                     raise InputError(

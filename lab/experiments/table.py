@@ -46,7 +46,7 @@ def cell(text: str) -> str:
 
 
 class Table:
-    """With a file, each run is appended as it ends, and `tidy` puts them in order."""
+    """An experiment's `header` and `rows()`. With a file, each run is appended as it ends, and `tidy` sorts them."""
 
     def __init__(
         self, keys: list[str], labels: list[Label], ticks: list[int], path: Path | None, overwrite: bool, resume: bool
@@ -64,6 +64,7 @@ class Table:
 
     @property
     def header(self) -> list[str]:
+        """The names of the columns: the seed, each setting, the tick, each count, and the error."""
         return [*self._front, *self._columns, "error"]
 
     def rows(self, labels: Iterable[Label] | None = None) -> Iterator[list[Any]]:

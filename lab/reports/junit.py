@@ -10,6 +10,7 @@ _NOT_XML = re.compile("[^\t\n\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010f
 
 def junit_xml(report: Report) -> bytes:
     # A server takes a file with no tests for a success.
+    """A report as JUnit XML, in UTF-8. A report with no cases has one error, so that a server does not pass it."""
     results = report.results or [Result("no cases", "lab", error="there are no cases to run")]
     root = Element("testsuites", _totals("mobkit lab", results))
     suites: dict[str, list[Result]] = {}

@@ -54,6 +54,7 @@ class Result:
 
     @property
     def passed(self) -> bool:
+        """Whether its outcome is "passed"."""
         return self.outcome == "passed"
 
     @property
@@ -111,32 +112,38 @@ class Report:
 
     @property
     def passed(self) -> int:
+        """How many cases passed."""
         return sum(result.passed for result in self.results)
 
     @property
     def failed(self) -> int:
-        """Errors included."""
+        """How many did not, errors included."""
         return sum(result.failed for result in self.results)
 
     @property
     def observed(self) -> int:
+        """How many runs in the wilderness were watched, and not graded."""
         return len(self.results) - self.cases
 
     @property
     def errors(self) -> int:
+        """How many cases raised, died or were missing."""
         return sum(result.outcome in ("error", "harness_error") for result in self.results)
 
     @property
     def ok(self) -> bool:
+        """Whether there were cases, and none failed."""
         return bool(self.results) and not self.failed
 
     def by_scenario(self) -> dict[str, list[Result]]:
+        """The results of each scenario, by its name."""
         scenarios: dict[str, list[Result]] = {}
         for result in self.results:
             scenarios.setdefault(result.scenario, []).append(result)
         return scenarios
 
     def as_json(self) -> dict[str, Any]:
+        """What `--json` prints, as plain data."""
         names = ("ok", "cases", "passed", "failed", "errors", "observed", "seconds")
         return {name: getattr(self, name) for name in names} | {"results": [r.as_json() for r in self.results]}
 

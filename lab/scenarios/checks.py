@@ -8,7 +8,7 @@ from ...ecs import InputError
 from ...schema.toml import Problems
 from ..reports.results import Failure
 from .expressions import Expression
-from .scenario_world import Cast, ScenarioWorld, Subject
+from .scenario_world import ScenarioScope, ScenarioWorld, Subject
 
 # The sorts of check, each with what is wrong when it fails.
 _REASONS = {"eventually": "it never held", "always": "it is false", "never": "it is true"}
@@ -45,13 +45,13 @@ class Check(Subject):
         window += [f"to {self.end}"] * (self.end is not None)
         return " ".join(f"{self.who}: {', '.join([f'{self.sort} {self.condition}', *window])}".split())
 
-    def check(self, cast: Cast, ticks: int, problems: Problems, key: str) -> None:
+    def check(self, scope: ScenarioScope, ticks: int, problems: Problems, key: str) -> None:
         """Add to `problems` whatever the schema cannot see."""
-        self.check_subject(cast, problems, key)
+        self.check_subject(scope, problems, key)
         for name, text in ((self.sort, self.condition), ("after", self.after)):
             with problems.at(f"{key}.{name}"):
                 if text is not None:
-                    Expression(text, cast)
+                    Expression(text, scope)
         for name, tick in (("from", self.start), ("to", self.end or 0)):
             if tick > ticks:
                 problems.add(f"{key}.{name}", f"the run ends at tick {ticks}")
@@ -62,10 +62,10 @@ class Check(Subject):
 class CheckRunner:
     """One check in one run. Each entity has a window of its own."""
 
-    def __init__(self, check: Check, cast: Cast, stage: ScenarioWorld) -> None:
+    def __init__(self, check: Check, scope: ScenarioScope, stage: ScenarioWorld) -> None:
         self.check, self.stage = check, stage
-        self.condition = Expression(check.condition, cast)
-        self.after = Expression(check.after, cast) if check.after else None
+        self.condition = Expression(check.condition, scope)
+        self.after = Expression(check.after, scope) if check.after else None
         self.seen: set[int] = set()
         # Those not yet settled, each with the tick that its window counts from, once that is known.
         self.pending: dict[int, int | None] = {}

@@ -15,7 +15,7 @@ from ...systems.combat.effects import effect_symbol
 from ...systems.conditions.parser import parse
 from ...systems.rules import cause_symbol
 from ...terrain.positions import check_place
-from .scenario_world import Cast, ScenarioWorld, Subject
+from .scenario_world import ScenarioScope, ScenarioWorld, Subject
 
 Yaw = Annotated[float, Field(ge=-1e6, le=1e6)]
 Key = Annotated[float, Field(ge=-1000, le=1000)]
@@ -30,7 +30,7 @@ class Event(Schema):
     when: str = ""  # or it waits for this to hold, and for each earlier event that has a `when`
     watch: Annotated[str, Field(max_length=256)] = ""  # whom that is about, if not its own `entity`
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
         """Add to `problems` whatever the schema cannot see."""
 
     def happen(self, stage: ScenarioWorld) -> None:
@@ -40,8 +40,8 @@ class Event(Schema):
 class EntityEvent(Event, Subject):
     """As it stands, it gives the entity the order of its own name, such as `stop`."""
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        self.check_subject(cast, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        self.check_subject(scope, problems, key)
 
     def happen(self, stage: ScenarioWorld) -> None:
         if not (entities := self.entities(stage)):
@@ -81,12 +81,12 @@ class SetEvent(EntityEvent):
     velocity: Motion | None = None
     yaw: Yaw | None = None
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        super().check(cast, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        super().check(scope, problems, key)
         if self.position is self.velocity is self.yaw is None:
             problems.add(key, "give a `position`, a `velocity` or a `yaw` to set")
         with problems.at(f"{key}.position"):
-            check_place(cast.bounds, self.position or cast.bounds.origin)
+            check_place(scope.bounds, self.position or scope.bounds.origin)
 
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
         for cls, given in ((c.Position, self.position), (c.Velocity, self.velocity)):
@@ -103,13 +103,13 @@ class HurtEvent(EntityEvent):
     by: str = ""
     cause: Name = "generic"
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        super().check(cast, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        super().check(scope, problems, key)
         with problems.at(f"{key}.cause"):
             cause_symbol(self.cause)
         with problems.at(f"{key}.by"):
             if self.by:
-                cast.require(self.by)
+                scope.require(self.by)
 
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
         stage.sim.hurt(entity, self.amount, stage.sim.entity(self.by) if self.by else None, self.cause)
@@ -120,8 +120,8 @@ class EffectEvent(EntityEvent):
     level: Annotated[int, Field(ge=0, le=255)] = 1  # 0 takes it away
     ticks: Annotated[int, Field(ge=1, le=c.FOREVER)] = c.FOREVER
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        super().check(cast, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        super().check(scope, problems, key)
         with problems.at(f"{key}.effect"):
             effect_symbol(self.effect)
 
@@ -134,10 +134,10 @@ class TargetEvent(EntityEvent):
 
     target: str  # a name
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        super().check(cast, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        super().check(scope, problems, key)
         with problems.at(f"{key}.target"):
-            cast.require(self.target)
+            scope.require(self.target)
 
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
         getattr(stage.sim, self.do)(entity, stage.sim.entity(self.target))
@@ -148,12 +148,12 @@ class UseEvent(TargetEvent):
     times: Annotated[int, Field(ge=1, le=1000)] = 1
     until: str = ""  # a condition on the target that ends them early
 
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        super().check(cast, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        super().check(scope, problems, key)
         with problems.at(f"{key}.item"):
-            cast.library.items.symbol(self.item or "")
+            scope.library.items.symbol(self.item or "")
         with problems.at(f"{key}.until"):
-            parse(self.until or "true", cast.memories)
+            parse(self.until or "true", scope.memories)
 
     def happen_to(self, stage: ScenarioWorld, entity: int) -> None:
         target = stage.sim.entity(self.target)
@@ -175,8 +175,8 @@ class ExplodeEvent(Event):
 
 
 class SpawnEvent(Event, Placement):
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        check_placement(self, cast.library, cast.bounds, set(), problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        check_placement(self, scope.library, scope.bounds, set(), problems, key)
 
     def happen(self, stage: ScenarioWorld) -> None:
         keys = self.model_dump(by_alias=True, exclude_unset=True, exclude={"mob", "count", *Event.model_fields})
@@ -189,8 +189,8 @@ class SpawnEvent(Event, Placement):
 
 
 class FillEvent(Event, Fill):
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
-        check_fill(self, cast.bounds, problems, key)
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        check_fill(self, scope.bounds, problems, key)
 
     def happen(self, stage: ScenarioWorld) -> None:
         turn = stage.turn

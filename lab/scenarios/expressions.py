@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ...ecs import InputError, component, layout_of, unknown
 from ...systems.conditions.parser import MAX_LENGTH, parse
 from .readings import FUNCTIONS, TURNED_FIELDS, Reading
-from .scenario_world import Cast, ScenarioWorld
+from .scenario_world import ScenarioScope, ScenarioWorld
 
 MAX_READINGS = 16
 _SLOTS = [f"r{number}" for number in range(MAX_READINGS)]
@@ -28,11 +28,11 @@ Readings = component(
 class Expression:
     """A condition that has been checked. It remembers its totals, so each use of one needs its own."""
 
-    def __init__(self, text: str, cast: Cast) -> None:
-        rewriter = _Rewriter(cast)
+    def __init__(self, text: str, scope: ScenarioScope) -> None:
+        rewriter = _Rewriter(scope)
         self.text = rewriter.rewrite(text)
         self._readings = [reading for _, reading in rewriter.readings.values()]
-        parse(self.text, cast.memories)
+        parse(self.text, scope.memories)
 
     def values(self, stage: ScenarioWorld, entities: list[int]) -> NDArray[np.float64]:
         """Call it once a tick, since each call adds to the totals of these entities."""
@@ -62,8 +62,8 @@ def _total(term: Expression) -> Reading:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, cast: Cast) -> None:
-        self.cast = cast
+    def __init__(self, scope: ScenarioScope) -> None:
+        self.scope = scope
         self.readings: dict[str, tuple[str, Reading]] = {}  # the slot of each, by its text
 
     def rewrite(self, text: str) -> str:
@@ -91,16 +91,16 @@ class _Rewriter(ast.NodeTransformer):
         if name == "total":
             if len(node.args) != 1 or node.keywords:
                 raise InputError("total takes one expression, as in total(just.turned)")
-            return self._stand_in(ast.unparse(node), _total(Expression(ast.unparse(node.args[0]), self.cast)))
+            return self._stand_in(ast.unparse(node), _total(Expression(ast.unparse(node.args[0]), self.scope)))
         if name not in FUNCTIONS:
             raise unknown("function", name, [*FUNCTIONS, "total"])
         try:
             arguments = [ast.literal_eval(argument) for argument in node.args]
-            inspect.signature(FUNCTIONS[name]).bind(self.cast, *arguments, **{str(k.arg): 0 for k in node.keywords})
+            inspect.signature(FUNCTIONS[name]).bind(self.scope, *arguments, **{str(k.arg): 0 for k in node.keywords})
         except (TypeError, ValueError):
             wanted = 'a point or a "name"' if name == "distance" else "a cell, or two"
             raise InputError(f"{name} takes {wanted}, as in {name}([1, 0, 2])") from None
-        return self._stand_in(ast.unparse(node), FUNCTIONS[name](self.cast, *arguments))
+        return self._stand_in(ast.unparse(node), FUNCTIONS[name](self.scope, *arguments))
 
     def _stand_in(self, text: str, reading: Reading) -> ast.expr:
         if text not in self.readings:

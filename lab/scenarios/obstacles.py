@@ -11,7 +11,7 @@ from pydantic import Field
 from ...schema.toml import Problems, Schema
 from ...terrain.generation.plan import Triple
 from .events import Event, FillEvent
-from .scenario_world import Cast, ScenarioWorld
+from .scenario_world import ScenarioScope, ScenarioWorld
 
 MAX_CELLS = 65_536
 
@@ -29,11 +29,11 @@ class Area(Schema):
 
 
 class LayoutEvent(Event, Area):
-    def check(self, cast: Cast, problems: Problems, key: str) -> None:
+    def check(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
         if math.prod(map(len, self.sides)) > MAX_CELLS:
             problems.add(key, f"its box can have {MAX_CELLS:,} cells")
         for block in self.palette():
-            _fill(self.start, self.end, block).check(cast, problems, key)
+            _fill(self.start, self.end, block).check(scope, problems, key)
 
     def happen(self, stage: ScenarioWorld) -> None:
         dice = random.Random(f"{stage.sim.seed} {stage.sim.tick} {self.start} {self.end} {self.palette()}")

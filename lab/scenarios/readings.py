@@ -14,18 +14,18 @@ from ...terrain.editing import checked_cell
 from ...terrain.geometry import EPSILON
 from ...terrain.positions import point
 from .rotation import Turn
-from .scenario_world import Cast, ScenarioWorld
+from .scenario_world import ScenarioScope, ScenarioWorld
 
 # Gives a number for each of some entities. NaN is a missing value.
 Reading: TypeAlias = Callable[[ScenarioWorld, list[int]], ArrayLike]
 
 
-def distance(cast: Cast, to: Any, /) -> Reading:
+def distance(scope: ScenarioScope, to: Any, /) -> Reading:
     """From its feet to a point, or to the feet of a named entity."""
     if not isinstance(to, str):
         place = point(to)
         return lambda stage, entities: np.linalg.norm(stage.feet(entities) - place, axis=1)
-    cast.require(to)
+    scope.require(to)
 
     def read(stage: ScenarioWorld, entities: list[int]) -> ArrayLike:
         other = stage.named(to)
@@ -34,9 +34,9 @@ def distance(cast: Cast, to: Any, /) -> Reading:
     return read
 
 
-def inside(cast: Cast, start: Any, end: Any = None, /) -> Reading:
+def inside(scope: ScenarioScope, start: Any, end: Any = None, /) -> Reading:
     """Its feet are in a box of cells."""
-    low, high = _box(cast, start, end)
+    low, high = _box(scope, start, end)
 
     def read(stage: ScenarioWorld, entities: list[int]) -> ArrayLike:
         feet = stage.feet(entities)
@@ -45,9 +45,9 @@ def inside(cast: Cast, start: Any, end: Any = None, /) -> Reading:
     return read
 
 
-def touches(cast: Cast, start: Any, end: Any = None, /) -> Reading:
+def touches(scope: ScenarioScope, start: Any, end: Any = None, /) -> Reading:
     """Its body overlaps a box of cells."""
-    low, high = _box(cast, start, end)
+    low, high = _box(scope, start, end)
 
     def read(stage: ScenarioWorld, entities: list[int]) -> ArrayLike:
         feet, boxes = stage.feet(entities), stage.world.storage.column(BoundingBox)[stage.rows(entities)]
@@ -58,9 +58,9 @@ def touches(cast: Cast, start: Any, end: Any = None, /) -> Reading:
     return read
 
 
-def plans_through(cast: Cast, start: Any, end: Any = None, /) -> Reading:
+def plans_through(scope: ScenarioScope, start: Any, end: Any = None, /) -> Reading:
     """The route ahead of it would take its feet into a box of cells."""
-    low, high = _box(cast, start, end)
+    low, high = _box(scope, start, end)
 
     def crosses(stage: ScenarioWorld, entity: int) -> bool:
         ahead = stage.sim.route(entity).nodes if stage.world.has(entity, Route) else []
@@ -70,9 +70,9 @@ def plans_through(cast: Cast, start: Any, end: Any = None, /) -> Reading:
     return lambda stage, entities: np.array([crosses(stage, entity) for entity in entities])
 
 
-def changed(cast: Cast, start: Any, end: Any = None, /) -> Reading:
+def changed(scope: ScenarioScope, start: Any, end: Any = None, /) -> Reading:
     """How many cells of a box hold another block than when the check first looked."""
-    low, high = _box(cast, start, end)
+    low, high = _box(scope, start, end)
     first: list[NDArray[Any]] = []
     counts: dict[int, int] = {}  # by the terrain's revision
 
@@ -97,8 +97,8 @@ def _leg_enters(a: NDArray[Any], b: NDArray[Any], low: NDArray[Any], high: NDArr
     return max(shares.min(axis=0).max(), 0) <= min(shares.max(axis=0).min(), 1)
 
 
-def _box(cast: Cast, start: Any, end: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-    corners = [checked_cell(cast.bounds, corner) for corner in (start, start if end is None else end)]
+def _box(scope: ScenarioScope, start: Any, end: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    corners = [checked_cell(scope.bounds, corner) for corner in (start, start if end is None else end)]
     return np.min(corners, axis=0), np.max(corners, axis=0) + 1
 
 

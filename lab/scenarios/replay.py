@@ -53,14 +53,14 @@ def relive(trial: Trial | Pursuit) -> Exception | None:
 def spotlight(trial: Trial | Pursuit, opening: int, end: int) -> int | None:
     """Rewind a case that has been relived, and aim its camera. Returns the entity to watch, if it is there by then."""
     sim, history = trial.sim, trial.sim.keep_history(None)
-    cast = [
+    watched = [
         *(entity for failure in trial.failures for entity in failure.entities),
         *sim.world.resource(Roster).ids.values(),
     ]
     for tick in (end, opening):
         history.seek(tick)
-        cast = [entity for entity in cast if entity in sim.world] or cast
-        if cast and cast[0] in sim.world and not sim.camera:
-            feet = np.array([*sim.world.get(cast[0], Position)])  # pyright: ignore
+        watched = [entity for entity in watched if entity in sim.world] or watched
+        if watched and watched[0] in sim.world and not sim.camera:
+            feet = np.array([*sim.world.get(watched[0], Position)])  # pyright: ignore
             sim.camera = CameraTable(at=(feet + _VANTAGE).tolist(), look_at=feet.tolist())
-    return cast[0] if cast and cast[0] in sim.world else None
+    return watched[0] if watched and watched[0] in sim.world else None

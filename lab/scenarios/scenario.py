@@ -17,7 +17,7 @@ from ...schema.toml import Problems, Schema, merged, read_toml, validated
 from .checks import Check
 from .events import Event, SpawnEvent
 from .jitter import MAX_JITTER
-from .scenario_world import Cast
+from .scenario_world import ScenarioScope
 from .script import check_timing, read_event
 
 MAX_TICKS = 1_000_000
@@ -69,7 +69,7 @@ class Scenario:
     path: Path
     variant: str
     scene: Scene
-    cast: Cast
+    scope: ScenarioScope
     ticks: int
     seeds: Sequence[int]
     events: list[Event]
@@ -80,7 +80,15 @@ class Scenario:
 
 
 def load_scenarios(path: str | Path, mobs: str | Path | None = None) -> list[Scenario]:
-    """One scenario for each variant of a file. It also sees the mobs in a `mobs` folder beside it."""
+    """Read and check a scenario's file, and return one scenario for each of its variants.
+
+    Args:
+        path: The file. It also sees the mobs in a `mobs` folder beside it.
+        mobs: A further folder of mob definitions.
+
+    Raises:
+        InputError: It has mistakes. The message lists each with its key.
+    """
     path = Path(path)
     tables, files = _read_with_bases(path)
     variants = validated(_Variants, {"variants": tables.pop("variants", {})}, str(path)).variants
@@ -117,7 +125,7 @@ def _make_scenario(tables: dict[str, Any], files: list[Path], variant: str, fold
     source = f"{path} (variant {variant})" if variant else str(path)
     table = validated(with_plugin_keys(ScenarioTable), tables, source)
     scene = make_scene({key: tables[key] for key in tables if key not in OWN_KEYS}, path.stem, source, folders)
-    cast, problems = Cast(scene), Problems(source)
+    scope, problems = ScenarioScope(scene), Problems(source)
     if not table.check:
         problems.add("check", "a scenario needs at least one [[check]]")
     if table.ends_early and not any(check.eventually for check in table.check):
@@ -126,17 +134,28 @@ def _make_scenario(tables: dict[str, Any], files: list[Path], variant: str, fold
     events = {f"event[{index}]": event for index, event in enumerate(read) if event}
     for event in events.values():
         if isinstance(event, SpawnEvent):
-            cast.add(event)
+            scope.add(event)
     for key, event in events.items():
-        event.check(cast, problems, key)
-        check_timing(event, cast, problems, key)
+        event.check(scope, problems, key)
+        check_timing(event, scope, problems, key)
         if event.tick + event.delay >= table.ticks:
             problems.add(f"{key}.tick", f"it must come before the run ends, at tick {table.ticks}")
     problems.raise_any()  # Checks may name what events spawn.
     for index, check in enumerate(table.check):
-        check.check(cast, table.ticks, problems, f"check[{index}]")
+        check.check(scope, table.ticks, problems, f"check[{index}]")
     problems.raise_any()
     seeds, listed = list(dict.fromkeys(table.seeds)) or [table.seed], list(events.values())
     return Scenario(
-        name, path, variant, scene, cast, table.ticks, seeds, listed, table.check, table.ends_early, files, table.jitter
+        name,
+        path,
+        variant,
+        scene,
+        scope,
+        table.ticks,
+        seeds,
+        listed,
+        table.check,
+        table.ends_early,
+        files,
+        table.jitter,
     )

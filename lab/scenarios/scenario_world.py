@@ -68,7 +68,7 @@ def evaluate_rows(
         values[index] = run_code(mobs[rows[index]], code, 0)
 
 
-class Cast:
+class ScenarioScope:
     """What a scenario's events and checks can refer to: its bounds, and all that it spawns at any time."""
 
     def __init__(self, scene: Scene) -> None:
@@ -116,10 +116,10 @@ class Subject(Schema):
     def entities(self, stage: ScenarioWorld) -> list[int]:
         return stage.named(self.entity) if self.entity else stage.every(self.every)
 
-    def check_subject(self, cast: Cast, problems: Problems, key: str) -> None:
-        kinds = cast.library.kind_names
+    def check_subject(self, scope: ScenarioScope, problems: Problems, key: str) -> None:
+        kinds = scope.library.kind_names
         if self.entity:
             with problems.at(f"{key}.entity"):
-                cast.require(self.entity)
+                scope.require(self.entity)
         elif self.every not in kinds:
             problems.add(f"{key}.every", unknown("mob or tag", self.every, kinds))

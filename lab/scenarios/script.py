@@ -11,7 +11,7 @@ from ..reports.results import Failure
 from . import events, obstacles
 from .events import Event
 from .expressions import Expression
-from .scenario_world import Cast, ScenarioWorld
+from .scenario_world import ScenarioScope, ScenarioWorld
 
 EVENTS: dict[str, type[Event]] = {
     "walk_to": events.WalkToEvent,
@@ -41,7 +41,7 @@ def read_event(table: dict[str, Any], problems: Problems, key: str) -> Event | N
     return problems.validate(EVENTS[name], table, key)
 
 
-def check_timing(event: Event, cast: Cast, problems: Problems, key: str) -> None:
+def check_timing(event: Event, scope: ScenarioScope, problems: Problems, key: str) -> None:
     """Add to `problems` whatever is wrong with the keys that say when an event happens."""
     if event.last is not None and not event.period:
         problems.add(f"{key}.last", "it ends a repetition, so give a `period` too")
@@ -51,9 +51,9 @@ def check_timing(event: Event, cast: Cast, problems: Problems, key: str) -> None
         problems.add(key, "`when` is a condition on the entity that `watch` names; give both")
     elif event.when:
         with problems.at(f"{key}.watch"):
-            cast.require(_watched(event))
+            scope.require(_watched(event))
         with problems.at(f"{key}.when"):
-            Expression(event.when, cast)
+            Expression(event.when, scope)
 
 
 def _watched(event: Event) -> str:
@@ -63,7 +63,7 @@ def _watched(event: Event) -> str:
 class Script:
     """The events of one run that are still to happen."""
 
-    def __init__(self, listed: list[Event], cast: Cast, stage: ScenarioWorld) -> None:
+    def __init__(self, listed: list[Event], scope: ScenarioScope, stage: ScenarioWorld) -> None:
         self.stage = stage
         self._timed: dict[int, list[tuple[int, Event]]] = defaultdict(list)  # each with its place in the file
         self._waiting: deque[tuple[Event, Expression, int]] = deque()  # each with its delay
@@ -71,7 +71,7 @@ class Script:
         for place, event in enumerate(listed):
             delay = random.Random(f"{stage.sim.seed} delay {place}").randint(0, event.delay) if event.delay else 0
             if event.when:
-                self._waiting.append((event, Expression(event.when, cast), delay))
+                self._waiting.append((event, Expression(event.when, scope), delay))
             else:
                 self._timed[event.tick + delay].append((place, event))
                 self._last = max(self._last, event.last or 0, event.tick + delay)

@@ -27,6 +27,7 @@ class Collection:
 
 @functools.cache
 def built_in_suites() -> dict[str, Path]:
+    """The folder of each suite that comes with mobkit, by its name."""
     return {path.parent.name: path.parent for path in sorted((DATA / "scenarios").glob(f"*/{MANIFEST}"))}
 
 

@@ -16,7 +16,18 @@ from .trace import Trace
 
 
 class Trial:
-    """A scenario in one rotation and with one seed. It ends at the first tick on which a check fails."""
+    """One case, to step in this process. It ends at the first tick on which a check fails.
+
+    Args:
+        scenario: From `load_scenarios`.
+        rotation: 0, 90, 180 or 270 degrees, clockwise from above. Any other is an `InputError`.
+        seed: By default, the scenario's.
+        systems: Your own, to add to the simulation.
+
+    Attributes:
+        sim: Its `Simulation`, in which all is turned.
+        failures: The checks that have failed.
+    """
 
     def __init__(
         self, scenario: Scenario, rotation: int = 0, seed: int | None = None, systems: Iterable[Any] = ()
@@ -31,14 +42,15 @@ class Trial:
         self.stage = ScenarioWorld(self.sim, turn)
         self.trace = Trace(self.stage)
         self.failures: list[Failure] = []
-        self._judges = [CheckRunner(check, scenario.cast, self.stage) for check in scenario.checks]
-        self._script = Script(scenario.events, scenario.cast, self.stage)
+        self._judges = [CheckRunner(check, scenario.scope, self.stage) for check in scenario.checks]
+        self._script = Script(scenario.events, scenario.scope, self.stage)
         self._satisfied = False
         self._admit()
         self._record()
 
     @property
     def is_over(self) -> bool:
+        """Whether a check has failed, its ticks have run, or it has ended early."""
         return bool(self.failures) or self._satisfied or self.sim.tick >= self.scenario.ticks
 
     def step(self) -> None:

@@ -29,7 +29,7 @@ class Minute:
     grade: Literal["passed", "failed", "unfinished", "observed"] = "unfinished"
 
 
-class Examiner:
+class Grader:
     """A minute that fails stays failed, and the run goes on. It ends early only if the hunter is lost for good."""
 
     def __init__(self, sim: Simulation, course: Course, hunter: Actor, target: Actor, chasms: list[Zone]) -> None:

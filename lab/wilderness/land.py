@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...terrain import AIR, Cell, State, Terrain, TerrainPlan, editing, generate
 from ...terrain.generation.generators import smooth_noise
-from .sites import CIRCUIT, SITES, Waystop, Zone
+from .sites import CIRCUIT, SITES, TrailPoint, Zone
 
 ORIGIN, SIZE = Cell(-64, -20, -64), Cell(128, 52, 128)
 BEYOND = Cell(*np.add(ORIGIN, SIZE).tolist())
@@ -46,13 +46,13 @@ class Land:
     def state(self, cell: tuple[int, int, int]) -> State:
         return self.states[self.blocks[tuple(np.subtract(cell, ORIGIN))]]
 
-    def trail(self, start: tuple[int, int], end: tuple[int, int]) -> list[Waystop]:
+    def trail(self, start: tuple[int, int], end: tuple[int, int]) -> list[TrailPoint]:
         """The waypoints between two columns, without either."""
         legs = math.ceil(math.dist(start, end) / _LEG)
         return [self.stop(x, z) for x, z in np.linspace(start, end, legs + 1)[1:-1].round().astype(int).tolist()]
 
-    def stop(self, x: int, z: int) -> Waystop:
-        return Waystop(x, int(self.heights[x - ORIGIN.x, z - ORIGIN.z]), z)
+    def stop(self, x: int, z: int) -> TrailPoint:
+        return TrailPoint(x, int(self.heights[x - ORIGIN.x, z - ORIGIN.z]), z)
 
 
 def fingerprint(terrain: Terrain) -> str:

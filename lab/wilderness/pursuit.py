@@ -11,12 +11,12 @@ from ..reports.plots import Trail, draw
 from ..reports.results import Failure, Outcome, Result
 from ..scenarios.rotation import Turn
 from .actors import Actor, across
-from .grading import Examiner
+from .grading import Grader
 from .guide import Guide
-from .itinerary import TargetRoute
 from .land import prepare
 from .scenario import MINUTE, TARGET_HEALTH, Outing
-from .sites import Point, Waystop
+from .sites import Point, TrailPoint
+from .target_route import TargetRoute
 
 DAWDLE, WALK, RUN = 0.3, 0.42, 0.75  # of a villager's speed; it panics at the last
 STROLL = 0.45  # of a player's, who would otherwise outwalk any hunter
@@ -36,12 +36,12 @@ class Pursuit:
         self.land.restore(sim.terrain)
         for system in systems:
             sim.add_system(system)
-        self.itinerary = TargetRoute(sim, self.land, self.course)
-        self._stops = self.itinerary.stops()
+        self.target_route = TargetRoute(sim, self.land, self.course)
+        self._stops = self.target_route.stops()
         self.hunter = Actor(sim, sim.spawn(self.course.hunter, self._footing(next(self._stops)), name="hunter"))
         self._stop = next(self._stops)
         self.target = Actor(sim, sim.spawn("quarry", self._footing(self._stop), name="target"))
-        self.examiner = Examiner(sim, self.course, self.hunter, self.target, self.itinerary.chasms)
+        self.grader = Grader(sim, self.course, self.hunter, self.target, self.target_route.chasms)
         self.guide = Guide(sim, self.target, "quarry")
         self.target_failure: Failure | None = None
         self.movement = [(0, *self.hunter.feet, *self.target.feet)]
@@ -49,14 +49,14 @@ class Pursuit:
 
     @property
     def is_over(self) -> bool:
-        return self.sim.tick >= self.outing.ticks or self.examiner.hunter_is_lost or bool(self.target_failure)
+        return self.sim.tick >= self.outing.ticks or self.grader.hunter_is_lost or bool(self.target_failure)
 
     def step(self) -> None:
         sim = self.sim
         sim.step()
         self.hunter.look()
         self.target.look()
-        self.examiner.look()
+        self.grader.look()
         if trouble := self.target.fate or self._lead_target():
             place = ", ".join(f"{value:.1f}" for value in self.target.feet)
             self.target_failure = Failure("the target", f"at {place}", sim.tick, trouble, [self.target.entity])
@@ -75,11 +75,11 @@ class Pursuit:
 
     def _lead_target(self) -> str:
         """Says what has gone wrong, if anything has."""
-        if self.examiner.hit_at == self.sim.tick:
+        if self.grader.hit_at == self.sim.tick:
             self._take_hit()
         if self.course.target == "roaming":
             return ""
-        self.itinerary.stage(self.hunter, self.target, self.examiner)
+        self.target_route.stage(self.hunter, self.target, self.grader)
         if self.guide.follow():
             self._stop = next(self._stops)
             self.guide.send(self._footing(self._stop), self._pace(self._stop))
@@ -87,7 +87,7 @@ class Pursuit:
             self.guide.hurry(self._pace(self._stop))
         return self.guide.failure
 
-    def _pace(self, stop: Waystop) -> float:
+    def _pace(self, stop: TrailPoint) -> float:
         """The target is there to be caught, so it does not add to a long lead."""
         if self.course.target == "player":
             return STROLL
@@ -100,12 +100,12 @@ class Pursuit:
         sim, (leg, tick) = self.sim, self._rallied
         if leg != self.guide.legs or sim.tick - tick >= LONGEST_LEG:
             self._rallied = (self.guide.legs, sim.tick)
-            self.examiner.heal_target(TARGET_HEALTH)
+            self.grader.heal_target(TARGET_HEALTH)
             sim.give_effect(self.target.entity, "speed", RALLY_LEVEL, RALLY_TICKS)
         elif self.course.target != "roaming":
             self.guide.hurry(RUN, harried=True)
 
-    def _footing(self, stop: Waystop) -> Point:
+    def _footing(self, stop: TrailPoint) -> Point:
         """On whatever snow lies there."""
         return stop.x + 0.5, stop.y + self.sim.terrain.block_at(stop.x, stop.y, stop.z).top, stop.z + 0.5
 
@@ -117,7 +117,7 @@ class Pursuit:
             return "aborted"
         if self.course.target != "guided":
             return "observed"
-        if self.examiner.failures:
+        if self.grader.failures:
             return "failed"  # What the target does later does not excuse it.
         return "target_failed" if self.target_failure else "scenario_incomplete" if self._missed() else "passed"
 
@@ -126,31 +126,31 @@ class Pursuit:
         """Why it is not a pass, in order of time."""
         ended = [self.target_failure] if self.target_failure else []
         missed = self._missed() if self.sim.tick >= self.outing.ticks else []
-        return [*self.examiner.failures, *ended, *missed] if self.course.target == "guided" else []
+        return [*self.grader.failures, *ended, *missed] if self.course.target == "guided" else []
 
     def _missed(self) -> list[Failure]:
-        missed = [event for event in self.itinerary.required if event not in self.itinerary.events]
+        missed = [event for event in self.target_route.required if event not in self.target_route.events]
         return [Failure("required", "", self.sim.tick, f"time ran out before {event}", []) for event in missed]
 
     def report(self, result: Result) -> None:
         """Fill in a result, all but its outcome."""
-        examiner, result.failures = self.examiner, self.failures
-        cut_short = [*examiner.failures[-1:] * examiner.hunter_is_lost, *filter(None, [self.target_failure])]
+        grader, result.failures = self.grader, self.failures
+        cut_short = [*grader.failures[-1:] * grader.hunter_is_lost, *filter(None, [self.target_failure])]
         result.details = {
             "fingerprint": self.land.fingerprint,
-            "minutes": [asdict(minute) | {"travel": round(minute.travel, 2)} for minute in examiner.minutes],
-            "events": self.itinerary.events,
-            "broken": examiner.broken,
-            "placed": examiner.placed,
+            "minutes": [asdict(minute) | {"travel": round(minute.travel, 2)} for minute in grader.minutes],
+            "events": self.target_route.events,
+            "broken": grader.broken,
+            "placed": grader.placed,
             "detours": self.guide.detours,
-            "warnings": [*examiner.warnings, *self.guide.warnings, *map(str, cut_short * (not result.failures))],
+            "warnings": [*grader.warnings, *self.guide.warnings, *map(str, cut_short * (not result.failures))],
         }
         # The minute before the first failure, or else the first five.
         last = result.failures[0].tick if result.failures else 5 * MINUTE
         first = last - MINUTE if result.failures else 0
         samples = np.array([sample for sample in self.movement if first <= sample[0] <= last])
         trails = [Trail(self.course.hunter, samples[:, :4]), Trail("target", samples[:, [0, 4, 5, 6]])]
-        edits = [(cell, placed) for tick, cell, placed in examiner.edits if first <= tick <= last]
+        edits = [(cell, placed) for tick, cell, placed in grader.edits if first <= tick <= last]
         marks = ([cell for cell, placed in edits if placed == wanted] for wanted in (False, True))
         result.plot = draw(self.sim.terrain, Turn(0), trails, *marks)
 

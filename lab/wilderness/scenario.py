@@ -79,6 +79,7 @@ def is_outing(tables: Table) -> bool:
 
 
 def load_outing(path: str | Path, mobs: str | Path | None = None) -> Outing:
+    """As `load_scenarios`, for a file with a `[wilderness]` table. `Pursuit` runs the result."""
     path = Path(path)
     table, problems = validated(OutingTable, read_toml(path), str(path)), Problems(str(path), KEY)
     course = table.wilderness

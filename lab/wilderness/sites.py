@@ -28,7 +28,7 @@ class Zone(NamedTuple):
 Fills: TypeAlias = list[tuple[Zone, str]]
 
 
-class Waystop(NamedTuple):
+class TrailPoint(NamedTuple):
     """A waypoint: the cell for the target's feet."""
 
     x: int
@@ -45,7 +45,7 @@ class SiteChange:
     fills: Fills
     ahead: Zone
     behind: Zone
-    walk: list[Waystop] = field(default_factory=list)  # the way past from then on, if it is another
+    walk: list[TrailPoint] = field(default_factory=list)  # the way past from then on, if it is another
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Station:
     inside: Zone
     way: Zone  # which is put back as it was
     work: Literal["broken", "placed"]  # what getting in takes
-    pacing: list[Waystop]
+    pacing: list[TrailPoint]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Landmark:
     z: int
     pad: Zone  # of level ground
     fills: Fills
-    walk: list[Waystop]  # through it, or in and out again
+    walk: list[TrailPoint]  # through it, or in and out again
     change: SiteChange | None = None
     station: Station | None = None
     landmark: Zone | None = None  # which the hunter must enter, land a hit in, and leave
@@ -77,8 +77,8 @@ def _ring(x0: int, y0: int, z0: int, x1: int, y1: int, z1: int, block: str) -> F
     return [(Zone(x0, y0, z0, x1, y1, z1), block), (Zone(x0 + 1, y0, z0 + 1, x1 - 1, y1, z1 - 1), "air")]
 
 
-def _square(x: int, y: int, z: int, radius: int) -> list[Waystop]:
-    return [Waystop(x + dx * radius, y, z + dz * radius) for dx, dz in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+def _square(x: int, y: int, z: int, radius: int) -> list[TrailPoint]:
+    return [TrailPoint(x + dx * radius, y, z + dz * radius) for dx, dz in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
 
 
 _GATE, _FENCE = "spruce_fence_gate[facing=east,open={}]", "spruce_fence"
@@ -89,7 +89,7 @@ _passage = Landmark(
         (Zone(3, 0, -1, 3, 0, 1), _FENCE),
         (Zone(3, 0, 0, 3, 0, 0), _GATE.format("true")),
     ],
-    walk=[Waystop(-10, 0, 0), Waystop(-2, 0, 0, True), Waystop(10, 0, 0, True)],
+    walk=[TrailPoint(-10, 0, 0), TrailPoint(-2, 0, 0, True), TrailPoint(10, 0, 0, True)],
     change=SiteChange(
         "the gate closed",
         [(Zone(3, 0, 0, 3, 0, 0), _GATE.format("false"))],
@@ -102,7 +102,7 @@ _passage = Landmark(
 _drift = Landmark(
     *(25, -38, Zone(-7, 0, -6, 7, 0, 6)),
     fills=[],
-    walk=[Waystop(-6, 0, 0, True), Waystop(6, 0, 0, True)],
+    walk=[TrailPoint(-6, 0, 0, True), TrailPoint(6, 0, 0, True)],
     change=SiteChange(
         "the snow rose",
         [
@@ -123,13 +123,13 @@ _ravine = Landmark(
         (Zone(-2, -1, 0, 2, -1, 3), "spruce_planks"),
         *[(Zone(x, 0, -1, x, 0, 4), _FENCE) for x in (-2, 2)],
     ],
-    walk=[Waystop(0, 0, -8, True), Waystop(0, 0, 8, True)],
+    walk=[TrailPoint(0, 0, -8, True), TrailPoint(0, 0, 8, True)],
     change=SiteChange(
         "the crossing went",
         [(Zone(-2, -1, 0, 2, 1, 3), "air")],
         ahead=Zone(-3, 0, 6, 3, 3, 14),
         behind=Zone(-16, -30, -40, 16, 30, -2),
-        walk=[Waystop(x, 0, z) for x, z in ((0, -8), (-10, -7), (-20, -6), (-20, 8), (-10, 9), (0, 9))],
+        walk=[TrailPoint(x, 0, z) for x, z in ((0, -8), (-10, -7), (-20, -6), (-20, 8), (-10, 9), (0, 9))],
     ),
     chasm=[Zone(-14, -7, 0, 14, -4, 3)],
 )
@@ -141,7 +141,7 @@ _tower = Landmark(
         *[(Zone(-1, 0, step - 8, 1, step, step - 8), "stone_bricks") for step in range(5)],
         *[(Zone(-1, step, step - 9, 1, step, step - 9), "stone_brick_stairs[facing=south]") for step in range(6)],
     ],
-    walk=[Waystop(0, 0, -11, True), Waystop(0, 6, 1, True), Waystop(0, 0, -11)],
+    walk=[TrailPoint(0, 0, -11, True), TrailPoint(0, 6, 1, True), TrailPoint(0, 0, -11)],
     station=Station(
         "it climbed six",
         [(Zone(-1, 0, -9, 1, 6, -4), "air")],
@@ -163,7 +163,7 @@ _moat = Landmark(
         (Zone(-2, -1, -8, 2, -1, -5), "spruce_planks"),
         *[(Zone(x, 0, -9, x, 0, -5), _FENCE) for x in (-2, 2)],
     ],
-    walk=[Waystop(0, 0, -12, True), Waystop(0, 0, 1, True), Waystop(0, 0, -12)],
+    walk=[TrailPoint(0, 0, -12, True), TrailPoint(0, 0, 1, True), TrailPoint(0, 0, -12)],
     station=Station(
         "it bridged four",
         [(Zone(-2, -1, -8, 2, 1, -5), "air")],
@@ -183,7 +183,7 @@ _cell = Landmark(
         (Zone(-3, 0, -3, 3, 2, 3), "air"),
         (Zone(0, 0, -4, 0, 1, -4), "air"),
     ],
-    walk=[Waystop(0, 0, -11, True), Waystop(0, 0, 1, True), Waystop(0, 0, -11)],
+    walk=[TrailPoint(0, 0, -11, True), TrailPoint(0, 0, 1, True), TrailPoint(0, 0, -11)],
     station=Station(
         "it breached the wall",
         [(Zone(0, 0, -4, 0, 1, -4), "stone")],
@@ -204,7 +204,7 @@ _ledge = Landmark(
         (Zone(0, 0, -7, 0, 3, -4), "air"),
         (Zone(0, 0, -4, 0, 0, -4), "bedrock"),
     ],
-    walk=[Waystop(0, 0, -11, True), Waystop(0, 1, 1, True), Waystop(0, 0, -11)],
+    walk=[TrailPoint(0, 0, -11, True), TrailPoint(0, 1, 1, True), TrailPoint(0, 0, -11)],
     station=Station(
         "it got under the ceiling",
         [(Zone(0, 2, -6, 0, 2, -5), "stone")],
@@ -227,8 +227,8 @@ _shelter = Landmark(
         (Zone(4, 0, 4, 4, 0, 4), "lantern"),
     ],
     walk=[
-        *(Waystop(-11, 0, 0, True), Waystop(-1, 0, 0, True), *_square(0, 0, 0, 3), Waystop(9, 0, 0)),
-        *(Waystop(8, 0, -8), Waystop(-1, 0, -9), Waystop(-10, 0, -8), Waystop(-11, 0, 0)),
+        *(TrailPoint(-11, 0, 0, True), TrailPoint(-1, 0, 0, True), *_square(0, 0, 0, 3), TrailPoint(9, 0, 0)),
+        *(TrailPoint(8, 0, -8), TrailPoint(-1, 0, -9), TrailPoint(-10, 0, -8), TrailPoint(-11, 0, 0)),
     ],
     station=Station(
         "it broke into the shelter",
@@ -241,7 +241,7 @@ _shelter = Landmark(
     landmark=Zone(-4, 0, -4, 4, 2, 4),
 )
 
-_WAY_IN = [Waystop(-3, 0, 0), Waystop(6, -4, 0), Waystop(14, -7, 0), Waystop(15, -7, 7)]
+_WAY_IN = [TrailPoint(-3, 0, 0), TrailPoint(6, -4, 0), TrailPoint(14, -7, 0), TrailPoint(15, -7, 7)]
 _cave = Landmark(
     *(-28, -18, Zone(-5, 0, -4, 9, 0, 4)),
     fills=[
@@ -256,7 +256,7 @@ _cave = Landmark(
         *[(Zone(x, -7, z, x, y, z), "andesite") for x, y, z in ((17, -4, 10), (18, -4, 10), (13, -7, 12), (19, -7, 7))],
         (Zone(21, -3, 9, 21, -3, 9), "glowstone"),
     ],
-    walk=[*_WAY_IN, Waystop(22, -7, 8), Waystop(18, -7, 14), Waystop(11, -7, 10), *reversed(_WAY_IN)],
+    walk=[*_WAY_IN, TrailPoint(22, -7, 8), TrailPoint(18, -7, 14), TrailPoint(11, -7, 10), *reversed(_WAY_IN)],
     landmark=Zone(10, -7, 6, 24, -5, 15),
 )
 

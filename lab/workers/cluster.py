@@ -20,7 +20,7 @@ from distributed import Client, Event, KilledWorker, WorkerPlugin, get_worker
 
 from ...ecs import InputError
 from .file_sync import OTHER_MOBKIT, FileBundle
-from .process_pool import Answer, Job, Locate, Mishap, ProcessPool
+from .process_pool import Answer, Job, JobError, Locate, ProcessPool
 
 CONNECT_SECONDS = 10
 PATIENCE = 60  # seconds for which a cluster may have no worker at all
@@ -45,19 +45,19 @@ class SweepPlugin(WorkerPlugin):
         shutil.rmtree(self.root, ignore_errors=True)
 
 
-def _attempt(sweep: str, claim: str, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | Mishap:
+def _attempt(sweep: str, claim: str, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | JobError:
     """Dask quietly runs a dead worker's tasks again. The claim, which the scheduler keeps, tells which had begun."""
     begun = Event(claim)
     if begun.is_set():
-        return Mishap("the Dask worker that ran it died")
+        return JobError("the Dask worker that ran it died")
     begun.set()
     plugin: Any = get_worker().plugins[sweep]
-    return plugin.pool.run(function, job) if plugin.pool else Mishap(OTHER_MOBKIT)
+    return plugin.pool.run(function, job) if plugin.pool else JobError(OTHER_MOBKIT)
 
 
 def run_on_cluster(
     function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], address: str, files: FileBundle
-) -> Generator[tuple[Job, Answer | Mishap], None, None]:
+) -> Generator[tuple[Job, Answer | JobError], None, None]:
     sweep, pending, ended = f"mobkit{uuid.uuid4().hex}", dict[int, Any](), queue.SimpleQueue[int]()
 
     def submit(number: int) -> None:
@@ -65,7 +65,7 @@ def run_on_cluster(
         pending[number] = client.submit(_attempt, sweep, f"{sweep}/{number}", function, jobs[number], key=key)
         pending[number].add_done_callback(lambda _: ended.put(number))
 
-    def collect(number: int) -> Iterator[tuple[Job, Answer | Mishap]]:
+    def collect(number: int) -> Iterator[tuple[Job, Answer | JobError]]:
         """The answer to a job that has ended, unless there turns out to be none yet."""
         try:
             answer = pending[number].result(timeout=_POLL)
@@ -74,7 +74,7 @@ def run_on_cluster(
         except TimeoutError:
             return ended.put(number)
         except (Exception, CancelledError) as error:
-            answer = Mishap(f"the cluster lost it: {error!r}")
+            answer = JobError(f"the cluster lost it: {error!r}")
         pending.pop(number).release()
         _if_connected(client, lambda: Event(f"{sweep}/{number}", client).clear())
         yield jobs[number], answer
@@ -94,7 +94,7 @@ def run_on_cluster(
                 if len(pending) < left or _if_connected(client, client.nthreads):
                     last_alive = time.monotonic()
             for number in pending:
-                yield jobs[number], Mishap(f"the cluster has had no worker for {PATIENCE} seconds")
+                yield jobs[number], JobError(f"the cluster has had no worker for {PATIENCE} seconds")
         finally:
             _if_connected(client, lambda: client.cancel(list(pending.values())))
             _if_connected(client, lambda: client.unregister_worker_plugin(sweep))

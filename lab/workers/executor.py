@@ -8,16 +8,27 @@ from pathlib import Path
 from loky import cpu_count
 
 from ...ecs import InputError
-from .process_pool import Answer, Job, Locate, Mishap, run_here
+from .process_pool import Answer, Job, JobError, Locate, run_here
 
 MAX_WORKERS = 256
 
 
 @dataclass(frozen=True)
 class Executor:
-    workers: int | None = None  # local processes; by default, one for each core
-    scheduler: str | None = None  # the address of a Dask scheduler, in place of them
-    send: Sequence[str | Path] = ()  # further files and folders that a cluster needs, such as those a plugin reads
+    """Where cases and runs go. A process that dies or hangs takes only its own job with it.
+
+    Args:
+        workers: How many local processes, from 1 to 256. By default there is one for each core.
+        scheduler: The address of a Dask scheduler, such as "tcp://127.0.0.1:8786", in place of local processes.
+        send: Further files and folders that a cluster needs, such as those that a plugin reads.
+
+    Raises:
+        InputError: Both `workers` and `scheduler` are given, Dask is not installed, or a file to send is missing.
+    """
+
+    workers: int | None = None
+    scheduler: str | None = None
+    send: Sequence[str | Path] = ()
 
     def __post_init__(self) -> None:
         if self.workers is not None and not 1 <= self.workers <= MAX_WORKERS:
@@ -36,7 +47,7 @@ class Executor:
 
     def run(
         self, function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], files: Iterable[Path]
-    ) -> Generator[tuple[Job, Answer | Mishap], None, None]:
+    ) -> Generator[tuple[Job, Answer | JobError], None, None]:
         """Yield each job once, as it ends, with its answer or with what went wrong. None is begun twice.
 
         `files` are the files and folders that the jobs read. Closing the generator stops whatever is running.

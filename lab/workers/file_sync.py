@@ -24,7 +24,7 @@ _STRING = rb"|".join([rb"'''.*?'''", rb'""".*?"""', rb"'.*?'", rb'"(?:[^"\\\n]|\
 _LINK = re.compile(rb"""(\b(file|skin|extends)["']?[ \t]*=[ \t]*)(%b)""" % _STRING)  # a key of TOML that names a file
 
 
-class Mirror:
+class PathMap:
     """Says where the sender's files are, in a folder that stands for the root of the sender's disks."""
 
     def __init__(self, root: Path, sender: "FileBundle") -> None:
@@ -65,20 +65,20 @@ class FileBundle:
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}") from None
 
-    def unpack(self, root: Path) -> Mirror:
+    def unpack(self, root: Path) -> PathMap:
         if self.engine != engine_digest():
             raise InputError(OTHER_MOBKIT)
-        mirror = Mirror(root, self)
+        paths = PathMap(root, self)
         for folder in self.folders:
-            mirror(folder).mkdir(parents=True, exist_ok=True)
+            paths(folder).mkdir(parents=True, exist_ok=True)
         for file, content in self.files.items():
             if file.lower().endswith(".toml"):
-                content = self._relinked(content, mirror.whole(file).parent, mirror)
-            mirror(file).parent.mkdir(parents=True, exist_ok=True)
-            mirror(file).write_bytes(content)
-        return mirror
+                content = self._relinked(content, paths.whole(file).parent, paths)
+            paths(file).parent.mkdir(parents=True, exist_ok=True)
+            paths(file).write_bytes(content)
+        return paths
 
-    def _relinked(self, toml: bytes, folder: PurePath, mirror: Mirror) -> bytes:
+    def _relinked(self, toml: bytes, folder: PurePath, paths: PathMap) -> bytes:
         """With each path to something that came along, as in `file = "~/house.schem"`, as this machine writes it."""
 
         def relink(link: re.Match[bytes]) -> bytes:
@@ -89,8 +89,8 @@ class FileBundle:
                 if written.parts[:1] == ("~",):
                     written = type(folder)(self.home, *written.parts[1:])
                 for path in (folder / written, *[f"{folder / written}.toml"] * (link[2] == b"extends")):
-                    if mirror.whole(path) in mirror.spellings:
-                        there = mirror(path) if written.anchor else Path(os.path.relpath(mirror(path), mirror(folder)))
+                    if paths.whole(path) in paths.spellings:
+                        there = paths(path) if written.anchor else Path(os.path.relpath(paths(path), paths(folder)))
                         return link[1] + json.dumps(there.as_posix(), ensure_ascii=False).encode()
             return link[0]
 

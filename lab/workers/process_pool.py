@@ -26,7 +26,7 @@ _POLL = 0.2  # seconds. On Windows, Ctrl-C cannot end a wait that has no timeout
 
 
 @dataclass(frozen=True)
-class Mishap:
+class JobError:
     """In place of an answer: the job raised, or whatever ran it died."""
 
     text: str
@@ -40,17 +40,17 @@ class ProcessPool:
         self._workers: list[ProcessPoolExecutor] = []
         self._idle: list[ProcessPoolExecutor] = []
 
-    def run(self, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | Mishap:
+    def run(self, function: Callable[[Job, Locate], Answer], job: Job) -> Answer | JobError:
         with self._lock:
             if self._is_closed:
-                return Mishap("the run was stopped")
+                return JobError("the run was stopped")
             worker, future = self._submit(_attempt, function, job, self._locate)
         try:
             return future.result()
         except BrokenProcessPool as error:
             code = int(found[1]) if (found := re.search(r"\((-?\d+)\)}", str(error))) else None
             how = "" if code is None else f" ({signal.strsignal(-code) if code < 0 else f'exit code {code}'})"
-            return Mishap(f"the process that ran it died{how}")
+            return JobError(f"the process that ran it died{how}")
         finally:
             self._idle.append(worker)
 
@@ -73,7 +73,7 @@ class ProcessPool:
 
 def run_here(
     function: Callable[[Job, Locate], Answer], jobs: Sequence[Job], count: int
-) -> Generator[tuple[Job, Answer | Mishap], None, None]:
+) -> Generator[tuple[Job, Answer | JobError], None, None]:
     ended = SimpleQueue[Any]()
     with ThreadPoolExecutor(count, "mobkit-watcher") as threads, closing(ProcessPool()) as pool:
         waiting = {threads.submit(pool.run, function, job): job for job in jobs}
@@ -91,11 +91,11 @@ def _set_up(folder: Path) -> None:
     os.chdir(folder)
 
 
-def _attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | Mishap:
+def _attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | JobError:
     try:
         return function(*arguments)
     except BaseException:
-        return Mishap(traceback.format_exc())
+        return JobError(traceback.format_exc())
     finally:
         sys.stdout.flush()
 

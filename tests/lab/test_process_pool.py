@@ -6,7 +6,7 @@ from contextlib import closing
 
 import psutil
 
-from mobkit.lab.workers.process_pool import Mishap, ProcessPool, run_here
+from mobkit.lab.workers.process_pool import JobError, ProcessPool, run_here
 
 
 def evaluate(text, _locate):
@@ -22,7 +22,7 @@ def test_the_others_finish_beside_one_that_hangs_and_closing_ends_it():
     with closing(run_here(evaluate, jobs, 2)) as answers:
         died, answer, exited = (answer for _, answer in itertools.islice(answers, 3))
         workers = [child for child in set(psutil.Process().children()) - before if "spawn_main" in str(child.cmdline())]
-    assert (died, answer) == (Mishap("the process that ran it died (exit code 3)"), 42)
+    assert (died, answer) == (JobError("the process that ran it died (exit code 3)"), 42)
     assert exited.text.endswith("SystemExit: 4\n")
     assert [worker.is_running() for worker in workers] == [False, False]
 

@@ -8,8 +8,8 @@ import pytest
 
 from mobkit import lab
 from mobkit.lab.wilderness import land
-from mobkit.lab.wilderness.itinerary import TargetRoute
 from mobkit.lab.wilderness.sites import SITES, Zone
+from mobkit.lab.wilderness.target_route import TargetRoute
 
 SUITE = lab.built_in_suites()["wilderness"]
 IN_FULL = "MOBKIT_DAYS" in os.environ  # as under `make sweep`
@@ -77,8 +77,10 @@ def test_the_land_follows_from_its_seed_is_restored_for_each_run_and_is_refused_
 @pytest.mark.parametrize("seed", [0, -5, 2026, 65537, 2**63 - 1])
 def test_on_any_seed_every_waypoint_can_be_walked_to_and_no_station_can_once_it_is_shut(seed):
     pursuit = lab.Pursuit(lab.load_outing(SUITE / "endurance.toml"), seed)
-    sim, itinerary = pursuit.sim, TargetRoute(pursuit.sim, pursuit.land, pursuit.course)
-    stops = [pursuit._footing(stop) for stop in itertools.takewhile(lambda _: not itinerary.events, itinerary.stops())]
+    sim, target_route = pursuit.sim, TargetRoute(pursuit.sim, pursuit.land, pursuit.course)
+    stops = [
+        pursuit._footing(stop) for stop in itertools.takewhile(lambda _: not target_route.events, target_route.stops())
+    ]
     assert len(stops) > 60 and all(path.reached for path in sim.find_paths("quarry", stops[:-1], stops[1:]))
     for name in pursuit.course.shuts:
         site, origin = SITES[name], pursuit.land.origins[name]
@@ -105,7 +107,7 @@ def test_a_good_last_minute_does_not_rescue_a_bad_first(pursue):
     steps(pursuit, 1200)
     pursuit.sim.set(pursuit.hunter.entity, "Attributes", speed=0.25)
     assert pursuit.finish() == "failed"
-    assert [minute.grade for minute in pursuit.examiner.minutes][::2] == ["failed", "passed"]
+    assert [minute.grade for minute in pursuit.grader.minutes][::2] == ["failed", "passed"]
     assert reasons(pursuit)[:2] == [
         ("the hunter", "it made no progress for 600 ticks"),
         ("minute 1", "the hunter landed no hit"),

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ...app import Simulation
 from ...terrain import Cell
 from .actors import Actor
-from .grading import Examiner
+from .grading import Grader
 from .land import Land
 from .scenario import Course
-from .sites import CIRCUIT, SITES, Fills, SiteChange, Station, Waystop, Zone
+from .sites import CIRCUIT, SITES, Fills, SiteChange, Station, TrailPoint, Zone
 
 LAP = "a lap was walked"
 STATION_TICKS = 1200  # for the hunter to get in
@@ -42,7 +42,7 @@ class TargetRoute:
 
     # Walking
 
-    def stops(self) -> Iterator[Waystop]:
+    def stops(self) -> Iterator[TrailPoint]:
         """Waypoints for ever. The first is where the hunter starts, and the second where the target does."""
         numbers = list(range(len(CIRCUIT)))
         if not self.course.circuit:
@@ -58,7 +58,7 @@ class TargetRoute:
                     yield (last := stop)
             self._note(LAP)
 
-    def _stops_at(self, number: int, first: bool) -> Iterator[tuple[Waystop, bool]]:
+    def _stops_at(self, number: int, first: bool) -> Iterator[tuple[TrailPoint, bool]]:
         """Those of one entry of the circuit, each with whether the trail leads to it."""
         entry = CIRCUIT[number]
         if isinstance(entry, str):
@@ -70,39 +70,39 @@ class TargetRoute:
             yield from self._stops_in(entry[2])
             yield bend, True
 
-    def _stops_in(self, name: str) -> Iterator[tuple[Waystop, bool]]:
+    def _stops_in(self, name: str) -> Iterator[tuple[TrailPoint, bool]]:
         site, (x, y, z) = SITES[name], self.land.origins[name]
         changed = bool(site.change and site.change.event in self.events)
         self.site, self._may_shut = name, name in self.course.shuts
         self._may_change = name in self.course.changes and not changed and self._caught_up
         hurries = self._may_shut or self._may_change
         for index, stop in enumerate(site.change.walk or site.walk if site.change and changed else site.walk):
-            yield Waystop(x + stop.x, y + stop.y, z + stop.z, stop.runs and hurries), index == 0
+            yield TrailPoint(x + stop.x, y + stop.y, z + stop.z, stop.runs and hurries), index == 0
             pacing = itertools.cycle(site.station.pacing if site.station else ())
             while self._shut or (self._reopening and site.station):
                 turn = next(pacing)
-                yield Waystop(x + turn.x, y + turn.y, z + turn.z), False
+                yield TrailPoint(x + turn.x, y + turn.y, z + turn.z), False
         self.site, self._may_shut, self._may_change = "", False, False
 
     # Changing the land
 
-    def stage(self, hunter: Actor, target: Actor, examiner: Examiner) -> None:
+    def stage(self, hunter: Actor, target: Actor, grader: Grader) -> None:
         """Whatever the actors' places call for, after a tick."""
         actors = (hunter, target)
-        self._caught_up |= examiner.hit_at == self.sim.tick
+        self._caught_up |= grader.hit_at == self.sim.tick
         if self._reopening and not any(actor.touches(self._reopening) for actor in actors):
             self._put_back(self._reopening.pop())
         if self._shut:
-            self._besiege(self._shut, hunter, examiner)
+            self._besiege(self._shut, hunter, grader)
         elif self.site:
             site, origin = SITES[self.site], self.land.origins[self.site]
             if site.change and self._may_change:
                 self._try_change(site.change, origin, hunter, target)
             elif site.station and self._may_shut:
-                self._try_shutting(site.station, origin, hunter, target, examiner)
+                self._try_shutting(site.station, origin, hunter, target, grader)
         for name, zone in self._landmarks.items():
             if zone.holds(hunter.feet):
-                self._entered[name] = self._entered.get(name, False) or examiner.hit_at == self.sim.tick
+                self._entered[name] = self._entered.get(name, False) or grader.hit_at == self.sim.tick
             elif self._entered.get(name) and self.site != name:
                 self._note(_visit(name))
 
@@ -112,21 +112,21 @@ class TargetRoute:
             self._may_change = self._caught_up = False
             self._note(change.event)
 
-    def _try_shutting(self, station: Station, origin: Cell, hunter: Actor, target: Actor, examiner: Examiner) -> None:
+    def _try_shutting(self, station: Station, origin: Cell, hunter: Actor, target: Actor, grader: Grader) -> None:
         inside, way = station.inside.moved(*origin), station.way.moved(*origin)
         placed = inside.holds(target.feet) and not hunter.touches([inside, way], _CLEAR)
         if placed and self._edit(station.fills, origin, hunter, target):
-            self._may_shut, self._shut = False, _Siege(station, inside, way, examiner)
+            self._may_shut, self._shut = False, _Siege(station, inside, way, grader)
 
-    def _besiege(self, siege: "_Siege", hunter: Actor, examiner: Examiner) -> None:
+    def _besiege(self, siege: "_Siege", hunter: Actor, grader: Grader) -> None:
         siege.entered |= siege.inside.holds(hunter.feet)
-        if siege.entered and examiner.hit_at > siege.began:
-            if getattr(examiner, siege.station.work) > siege.work_before:
+        if siege.entered and grader.hit_at > siege.began:
+            if getattr(grader, siege.station.work) > siege.work_before:
                 self._note(siege.station.event)
         elif self.sim.tick - siege.began < STATION_TICKS:
             return
         else:
-            examiner.fail(f"the {self.site}", f"the hunter did not get in and land a hit within {STATION_TICKS} ticks")
+            grader.fail(f"the {self.site}", f"the hunter did not get in and land a hit within {STATION_TICKS} ticks")
         self._shut = None
         self._reopening.append(siege.way)
 
@@ -152,9 +152,9 @@ class TargetRoute:
 class _Siege:
     """A station, from when it was shut."""
 
-    def __init__(self, station: Station, inside: Zone, way: Zone, examiner: Examiner) -> None:
+    def __init__(self, station: Station, inside: Zone, way: Zone, grader: Grader) -> None:
         self.station, self.inside, self.way = station, inside, way
-        self.began, self.work_before, self.entered = examiner.sim.tick, getattr(examiner, station.work), False
+        self.began, self.work_before, self.entered = grader.sim.tick, getattr(grader, station.work), False
 
 
 def _visit(site: str) -> str:
