@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -18,6 +20,14 @@ app = typer.Typer(
 _RUNNING = (viewing.view, running.run, pathing.path, reaching.reach, explaining.explain, lab.lab, verifying.verify)
 for command in (*_RUNNING, checking.check, listing.list_, authoring.new, authoring.schema):
     app.command(command.__name__.rstrip("_"))(command)
+
+
+@app.callback()
+def _options(
+    debug: Annotated[bool, typer.Option("--debug", help="Run plugins as plain Python, for breakpoint().")] = False,
+) -> None:
+    if debug:
+        os.environ["MOBKIT_DEBUG"] = "1"
 
 
 def main() -> None:

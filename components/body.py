@@ -26,6 +26,8 @@ Share: TypeAlias = Annotated[float, Interval(ge=0, le=1)]
 class Kind:
     """The type that an entity was made from."""
 
+    engine_only = True
+
     name: Symbol = 0
     species: Int16 = 0  # its place in the registry
 
@@ -85,6 +87,8 @@ class Part:
 class Parts:
     """The boxes that an entity has beside its bounding box. Projectiles and blasts reach them too."""
 
+    engine_only = ("count",)
+
     count: Annotated[int, np.int8, Interval(ge=0, le=MAX_PARTS)] = 0
     boxes: Column[Part] = fixed(MAX_PARTS)
 
@@ -113,6 +117,8 @@ class Contact:
 @component
 class Footing:
     """Where physics last looked round a body. While this holds, it need not look again."""
+
+    engine_only = True
 
     x: float = 0.0
     y: float = 0.0

@@ -17,6 +17,8 @@ MAX_SHUNNED = 8
 class Agenda:
     """The state of each task of a mob's brain, and then of its behaviour group."""
 
+    engine_only = True
+
     legs: Int16 = 0  # the brain task that is moving the mob, counted from 1
     verdicts: Array[np.int8] = fixed(MAX_TASKS)
     durations: Array[np.int32] = fixed(MAX_TASKS)  # as drawn at the start
@@ -27,6 +29,8 @@ class Agenda:
 class Brain:
     """Which activity a mob is in."""
 
+    engine_only = True
+
     activity: Symbol = 0
     current: Int8 = 0  # its number, counted from 1
     scheduled: Int8 = 0  # the one that the schedule last asked for
@@ -35,6 +39,8 @@ class Brain:
 @component
 class Group:
     """For each behaviour of a group, how long it has been idle in all."""
+
+    engine_only = True
 
     waited: Array[np.int32] = fixed(MAX_TASKS)
 
@@ -57,6 +63,8 @@ class Listing:
 class Lists:
     """The members of memories that are lists. The memory itself holds the first."""
 
+    engine_only = True
+
     of: Column[Listing] = fixed(MAX_LISTS)
 
 
@@ -71,6 +79,8 @@ class Ticket:
 @component
 class Claims:
     """The sites that a mob holds a ticket for, and the last few that it gave up."""
+
+    engine_only = True
 
     tickets: Column[Ticket] = fixed(MAX_CLAIMS)
     shunned: Column[Slot] = fixed(MAX_SHUNNED)

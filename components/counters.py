@@ -31,6 +31,8 @@ class Counter:
 class Counters:
     """A mob's `[counters]`."""
 
+    engine_only = True
+
     count: Annotated[int, np.int8, Interval(ge=0, le=MAX_COUNTERS)] = 0
     rules: Column[Counter] = fixed(MAX_COUNTERS)
 

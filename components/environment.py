@@ -26,6 +26,8 @@ class Difficulty(IntEnum):
 class Environment(Resource):
     """The sky and the rules."""
 
+    engine_only = ()
+
     time: float  # ticks into the day: 0 is sunrise, 6000 noon and 18000 midnight
     time_rate: float  # how far `time` moves in a tick
     sun_angle: float  # from the zenith, in turns

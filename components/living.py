@@ -172,6 +172,8 @@ class Effect:
 class Effects:
     """Status effects. An entity gets this component with its first one."""
 
+    engine_only = ("count",)
+
     count: Annotated[int, np.int8, Interval(ge=0, le=MAX_EFFECTS)] = 0
     active: Column[Effect] = fixed(MAX_EFFECTS)
 

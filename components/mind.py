@@ -24,6 +24,8 @@ class Slot:
 class Memory:
     """Named, typed values that may expire. Sensors write them and behaviours read them."""
 
+    engine_only = ("count",)
+
     count: Annotated[int, np.int32, Interval(ge=0)] = 0  # those beyond `slots` are in `MoreMemory`
     slots: Column[Slot] = fixed(MAX_MEMORIES)
 
@@ -53,6 +55,8 @@ class Verdict(IntEnum):
 class Goals:
     """The state of a mob's goal and target selectors. The goals themselves belong to its species."""
 
+    engine_only = True
+
     running: Annotated[int, np.uint32] = 0  # a bit for each goal
     cooling: Annotated[int, np.uint32] = 0  # likewise, for those that wait for their task's `ready_at`
     started: bool = False  # the selectors have run at least once
@@ -78,6 +82,8 @@ class Task:
 @component
 class Tasks:
     """A task for each goal. They stand apart from `Goals`, which is read far more often."""
+
+    engine_only = True
 
     of: Column[Task] = fixed(MAX_GOALS)
 

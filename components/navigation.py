@@ -70,6 +70,8 @@ class Ending(IntEnum):
 class Route:
     """Where a mob is going, and how it is getting on."""
 
+    engine_only = ("granted", "count", "next", "asked_at")
+
     status: Status = Status.IDLE
     ending: Ending = Ending.REACHED  # of its latest search
     wanted: bool = False  # it waits for a search
@@ -115,6 +117,8 @@ class Doorway:
 @component
 class Waypoints:
     """The turns of a route. They stand apart from `Route`, which is read far more often."""
+
+    engine_only = True
 
     goal_x: float = 0.0  # what was searched for
     goal_y: float = 0.0

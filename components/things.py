@@ -71,6 +71,8 @@ class Cart:
 class FallingBlock:
     """A block on its way down."""
 
+    engine_only = ("state",)
+
     state: Int32 = 0  # its number in the terrain's palette
     ticks: Int32 = 0
     weight: Int32 = 1  # multiplies the damage of the reaction `crush`
@@ -132,6 +134,8 @@ class Vehicle:
 @component
 class Rider:
     """The entity sits on another."""
+
+    engine_only = ("vehicle", "seat")
 
     vehicle: int = NOBODY
     seat: Int8 = 0

@@ -16,6 +16,8 @@ NEVER_SCORED = -1
 class Utility:
     """Which action a mob is carrying out, and when it last chose."""
 
+    engine_only = True
+
     action: Symbol = 0
     current: Annotated[int, np.int8, Interval(ge=0, le=MAX_ACTIONS)] = 0  # its number, counted from 1
     held: Int32 = 0  # ticks since it began

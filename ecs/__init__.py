@@ -7,8 +7,8 @@ from .declarations.symbols import symbol, symbol_name
 from .entity import NO_ROW, NOBODY, Callback, Clock, Entity, Identity, Removed, Spawned, bind
 from .errors import BrokenTickError, InputError, unknown
 from .jit.annotations import Array, Array2, Array3, Column
-from .jit.compiler import KernelError
 from .jit.kernel import Kernel, cold_kernel, kernel
+from .jit.reports import KernelError
 from .proxy import DeadEntityError
 from .queues import Events, Requests
 from .random import mix, unit

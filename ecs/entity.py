@@ -14,9 +14,6 @@ from .jit.annotations import Array
 from .jit.kernel import Kernel, addressed, kernel
 from .random import mix
 
-if TYPE_CHECKING:
-    from .threading.context import ThreadContext
-
 T = TypeVar("T")
 
 NOBODY = 0  # Ids start at 1.
@@ -26,6 +23,8 @@ NO_ROW = 2**31 - 1  # Not -1, which would quietly index the last row.
 @component
 class Identity:
     """Which entity a row holds, and how far it is into its random numbers."""
+
+    engine_only = True
 
     id: int = NOBODY
     stream: int = 0  # the key of its latest draws
@@ -119,7 +118,7 @@ class Entity:
     def __init_subclass__(cls) -> None:
         cls.__layout__ = ViewLayout(cls)
 
-    def __init__(self, context: "ThreadContext", row: int = NO_ROW) -> None:
+    def __init__(self, context: Any, row: int = NO_ROW) -> None:
         self.context, self.address, self.row = context, context.address, row
 
     # Compiled code has its own form of the methods down to `call`: see jit/pointers.py.

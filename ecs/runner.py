@@ -5,8 +5,9 @@ from typing import Any
 from .declarations.structs import Resource
 from .entity import Entity
 from .jit.annotations import Column
-from .jit.doubt import take_doubt
+from .jit.checks.doubt import take_doubt
 from .jit.fingerprint import is_ours
+from .jit.reports import warn_of_randomness
 from .queues import Events, Requests
 from .storage import NO_ROWS
 from .system import Rows, System
@@ -32,6 +33,9 @@ class Runner:
         self._columns = [(place, cls) for place, (sort, cls) in enumerate(system.needs) if sort is Column]
         self._is_users = not is_ours(getattr(system.function, "processor", system.function))
         self._writes = writes_of([system.function]) if system.is_compiled else {}
+        self._prepared: Any = None  # the code of a user's system, as it was last checked
+        if self._is_users and not system.is_compiled:
+            warn_of_randomness(system.function)
         self._can_ask = self._is_users and any(sort in (Entity, World) for sort, _ in system.needs)
         self._has_rows = bool(self._row_places)
         self._inboxes = [
@@ -50,6 +54,13 @@ class Runner:
         """False if the system is about rows, and there are none for it."""
         return not self._has_rows or len(self.system.rows(self.world)) > 0
 
+    def prepare(self) -> None:
+        """Compile a user's system, and again whenever one of its constants has changed."""
+        kernel = self.system.kernel
+        if self._prepared is not kernel.up_to_date:
+            self.world.storage.watch.check_names(kernel.access)
+            self._prepared, self._version = kernel.compiled, -1
+
     def run(self) -> None:
         """Run the system, unless it has neither rows nor anything in its queues."""
         world, system = self.world, self.system
@@ -59,7 +70,9 @@ class Runner:
                     break
             else:
                 return
-        if self._is_users and not system.is_compiled:
+        if self._is_users and system.is_compiled:
+            self.prepare()
+        elif self._is_users:
             for _, cls in self._columns:
                 world.storage.lend(cls.__layout__)
         if self._version != world.storage.version:
@@ -88,7 +101,7 @@ class Runner:
         if writes and not take_doubt() and self.system.kernel.checked:
             writes = {cls: fields for cls, fields in writes.items() if cls in watch.guarded}
         if writes or self._can_ask:
-            with blaming(f"the system {self.system.name}"):
+            with blaming(f"the system {self.system.name}", [self.system.kernel.access] if self._prepared else []):
                 watch.check(writes)
                 watch.check_requests()
 
@@ -123,7 +136,9 @@ class Runner:
             self._fixed = [
                 [self._argument(sort, cls, context) for sort, cls in self.system.needs] for context in contexts
             ]
-        calls = self._fixed[: max(len(rows) // ROWS_PER_THREAD, 1)]
+        races = self.system.kernel.access.races_itself if self._prepared else False
+        races |= self.system.phase in world.storage.watch.one_thread and not self._is_users
+        calls = self._fixed[: 1 if races else max(len(rows) // ROWS_PER_THREAD, 1)]
         for part, call in enumerate(calls):
             for place in self._row_places:
                 call[place] = rows[len(rows) * part // len(calls) : len(rows) * (part + 1) // len(calls)]

@@ -135,7 +135,7 @@ class Schedule:
                 start = end
         watch = world.storage.watch
         if watch.has_hooks and phase in _HOOKED:
-            with blaming(f"the {_HOOKED[phase]} of a plugin"):
+            with blaming(f"the {_HOOKED[phase]} of a plugin", watch.accesses):
                 watch.check(watch.by_hooks)
                 watch.check_requests()
 
@@ -197,7 +197,7 @@ class Schedule:
             order = self._sort()
             for system in order:
                 if system.is_compiled and not is_ours(system.function):
-                    _ = system.kernel.entry_point  # so that code which does not compile stops no tick half way
+                    self._added[system].prepare()  # so that code which does not compile stops no tick half way
             self._order = {phase: [self._added[s] for s in order if s.phase is phase] for phase in Phase}
         return self._order
 

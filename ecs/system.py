@@ -13,9 +13,9 @@ from .declarations.structs import Resource
 from .declarations.symbols import symbol
 from .entity import Entity
 from .jit.annotations import Array, Column
-from .jit.compiler import KernelError
+from .jit.checks.access import Scope
 from .jit.kernel import Kernel
-from .jit.reports import report
+from .jit.reports import KernelError, report
 from .queues import Events, Requests
 from .storage import Slots
 from .world import World, slots_of
@@ -86,6 +86,7 @@ class System:
         self.name: str = function.__name__
         self.stream = symbol(self.name)
         self.kernel = Kernel(function, checked)
+        self.kernel.scope = Scope.OWN_ENTITY if threads else Scope.WORLD
         declared[self.name] = self
 
     def __repr__(self) -> str:
@@ -98,7 +99,7 @@ class System:
 
     @functools.cached_property
     def is_compiled(self) -> bool:
-        return all(sort is not World for sort, _ in self.needs)
+        return all(sort is not World for sort, _ in self.needs) and not self.kernel.is_python
 
     @functools.cached_property
     def components(self) -> list[type]:
@@ -151,11 +152,27 @@ def system(
 ) -> Callable[[Callable[..., None]], System]:
     """Declare a system. It is compiled, unless it asks for the `World`.
 
-    `before` and `after` name other systems; without them, order within a phase is the order of adding.
-    With `threads`, chunks of rows run side by side: write only the row in hand, and read no other row of
-    what you write. `checked=False` turns off bounds checks, and allocation with them. `without` leaves out the
-    rows that have a component. `replaces` names a system whose place this one takes when it is added. With
-    `precompile=False` it is compiled when it first has work, and not as a scene starts.
+        @system(Phase.LIFE, every=20)
+        def heal(rows: Rows, health: Column[Health]) -> None:
+            for row in rows:
+                health[row].points = min(health[row].points + 1, health[row].maximum)
+
+    Args:
+        phase: The part of the tick that it runs in.
+        before: Systems, or their names, that it must run before. Otherwise the order is that of adding.
+        after: Those that it must run after.
+        every: It runs once in this many ticks.
+        threads: Share the rows among the simulation's threads. It may then write only to the row in hand. If it reads
+            what it writes, in other rows, it is kept on one thread.
+        checked: False turns off bounds checks, and allocation with them.
+        without: Leave out the rows that have this component, or any of these.
+        replaces: A system, or its name, whose place this one takes when it is added.
+        precompile: With False it is compiled when it first has work, and not as a scene starts.
+
+    Raises:
+        KernelError: Before its first tick, if it does not compile or writes what it may not.
+        TypeError: `phase` is not a `Phase`, or `without` is not a component.
+        ValueError: `every` is less than 1.
     """
     if not isinstance(phase, Phase):
         raise TypeError("a system needs a phase, as in @system(Phase.LIFE)")

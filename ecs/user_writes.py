@@ -16,8 +16,10 @@ from numpy.typing import NDArray
 
 from .declarations.records import RecordLayout
 from .errors import InputError
-from .jit import pointers
+from .jit.annotations import layouts
+from .jit.checks.access import Access
 from .jit.fingerprint import codes_in, is_ours
+from .jit.reports import add_lines
 from .snapshot.migration import leaves
 
 # For each component, the names of the fields in doubt, or None for all of them.
@@ -36,6 +38,9 @@ class WriteTracker:
         self.guarded: set[type] = set()  # the components for which a field's own range is not check enough
         self.by_hooks: Writes = {}  # what users' behaviours, sensors and the like can write
         self.has_hooks = False  # There are some of those.
+        self.accesses: list[Access] = []  # of those that are compiled
+        self.one_thread: set[int] = set()  # the phases in which they could race
+        self.check_names: Callable[[Access], None] = lambda access: None  # It raises `KernelError` for a misspelt one.
         self.is_user_running = False  # a system of a user's, in Python
         self.is_fresh = False  # Something has been handed out since the last look.
         self._handed: dict[tuple[type, int | None], tuple[NDArray[Any], int]] = {}
@@ -70,12 +75,14 @@ class WriteTracker:
 
 
 @contextmanager
-def blaming(culprit: str) -> Iterator[None]:
-    """Have a failed check say whose write it was."""
+def blaming(culprit: str, accesses: Iterable[Access] = ()) -> Iterator[None]:
+    """Have a failed check say whose write it was, and which lines of their kernels write that field."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"after {culprit}, {error}") from None
+        blamed, label = InputError(f"after {culprit}, {error}"), str(error).partition(" ")[0]
+        add_lines(blamed, "It is written in:", sorted({line for one in accesses for line in one.lines.get(label, ())}))
+        raise blamed from None
 
 
 def _checksum(raw: NDArray[Any]) -> int:
@@ -102,7 +109,7 @@ def writes_of(functions: Iterable[Any]) -> Writes:
             one for one in (*used, *hints, *(a for h in hints for a in get_args(h))) if isinstance(one, type)
         )
         pending += used + [getattr(cls, name, None) for cls in classes if not is_ours(cls) for name in own]
-    views = [layout for layout in pointers.layouts.values() if hasattr(layout, "components")]
+    views = [layout for layout in layouts.values() if hasattr(layout, "components")]
     classes.update(hint for view in views for name, hint in view.hints.items() if name in names)
     ours = [
         cls for cls in classes if getattr(getattr(cls, "__layout__", None), "role", "") == "component" and is_ours(cls)

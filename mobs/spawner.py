@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from .. import components as c
 from ..ecs import InputError, Kernel, Phase, Requests, System, World, layout_of, symbol, symbol_name
-from ..ecs.user_writes import writes_of
 from ..schema.toml import Problems
 from ..systems.api.mob import Mob
 from ..systems.blocks.linking import BlockReactions
@@ -29,6 +28,7 @@ from .definitions.random_attributes import draw_attributes
 from .definitions.relations import link_kin
 from .linking.minds import Mind, link_species
 from .linking.prefab import Prefab, build_prefab
+from .linking.user_code import UserCode
 
 MAX_ENTITIES = 2_000_000
 
@@ -87,6 +87,7 @@ class Spawner:
     def __init__(self, world: World, library: Library, compile_all: Callable[[list[Kernel]], None]) -> None:
         self.world, self.library, self._compile_all = world, library, compile_all
         self.blocks = BlockReactions(world.resource(Terrain).palette)
+        self._user_code = UserCode(world)
         self.relink()
 
         def spawn_requested(requests: Requests[c.Spawn], world: World) -> None:
@@ -142,9 +143,7 @@ class Spawner:
         self._compile_all(linker.kernels)
         for part in [*linker.parts, *(entry.reaction for entry, _ in reactions)]:
             self.world.view(part.view)
-        hooks = [hook for part in linker.parts for hook in part.hooks.values()]
-        watch = self.world.storage.watch
-        watch.by_hooks, watch.has_hooks = writes_of(hooks), not all(part.ours for part in linker.parts)
+        self._user_code.admit(linker)
         linker.publish(self.world.resource(SpeciesRegistry))
         self.blocks.publish(reactions, self.world.resource(ReactionTable))
         self.world.resource(Rules).items = self.library.items.records
@@ -154,13 +153,16 @@ class Spawner:
 
     def link_blocks(self) -> None:
         """Make the reactions of new block states live. This can add to the palette, so no mere question may call it."""
-        if self.blocks.catch_up():
+        if self.blocks.catch_up() or self._user_code.has_changed():
             self.publish()
 
     def condition(self, text: str) -> StandaloneCondition:
         """An expression to ask of entities. It is parsed the first time."""
-        if text not in self._conditions:
-            self._conditions[text] = StandaloneCondition(text, self.linker.memories)
+        if text not in self._conditions or self._conditions[text].is_stale:
+            condition = StandaloneCondition(text, self.linker.memories)
+            for kernel in condition.users_kernels:
+                self.world.storage.watch.check_names(kernel.access)
+            self._conditions[text] = condition
         return self._conditions[text]
 
     def type_of(self, name: str) -> LinkedType:

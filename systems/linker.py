@@ -74,6 +74,7 @@ class Linker:
         self.shifts: list[Shift] = []
         self.scans: list[Scan] = []
         self.texts: dict[int, str] = {}  # of each condition
+        self.asked_of_others: set[Any] = set()  # by conditions: facts, and the slots of components
         self._calls: list[Call] = []
         self._code = [Instruction(Callback(), machine.END)]
         self._spawnables: list[Spawnable] = []
@@ -124,7 +125,7 @@ class Linker:
 
     def publish(self, registry: SpeciesRegistry) -> None:
         for call in self._calls:
-            if not call.callback.address:
+            if not (call.callback.address and call.part.ours):  # A user's may have been compiled again.
                 vars(call.callback).update(vars(call.part.bind(call.settings)))
         registry.species = layout_of(Species).pack_all(self.species)
         registry.goals = layout_of(Goal).pack_all(self.goals)
@@ -179,6 +180,8 @@ class Linker:
         for step in parse(text, self.memories, on_other):
             fact = self.call(step.fact, step.fact.settings()) if step.fact else Callback()
             self._code.append(step.instruction(fact, start))
+            if on_other or step.subject:
+                self.asked_of_others.add(step.fact or step.slot)
         self.texts[start] = text
         return start
 

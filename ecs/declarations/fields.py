@@ -12,6 +12,7 @@ from annotated_types import Interval
 
 from ..errors import InputError, unknown
 from ..jit.annotations import array_of
+from ..jit.fingerprint import is_ours
 from .symbols import symbol, symbol_name
 
 
@@ -29,8 +30,19 @@ _PLAIN: dict[Any, Any] = {bool: np.bool_, int: np.int64, float: np.float64}
 
 
 def fixed(length: int) -> Any:
-    """The default of a field that is an array of a fixed length."""
+    """The default of a component's field that is an array of `length` numbers or records, all zeros at first.
+
+    @component
+    class Trail:
+        heights: Array[np.float32] = fixed(8)
+    """
     return dataclasses.field(default=(), metadata={"length": length})
+
+
+def is_engine_only(cls: type, name: str) -> bool:
+    """Whether our kernels trust a field, so that users' may not write it. A class lists these, or says True for all."""
+    marked: Any = getattr(cls, "engine_only", ())
+    return is_ours(cls) and (marked is True or name in marked)
 
 
 class Field:

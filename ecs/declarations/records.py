@@ -3,17 +3,22 @@
 import dataclasses
 import functools
 import mmap
+import sys
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import Any, TypeVar, dataclass_transform, get_type_hints
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import InputError, unknown
 from ..jit import pointers
-from ..jit.fingerprint import is_ours
+from ..jit.fingerprint import is_ours, is_users
+from ..threading.locking import this_thread
 from . import slots
-from .fields import Field
+from .fields import Field, is_engine_only
+from .symbols import shown
 
 T = TypeVar("T")
 
@@ -21,6 +26,10 @@ T = TypeVar("T")
 components: dict[str, type] = {}
 
 _LARGE = 2**18  # bytes
+_AS_PYTHON: dict[type, Any] = {np.float64: float, np.float32: float, np.bool_: bool, np.int32: lambda n: shown(int(n))}
+_AS_PYTHON |= dict.fromkeys((np.int8, np.int16, np.int64, np.uint8, np.uint16, np.uint32), int)
+
+_engine_only: dict[np.dtype[Any], dict[str, str]] = {}  # the labels of such fields
 
 
 def untouched(count: int, dtype: Any) -> Any:
@@ -45,12 +54,38 @@ def saved_name(cls: type) -> str:
 
 
 class StoredRecord(np.record):  # pyright: ignore[reportIncompatibleVariableOverride]
-    """One record as plain Python sees it. Its fields come before numpy's own names, such as `item` and `size`."""
+    """One record as plain Python sees it. Its fields come before numpy's own names, such as `item` and `size`.
+
+    Numbers come out as Python's, since numpy's would overflow and round where those of compiled code do not.
+    """
 
     def __getattribute__(self, name: str) -> Any:
-        if name != "dtype" and name in self.dtype.fields:  # pyright: ignore[reportOperatorIssue]
-            return np.void.__getitem__(self, name)
-        return np.void.__getattribute__(self, name)
+        dtype = np.void.__getattribute__(self, "dtype")
+        if name not in dtype.fields:
+            return np.void.__getattribute__(self, name)
+        value: Any = np.void.__getitem__(self, name)
+        if convert := _AS_PYTHON.get(type(value)):
+            return convert(value)
+        if isinstance(value, np.ndarray) and name in _engine_only.get(dtype, ()) and _is_users_hook():
+            value.flags.writeable = False
+        return value
+
+    def __setattr__(self, name: Any, value: Any) -> None:
+        dtype = np.void.__getattribute__(self, "dtype")
+        if name in _engine_only.get(dtype, ()) and _is_users_hook():
+            raise InputError(f"only the engine may write {_engine_only[dtype][name]}")
+        if isinstance(name, str) and name not in dtype.fields:
+            raise AttributeError(str(unknown("field", name, dtype.names)))
+        if isinstance(value, float | np.floating) and value % 1 and dtype[name].base.kind in "iu":
+            raise InputError(f"{name} is an int, and would cut {value} short; use int(), round() or a float")
+        np.void.__setitem__(self, name, value)
+
+    __setitem__ = __setattr__  # pyright: ignore[reportAssignmentType]
+
+
+def _is_users_hook() -> bool:
+    """Whether a record is being used by a user's own line, while a kernel of ours waits to go on with it."""
+    return this_thread.hooks > 0 and is_users(SimpleNamespace(__globals__=sys._getframe(2).f_globals))
 
 
 class RecordLayout:
@@ -64,6 +99,8 @@ class RecordLayout:
         # Packed, since padding would carry stray bytes into the state hash. A tag has one byte.
         members = [(name, field.dtype) for name, field in self.fields.items()] or [("_tag", np.int8)]
         self.dtype = np.dtype((StoredRecord, members))
+        if locked := {name: field.label for name, field in self.fields.items() if is_engine_only(cls, name)}:
+            _engine_only[self.dtype] = locked
         # numpy copies records field by field, and raw bytes many times faster.
         self.raw = np.dtype((np.void, self.dtype.itemsize))
         key = f"{cls.__name__} {cls.__module__} {self.dtype}"
@@ -122,13 +159,21 @@ def _declare(cls: type[T], role: str) -> type[T]:
 
 @dataclass_transform()
 def record(cls: type[T]) -> type[T]:
-    """Declare plain data for use inside components and resources."""
+    """Declare plain data for use inside components and resources. Its fields are as for `@component`."""
     return _declare(cls, "record")
 
 
 @dataclass_transform()
 def component(cls: type[T]) -> type[T]:
-    """Declare data that entities can have. It is stored as one record array, indexed by row."""
+    """Declare data that entities can have. It is stored as one record array, indexed by row, and is saved.
+
+        @component
+        class Hunger:
+            level: float = 1.0
+
+    Raises:
+        TypeError: A field is not an int, a float, a bool, an `IntEnum`, a `Symbol`, a `@record` or a `fixed` array.
+    """
     if is_ours(components.get(cls.__name__, cls)) or not is_ours(cls):
         components[cls.__name__] = cls
     return _declare(cls, "component")
@@ -136,11 +181,30 @@ def component(cls: type[T]) -> type[T]:
 
 @dataclass_transform()
 def event(cls: type[T]) -> type[T]:
-    """Declare news. Listeners hear it as the tick ends, and systems read it during the next."""
+    """Declare news. Listeners hear it as the tick ends, and systems read it during the next.
+
+    Its fields are as for `@component`. Send one with `mob.emit(Rang).loudness = 3` in a kernel, or with
+    `world.emit(Rang(3))`. A system reads them through a parameter annotated `Events[Rang]`.
+    """
     return _declare(cls, "event")
 
 
 @dataclass_transform()
 def request(cls: type[T]) -> type[T]:
-    """Declare work for another system. It waits, in order, until that system takes it."""
+    """Declare work for another system. It waits, in order, until that system takes it.
+
+    Its fields are as for `@component`. This is how code on threads changes another entity:
+
+        @request
+        class Feed:
+            entity: int = NOBODY
+
+        mob.emit(Feed).entity = other.id  # in a behaviour
+
+        @system(Phase.LIFE)
+        def feed(requests: Requests[Feed], mobs: Column[Mob]) -> None:
+            for wish in requests:
+                if mobs.find(wish.entity).exists:
+                    mobs.find(wish.entity).get(Hunger).level = 1.0
+    """
     return _declare(cls, "request")

@@ -2,7 +2,7 @@
 
 import functools
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, ClassVar, get_origin, get_type_hints
+from typing import Any, ClassVar, get_origin, get_type_hints
 
 import numpy as np
 
@@ -10,9 +10,6 @@ from ..jit import pointers
 from ..jit.annotations import array_of
 from . import slots
 from .records import saved_name
-
-if TYPE_CHECKING:
-    from ..world import World
 
 
 class StructLayout:
@@ -59,6 +56,8 @@ class Struct:
     derived: ClassVar[tuple[str, ...]] = ()
     # For arrays with room to spare: the field that says how much of each is in use.
     filled: ClassVar[dict[str, str]] = {}
+    engine_only: ClassVar[bool | tuple[str, ...]] = True  # It counts only in the engine's own classes.
+    is_per_thread: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         cls.__layout__ = StructLayout(cls, placed=any(base.__name__ == "Resource" for base in cls.__mro__[1:]))
@@ -69,14 +68,21 @@ class Struct:
         vars(self).update(address=table.ctypes.data, _integers=table.data, _floats=table.view(np.float64).data)
         return self
 
-    def restored(self, world: "World") -> None:
+    def restored(self, world: Any) -> None:
         """Rebuild what is derived, after the other fields were put back from a snapshot."""
 
 
 class Resource(Struct):
-    """A struct of which a world has one. Systems and views ask for it by its class."""
+    """A struct of which a world has one. Systems and views ask for it by its class.
 
-    def check(self, world: "World") -> None:
+        class Wind(Resource):
+            speed: float
+
+    Fields are numbers or arrays, and are saved. `sim.world.resource(Wind)` gives the instance, and makes it with no
+    arguments if there is none. Code that may run on threads can only read it.
+    """
+
+    def check(self, world: Any) -> None:
         """After a load, raise `InputError` for whatever would lead a kernel astray.
 
         The arrays of an engine's resource that does not have this must have the shapes of a new one's.
@@ -95,6 +101,8 @@ class Cache(Resource):
 
 class Scratch(Cache):
     """Working space. Each thread has its own, and nothing in it outlives a call."""
+
+    is_per_thread = True
 
 
 class _NumberField:

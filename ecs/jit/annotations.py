@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
+# Types are pickled with cached code, so they hold a key into this and not the layout itself.
+layouts: dict[str, Any] = {}
+
 
 class Dimensions(int):
     """Marks an annotation as an array with this many axes."""
@@ -59,6 +62,11 @@ def array_of(annotation: Any) -> tuple[np.dtype[Any], int] | None:
 def is_like_first(annotation: Any) -> bool:
     """Whether a result is the same view as the first argument: `Self`, or a `TypeVar` that is bound to a view."""
     return annotation is Self or isinstance(annotation, TypeVar)
+
+
+def is_entity(kind: Any) -> bool:
+    """Whether a numba type is that of an `Entity`, or of a view."""
+    return hasattr(getattr(kind, "layout", None), "components")
 
 
 def numba_type(annotation: Any) -> Any:

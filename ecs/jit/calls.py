@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import errors
+from numba.core import errors, types
 from numba.core.typing.templates import AbstractTemplate
+from numba.extending import overload
 
+from ..declarations.symbols import symbol
 from .compiler import cpu_target
 
 # Given the argument types and keywords of a call: its signature, and a function that emits it.
 Typer = Callable[[tuple[Any, ...], dict[str, Any]], tuple[Any, Callable[..., Any]]]
 
 
-def call_template(name: str, typer: Typer) -> type:
-    """A numba template that serves as a function's type and as a method's."""
+def call_template(name: str, typer: Typer, source: Any = None) -> type:
+    """A numba template that serves as a function's type and as a method's. `source` is its kernel, if it has one."""
     known: set[tuple[Any, ...]] = set()
 
     def stand_in() -> None: ...
@@ -21,7 +23,7 @@ def call_template(name: str, typer: Typer) -> type:
     stand_in.__name__ = stand_in.__qualname__ = name
 
     class Template(AbstractTemplate):
-        key = staticmethod(stand_in)
+        key, kernel = staticmethod(stand_in), staticmethod(source)
 
         def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
             this = getattr(self, "this", None)
@@ -48,3 +50,12 @@ def require(given: Any, wanted: Any, what: str) -> None:
     """Refuse an argument that cannot become the wanted type."""
     if cpu_target.typing_context.can_convert(given, wanted) is None:
         raise errors.TypingError(f"{what} must be {wanted}, not {given}")
+
+
+@overload(symbol, prefer_literal=True)
+def _symbol(name):  # pyright: ignore[reportUnusedFunction]  (numba compares the two signatures)
+    """In a kernel, `symbol("stone")` is a constant."""
+    if not isinstance(name, types.StringLiteral):
+        raise errors.TypingError("symbol() in a kernel takes a name in quotes")
+    number = symbol(name.literal_value)
+    return lambda name: number

@@ -12,17 +12,13 @@ from llvmlite import binding as llvm
 from numba.core import codegen, compiler, config
 from numba.core.registry import cpu_target as _cpu_target
 
-from .guards import GuardedCompiler
+from .checks.guards import GuardedCompiler
+from .checks.njit import compiling
 from .lean import LeanCompiler
-from .njit import checking_helpers
-from .reports import summarise
+from .reports import KernelError, summarise
 
 cpu_target: Any = _cpu_target
 _config: Any = config
-
-
-class KernelError(Exception):
-    """A function cannot be compiled."""
 
 
 class _CodeLibrary(codegen.JITCodeLibrary):
@@ -103,7 +99,7 @@ def compile_function(
     collecting = gc.isenabled()
     gc.disable()
     try:
-        with checking_helpers(checked):
+        with compiling(checked, ours):
             compiled: Any = compiler.compile_extra(
                 cpu_target.typing_context, target, function, arguments, result, flags, {}, library, pipeline
             )

@@ -24,15 +24,12 @@ from numba.extending import (
 )
 from numba.np.arrayobj import populate_array
 
-from .annotations import numba_type
+from .annotations import layouts, numba_type
 from .calls import call_template, require
 from .kernel import Kernel
 from .lean import labelled
 
 WORD = ir.IntType(64)
-
-# Types are pickled with cached code, so they hold a key into this and not the layout itself.
-layouts: dict[str, Any] = {}
 
 
 class _Keyed(types.Type):

@@ -7,38 +7,52 @@ import random
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import CodeType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import binding as llvm
 
 from ..declarations.symbols import symbol
-from .compile_errors import cause_of, line_of
+from .annotations import layouts
+from .checks.compile_errors import cause_of, line_of
 
 FAULT = "mobkit_fault"
+SHARED_GENERATOR = "draws from a shared generator, so runs will not replay; use mob.random(), chance() or between()"
+
+# A function, and a line counted from its first. Cached code holds these, so they outlast edits further up the file.
+Line: TypeAlias = tuple[str, int]
 
 _sources: dict[str, CodeType] = {}
-_faults: deque[tuple[str, int]] = deque(maxlen=16)  # the innermost first
+_faults: deque[Line] = deque(maxlen=16)  # the innermost first
 
 
-def label_of(function: Callable[..., Any]) -> str:
-    return f"{function.__module__} {function.__code__.co_qualname}"
+class KernelError(Exception):
+    """A system, a behaviour or another kernel cannot be compiled. The message has the file, the line and the cause."""
+
+
+def line_in(function: Callable[..., Any], line: int) -> Line:
+    code = function.__code__
+    return f"{function.__module__} {code.co_qualname}", line - code.co_firstlineno
+
+
+def frame_at(line: Line) -> traceback.FrameSummary:
+    code = _sources[line[0]]
+    return traceback.FrameSummary(code.co_filename, code.co_firstlineno + line[1], code.co_qualname)
 
 
 def enrol(function: Callable[..., Any]) -> None:
     """Learn where a user's kernel stands, and the names in it, which cached code holds only as numbers."""
-    _sources[label_of(function)] = function.__code__
+    _sources[line_in(function, 0)[0]] = function.__code__
     if "symbol" in function.__code__.co_names:
         for constant in function.__code__.co_consts:
             if isinstance(constant, str):
                 symbol(constant)
-    if "random" in function.__code__.co_names:
-        _warn_of_randomness(function)
 
 
-def _warn_of_randomness(function: Callable[..., Any]) -> None:
+def warn_of_randomness(function: Callable[..., Any]) -> None:
+    """For plain Python. In compiled code it is an error."""
     steps = [step for step in dis.get_instructions(function) if step.opname.startswith("LOAD_")]
     for first, second, third in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
         module = function.__globals__.get(first.argval) if first.opname == "LOAD_GLOBAL" else None
@@ -47,8 +61,8 @@ def _warn_of_randomness(function: Callable[..., Any]) -> None:
         )
         if drawn and drawn not in ("Random", "default_rng", "Generator"):
             code = function.__code__
-            advice = f"{code.co_qualname} draws from a shared generator, so its runs will not replay; use mob.random()"
-            warnings.warn_explicit(advice, RuntimeWarning, code.co_filename, getattr(first.positions, "lineno", 0))
+            line = getattr(first.positions, "lineno", 0)
+            warnings.warn_explicit(f"{code.co_qualname} {SHARED_GENERATOR}", RuntimeWarning, code.co_filename, line)
 
 
 @ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_int32)
@@ -61,11 +75,13 @@ llvm.add_symbol(FAULT, ctypes.cast(_note_fault, ctypes.c_void_p).value)
 
 def locate(error: BaseException) -> None:
     """Add the lines of users' kernels that an error came through, which its traceback lacks."""
-    places = [(_sources[label], line) for label, line in dict.fromkeys(_faults) if label in _sources]
+    add_lines(error, "In compiled code:", [*dict.fromkeys(_faults)][::-1])
     _faults.clear()
-    frames = [traceback.FrameSummary(c.co_filename, c.co_firstlineno + line, c.co_qualname) for c, line in places]
-    if frames:
-        error.add_note("In compiled code:\n" + "".join(traceback.format_list(frames[::-1])).rstrip())
+
+
+def add_lines(error: BaseException, heading: str, lines: Iterable[Line]) -> None:
+    if frames := [frame_at(line) for line in lines if line[0] in _sources]:
+        error.add_note(f"{heading}\n{''.join(traceback.format_list(frames))}".rstrip())
 
 
 def report(function: Callable[..., Any], cause: str, line: int | None = None) -> str:
@@ -81,8 +97,6 @@ def report(function: Callable[..., Any], cause: str, line: int | None = None) ->
 
 def summarise(function: Callable[..., Any], error: Exception) -> str:
     """Cut numba's report down to the line and the cause."""
-    from .pointers import layouts  # It is built on the compiler, which reports through this.
-
     return report(function, cause_of(error, layouts.values()), line_of(error, function.__code__.co_filename))
 
 

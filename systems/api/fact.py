@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
-from ...ecs import symbol
+from ...ecs import Phase, symbol
+from ...ecs.jit.checks.access import Scope
 from .hooks import Hooked, register
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -13,6 +14,7 @@ facts: dict[str, "Fact"] = {}
 
 class Fact(Hooked):
     parameters = {"value": ("mob",)}
+    scope, phases = Scope.NOTHING, tuple(Phase)
 
     def __init__(self, function: Callable[..., Any], compiled: bool = True) -> None:
         settings = type("NoSettings", (), {"__doc__": function.__doc__ or " ", "__module__": __name__})

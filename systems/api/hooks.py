@@ -2,22 +2,20 @@
 
 import copy
 import dataclasses
-import dis
 import functools
-import linecache
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar, NoReturn, TypeVar, get_args, get_type_hints
 
-from ...ecs import Callback, Entity, Kernel, KernelError, Symbol, bind, kernel, record, symbol
+from ...ecs import Callback, Entity, Kernel, Phase, Symbol, bind, kernel, record, symbol
+from ...ecs.jit.checks.access import SHARED_SELF, Scope
 from ...ecs.jit.fingerprint import is_ours
-from ...ecs.jit.reports import report
+from ...ecs.jit.kernel import is_debugging
+from ...ecs.jit.reports import report, warn_of_randomness
 from ...ecs.python_callbacks import PythonCallback, passed
 from ...ecs.system import AnnotationError
 from .parameters import Linked, Pluggable, written
 
 P = TypeVar("P", bound="Hooked")
-
-_SHARED = "mobs share `self`, and it is not saved; keep state in the task, in a memory or in a component"
 
 # Each plain part with each of its sets of parameters. A gate is told the place in this list.
 _bound: list[tuple["Hooked", Any]] = []
@@ -48,6 +46,8 @@ class Hooked(Pluggable):
     parameters: ClassVar[Mapping[str, tuple[str, ...]]]  # of each hook
     stand_in: ClassVar[Any] = ask_python
     gate: ClassVar[PythonCallback] = PythonCallback(answer)
+    scope = Scope.OWN_ENTITY  # what it may write
+    phases: Collection[Phase] = (Phase.SELECT,)  # in which it may run on threads
 
     def __init__(
         self, cls: type, name: str, hooks: dict[str, Callable[..., Any]], compiled: bool, takes_self: bool = True
@@ -55,16 +55,20 @@ class Hooked(Pluggable):
         if not is_ours(cls):
             _read_defaults_as_written(cls)
         super().__init__(cls, name, hooks, takes_self)
-        self.compiled = compiled
+        self.compiled = compiled and (self.ours or not is_debugging())
         for hook, function in hooks.items():
             if function.__code__.co_argcount != len(self.parameters[hook]):
                 raise AnnotationError(report(function, f"it must take ({', '.join(self.parameters[hook])})"))
-            if compiled and takes_self and not self.ours:
-                _refuse_writes_to_self(function)
+            if not self.compiled:
+                warn_of_randomness(function)
 
     @functools.cached_property
     def kernel(self) -> Kernel:
-        return super().kernel if self.compiled else type(self).stand_in
+        if not self.compiled:
+            return type(self).stand_in
+        driver = super().kernel
+        driver.scope = self.scope
+        return driver
 
     def bind(self, settings: Any) -> Callback:
         if self.compiled:
@@ -94,18 +98,9 @@ def _read_defaults_as_written(cls: type) -> None:
             setattr(cls, name, written(list(default) if isinstance(default, tuple) else default))
 
 
-def _refuse_writes_to_self(function: Callable[..., Any]) -> None:
-    code = function.__code__
-    for step in dis.get_instructions(code):
-        if step.opname == "STORE_ATTR" and (at := step.positions) and at.lineno:
-            target = linecache.getline(code.co_filename, at.lineno)[at.col_offset : at.end_col_offset]
-            if target == f"{code.co_varnames[0]}.{step.argval}":
-                raise KernelError(report(function, f"it cannot set {target}: {_SHARED}", at.lineno))
-
-
 def _frozen(settings: Any) -> Any:
     def refuse(self: Any, name: str, _value: Any) -> NoReturn:
-        raise AttributeError(f"cannot set self.{name}: {_SHARED}")
+        raise AttributeError(f"cannot set self.{name}: {SHARED_SELF}")
 
     frozen = copy.copy(settings)
     frozen.__class__ = type(type(settings).__name__, (type(settings),), {"__setattr__": refuse})

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, dataclass_transform, overload
 
+from ...ecs import Phase
 from .declarations import Declarations, Need
 from .hooks import Hooked, register
 from .parameters import snake_case
@@ -14,6 +15,7 @@ sensors: dict[str, "Sensor"] = {}
 
 class Sensor(Hooked):
     parameters = {"sense": ("self", "mob")}
+    phases = (Phase.SENSE,)
 
     def __init__(self, cls: Any, scan_rate: int, compiled: bool, name: str, declared: Declarations) -> None:
         if not hasattr(cls, "sense"):

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, dataclass_transform, overload
 
-from ...ecs import Entity, layout_of, unknown
+from ...ecs import Entity, Phase, layout_of, unknown
+from ...ecs.jit.checks.access import Scope
 from ...terrain.blocks.reactions import ReactionEntry, Trigger
 from ..api.body import Body
 from ..api.hooks import Hooked, register
@@ -35,6 +36,7 @@ class Reaction(Hooked):
         if taken := layout_of(cls).fields.keys() & ReactionEntry.model_fields.keys():
             raise TypeError(f"every reaction takes the key {taken.pop()}, so {cls.__name__} cannot have such a field")
         self.inline = inline
+        self.scope, self.phases = (Scope.OWN_ENTITY, (Phase.PHYSICS,)) if inline else (Scope.WORLD, ())
 
     @property
     def needs(self) -> list[type]:

@@ -68,6 +68,8 @@ class ReactingBlock(Scratch):
         sides: For `on_update`, a bit for each face that the entry's `side` names: north, east, south, west, down, up.
     """
 
+    engine_only = ("x", "y", "z", "state", "trigger", "states", "becomes")
+
     x: int
     y: int
     z: int

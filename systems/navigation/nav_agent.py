@@ -18,6 +18,8 @@ GUIDES = 8192
 class SearchBudget(Resource):
     """Work is counted in nodes and never in time, so that every machine gives the same run."""
 
+    engine_only = ()
+
     nodes: int  # for each tick,
     nodes_per_mob: float  # and this many more for each mob
     debt: int  # what earlier searches took beyond their tick's budget

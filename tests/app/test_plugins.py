@@ -117,6 +117,9 @@ def test_plain_facts_and_sensors_serve_toml(scene):
         (lambda self, mob: mob.get(c.Cart), KeyError, "no Cart"),
         (lambda self, mob: mob.set_block(mob.feet, "stone"), ValueError, "BlockState"),
         (lambda self, mob: setattr(self, "count", 1), AttributeError, "keep state in the task"),
+        (lambda self, mob: setattr(mob.kind, "species", 9), InputError, "only the engine may write Kind.species"),
+        (lambda self, mob: mob.goals.holders.fill(99), ValueError, "read-only"),
+        (lambda self, mob: setattr(mob.pose, "ticks", 1.5), InputError, "ticks is an int"),
         (lambda self, mob: deeds["sim"].spawn("actor", at=(0, 0, 0)), InputError, "through its mob"),
         (lambda self, mob: deeds["sim"].set_block((0, 0, 0), "stone"), InputError, "through its mob"),
         (lambda self, mob: deeds["sim"].step(), InputError, "through its mob"),
@@ -188,15 +191,6 @@ def test_mistakes_in_a_behaviours_class_are_caught_as_it_is_declared():
         @behaviour
         class Short:
             def stop(self, mob, task): ...
-
-    with pytest.raises(KernelError, match=r"cannot set self\.meals"):
-
-        @behaviour
-        class Selfish:
-            meals: int = 0
-
-            def start(self, mob, task):
-                self.meals += 1
 
 
 def test_a_default_is_written_as_in_toml_and_checked_as_one(scene):

@@ -12,7 +12,6 @@ from mobkit import (
     KernelError,
     Mob,
     Phase,
-    Rows,
     Vec,
     World,
     component,
@@ -21,7 +20,8 @@ from mobkit import (
     symbol,
     system,
 )
-from mobkit.components import Health
+from mobkit.components import Health, Kind
+from mobkit.ecs import Schedule
 from mobkit.terrain.geometry import distance, foot_of
 
 Numbers = Array[np.int64]
@@ -65,6 +65,30 @@ def test_every_way_of_indexing_is_checked_and_names_its_line(function):
     with pytest.raises(IndexError) as error:
         compiled([4, 5], 2)
     assert f"line {function.__code__.co_firstlineno + 1}, in {function.__name__}" in error.value.__notes__[0]
+
+
+@pytest.mark.parametrize(
+    ("deed", "error"),
+    [
+        ("return 1 / x", ZeroDivisionError),
+        ("return 1 // int(x) + 1 % int(x)", ZeroDivisionError),
+        ("return divmod(1.0, x)[0]", ZeroDivisionError),
+        ("assert x > 0; return x", AssertionError),
+        ("raise ValueError(f'{x} is too small')", ValueError),
+        ("return (1, 2)[int(x) + 2]", IndexError),
+        ("return [1, 2][int(x) + 2]", IndexError),
+        ("return {1: 2}[int(x)]", KeyError),
+        ("return np.zeros(int(x) - 1).sum()", ValueError),
+        ("return len(range(0, 5, int(x)))", ValueError),
+        ("return (lambda y: 1 / y)(x)", ZeroDivisionError),
+    ],
+)
+def test_every_kind_of_error_names_its_kernel_and_its_line(deed, error):
+    space = {"np": np, "__name__": "sums"}
+    exec(compile(f"def work(x: float) -> float:\n    x *= 2\n    {deed}", "sums.py", "exec"), space)
+    with pytest.raises(error) as raised:
+        kernel(space["work"])(0.0)
+    assert '"sums.py", line 3, in work' in raised.value.__notes__[0]
 
 
 def test_an_array_inside_a_component_is_checked_through_helpers():
@@ -157,12 +181,25 @@ def test_a_name_is_a_constant_in_a_kernel():
     assert number() == symbol("gooseberry")
 
 
-def test_a_shared_random_generator_is_warned_of():
-    with pytest.warns(RuntimeWarning, match="will not replay"):
+def test_a_shared_random_generator_is_warned_of_in_plain_python():
+    @system(Phase.LIFE)
+    def gamble(world: World, health: Column[Health]) -> None:
+        health[0].points = random.random()
 
-        @system(Phase.LIFE)
-        def gamble(rows: Rows, health: Column[Health]) -> None:
-            health[0].points = random.random()
+    with pytest.warns(RuntimeWarning, match="will not replay"):
+        Schedule(World()).add(gamble)
+
+
+def test_print_and_f_strings_show_what_python_would_and_names_for_symbols(capsys):
+    @kernel
+    def report(entity: Entity, x: float) -> None:
+        kind, place = entity.get(Kind), Vec(1, x, 3)
+        print(f"{kind.name} has {x} at {place}: {x > 1}, " + str(kind.species), kind.name, place, entity, kind)
+
+    world = World()
+    report(world.view(Entity, world.create(Kind("zombie", 7))), 2.5)
+    place = "Vec(x=1.0, y=2.5, z=3.0)"
+    assert capsys.readouterr().out == f"zombie has 2.5 at {place}: True, 7 zombie {place} 1 (name=zombie, species=7)\n"
 
 
 @pytest.mark.parametrize(("types", "parallel"), [((), False), (("void(int64[::1], int64)",), False), ((), True)])

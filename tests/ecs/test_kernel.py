@@ -1,7 +1,9 @@
 import os
 import subprocess
 import sys
+import types
 
+import numba
 import numpy as np
 import pytest
 
@@ -182,7 +184,7 @@ EVERY_CACHE_PATH = """
 import mobkit.app
 from mobkit import World
 from mobkit.ecs.jit.kernel import built_in
-from mobkit.systems.behaviour import behaviours
+from mobkit.systems.api.behaviour import behaviours
 for kernel in [*(part.kernel for part in behaviours.values()), *built_in.values()]:
     if World not in kernel.hints.values():  # or it is never compiled
         print(kernel.cache_path.name)
@@ -212,3 +214,89 @@ def test_a_damaged_file_in_the_cache_is_compiled_again(damage, monkeypatch, tmp_
     path.write_bytes(damage(path.read_bytes()))
     assert cache.load(path) is None
     assert start()(3) == 9 and cache.load(path) and os.listdir(tmp_path) == [path.name]
+
+
+ODD_MAIN = """
+import turtle  # the user's own
+from extras import KIND, SETTINGS, overloaded, vectorized
+from mobkit import kernel
+
+def reader(name):
+    space = dict(globals())
+    exec(f"def read() -> float: return {name}", space)
+    return kernel(space["read"])
+
+readers = [*map(reader, ["turtle.bite()", "vectorized(0.0)", "overloaded(0.0)", "SETTINGS.a", "1 + (KIND(0.5) == 0)"])]
+print(*(read.is_ready for read in readers), *(read() for read in readers))
+"""
+EXTRAS = """
+import collections, numba.extending
+@numba.vectorize
+def vectorized(x): return x + {value}
+def overloaded(x): ...
+@numba.extending.overload(overloaded)
+def _(x): return lambda x: x + {value}
+SETTINGS = collections.namedtuple("Settings", "{fields}")(1.0, 2.0)
+KIND = numba.{kind}
+"""
+
+
+def test_nor_is_it_stale_after_edits_that_leave_the_bytecode_alone(tmp_path):
+    (tmp_path / "main.py").write_text(ODD_MAIN)
+    runs = [(1.0, "a b", "float32", False), (1.0, "a b", "float32", True), (2.0, "b a", "int32", False)]
+    for value, fields, kind, is_cached in runs:
+        (tmp_path / "turtle.py").write_text(f"from mobkit import kernel\n@kernel\ndef bite() -> float: return {value}")
+        (tmp_path / "extras.py").write_text(EXTRAS.format(value=value, fields=fields, kind=kind))
+        environment = {**os.environ, "MOBKIT_CACHE": str(tmp_path / "cache")}
+        said = subprocess.check_output([sys.executable, "-B", "main.py"], cwd=tmp_path, env=environment, text=True)
+        assert said.split() == [str(is_cached)] * 5 + [str(value)] * 5
+
+
+RATE, TABLE = 1.0, np.zeros(2)
+tuning = types.ModuleType("tuning")
+tuning.bonus = 0.0
+
+
+@numba.njit
+def by_njit():
+    return RATE
+
+
+@numba.vectorize
+def by_ufunc(x):
+    return x * RATE
+
+
+@kernel
+def by_helper() -> float:
+    return RATE + TABLE[1] + tuning.bonus
+
+
+def test_a_changed_constant_is_seen_by_the_next_tick_and_by_a_new_world(monkeypatch):
+    extra = 0.0
+
+    @system(Phase.LIFE)
+    def earn(rows: Rows, jobs: Column[Job]) -> None:
+        for row in rows:
+            jobs[row].result = by_helper() + 10 * by_njit() + by_ufunc(100.0) + extra
+
+    def start():
+        schedule = Schedule(World())
+        schedule.world.create(Job())
+        schedule.add(earn)
+        return schedule
+
+    def earned(schedule):
+        schedule.tick()
+        return schedule.world.get(1, Job).result
+
+    first = start()
+    assert earned(first) == 111
+    monkeypatch.setitem(globals(), "RATE", 2.0)
+    assert earned(start()) == earned(first) == 222
+    TABLE[1] = 0.5
+    assert earned(first) == 222.5 and by_helper() == 2.5
+    tuning.bonus = 0.25
+    assert earned(first) == 222.75
+    extra = 1000.0
+    assert earned(first) == 1222.75

@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -70,21 +66,6 @@ def test_light_after_many_edits_in_one_tick_equals_light_from_scratch(seed):
             sim.world.emit(BlockEdit(*cell, random.choice(blocks)))
         sim.step()
         assert_lit_as_from_scratch(sim.terrain)
-
-
-TORCH = """
-from mobkit.terrain import Terrain, fill
-
-terrain = Terrain((0, 0, 0), (3, 1, 1))
-for block in ("torch", "air"):
-    fill(terrain, (0, 0, 0), (0, 0, 0), block)
-    print(*terrain.light_at(2, 0, 0))
-"""
-
-
-def test_light_is_the_same_when_run_as_python_for_a_debugger():
-    command = [sys.executable, "-P", "-c", TORCH]
-    assert subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, text=True) == "15 12\n15 0\n"
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -139,6 +139,8 @@ class Spot:
 class Digging:
     """How a digger is getting on."""
 
+    engine_only = ("block", "protects", "last_resort")
+
     phase: ApproachPhase = ApproachPhase.IDLE
     job: Job = Job.NONE
     searching: bool = False  # it waits for a plan
@@ -178,6 +180,8 @@ class BreakCandidate(Spot):
 class Mining:
     """The block that a digger is breaking, and those that it chose it from."""
 
+    engine_only = ("count", "bans")
+
     x: Int32 = 0
     y: Int32 = 0
     z: Int32 = 0
@@ -205,6 +209,8 @@ class Laid(Spot):
 class Ice:
     """The blocks that a digger has placed, oldest first."""
 
+    engine_only = True
+
     count: Annotated[int, np.int16, Interval(ge=0, le=MAX_SCAFFOLD + MAX_TACTICAL)] = 0
     scaffold: Int16 = 0  # how many of them are not tactical
     blocks: Column[Laid] = fixed(MAX_SCAFFOLD + MAX_TACTICAL)
@@ -222,6 +228,8 @@ class ItineraryStop(Spot):
 class Itinerary:
     """The next cells of the route to which a digger is committed."""
 
+    engine_only = True
+
     x: Int32 = 0  # its anchor: the cell that it is in, or is walking to. Plans start there
     y: Int32 = 0
     z: Int32 = 0
@@ -235,6 +243,8 @@ class Itinerary:
 @component
 class Replanning:
     """One D* Lite search. Its nodes are in the world's pool."""
+
+    engine_only = True
 
     finding: Finding = Finding.NONE
     walled_off: bool = False  # nothing leads to the aim, so the goal is as near as it can get

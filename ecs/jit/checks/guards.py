@@ -4,14 +4,13 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import callconv, cgutils, compiler, cpu, errors, lowering, typed_passes, types
+from numba.core import callconv, cgutils, compiler, cpu, errors, lowering, typed_passes, types, untyped_passes
 from numba.core import ir as steps
 from numba.core.compiler_machinery import register_pass
-from numba.extending import overload
 
-from ..declarations.symbols import symbol
+from ..reports import FAULT, line_in
 from .doubt import doubt_store, raise_doubt
-from .reports import FAULT, label_of
+from .printing import ReplacePrinting
 
 
 class _Telling(callconv.CPUCallConv):
@@ -20,11 +19,10 @@ class _Telling(callconv.CPUCallConv):
     def _return_errcode_raw(self, builder: Any, code: Any) -> None:
         lowerer = self.context.lowerer
         if builder is lowerer.builder and code is not callconv.RETCODE_OK and code is not callconv.RETCODE_NONE:
-            function = lowerer.func_ir.func_id.func
+            label, line = line_in(lowerer.func_ir.func_id.func, lowerer.loc.line)
             kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, cgutils.int32_t])
-            label = self.context.insert_const_string(builder.module, label_of(function))
-            line = cgutils.int32_t(lowerer.loc.line - function.__code__.co_firstlineno)
-            builder.call(cgutils.get_or_insert_function(builder.module, kind, FAULT), [label, line])
+            place = self.context.insert_const_string(builder.module, label), cgutils.int32_t(line)
+            builder.call(cgutils.get_or_insert_function(builder.module, kind, FAULT), place)
         super()._return_errcode_raw(builder, code)
 
 
@@ -42,6 +40,7 @@ class _Guarded(lowering.Lower):
     def init(self) -> None:
         super().init()
         self.context.__class__, self.context.lowerer = _Context, self  # The context is this function's own copy.
+        self.context.error_model = type(self.context.error_model)(self.context.call_conv)  # for a division by zero
 
     def lower_inst(self, inst: Any) -> None:
         step: Any = inst.value if isinstance(inst, steps.Assign) else inst
@@ -158,14 +157,6 @@ class GuardedCompiler(compiler.CompilerBase):
         passes.passes = [
             (_GuardedLowering if step is typed_passes.NativeLowering else step, about) for step, about in passes.passes
         ]
+        passes.add_pass_after(ReplacePrinting, untyped_passes.InlineClosureLikes)
         passes.finalize()
         return [passes]
-
-
-@overload(symbol, prefer_literal=True)
-def _symbol(name):  # pyright: ignore[reportUnusedFunction]  (numba compares the two signatures)
-    """In a kernel, `symbol("stone")` is a constant."""
-    if not isinstance(name, types.StringLiteral):
-        raise errors.TypingError("symbol() in a kernel takes a name in quotes")
-    number = symbol(name.literal_value)
-    return lambda name: number

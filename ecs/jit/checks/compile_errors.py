@@ -8,6 +8,10 @@ from typing import Any
 
 # What the compiler says, and what we do. The first that matches counts.
 _ADVICE = {
+    r"Untyped global name 'breakpoint'|'set_trace' of type Module": (
+        "a debugger cannot stop in compiled code; set MOBKIT_DEBUG=1 to run your own code as plain Python"
+    ),
+    r"Unknown attribute '\w+' of type Module\(<module '(numpy\.)?random'": "use mob.random(), which replays",
     r"Untyped global name '(\w+)'.*<class 'function'>": r"\1() is plain Python; put @kernel above it",
     r"Untyped global name '(\w+)'|assigned to variable '(\w+)' in globals": (
         r"it cannot use \1\2: of a module's values it sees numbers, tuples and arrays, and those as constants"
@@ -29,7 +33,7 @@ _ADVICE = {
     r">>> (\w+\(.*\))": r"compiled code has no \1",
     r"No definition for lowering Column": "a field is set one row at a time: loop over the rows",
     r"unsupported opcode \(IMPORT_NAME\)": "imports belong at the top of the file",
-    r"unsupported opcode \(FORMAT_WITH_SPEC\)": "compiled code has no format specs in f-strings",
+    r"FORMAT_WITH_SPEC|format spec in f-strings": "f-strings take no format specs here; write {round(value, 2)}",
     r"yield in a closure": "compiled code has no generator expressions; write a loop",
     r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": r"compiled code cannot use \2.\1",
 }

@@ -8,9 +8,10 @@ from typing import Any
 
 from llvmlite import binding as llvm
 from llvmlite import ir
-from numba.core import cgutils, config, types
+from numba.core import cgutils, types
 
-from .fingerprint import is_ours
+from ..annotations import layouts
+from ..fingerprint import is_ours
 
 _NAME = "mobkit_doubt"
 _LARGEST = 1e300  # of any number in a save
@@ -22,7 +23,7 @@ llvm.add_symbol(_NAME, ctypes.addressof(_flag))
 def take_doubt() -> bool:
     """Whether the flag has been raised since the last call."""
     was_raised, _flag.value = _flag.value, 0
-    return bool(was_raised or config.DISABLE_JIT)  # pyright: ignore[reportAttributeAccessIssue]
+    return bool(was_raised)
 
 
 def raise_doubt(builder: Any) -> None:
@@ -34,8 +35,6 @@ def raise_doubt(builder: Any) -> None:
 
 def doubt_store(context: Any, builder: Any, record: Any, name: str, value: Any) -> None:
     """Raise the flag unless a value, of the field's own type, is within the field's range."""
-    from .pointers import layouts  # It is built on the compiler, which lowers through this.
-
     # The compiler cannot tell apart two classes that have the same fields.
     alike = [one for one in layouts.values() if hasattr(one, "dtype") and one.dtype.names == tuple(record.fields)]
     if not (fields := [layout.fields[name] for layout in alike if is_ours(layout.cls)]):

@@ -1,0 +1,88 @@
+"""`print`, `str` and f-strings in users' kernels. Python makes the text, since numba cannot show a float or a name."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numba.core import cgutils, ir, ir_utils, types
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from ...declarations.symbols import shown
+from ..annotations import is_entity
+
+
+def text_of(value: Any) -> str:
+    """As `str` gives it, but with names for symbols, and for the fields of a record."""
+    if isinstance(value, np.void):
+        members = [f"{name}={text_of(value[name])}" for name in value.dtype.names or ()]
+    elif isinstance(value, tuple):
+        labels = [f"{name}=" for name in getattr(value, "_fields", ())] or [""] * len(value)
+        members = [label + text_of(member) for label, member in zip(labels, value, strict=True)]
+    else:
+        return str(shown(value) if isinstance(value, int | np.integer) else value)
+    return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({', '.join(members)})"
+
+
+def print_all(*values: Any) -> None:
+    print(*map(text_of, values))
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class ReplacePrinting(FunctionPass):
+    """Has the two functions above called in place of Python's."""
+
+    _name = "mobkit_replace_printing"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:  # pyright: ignore[reportIncompatibleMethodOverride]
+        for call in (call for block in state.func_ir.blocks.values() for call in block.find_exprs("call")):
+            callee: Any = ir_utils.guard(ir_utils.get_definition, state.func_ir, call.func)
+            if isinstance(callee, ir.Global) and not call.kws:
+                if callee.value is print or (call.args and (callee.value is str or callee.value is repr)):
+                    callee.value = print_all if callee.value is print else text_of
+        return True
+
+
+def _call_python(function: Any, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """An entity is passed as its id."""
+    python = context.get_python_api(builder)
+    given = [
+        (types.int64, context.get_getattr(kind, "id")(context, builder, kind, value, "id"))
+        if is_entity(kind)
+        else (kind, value)
+        for kind, value in zip(signature.args, values, strict=True)
+    ]
+    lock = python.gil_ensure()
+    objects = [python.unserialize(python.serialize_object(function))]
+    for kind, value in given:
+        if context.enable_nrt:
+            context.nrt.incref(builder, kind, value)  # Boxing takes a reference.
+        objects.append(python.from_native_value(kind, value, context.get_env_manager(builder)))
+    answer = python.call_function_objargs(objects[0], objects[1:])
+    for one in objects:
+        python.decref(one)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, answer)):
+        python.err_clear()  # It belongs to a thread's state that is about to be dropped.
+        python.gil_release(lock)
+        context.call_conv.return_user_exc(builder, OSError, ("the text could not be printed",))
+    value = python.to_native_value(signature.return_type, answer).value
+    python.decref(answer)
+    python.gil_release(lock)
+    return value
+
+
+def _offer(function: Any, result: Any) -> None:
+    class Template(AbstractTemplate):
+        def generic(self, args: Any, _keywords: Any) -> Any:
+            return result(*map(types.unliteral, args))
+
+    infer_global(function)(Template)  # pyright: ignore[reportOptionalCall]
+    lower_builtin(function, types.VarArg(types.Any))(functools.partial(_call_python, function))
+
+
+_offer(text_of, types.unicode_type)
+_offer(print_all, types.none)
