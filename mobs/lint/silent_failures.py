@@ -120,7 +120,8 @@ class _Linter:
 
     def _comes_from_outside(self, name: str) -> bool:
         """Whether the engine writes it, or another mob tells it."""
-        if name != TARGET and name in memories and not _writers(name):
+        is_needed = any(name in use.part.declared.needs for use in self.uses)
+        if name != TARGET and name in memories and not (is_needed or _writers(name)):
             return True
         others = (self.library.definition(s.name).table for s in self.library.added if s.sort == "mobs")
         tellers = (use for table in (self.table, *others) for use in uses_in(table, []) if use.part.name == "tell")
