@@ -73,7 +73,7 @@ def schema(
     made = JsonSchema(library)
     model = made.define("model", Model)
     model["properties"]["extends"] = {"type": "string", "description": "another model, whose values it starts from"}
-    for table in ("model", "Cuboid", "Slot", "Motes", "Unwrap", "Patch"):
+    for table in ("model", "Cuboid", "ItemSlot", "Motes", "Unwrap", "Patch"):
         made.defs[table].pop("required", None)  # They may be inherited.
     made.choice("event", "do", {name: made.define(f"event.{name}", event) for name, event in EVENTS.items()})
     scenario, outing = made.define("scenario", ScenarioTable), made.define("outing", OutingTable)

@@ -41,7 +41,7 @@ class RollCall:
     ticks: Int32 = 0
 
 
-@behaviour(writes=[MUSTERED])
+@behaviour()
 class Muster:
     """If it is `willing`, counts those of its type round it that are. With a quorum, it remembers `mustered`."""
 

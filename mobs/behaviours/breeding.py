@@ -13,7 +13,7 @@ Crowd: TypeAlias = Annotated[int, Interval(ge=1, le=1_000_000)]
 COURTSHIP_TICKS, COURTING_RANGE = 60, 3.0
 
 
-@behaviour(flags=["move", "look"], writes=["is_pregnant"], known_as="BreedGoal, AnimalMakeLove")
+@behaviour(flags=["move", "look"], known_as="BreedGoal, AnimalMakeLove")
 class Breed(Walks):
     """When it is in love, goes to another of its type that is too, and has a baby."""
 

@@ -89,7 +89,10 @@ class Wording(string.Formatter):
 
     def with_values(self, text: str) -> str:
         """A condition, and then the value of each name in it."""
-        values = dict.fromkeys(self._stated(*leaf) for leaf in _leaves(syntax(text), True))
+        tree = syntax(text)
+        if isinstance(tree.operand if isinstance(tree, ast.UnaryOp) else tree, ast.Name):
+            return text  # One name speaks for itself.
+        values = dict.fromkeys(self._stated(*leaf) for leaf in _leaves(tree, True))
         return f"{text} ({', '.join(values)})" if values else text
 
     def _value(self, node: ast.expr) -> float:
@@ -98,14 +101,11 @@ class Wording(string.Formatter):
     def _stated(self, node: ast.expr, is_truth: bool) -> str:
         name, (first, *rest), value = ast.unparse(node), dotted(node), self._value(node)
         holds, sort = self.linker.memories.get(first), sort_of(name, self.linker.memories)
-        if (holds and math.isnan(value)) or (
-            holds and not rest and not value and holds not in (Holds.NUMBER, Holds.NAME)
-        ):
-            has_it = rest and abs(self._value(ast.Name(first))) > 0
-            return f"{name} has no value" if has_it else f"it remembers no {first}"
+        if holds and holds not in (Holds.NUMBER, Holds.NAME) and not self._value(ast.Name(first)) > 0:
+            return f"it remembers no {first}"
         if math.isnan(value):
-            return f"{name} has no value"
-        if holds and not rest and holds not in (Holds.NUMBER, Holds.NAME):
+            return f"it remembers no {first}" if holds and not rest else f"{name} has no value"
+        if holds and holds not in (Holds.NUMBER, Holds.NAME) and not rest:
             return f"it remembers {first}"
         if sort is str:
             return f"{name} is {symbol_name(int(value)) or 'empty'}"

@@ -6,7 +6,6 @@ import pytest
 
 from mobkit.addons.vibrations.components import MAX_SUSPECTS, Anger, Listener
 from mobkit.components import Equipment, ItemStack
-from mobkit.ecs import InputError
 
 GRUMP = """
 [mobs.grump]
@@ -125,9 +124,9 @@ def test_mobs_without_anger_or_hearing_carry_neither(meadow):
     assert not meadow.world.has(piglin, Listener)
 
 
-def test_a_mob_that_broods_is_told_what_it_lacks(scene):
-    with pytest.raises(InputError, match=r"add components\.Anger"):
-        scene('[mobs.sulker]\nbrain.core = [{ do = "brood" }]').spawn("sulker", at=(0.5, 0, 0.5))
+def test_a_mob_that_broods_is_given_anger(scene):
+    sim = scene('[mobs.sulker]\nbrain.core = [{ do = "brood" }]')
+    assert sim.evaluate(sim.spawn("sulker", at=(0.5, 0, 0.5)), "anger.angry_from") == 80
 
 
 def test_a_calm_warden_digs_away_after_a_minute(meadow):

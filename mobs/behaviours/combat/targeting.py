@@ -67,7 +67,7 @@ class Nearest(_Targets):
         return _keeps_target(mob, task, state, mob.range_or_own(self.range), self.unseen_ticks)
 
 
-@behaviour(flags=["target"], writes=[ATTACK_TARGET, ANGRY_AT, ALERTED_TO], known_as="HurtByTargetGoal")
+@behaviour(flags=["target"], reads=[ALERTED_TO], writes=[ATTACK_TARGET, ANGRY_AT], known_as="HurtByTargetGoal")
 class Revenge(_Targets):
     """Targets whoever has just hurt it, or has hurt one of its type that `alerts`."""
 

@@ -23,7 +23,7 @@ SAVES = sorted(RELEASED.glob("*/*.mobkit"))
 TABLES = (renumbering._BLOCKS, *renumbering._NUMBERED.values(), {"component/Navigator": ["penalties"]})
 RENUMBERED = {f"{place}.{field}" for table in TABLES for place, fields in table.items() for field in fields}
 
-# A behaviour's State has the two numbers of its task, perhaps in the other order. Hop's has a component of its own.
+# A behaviour's State has the numbers of its task, or only its `count`. Hop's has a component of its own.
 TASKS = {"component/Tasks": "of", "component/Agenda": "tasks"}
 MOVED_TO_STATES = {f"{key}.{tasks}.{field}" for key, tasks in TASKS.items() for field in ("timer", "count")}
 
@@ -76,8 +76,9 @@ def test_a_save_opens_whole_and_goes_on(path, keeper, tmp_path):
             if key in TASKS:
                 before, after = saved[TASKS[key]], now[key][TASKS[key]]
                 hopping = before["subject"] != 0 if "component/HopState" in now else False
-                kept = [np.sort([tasks["timer"], tasks["count"]], axis=0) for tasks in (before, after)]
-                assert ((kept[0] == kept[1]) | hopping).all()
+                kept = (after["timer"] == before["timer"]) & (after["count"] == before["count"])
+                only_count = (after["timer"] == before["count"]) & (after["count"] == 0)
+                assert (kept | only_count | hopping).all()
 
     sim.step(40)
     sim.save(tmp_path / "again.mobkit")
