@@ -130,7 +130,7 @@ def find_paths(
     if not (reach >= 0 and 0 <= within <= 1024):
         raise InputError(f"max_range and within are distances, not {max_range!r} and {within!r}")
     terrain, search, paths = world.resource(Terrain), world.resource(Search), list[Path]()
-    with world.esper:
+    with world.lock:
         while len(paths) < len(ends):
             points, results = search_paths(search, terrain, body, ends[len(paths) :], reach, within, MAX_NODES)
             paths += [Path(points, *result) for result in results]

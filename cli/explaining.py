@@ -64,7 +64,7 @@ def _candidate_rows(answer: "Explanation") -> Rows:
     """An action that is a single task is left to the scores."""
     sections: dict[tuple[str, str], Rows] = {}
     for candidate in answer.candidates:
-        label = f"{'*' if candidate.state == 'running' else ' '} {'  ' * candidate.depth}{candidate.name}"
+        label = f"{'*' if candidate.state == 'running' else ' '} {'  ' * candidate.depth}{candidate.label}"
         sections.setdefault((candidate.policy, candidate.activity), []).append((label, candidate.reason))
     rows: Rows = []
     for (policy, activity), members in sections.items():

@@ -102,7 +102,7 @@ def _why_no_route(world: World, routes: Any, paths: Any, effects: Any, *parts: A
     # An order that has failed is over, so only its results tell that it had no range, and meant its goal exactly.
     was_order = route["ordered"] or route["searched"] >= ORDER_NODES - 8
     if not was_order and body.navigator["mode"][0] < Mode.SWIM:
-        with world.esper:
+        with world.lock:
             footing = footing_under(world.resource(Terrain), goal)
         goal = footing if math.dist(footing, end) > 1 + route["within"] else goal
     reach, nodes = (math.inf, MAX_NODES) if was_order else (max(body.search_range, LEAST_RANGE), _FURTHER_NODES)
@@ -112,7 +112,7 @@ def _why_no_route(world: World, routes: Any, paths: Any, effects: Any, *parts: A
 
 def why_search_failed(world: World, failure: FailedSearch) -> str:
     """In words, on the blocks as they are now."""
-    with world.esper:
+    with world.lock:
         terrain, known = world.resource(Terrain), world.resource(RouteAnswers).known
         body, *rest = vars(failure).values()
         key = (*(part.tobytes() for part in body), *rest, terrain.revision)

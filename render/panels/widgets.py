@@ -125,13 +125,15 @@ def choice(label: str, options: tuple[str, ...] | list[str], width: float, tip: 
 
 
 def bar(share: float, colour: RGBA, words: str) -> None:
-    """A line of text over a bar."""
+    """Text over a bar."""
     at, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
-    size = ImVec2(imgui.get_content_region_avail().x, em(1.15))
+    room = imgui.get_content_region_avail().x
+    wrap = room - em(0.7)
+    size = ImVec2(room, max(imgui.calc_text_size(words, wrap_width=wrap).y, em()) + em(0.15))
     canvas.add_rect_filled(at, at + size, packed((1, 1, 1, 0.07)), 3)
     if share > 0:
         canvas.add_rect_filled(at, at + ImVec2(size.x * min(share, 1), size.y), packed(faded(colour, 0.55)), 3)
-    canvas.add_text(at + ImVec2(em(0.35), em(0.05)), packed(WHITE), words)
+    canvas.add_text(imgui.get_font(), em(), at + ImVec2(em(0.35), em(0.05)), packed(WHITE), words, wrap_width=wrap)
     imgui.dummy(size)
 
 

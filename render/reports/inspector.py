@@ -60,6 +60,8 @@ def _head(view: WorldView, entity: int) -> Iterator[InspectorRow]:
         target = view.explain(entity).target
         yield InspectorRow("doing", ", ".join(doing(view.sim, entity)) or "nothing", GREY)
         yield InspectorRow("target", title_of(view.sim, target) if target else "none", GREY, link=target)
+        if trouble := view.explain(entity).route:
+            yield InspectorRow("blocked", trouble, RED)
 
 
 def _section(fold: Fold, toggled: Collection[str], faults: FaultLog) -> Section:

@@ -18,13 +18,14 @@ from ...mobs.overlays.registry import InspectorRow, inspector_section
 from ...mobs.overlays.world_view import WorldView
 from ...systems.api.memories import Holds
 from ...systems.species_registry import Gate
-from .conditions import condition_in_words
 from .formatting import counted, duration, fields_of, in_words, title_of
 from .sensors import senses_of
 
 _STATES = {
     "running": GREEN,
     "finished": BLUE,
+    "refused": RED,
+    "failed": ORANGE,
     "interrupted": ORANGE,
     "locked_out": ORANGE,
     "outranked": ORANGE,
@@ -67,14 +68,10 @@ def _action(view: WorldView, mob: int) -> str | None:
 def scores(view: WorldView, mob: int) -> Iterator[InspectorRow]:
     board = view.explain(mob).utility
     assert board
-    said = functools.partial(condition_in_words, memories=view.sim.spawner.linker.memories)
     full = max([_FULL_SCORE, *(score.weighed or 0 for score in board.scores)])
     for score in board.scores:
-        if score.refusal:
-            yield InspectorRow(score.action, f"refused: {said(score.refusal)}", RED)
-            continue
         colour = _STATES.get(score.state, BLUE)
-        if score.weighed is None:
+        if score.weighed is None or score.refusal:
             yield InspectorRow(score.action, score.reason, colour)
             continue
         yield InspectorRow(
@@ -83,7 +80,7 @@ def scores(view: WorldView, mob: int) -> Iterator[InspectorRow]:
         if score.state == "running":
             yield InspectorRow("", "\n".join([f"base {score.base}", *score.factors]))
     when = "never" if board.scored_at is None else f"{counted(view.sim.tick - board.scored_at, 'tick')} ago"
-    yield InspectorRow("scored", f"{when}; held: {said(board.lock)}" if board.lock else when, DIM)
+    yield InspectorRow("scored", f"{when}; held: {board.lock}" if board.lock else when, DIM)
 
 
 def _declare_policy(policy: str) -> None:
@@ -111,7 +108,7 @@ for _policy in ("targets", "goals", "brain", "group", "utility"):
 
 def _candidate(candidate: Candidate) -> InspectorRow:
     ranked = candidate.policy in ("targets", "goals", "group") and not candidate.depth
-    label = f"{candidate.priority}  {candidate.name}" if ranked else candidate.name
+    label = f"{candidate.priority}  {candidate.label}" if ranked else candidate.label
     colour = _STATES.get(candidate.state, WHITE)
     return InspectorRow(label, candidate.reason or candidate.state, colour, depth=candidate.depth)
 
@@ -124,8 +121,6 @@ def route(view: WorldView, mob: int) -> Iterator[InspectorRow]:
     colour = {"moving": CYAN, "arrived": GREEN}.get(report.status, GREY if route.whim else RED)
     goal = "  ".join(f"{axis:.1f}" for axis in report.goal)
     yield InspectorRow("ordered to" if route.ordered else "wanders toward" if route.whim else "goal", goal, colour)
-    if trouble := view.explain(mob).route:
-        yield InspectorRow("why", trouble, RED)
     yield InspectorRow("search", "waiting its turn" if route.wanted else counted(route.searched, "node"), GREY)
     if report.nodes:
         points = np.array([view.feet(mob), *report.nodes])

@@ -149,3 +149,23 @@ def test_a_plugins_parts_are_in_the_reference_and_the_schema(mobkit):
     assert "| `rate` | number | `0.001` | a tick |" in command("list", "reference", "--plugin", "thirst.py")
     schema = json.loads(command("schema", "mob", "--plugin", "thirst.py"))
     assert Draft202012Validator(schema).is_valid({"components": {"Thirst": {"rate": 1}}})
+
+
+def test_explain_names_arguments_and_obstacles_and_wraps_on_a_terminal(mobkit, monkeypatch):
+    Path("pen.toml").write_text(
+        """
+        terrain = { kind = "flat", origin = [-16, -4, -16], size = [32, 16, 32] }
+        time = "midnight"
+        fill = [{ from = [0, 0, -16], to = [0, 0, 15], block = "oak_fence" }]
+        spawn = [{ mob = "zombie", name = "z", at = [-4, 0, 0] }, { mob = "player", at = [4, 0, 0] }]
+        """
+    )
+    asked = "explain", "pen.toml", "--entity", "z", "--tick", "60"
+    piped = mobkit(*asked)[1]
+    assert "nearest(of = player" in piped and "an oak_fence at 0, 0, 0 is too high to jump" in piped
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    wrapped = mobkit(*asked)[1]
+    assert wrapped.split() == piped.split() and max(map(len, wrapped.splitlines())) <= 60 < max(
+        map(len, piped.splitlines())
+    )

@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 from mobkit import Phase, World, component, system
-from mobkit.render.reports.conditions import condition_in_words
-from mobkit.systems.api.memories import Holds
 
 HUNT = """
 [mobs.brooder]
@@ -67,7 +65,7 @@ def test_the_inspector_gives_a_reason_for_every_goal_and_the_time_left_of_a_memo
     lawn, hunter = hunt()
     said = lawn.read()
     for candidate in lawn.sim.explain(hunter).candidates:
-        assert f"{candidate.name}\n{candidate.reason}" in said
+        assert f"{candidate.label}\n{candidate.reason}" in said
     assert said.count("100% ##odd? (brooder #") == 1 and "target\nprey (player #" in said
     assert "its condition is false: health < 0.5" in said and "moving" in said and "waypoint" in said
     left = float(said.partition("grudge\nyes  ·  ")[2].partition(" s left")[0])
@@ -130,26 +128,9 @@ def test_utility_scores_are_bars_and_refusals_are_words(desk):
     rows = {row.label: row for row in lawn.viewer.sampler.sample.report.section("scores").items}
     refused, scored = ([score for score in board.scores if bool(score.refusal) == wanted] for wanted in (True, False))
     assert refused and all(rows[score.action].text in said and rows[score.action].bar is None for score in refused)
-    assert rows["attack"].text == "refused: melee not possible"
+    assert rows["attack"].text == "refused: not melee_possible (melee_possible is false)"
     best = max(score.weighed for score in scored)
     assert best > 2 and all(rows[score.action].bar == pytest.approx(score.weighed / best) for score in scored)
-
-
-@pytest.mark.parametrize(
-    ("refusal", "words"),
-    [
-        ("not target", "no target"),
-        ("Target.Distance<16", "under 16 blocks from target"),
-        ("health < 0.7 and not (observed or stale)", "health is under 0.7 and not (observed or stale)"),
-        ("target.health >= digger.tactical_ice", "target's health is at least digger's tactical ice"),
-        ("utility.action == 'take_cover'", "utility's action is 'take_cover'"),
-        ("utility.action in ['peek', 'trap']", "utility's action is one of 'peek', 'trap'"),
-        ("2 * target.distance < 16", "2 * target.distance is under 16"),
-        ("it is cooling down", "it is cooling down"),
-    ],
-)
-def test_a_refusal_is_said_as_a_reader_would_say_it(refusal, words):
-    assert condition_in_words(refusal, {"attack_target": Holds.ENTITY}) == words
 
 
 def test_what_is_closed_is_not_sampled(hunt):
@@ -220,3 +201,12 @@ def test_an_error_in_a_system_pauses_the_world_whole_and_shows_the_users_traceba
     lawn.use("Try the tick again")
     lawn.until(lambda: thread.frame.tick > 3)
     assert not thread.error
+
+
+def test_the_inspector_says_what_blocks_a_route(desk):
+    lawn = desk('[[fill]]\nfrom = [3, 0, -16]\nto = [3, 0, 15]\nblock = "oak_fence"\n')
+    lawn.viewer.thread.select(dummy := lawn.sim.spawn("dummy", at=(0.5, 0, 0.5)))
+    assert "blocked" not in lawn.read()
+    lawn.sim.walk_to(dummy, (6.5, 0, 0.5))
+    lawn.sim.step(2)
+    assert "blocked\nan oak_fence at 3, 0, 0 is too high to jump" in lawn.read()
