@@ -157,7 +157,7 @@ def test_explain_names_arguments_and_obstacles_and_wraps_on_a_terminal(mobkit, m
         terrain = { kind = "flat", origin = [-16, -4, -16], size = [32, 16, 32] }
         time = "midnight"
         fill = [{ from = [0, 0, -16], to = [0, 0, 15], block = "oak_fence" }]
-        spawn = [{ mob = "zombie", name = "z", at = [-4, 0, 0] }, { mob = "player", at = [4, 0, 0] }]
+        spawn = [{ mob = "zombie", name = "z", at = [-4, 0, 0.5] }, { mob = "player", at = [4, 0, 0.5] }]
         """
     )
     asked = "explain", "pen.toml", "--entity", "z", "--tick", "60"
