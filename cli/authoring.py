@@ -60,6 +60,7 @@ def schema(
 ) -> None:
     """Print JSON Schema, with which an editor can complete and check TOML files."""
     from ..app.authoring.json_schema import JsonSchema
+    from ..app.scene.plugin_keys import with_plugin_keys
     from ..lab.scenarios.scenario import ScenarioTable
     from ..lab.scenarios.script import EVENTS
     from ..lab.wilderness.scenario import OutingTable
@@ -76,7 +77,7 @@ def schema(
     for table in ("model", "Cuboid", "ItemSlot", "Motes", "Unwrap", "Patch"):
         made.defs[table].pop("required", None)  # They may be inherited.
     made.choice("event", "do", {name: made.define(f"event.{name}", event) for name, event in EVENTS.items()})
-    scenario, outing = made.define("scenario", ScenarioTable), made.define("outing", OutingTable)
+    scenario, outing = made.define("scenario", with_plugin_keys(ScenarioTable)), made.define("outing", OutingTable)
     scenario["properties"] = outing["properties"] | scenario["properties"]
     scenario["properties"]["variants"] = {"additionalProperties": {"type": "object"}}
     scenario["properties"]["extends"] = {"type": "string", "description": "another file, whose keys it starts from"}
