@@ -9,6 +9,7 @@ MAX_TASKS = 128
 MORE_MEMORIES = 40
 MAX_LISTS = 10
 LIST_LENGTH = 32
+"""The most entities or cells that a memory's list can hold."""
 MAX_CLAIMS = 4
 MAX_SHUNNED = 8
 

@@ -4,12 +4,17 @@ from enum import IntEnum
 
 from ..ecs import Resource
 
-DAY = 24_000  # ticks
+DAY = 24_000
+"""The length of a day and its night, in ticks."""
 TICKS_PER_SECOND = 20
+"""How many ticks make a second of play."""
 TIMES = {"dawn": 23_000, "day": 1_000, "noon": 6_000, "dusk": 12_000, "night": 13_000, "midnight": 18_000}
+"""The tick of the day that each named time stands for."""
 
 
 class Weather(IntEnum):
+    """What the sky is doing. Anything but `CLEAR` darkens it and puts out fire."""
+
     CLEAR = 0
     RAIN = 1
     THUNDER = 2
@@ -17,6 +22,8 @@ class Weather(IntEnum):
 
 
 class Difficulty(IntEnum):
+    """How hard mobs are on players. On `PEACEFUL` no mob attacks one."""
+
     PEACEFUL = 0
     EASY = 1
     NORMAL = 2

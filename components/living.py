@@ -11,7 +11,8 @@ from .body import Share
 
 MAX_EFFECTS = 40  # more than there are kinds of effect
 MAX_IMMUNITIES = 12
-FOREVER = 2**31 - 1  # ticks
+FOREVER = 2**31 - 1
+"""A number of ticks that never runs out, for an effect or a memory."""
 
 Amount: TypeAlias = Annotated[float, Interval(ge=0, le=1e9)]
 Input: TypeAlias = Annotated[float, Interval(ge=-1000, le=1000)]
@@ -163,6 +164,8 @@ class Blow:
 
 @record
 class Effect:
+    """One status effect that a mob has."""
+
     name: Symbol = 0
     level: Int32 = 1
     ticks_left: Int32 = FOREVER

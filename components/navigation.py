@@ -50,6 +50,8 @@ class Navigator:
 
 
 class Status(IntEnum):
+    """How a mob is getting on with its route. `ARRIVED`, `NO_ROUTE` and `STUCK` are the ways in which one ends."""
+
     IDLE = 0
     MOVING = 1
     ARRIVED = 2

@@ -9,7 +9,9 @@ from annotated_types import Interval
 from ..ecs import NOBODY, Symbol, component
 from .living import FOREVER
 
-BABY_TICKS, BREED_COOLDOWN, LOVE_TICKS = 24_000, 6000, 600
+BABY_TICKS, LOVE_TICKS = 24_000, 600
+BREED_COOLDOWN = 6000
+"""How many ticks a parent waits, by default, before it can breed again."""
 
 Countdown: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=FOREVER)]
 
@@ -34,6 +36,8 @@ class Allegiance:
 
 
 class GameMode(IntEnum):
+    """How the world treats a player."""
+
     SURVIVAL = 0
     CREATIVE = 1  # nothing hurts it, and no mob attacks it
     SPECTATOR = 2  # nor does any notice it

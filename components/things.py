@@ -13,6 +13,7 @@ MAX_POWER = 32.0
 INVENTORY_SLOTS = 36
 
 Power: TypeAlias = Annotated[float, Interval(ge=0, le=MAX_POWER)]
+"""The power of a blast, from 0 to 32. A creeper's is 3, and TNT's is 4."""
 
 
 @component

@@ -9,7 +9,8 @@ from ..ecs import Array, Array2, Callback, Column, Int8, Int32, Resource, Symbol
 
 NO_CONDITION = 0
 EMPTY_LIST = 0
-ANY_MOB = 0  # the set of kinds that an empty list means
+ANY_MOB = 0
+"""In place of a `Kinds` parameter: any mob, and no item or other thing. An empty list means the same."""
 
 
 @record

@@ -11,7 +11,16 @@ from .editing import checked_blocks
 
 
 class Build:
-    """`blocks` is indexed x, y, z, and holds numbers that `names` gives state strings for."""
+    """A box of blocks that is not yet part of a terrain.
+
+    Args:
+        blocks: An array of whole numbers, indexed x, y, z.
+        names: A list or a dict that gives a state string for each number.
+        origin: The cell of `blocks[0, 0, 0]`.
+
+    Raises:
+        InputError: The array is not of that sort, or holds a number that has no name.
+    """
 
     def __init__(
         self,

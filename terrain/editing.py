@@ -22,14 +22,27 @@ _KEPT = -1
 
 
 def fill(terrain: Terrain, start: Sequence[int], end: Sequence[int], block: str) -> tuple[Cell, Cell]:
-    """Set every cell from one corner to the other, ends included. Returns the box, as `mend` takes it."""
+    """Set every cell from one corner to the other, ends included, and mend the terrain. No block reacts.
+
+    Args:
+        terrain: One that you are building. For a simulation's, use `sim.fill`.
+        start: A corner.
+        end: The opposite one.
+        block: A name, or a state such as "oak_stairs[facing=east]".
+
+    Returns:
+        The lowest cell of the box and the one past its highest, as `mend` takes them.
+
+    Raises:
+        InputError: A corner is outside the terrain, or the block is unknown.
+    """
     low, high = place(terrain, start, end, block)
     mend(terrain, low, high)
     return low, high
 
 
 def place(terrain: Terrain, start: Sequence[int], end: Sequence[int], block: str) -> tuple[Cell, Cell]:
-    """The first half of `fill`, for making many changes before one `mend`."""
+    """As `fill`, but it mends nothing, so that many changes can be made before one `mend`."""
     corners = [checked_cell(terrain, corner) for corner in (start, end)]
     low, high = Cell(*map(min, *corners)), Cell(*(max(pair) + 1 for pair in zip(*corners, strict=True)))
     state = terrain.palette.catalogue.parse_state(block)
@@ -93,7 +106,7 @@ def paste(terrain: Terrain, low: Sequence[int], states: NDArray[Any]) -> None:
 
 
 def mend(terrain: Terrain, low: Cell, high: Cell) -> None:
-    """Bring all that depends on the blocks from `low` up to `high` up to date."""
+    """Bring the joints, the open sky and the light up to date, after edits to the cells from `low` up to `high`."""
     mend_box(terrain, low, high, light_queue())
 
 

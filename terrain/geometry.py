@@ -8,10 +8,12 @@ from ..ecs.declarations.tuples import widening
 
 EPSILON = 1e-7  # boxes this close touch without overlapping
 
-# The four sides of a cell, clockwise from above: north, east, south, west.
+# The four sides of a cell, clockwise from above.
 SIDES = ("north", "east", "south", "west")
 SIDE_X = (0, 1, 0, -1)
+"""The step along x to each side of a cell: north, east, south and west."""
 SIDE_Z = (-1, 0, 1, 0)
+"""The step along z to each side of a cell, in the order of `SIDE_X`."""
 # Its six faces: the sides, then down and up.
 FACE_X = (0, 1, 0, -1, 0, 0)
 FACE_Y = (0, 0, 0, 0, -1, 1)
@@ -22,6 +24,8 @@ DOWN, UP = 4, 5
 
 @widening
 class Vec(NamedTuple):
+    """A point or a direction, in blocks. It is a tuple, so write `Vec(a.x + 1, a.y, a.z)`, and not `a + b`."""
+
     x: float
     y: float
     z: float
@@ -29,6 +33,8 @@ class Vec(NamedTuple):
 
 @widening
 class Cell(NamedTuple):
+    """The whole coordinates of a block. It covers the points from (x, y, z) up to (x + 1, y + 1, z + 1)."""
+
     x: int
     y: int
     z: int
@@ -36,6 +42,8 @@ class Cell(NamedTuple):
 
 @widening
 class Box(NamedTuple):
+    """An upright box, from its lowest corner to its highest, in blocks."""
+
     x0: float
     y0: float
     z0: float
@@ -46,6 +54,7 @@ class Box(NamedTuple):
 
 @kernel
 def cell_of(point: Vec) -> Cell:
+    """The cell that holds a point."""
     return Cell(math.floor(point.x), math.floor(point.y), math.floor(point.z))
 
 
@@ -57,21 +66,25 @@ def foot_of(cell: Cell) -> Vec:
 
 @kernel
 def length(x: float, y: float, z: float) -> float:
+    """The length of a vector."""
     return math.sqrt(x * x + y * y + z * z)
 
 
 @kernel
 def distance(a: Vec, b: Vec) -> float:
+    """The straight distance between two points, in blocks."""
     return length(a.x - b.x, a.y - b.y, a.z - b.z)
 
 
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
+    """A value, or the nearer of `low` and `high` if it lies outside them."""
     return low if value < low else high if value > high else value
 
 
 @kernel
 def body_box(feet: Vec, width: float, height: float) -> Box:
+    """The box of a body of some width and height, in blocks, with the middle of its feet at a point."""
     half = width / 2
     return Box(feet.x - half, feet.y, feet.z - half, feet.x + half, feet.y + height, feet.z + half)
 
@@ -88,6 +101,7 @@ def shifted(box: Box, x: float, y: float, z: float) -> Box:
 
 @kernel
 def grown(box: Box, x: float, y: float, z: float) -> Box:
+    """A box with each side moved out by so many blocks along x, y and z. A negative number moves them in."""
     return Box(box.x0 - x, box.y0 - y, box.z0 - z, box.x1 + x, box.y1 + y, box.z1 + z)
 
 
@@ -107,6 +121,7 @@ def meet(low: float, high: float, other_low: float, other_high: float) -> bool:
 
 @kernel
 def overlap(a: Box, b: Box) -> bool:
+    """Whether two boxes share any space. Those that only touch do not."""
     return meet(a.x0, a.x1, b.x0, b.x1) & meet(a.y0, a.y1, b.y0, b.y1) & meet(a.z0, a.z1, b.z0, b.z1)
 
 

@@ -11,7 +11,8 @@ from ..ecs import kernel
 from .geometry import EPSILON, Box, Vec, cell_of, grown
 from .voxels import Terrain
 
-MISS = 2.0  # a fraction of the line that lies beyond its end
+MISS = 2.0
+"""The fraction that a ray gives when it hits nothing. It is greater than that of any hit."""
 _LONGEST = 30_000  # cells crossed; more than from corner to corner of the largest terrain
 _TIP = 1e-5  # the share of a line, at each end, that may be inside a solid
 # The ratios are irrational, so that a line between round coordinates is on no face or edge once it is nudged.

@@ -21,14 +21,21 @@ MAX_SIDE = 8192
 MAX_HEIGHT = 1024
 MAX_CELLS = 2**30
 MAX_COORDINATE = 30_000_000
+"""How far from 0 anything can be along an axis, in blocks."""
 FULL_LIGHT = 15
 JOURNAL = 128  # how many of the latest edits are remembered
 
 
 class Terrain(Resource):
-    """Blocks from (x0, y0, z0) up to (x1, y1, z1). Beyond its sides is barrier; above and below it, air.
+    """The blocks of a world, from (x0, y0, z0) up to (x1, y1, z1). Beyond its sides is barrier; above and below, air.
 
-    Change it through `editing`, which keeps the sky, the light and the joints of fences right.
+    Read it as `sim.terrain`, or as `mob.terrain` in a kernel. Change it with `sim.set_block` or `mob.set_block`, which
+    keep the light and the joints of fences right, and let the blocks round the change react.
+
+    Args:
+        origin: The lowest cell.
+        size: In blocks, along x, y and z. A size past the limits is an `InputError`.
+        catalogue: The kinds of block that it knows. By default, the built-in ones.
     """
 
     x0: int
@@ -64,18 +71,22 @@ class Terrain(Resource):
 
     @property
     def origin(self) -> Cell:
+        """The lowest cell."""
         return Cell(self.x0, self.y0, self.z0)
 
     @property
     def size(self) -> Cell:
+        """How many blocks it has along x, y and z."""
         return Cell(self.x1 - self.x0, self.y1 - self.y0, self.z1 - self.z0)
 
     @kernel
     def has_column(self, x: int, z: int) -> bool:
+        """Whether an x and a z lie within its sides."""
         return (x >= self.x0) & (x < self.x1) & (z >= self.z0) & (z < self.z1)
 
     @kernel
     def has_cell(self, x: int, y: int, z: int) -> bool:
+        """Whether a cell lies within it."""
         return self.has_column(x, z) & (y >= self.y0) & (y < self.y1)
 
     @kernel
@@ -89,6 +100,7 @@ class Terrain(Resource):
 
     @kernel
     def block_at(self, x: int, y: int, z: int) -> Block:
+        """The block in a cell, with its `name`, `fluid`, `hardness` and the like. Any cell may be asked for."""
         return self.palette.blocks[self.state_at(x, y, z)]
 
     @kernel
@@ -100,6 +112,7 @@ class Terrain(Resource):
 
     @kernel
     def block_around(self, point: Vec) -> Block:
+        """As `block_at`, for the cell that holds a point."""
         return self.block_at(math.floor(point.x), math.floor(point.y), math.floor(point.z))
 
     @kernel

@@ -60,11 +60,13 @@ class BaseBody(ReservationView):
     @property
     @kernel
     def species(self) -> Species:
+        """What the engine has worked out from its type's definition. All of that type share it."""
         return self.registry.species[self.kind.species]
 
     @property
     @kernel
     def kin(self) -> Kin:
+        """The rules of its type about allies, disguises and whom it may not attack."""
         return self.relations.kin[self.kind.species]
 
     @kernel
@@ -251,11 +253,13 @@ class BaseBody(ReservationView):
 
     @kernel
     def check_blocks(self, blocks: int) -> None:
+        """Raise `ValueError` unless a number could have come from a `Blocks` parameter."""
         if not 0 <= blocks < len(self.registry.lists):
             raise ValueError('blocks come from a parameter, such as: food: Blocks = ["sweet_berry_bush"]')
 
     @kernel
     def check_state(self, state: int) -> None:
+        """Raise `ValueError` unless a number could have come from a `BlockState` parameter."""
         if not 0 <= state < len(self.terrain.palette.blocks):
             raise ValueError('a block to set comes from a parameter, such as: leaves: BlockState = "air"')
 

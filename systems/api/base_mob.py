@@ -62,6 +62,7 @@ class BaseMob(BaseBody):
 
     @kernel
     def slot(self, index: int) -> Slot:
+        """The stored record of one memory, by the index that `slot_of` gives. `recall` is the usual way to read one."""
         return self.memory.slots[index] if index < MAX_MEMORIES else self.get(MoreMemory).slots[index - MAX_MEMORIES]
 
     @kernel

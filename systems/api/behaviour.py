@@ -19,9 +19,14 @@ from .state import StateStorage
 
 T = TypeVar("T")
 
-# What a `tick` answers. True is RUNNING, and False is DONE.
 Progress: TypeAlias = int
-RUNNING, DONE, FAILED = 1, 0, -(2**30)
+"""What a behaviour's `tick` answers: `RUNNING`, `DONE` or `FAILED`. True and False stand for the first two."""
+RUNNING = 1
+"""From `tick`: the behaviour goes on, and gets another tick."""
+DONE = 0
+"""From `tick`: the behaviour has finished. A sequence goes on to its next step."""
+FAILED = -(2**30)
+"""From `tick`: the behaviour has given up. This ends a sequence, unless the step is `optional`."""
 
 # What a policy asks of a behaviour. The last three are the ways to stop it.
 CAN_START, START, TICK, FINISH, INTERRUPT, FAIL = range(6)

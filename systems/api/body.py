@@ -20,8 +20,10 @@ from ..sensing.neighbour_grid import Neighbour
 from ..spawning import summons
 from .taking import Taker
 
-# These stand in for a `Kinds` parameter in `nearby` and `touching`.
-ANY_ENTITY, OWN_TYPE = -2, -3
+ANY_ENTITY = -2
+"""In place of a `Kinds` parameter in `nearby` and `touching`: every entity, items and arrows included."""
+OWN_TYPE = -3
+"""In place of a `Kinds` parameter in `nearby` and `touching`: only those of the asker's own type."""
 _NOWHERE = Box(1e30, 0.0, 0.0, -1e30, 0.0, 0.0)
 
 

@@ -44,43 +44,84 @@ _Text: TypeAlias = Annotated[  # A plain number, or true, needs no quotes.
 _ENTITY, _CELL = (Holds.ENTITY, Holds.ENTITIES), (Holds.CELL, Holds.CELLS)
 
 
-Kinds: TypeAlias = Annotated[int, np.int32, Linked(Names, "kinds")]  # types or tags; none means any mob
-Items: TypeAlias = Annotated[int, np.int32, Linked(Names, "items")]
-EntityType: TypeAlias = Annotated[int, np.int32, Linked(Name, "entity_type")]  # an index into `SpeciesRegistry.kinds`
-Blocks: TypeAlias = Annotated[int, np.int32, Linked(Names, "blocks")]
-ItemName: TypeAlias = Annotated[int, np.int32, Linked(Name, "item")]  # these three are stored as symbols
-EffectName: TypeAlias = Annotated[int, np.int32, Linked(Name, "effect")]
-DamageCause: TypeAlias = Annotated[int, np.int32, Linked(Name, "cause")]
-BlockState: TypeAlias = Annotated[int, np.int32, Linked(str, "block_state")]
-Condition: TypeAlias = Annotated[int, np.int32, Linked(_Text, "condition")]
-ConditionOnOther: TypeAlias = Annotated[int, np.int32, Linked(str, "condition_on_other")]
-EntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY)]  # of a list, the first
-PlaceMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY + _CELL)]
-ValueMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME))]
-NumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.NUMBER,))]
-SingleMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", tuple(Holds)[:5])]  # any but a list
-Memories: TypeAlias = Annotated[int, np.int32, Linked(Names, "memory_list")]
-# Naming one of these declares it.
-NewEntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITY,))]
-NewEntitiesMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITIES,))]
-NewCellMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.CELL,))]
-NewCellsMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.CELLS,))]
-NewFlagMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.FLAG,))]
-NewNumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.NUMBER,))]
-SiteKind: TypeAlias = Annotated[int, np.int32, Linked(Name, "site_kind")]
-Span: TypeAlias = Annotated[int, np.int64, Linked(Ends, "span")]  # 20, or [20, 40]; `mob.draw` takes a number from it
+Kinds: TypeAlias = Annotated[int, np.int32, Linked(Names, "kinds")]
+"""A parameter that lists types or tags, such as `["player", "animal"]`. An empty list means any mob.
 
-Pace: TypeAlias = Annotated[float, Interval(ge=0, le=100)]  # multiplies the speed attribute
+Give it to `wanted`, `mob.nearby` or `other.is_one_of`.
+"""
+Items: TypeAlias = Annotated[int, np.int32, Linked(Names, "items")]
+"""A parameter that lists items, such as `["wheat"]`, for `mob.take_item`, `is_holding` and `is_among`."""
+EntityType: TypeAlias = Annotated[int, np.int32, Linked(Name, "entity_type")]
+"""A parameter that names one type of entity. `mob.shoot` takes it, and `mob.type_name` gives its symbol."""
+Blocks: TypeAlias = Annotated[int, np.int32, Linked(Names, "blocks")]
+"""A parameter that lists blocks, such as `["oak_log"]`, for `mob.choose_block`, `take_block` and `is_block`."""
+ItemName: TypeAlias = Annotated[int, np.int32, Linked(Name, "item")]
+"""A parameter that names one item. A hook gets its symbol, for `give_item` or `drop_item`."""
+EffectName: TypeAlias = Annotated[int, np.int32, Linked(Name, "effect")]
+"""A parameter that names a status effect. A hook gets its symbol, for `give_effect`."""
+DamageCause: TypeAlias = Annotated[int, np.int32, Linked(Name, "cause")]
+"""A parameter that names a cause of damage, such as `"magic"`. A hook gets its symbol, for `hurt`."""
+BlockState: TypeAlias = Annotated[int, np.int32, Linked(str, "block_state")]
+"""A parameter that names a block to put in a cell, such as `"air"` or `"oak_slab[type=top]"`.
+
+Give it to `mob.set_block`, `place_block` or `take_block`, or to `block.become` in a reaction.
+"""
+Condition: TypeAlias = Annotated[int, np.int32, Linked(_Text, "condition")]
+"""A parameter that is a condition or an expression about the mob, for `mob.holds` and `mob.evaluate`."""
+ConditionOnOther: TypeAlias = Annotated[int, np.int32, Linked(str, "condition_on_other")]
+"""A parameter that is a condition about another entity, for `wanted(where=...)`. It can read no memory."""
+EntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY)]
+"""A parameter that names a memory of an entity, for `mob.recall_entity`. A list gives its first."""
+PlaceMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", _ENTITY + _CELL)]
+"""A parameter that names a memory of an entity or a cell, for `mob.recall_place`. A list gives its first."""
+ValueMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.FLAG, Holds.NUMBER, Holds.NAME))]
+"""A parameter that names a memory of a flag, a number or a name, for `mob.recall`."""
+NumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", (Holds.NUMBER,))]
+"""A parameter that names a memory of a number, such as a counter."""
+SingleMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "memory", tuple(Holds)[:5])]
+"""A parameter that names any memory that is not a list."""
+Memories: TypeAlias = Annotated[int, np.int32, Linked(Names, "memory_list")]
+"""A parameter that lists memories, for `mob.forget_all` and `mob.names_in`."""
+NewEntityMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITY,))]
+"""A parameter that names a memory of an entity to write with `mob.remember`. Naming it declares it."""
+NewEntitiesMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.ENTITIES,))]
+"""A parameter that names a list of entities to write with `mob.add_to_list`. Naming it declares it."""
+NewCellMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.CELL,))]
+"""A parameter that names a memory of a cell to write with `mob.remember_place`. Naming it declares it."""
+NewCellsMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.CELLS,))]
+"""A parameter that names a list of cells to write with `mob.add_to_list`. Naming it declares it."""
+NewFlagMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.FLAG,))]
+"""A parameter that names a flag to set with `mob.remember`. Naming it declares it."""
+NewNumberMemory: TypeAlias = Annotated[int, np.int32, Linked(Name, "new_memory", (Holds.NUMBER,))]
+"""A parameter that names a memory of a number to write with `mob.remember`. Naming it declares it."""
+SiteKind: TypeAlias = Annotated[int, np.int32, Linked(Name, "site_kind")]
+"""A parameter that names a kind of site, such as `"home"`, for `choose_site` and `claim_site`."""
+Span: TypeAlias = Annotated[int, np.int64, Linked(Ends, "span")]
+"""A parameter that is a whole number or a range, such as `20` or `[20, 40]`. `mob.draw` picks a number from it."""
+
+Pace: TypeAlias = Annotated[float, Interval(ge=0, le=100)]
+"""A parameter that multiplies a mob's speed attribute, from 0 to 100."""
 Distance: TypeAlias = Annotated[float, Interval(ge=0, le=2048)]
+"""A parameter in blocks, from 0 to 2,048."""
 Chance: TypeAlias = Annotated[float, Interval(ge=0, le=1)]
-Points: TypeAlias = Annotated[float, Interval(ge=0, le=1e9)]  # of health
+"""A parameter that is a probability, from 0 to 1."""
+Points: TypeAlias = Annotated[float, Interval(ge=0, le=1e9)]
+"""A parameter in health points, from 0 to a billion. A player has 20."""
 Count: TypeAlias = Annotated[int, Interval(ge=1, le=255)]
-Radius: TypeAlias = Annotated[int, Interval(ge=0, le=256)]  # in whole blocks
+"""A parameter that is a whole number from 1 to 255."""
+Radius: TypeAlias = Annotated[int, Interval(ge=0, le=256)]
+"""A parameter in whole blocks, from 0 to 256."""
 Ticks: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=1_000_000_000)]
+"""A parameter in ticks, from 0 to a billion. There are 20 to a second."""
 
 
 def written(default: Any) -> Any:
-    """The default of a linked parameter, as it would be written in TOML."""
+    """Give a parameter's default as it would be written in TOML, in a way that type checkers accept.
+
+        of: Kinds = written(["player"])
+
+    A hook sees such a parameter as a number. A bare `["player"]` works just as well, but a type checker objects to it.
+    """
     return dataclasses.field(default=0, metadata={"written": default})
 
 

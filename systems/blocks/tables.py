@@ -88,6 +88,7 @@ class ReactingBlock(Scratch):
     @property
     @kernel
     def cell(self: "ReactingBlock") -> Cell:
+        """Its x, y and z, as one `Cell`."""
         return Cell(self.x, self.y, self.z)
 
     @property

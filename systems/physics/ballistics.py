@@ -23,14 +23,26 @@ def _series(keep: float, ticks: float) -> float:
 
 @kernel
 def velocity_after(ticks: float, velocity: float, acceleration: float, keep: float, order: Order) -> float:
-    """The velocity after some ticks. Gravity is a negative acceleration."""
+    """The velocity along one axis after some ticks of free flight, in blocks a tick.
+
+    Args:
+        ticks: How long it flies.
+        velocity: At the start, in blocks a tick.
+        acceleration: In blocks a tick, each tick. Gravity is negative.
+        keep: The share of its velocity that drag leaves it each tick, from 0 to 1.
+        order: The order of a tick's three steps, as in its `Motion`.
+    """
     gain = acceleration * keep if _accelerates_first(order) else acceleration
     return velocity * keep**ticks + gain * _series(keep, ticks)
 
 
 @kernel
 def position_after(ticks: float, velocity: float, acceleration: float, keep: float, order: Order) -> float:
-    """How far a body has gone after some ticks."""
+    """How many blocks a body has gone along one axis. The arguments are those of `velocity_after`.
+
+    Example:
+        fallen = -position_after(20, 0.0, -0.04, 0.98, Order.APD)
+    """
     gain = acceleration * keep if _accelerates_first(order) else acceleration
     gains = ticks * (ticks - 1) / 2 if keep == 1 else (ticks - _series(keep, ticks)) / (1 - keep)
     total = velocity * _series(keep, ticks) + gain * gains  # of the velocities with which each tick begins
@@ -45,7 +57,17 @@ def position_after(ticks: float, velocity: float, acceleration: float, keep: flo
 
 @kernel
 def aim(offset: Vec, speed: float, gravity: float, keep: float, order: Order) -> tuple[bool, Vec]:
-    """Whether a shot at this speed can reach an offset, and the velocity of the flatter arc that does."""
+    """Find the flatter of the arcs on which a shot reaches a point. `mob.shoot` aims and shoots in one call.
+
+    Args:
+        offset: From the shot's start to the point, in blocks.
+        speed: In blocks a tick.
+        gravity: In blocks a tick, each tick. It is positive downward, as in a `Motion`.
+        keep: As for `velocity_after`, and so is `order`.
+
+    Returns:
+        Whether the point is in range at that speed, and the velocity to shoot with.
+    """
     too_fast, ticks = 0.0, 0.25
     while _launch_speed(offset, ticks, gravity, keep, order) > speed:
         too_fast, ticks = ticks, ticks * 1.05

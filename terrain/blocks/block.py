@@ -11,7 +11,10 @@ from .catalogue import State
 from .reactions import ReactionEntry, Trigger
 from .shapes import Properties, covered_faces, covered_quarters, holds
 
-WATER, LAVA = 1, 2
+WATER = 1
+"""A block's `fluid` if it is water, or is waterlogged. With no fluid it is 0."""
+LAVA = 2
+"""A block's `fluid` if it is lava."""
 _FLUIDS = {"": 0, "water": WATER, "lava": LAVA}
 JOINS_FENCE, JOINS_WALL, JOINS_RAIL, JOINS_STAIRS, JOINS_TOP_STAIRS = 1, 2, 4, 8, 16
 _JOINS = {"fence": JOINS_FENCE, "wall": JOINS_WALL, "pane": JOINS_WALL, "rail": JOINS_RAIL}

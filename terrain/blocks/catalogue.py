@@ -93,6 +93,7 @@ class State:
         return f"{self.name}[{values}]" if values else self.name
 
     def with_properties(self, **changes: str) -> "State":
+        """The same block with some properties changed, as in `with_properties(open="true")`. They are not checked."""
         return State(self.name, self.properties | changes, self.type, self.family, self.joins_up)
 
     @functools.cached_property
@@ -130,9 +131,11 @@ class Catalogue:
         return name in self.extra or name in _templates()
 
     def block_names(self) -> list[str]:
+        """The name of every kind of block, in alphabetical order."""
         return sorted({*_templates(), *self.extra})
 
     def block_type(self, name: str) -> BlockType:
+        """The keys of one kind of block, with all that it inherits. An unknown name is an `InputError`."""
         if name not in self._types:
             self._types[name] = validated(BlockType, self._table(name), "blocks", name)
         return self._types[name]
@@ -155,7 +158,11 @@ class Catalogue:
         return dict(map(_values_of, self.block_type(name).ignored)) | self.allowed(name)
 
     def parse_state(self, text: str) -> State:
-        """The state that a string names. Properties that it leaves out take their defaults."""
+        """The state that a string such as `oak_stairs[facing=east]` names. Other properties take their defaults.
+
+        Raises:
+            InputError: The block, a property or a value is unknown.
+        """
         if text not in self._states:
             self._states[text] = self._parse(text)
         return self._states[text]
@@ -186,7 +193,12 @@ class Catalogue:
 
 
 BUILT_IN = Catalogue()
-block_names, block_type, parse_state = BUILT_IN.block_names, BUILT_IN.block_type, BUILT_IN.parse_state
+block_names = BUILT_IN.block_names
+"""`Catalogue.block_names`, for the built-in blocks alone."""
+block_type = BUILT_IN.block_type
+"""`Catalogue.block_type`, for the built-in blocks alone."""
+parse_state = BUILT_IN.parse_state
+"""`Catalogue.parse_state`, for the built-in blocks alone."""
 
 
 def _check_property(name: str, key: str, value: str, known: dict[str, list[str]]) -> None:

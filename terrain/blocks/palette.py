@@ -12,13 +12,15 @@ from .catalogue import BUILT_IN, Catalogue, State
 
 # Every palette starts with the states that the engine itself places.
 _FIRST = ("air", "barrier", "stone", "cobblestone", "obsidian", "snow")
-AIR, BARRIER, STONE, COBBLESTONE, OBSIDIAN, SNOW = range(len(_FIRST))
+AIR = 0
+"""The number of air, in every palette."""
+BARRIER, STONE, COBBLESTONE, OBSIDIAN, SNOW = range(1, len(_FIRST))
 MAX_STATES = 2**16
 STAIR_SHAPES = ("straight", "inner_left", "inner_right", "outer_left", "outer_right")
 
 
 class Palette(Struct):
-    """States get their numbers as they are first used."""
+    """The block states that one terrain uses. Each gets its number when it is first used, up to 65,536 of them."""
 
     names: list[str]  # a state that follows its neighbours ends in "*"
     extra: dict[str, Any]  # the tables of the kinds that are not built in
@@ -33,6 +35,7 @@ class Palette(Struct):
         self._reset(list(_FIRST))
 
     def restored(self, world: World) -> None:
+        """Work out each state's record again, if a snapshot has brought other states or other definitions."""
         redefined = self.extra != self.catalogue.extra
         if redefined:
             self.catalogue = Catalogue(self.extra)
@@ -48,11 +51,11 @@ class Palette(Struct):
         self._add([State(s.name, s.properties, s.type, s.family, joins_up) for s, joins_up in parsed])
 
     def number(self, block: str | State) -> int:
-        """The number of a state, such as `oak_stairs[facing=east]`."""
+        """The number of a state, such as `oak_stairs[facing=east]`. An unknown block is an `InputError`."""
         return self.numbers([block])[0]
 
     def numbers(self, blocks: Iterable[str | State]) -> list[int]:
-        """The same for many at once, which is faster."""
+        """As `number`, for many states at once, which is faster."""
         states = [self.catalogue.parse_state(block) if isinstance(block, str) else block for block in blocks]
         families = (_relatives(state) for state in states if _key(state) not in self._numbers)
         if new := {_key(family[0]): family for family in families}:

@@ -22,7 +22,7 @@ HEADROOM = 8  # over a build with a pad
 
 
 class TerrainPlan(Schema):
-    """With a `file`, `read` gives the plan that `generate` takes."""
+    """How to make a terrain: a kind of generated land and its size, or a build with ground round it."""
 
     kind: Annotated[Literal["void", "flat", "hills", "wilds"], Normalised] = "flat"
     size: Triple = [64, 32, 64]
@@ -38,10 +38,12 @@ class TerrainPlan(Schema):
 
     @property
     def corner(self) -> list[int]:
+        """The lowest cell: the `origin`, or its default."""
         return self.origin or [-(self.size[0] // 2), -max(self.size[1] // 4, 1), -(self.size[2] // 2)]
 
     @property
     def build(self) -> Build | None:
+        """The blocks of its `file`, once `read` has read them, or else None."""
         return self._build
 
     @model_validator(mode="after")
@@ -64,7 +66,15 @@ class TerrainPlan(Schema):
         return self
 
     def read(self, folder: Path, catalogue: Catalogue | None = None) -> "TerrainPlan":
-        """The plan with its file read, and its true size and origin. A relative path starts from `folder`."""
+        """The plan with its file read, and its true size and origin. `generate` needs this of a plan with a `file`.
+
+        Args:
+            folder: Where a relative path starts from.
+            catalogue: The known blocks. By default, the built-in ones.
+
+        Raises:
+            InputError: The file is missing, corrupt or past a limit.
+        """
         if not self.file:
             return self
         from ..importers import read_build
