@@ -16,7 +16,8 @@ from .random import mix
 
 T = TypeVar("T")
 
-NOBODY = 0  # Ids start at 1.
+NOBODY = 0
+"""The id that no entity has, for a field that names nobody. Real ids start at 1."""
 NO_ROW = 2**31 - 1  # Not -1, which would quietly index the last row.
 
 
@@ -170,6 +171,7 @@ class Entity:
     @property
     @kernel
     def id(self) -> int:
+        """The number that stands for it for as long as it is in the world. `find` turns that back into a view."""
         return self.identity.id
 
     @property

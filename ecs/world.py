@@ -114,6 +114,7 @@ class World:
             self.flush_removals()
 
     def flush_removals(self) -> None:
+        """Take out the entities that wait to be removed. The schedule calls this as each tick ends."""
         self._notice_esper()
         queue = self.queue(Removal)
         if queue.words[0] or self.esper.doomed:
@@ -330,6 +331,7 @@ class World:
         return bool(self._listeners)
 
     def publish_events(self) -> None:
+        """Make this tick's events those that listeners hear and systems read. The schedule calls this as it ends."""
         for queue in self.contexts[0].queues.values():
             if (queue.words[0] or len(queue.last_tick)) and queue.layout.role == "event":
                 queue.last_tick = queue.take()

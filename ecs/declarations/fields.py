@@ -21,10 +21,15 @@ class Named:
 
 
 Int8: TypeAlias = Annotated[int, np.int8]
+"""A field that is a whole number in one byte, from -127 to 127. A plain `int` takes eight bytes."""
 Int16: TypeAlias = Annotated[int, np.int16]
+"""A field that is a whole number in two bytes, from -32,767 to 32,767."""
 Int32: TypeAlias = Annotated[int, np.int32]
+"""A field that is a whole number in four bytes, up to about two billion either way."""
 Float32: TypeAlias = Annotated[float, np.float32]
+"""A field that is a number in four bytes, with about seven digits. A plain `float` takes eight bytes."""
 Symbol: TypeAlias = Annotated[int, np.int32, Named]
+"""A field that holds a name. Python and TOML see a string, and kernels see the number that `symbol` gives."""
 
 _PLAIN: dict[Any, Any] = {bool: np.bool_, int: np.int64, float: np.float64}
 

@@ -23,6 +23,7 @@ class Dimensions(int):
 if TYPE_CHECKING:
     # numpy's stubs cannot tell that a whole index gives a number, which is all that kernels do with arrays.
     Array: TypeAlias = Annotated[Any, Scalar]
+    """The annotation of an array with one axis, such as `Array[np.float32]`. In a component, pair it with `fixed`."""
     Array2: TypeAlias = Annotated[Any, Scalar]
     Array3: TypeAlias = Annotated[Any, Scalar]
 else:

@@ -80,6 +80,7 @@ class Result:
 
     @property
     def trace_file(self) -> str | None:
+        """Where `Report.write` puts its trace, from the report's folder, or None if it has no trace."""
         return f"traces/{self.stem}.json" if self.trace else None
 
     @property
@@ -93,6 +94,7 @@ class Result:
         return ["mobkit", "view", folder.absolute() / (self.recording_folder or ""), *plugins]
 
     def as_json(self) -> dict[str, Any]:
+        """Its entry in `report.json`, as plain data."""
         files = {"trace": self.trace_file, "recording": self.recording_folder}
         fields = vars(self) | {"failures": list(map(asdict, self.failures)), "view": self.view} | files
         return {name: value for name, value in fields.items() if name not in ("plot", "plugins")}

@@ -49,9 +49,11 @@ class Pursuit:
 
     @property
     def is_over(self) -> bool:
+        """Whether its time is up, or the hunter or the target is lost."""
         return self.sim.tick >= self.outing.ticks or self.grader.hunter_is_lost or bool(self.target_failure)
 
     def step(self) -> None:
+        """Run one tick, grade it, and lead the target on."""
         sim = self.sim
         sim.step()
         self.hunter.look()
@@ -113,6 +115,7 @@ class Pursuit:
 
     @property
     def outcome(self) -> Outcome:
+        """How it came out, such as "passed" or "target_failed". Until it is over, it is "aborted"."""
         if not self.is_over:
             return "aborted"
         if self.course.target != "guided":
