@@ -199,7 +199,7 @@ class Simulation:
         self._engine.require_systems()
         left = int(ticks)
         while left:
-            with self.world.esper:
+            with self.lock:
                 if self.history:
                     self.history.notice()
                 while left:

@@ -152,41 +152,43 @@ class _ComponentsOf(MutableMapping[type, Any]):
         return component
 
 
-class HolderTable:
-    """`esper._components`: who has each class, by rising id. It follows from the entities, so edits do nothing."""
+class NoIndex:
+    """`esper._components`, and each entry of it. The world keeps an index of its own, so esper's edits do nothing."""
 
-    def __init__(self, world: Any, cls: Any = None) -> None:
-        """With a class, it is the entry for that one."""
-        self._world, self._cls = world, cls
+    def _ignore(self, *_arguments: Any) -> "NoIndex":
+        return self
 
-    def __getitem__(self, cls: type) -> "HolderTable":
-        return HolderTable(self._world, cls)
-
-    def __iter__(self) -> Iterator[int]:
-        held = self._world.ids(self._cls) if hasattr(self._cls, "__layout__") else self._plain()
-        return iter(sorted(self._world.esper.entities.keys() & held))
-
-    def __len__(self) -> int:
-        return len(self._world.rows(self._cls) if hasattr(self._cls, "__layout__") else self._plain())
-
-    def _plain(self) -> set[int]:
-        return self._world.esper.holders.get(self._cls, set())
-
-    def _let_be(self, *_arguments: Any) -> bool:
-        return True
-
-    get = __getitem__
-    add = discard = clear = __delitem__ = __contains__ = _let_be
+    get = add = discard = clear = __getitem__ = __contains__ = _ignore
 
 
-class QueryCache(dict[Any, Any]):
-    """Answers hold until an entity or a component comes or goes. esper's flag for that is shared between threads."""
+class QueryTable:
+    """One of esper's caches of queries. It has every answer, in the order of ids, so esper never searches itself."""
 
     def __init__(self, world: Any) -> None:
-        self._world, self._version = world, None
+        self._world, self._version, self._answers = world, None, dict[Any, list[Any]]()
 
-    def get(self, key: Any, /) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
-        if self._version != (version := (self._world.storage.version, self._world.esper.version)):
-            self._version = version
-            self.clear()
-        return super().get(key)
+    def get(self, query: type | tuple[type, ...]) -> list[Any]:
+        if self._version == self._now() and (answer := self._answers.get(query)) is not None:
+            return answer
+        with self._world.lock:
+            if self._version != self._now():
+                self._answers, self._version = {}, self._now()
+            ids, columns = self._match(query if isinstance(query, tuple) else (query,))
+            found = zip(*columns, strict=True) if isinstance(query, tuple) else columns[0]
+            answer = self._answers[query] = list(zip(ids, found, strict=True))
+            return answer
+
+    def _now(self) -> tuple[int, int]:
+        return self._world.storage.version, self._world.esper.version
+
+    def _match(self, classes: tuple[type, ...]) -> tuple[list[int], list[list[Any]]]:
+        """The entities that have them all, and a list of those entities' components for each class."""
+        world, plain = self._world, self._world.esper
+        declared = [cls for cls in classes if hasattr(cls, "__layout__")]
+        holders = [plain.holders.get(cls, set()) for cls in classes if cls not in declared]
+        holders += [plain.entities.keys() & world.ids(*declared)] if declared else []
+        ids = sorted(set.intersection(*holders)) if holders else []
+        return ids, [[world.get(e, cls) if cls in declared else plain.entities[e][cls] for e in ids] for cls in classes]
+
+    def clear(self) -> None:
+        self._answers = {}

@@ -6,7 +6,7 @@ from typing import Any
 
 import esper
 
-from .esper_tables import EntityTable, HolderTable, QueryCache, blank_tables, make_current
+from .esper_tables import EntityTable, NoIndex, QueryTable, blank_tables, make_current
 from .threading.locking import WorldLock, this_thread
 
 
@@ -35,8 +35,8 @@ class EsperWorld:
         self.holders: dict[type, set[int]] = {}  # of each class of plain object
         self.version = 0  # rises whenever either of those changes
         self.tables = blank_tables()
-        self.tables |= {"entity_count": self.ids, "entities": EntityTable(world), "components": HolderTable(world)}
-        self.tables |= {"component_cache": QueryCache(world), "components_cache": QueryCache(world)}
+        self.tables |= {"entity_count": self.ids, "entities": EntityTable(world), "components": NoIndex()}
+        self.tables |= {"component_cache": QueryTable(world), "components_cache": QueryTable(world)}
         self.doomed: set[int] = self.tables["dead_entities"]
         self.processors: list[esper.Processor] = self.tables["processors"]
         self._reference, self._outer = weakref.ref(self), list[Any]()

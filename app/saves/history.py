@@ -160,7 +160,8 @@ class History:
         if self.last % KEYFRAME_TICKS == 0:
             self._keep(forced=False)
         if world.is_heard and not world.muted:
-            world.tell_listeners()
+            with world.esper:
+                world.tell_listeners()
             self._was_heard = True
 
     @contextmanager
