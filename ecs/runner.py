@@ -5,7 +5,7 @@ from typing import Any
 from .declarations.structs import Resource
 from .entity import Entity
 from .jit.annotations import Column
-from .jit.checks.doubt import take_doubt
+from .jit.checks.doubt import count_doubts
 from .jit.fingerprint import is_ours
 from .jit.reports import warn_of_randomness
 from .queues import Events, Requests
@@ -26,7 +26,7 @@ class Runner:
     def __init__(self, system: System, world: World) -> None:
         self.system, self.world = system, world
         self.seconds = 0.0
-        self._version = self._provided = -1
+        self._version = self._provided = self._doubts = -1
         self._calls: list[list[Any]] = []
         self._fixed: list[list[Any]] = []
         self._row_places = [place for place, (sort, _) in enumerate(system.needs) if sort == Rows]
@@ -98,7 +98,8 @@ class Runner:
 
     def _check_what_it_wrote(self) -> None:
         watch, writes = self.world.storage.watch, self._writes
-        if writes and not take_doubt() and self.system.kernel.checked:
+        earlier, self._doubts = self._doubts, count_doubts()
+        if earlier == self._doubts and self.system.kernel.checked:
             writes = {cls: fields for cls, fields in writes.items() if cls in watch.guarded}
         if writes or self._can_ask:
             with blaming(f"the system {self.system.name}", [self.system.kernel.access] if self._prepared else []):

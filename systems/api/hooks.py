@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import functools
+import itertools
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar, NoReturn, TypeVar, get_args, get_type_hints
 
@@ -17,8 +18,9 @@ from .parameters import Linked, Pluggable, written
 
 P = TypeVar("P", bound="Hooked")
 
-# Each plain part with each of its sets of parameters. A gate is told the place in this list.
-_bound: list[tuple["Hooked", Any]] = []
+# Each plain part with each of its sets of parameters. A gate is told its number.
+_bound: dict[int, tuple["Hooked", Any]] = {}
+_numbers = itertools.count()  # Two simulations may be linking at once.
 _places: dict[tuple["Hooked", str], int] = {}
 
 
@@ -73,9 +75,8 @@ class Hooked(Pluggable):
     def bind(self, settings: Any) -> Callback:
         if self.compiled:
             return super().bind(settings)
-        place = _places.setdefault((self, repr(settings)), len(_bound))
-        if place == len(_bound):
-            _bound.append((self, _frozen(settings)))
+        place = _places.setdefault((self, repr(settings)), next(_numbers))
+        _bound.setdefault(place, (self, _frozen(settings)))
         return bind(self.kernel, PlainCall(self.gate.callback(place), symbol(self.name)))
 
     def answer(self, settings: Any, mob: Any, *args: Any) -> float:

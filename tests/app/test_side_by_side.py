@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import esper
 import pytest
 
-from mobkit import InputError, Simulation
+from mobkit import Column, InputError, Phase, Rows, Simulation, system
 from mobkit.components import Position, Spawned
+from mobkit.ecs.runner import Runner
 
 FLOCK = 'terrain.size = [128, 16, 128]\nspawn = [{ mob = "sheep", count = 2100 }]'
 
@@ -66,3 +67,21 @@ def test_systems_that_each_need_the_others_world_get_an_error_and_do_not_hang(sc
     [error] = filter(None, together(*[sim.step for sim in sims]))
     with pytest.raises(InputError, match="each wait for the other"):
         raise error
+
+
+@system(Phase.LIFE)
+def double_the_height(rows: Rows, places: Column[Position]) -> None:
+    for row in rows:
+        places[row].y *= 2
+
+
+def test_a_bad_write_is_caught_though_another_world_checks_its_own_first(scene, monkeypatch):
+    sim, other, check = scene(), scene(), Runner._check_what_it_wrote
+    for one in (sim, other):
+        one.spawn("walker", (0, 0, 0))
+        one.add_system(double_the_height)
+        one.step(2)
+    sim.teleport(1, (0, 29_000_000, 0))
+    monkeypatch.setattr(Runner, "_check_what_it_wrote", lambda it: (it.world is sim.world and other.step(), check(it)))
+    with pytest.raises(InputError, match="after the system double_the_height"):
+        sim.step(3)

@@ -4,6 +4,7 @@ So a column need be checked only after that. Reading all of it after each run wo
 """
 
 import ctypes
+import threading
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -16,14 +17,17 @@ from ..fingerprint import is_ours
 _NAME = "mobkit_doubt"
 _LARGEST = 1e300  # of any number in a save
 
-_flag = ctypes.c_int8()
+_flag, _doubts, _counting = ctypes.c_int8(), 0, threading.Lock()
 llvm.add_symbol(_NAME, ctypes.addressof(_flag))
 
 
-def take_doubt() -> bool:
-    """Whether the flag has been raised since the last call."""
-    was_raised, _flag.value = _flag.value, 0
-    return bool(was_raised)
+def count_doubts() -> int:
+    """How often the flag has been found raised. All worlds share it, so each runner compares this with its last."""
+    global _doubts
+    with _counting:
+        if _flag.value:
+            _flag.value, _doubts = 0, _doubts + 1
+        return _doubts
 
 
 def raise_doubt(builder: Any) -> None:

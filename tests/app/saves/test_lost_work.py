@@ -107,7 +107,7 @@ def test_a_world_with_a_set_takes_the_same_course_after_a_save_or_a_seek(farm, p
 def test_a_set_of_names_keeps_its_order_in_a_process_with_other_hashes():
     program = """
 import json, sys
-from mobkit.ecs.objects import Decoder, Encoder
+from mobkit.ecs.snapshot.objects import Decoder, Encoder
 given = sys.stdin.read()
 names = Decoder({}).decode(json.loads(given)) if given else {f"name {number}" for number in range(20)}
 given or names.pop()
