@@ -13,8 +13,8 @@ from ...ecs.snapshot.compression import Pool
 from ...ecs.snapshot.serialize import Frozen
 from ...ecs.threading.locking import locked
 from ...mobs import Library
+from ...mobs.explain.explanation import running_behaviours
 from ..engine import Engine
-from ..queries import explain
 from .inputs import Input
 from .journal import Journal, Lane
 
@@ -136,7 +136,7 @@ class History:
             The `spans` of the behaviours that it ran, and the `moments` of the events that name it.
         """
         first, last = self._within(first, last)
-        running = explain(self.engine, entity).behaviours if entity in self.engine.world else []
+        running = running_behaviours(self.engine.spawner, entity) if entity in self.engine.world else []
         lane = self.journal.lane(entity, self.first, self.last, running)
         spans = [span for span in lane.spans if span.start <= last and (span.end is None or span.end >= first)]
         return Lane(spans, [moment for moment in lane.moments if first <= moment.tick <= last])

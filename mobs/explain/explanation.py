@@ -4,15 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...addons.architect.belief_report import Belief, beliefs
-from ...components import Controls, Goals, Health, Kind, Memory, Route, Task, Tasks, Verdict
-from ...components.brain import Agenda, Brain, Lists, MoreMemory
+from ...components import Controls, Goals, Health, Kind, Route, Task, Tasks, Verdict
+from ...components.brain import Agenda, Brain
 from ...components.mind import FLAGS
 from ...components.utility import Utility
-from ...ecs import World, symbol_name
 from ...systems.api.behaviour import behaviours
-from ...systems.api.memories import Holds, unpack_cell
 from ...systems.species_registry import Gate
-from ...terrain import Terrain
 from ..definitions.mob_keys import GateKeys
 from ..definitions.walk_definition import GATES
 from ..linking.brains import CORE, TaskNote
@@ -20,10 +17,11 @@ from ..linking.minds import GoalNote, Mind
 from ..linking.sequences import OF_GOALS, SequenceStep, StepKeys
 from ..linking.utility import POLICY as UTILITY
 from ..spawner import Spawner
+from .memories import memories_of
 from .route import route_trouble
 from .scoreboard import Scoreboard, scoreboard
 from .start_tests import StartTests
-from .wording import Wording, number
+from .wording import Wording, either, number
 
 _REASONS = {
     Verdict.FINISHED: "it has just finished",
@@ -75,12 +73,11 @@ def explain(spawner: Spawner, entity: int) -> Explanation:
     mind = spawner.type_of(str(world.get(entity, Kind).name)).mind
     if not world.has(entity, Goals):
         return Explanation([], None, [], {})
-    witness = _Witness(Wording(spawner, entity), mind, _memories(world, entity, spawner.linker.memories))
+    witness = _Witness(Wording(spawner, entity), mind, memories_of(world, entity, spawner.linker.memories))
     candidates = []
     for index, note in enumerate(mind.goals):
         candidates += [witness.goal(index), *(witness.step(note, step) for step in note.steps)]
     candidates += map(witness.task, mind.tasks)
-    behaviours = [each.name for each in candidates if each.state == "running" and not _is_gate(each)]
     board = None
     if mind.table.utility:
         board, candidates = _with_scores(witness.wording, mind, candidates)
@@ -88,26 +85,40 @@ def explain(spawner: Spawner, entity: int) -> Explanation:
     held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
     target = witness.memories.get("attack_target")
     route = route_trouble(world, entity)
-    return Explanation(running, target, candidates, witness.memories, witness.activity, board, held, behaviours, route)
+    return Explanation(
+        running,
+        target,
+        candidates,
+        witness.memories,
+        witness.activity,
+        board,
+        held,
+        running_behaviours(spawner, entity),
+        route,
+    )
+
+
+def running_behaviours(spawner: Spawner, entity: int) -> list[str]:
+    """As their events name them: a goal's sequence is one, and a gate of a brain is not."""
+    world = spawner.world
+    if not world.has(entity, Goals):
+        return []
+    mind, verdicts = spawner.type_of(str(world.get(entity, Kind).name)).mind, world.get(entity, Goals).verdicts
+    goals = [each for n, goal in enumerate(mind.goals) for each in ((n, goal), *((s.number, s) for s in goal.steps))]
+    names = [note.name for number, note in goals if verdicts[number] == Verdict.RUNNING]
+    verdicts = world.get(entity, Agenda).verdicts if mind.tasks else []
+    return names + [t.name for t in mind.tasks if verdicts[t.number] == Verdict.RUNNING and t.name not in GATES]
 
 
 def label_of(note: GoalNote | SequenceStep | TaskNote) -> str:
-    """A behaviour's name, with those of its written arguments that are names or conditions."""
-    written = [
-        (key, getattr(note.keys, key)) for key in type(note.keys).model_fields if key in note.keys.model_fields_set
-    ]
-    named = [(key, [value] if isinstance(value, str) else value) for key, value in written if key not in _POLICY_KEYS]
-    shown = [
-        f"{key} = {', '.join(value)}"
-        for key, value in named
-        if isinstance(value, list) and value and isinstance(value[0], str)
-    ]
-    return f"{note.name}({'; '.join(shown)})" if shown else note.name
-
-
-def _is_gate(candidate: Candidate) -> bool:
-    """A goal's sequence is a behaviour, with events of its own."""
-    return candidate.name in GATES and candidate.policy not in ("targets", "goals")
+    """A behaviour's name, with the first two of its written arguments that are names or conditions."""
+    shown = []
+    for key, value in note.keys:
+        names = [value] if isinstance(value, str) else value
+        is_written = key in note.keys.model_fields_set and key not in _POLICY_KEYS
+        if is_written and isinstance(names, list) and names and isinstance(names[0], str):
+            shown.append(f"{key} = {either(names)}")
+    return f"{note.name}({'; '.join(shown[:2])})" if shown else note.name
 
 
 def _with_scores(wording: Wording, mind: Mind, candidates: list[Candidate]) -> tuple[Scoreboard, list[Candidate]]:
@@ -268,31 +279,3 @@ class _Witness:
         if route.ordered:
             return "the mob is under orders"
         return "its controls were taken, by a rider or by a behaviour that has since ended"
-
-
-def _memories(world: World, entity: int, holds: dict[str, Holds]) -> dict[str, Any]:
-    def members(name: str) -> list[float]:
-        lists = world.get(entity, Lists).of
-        return next(stored.values[: stored.count].tolist() for stored in lists if symbol_name(stored.name) == name)
-
-    def read(name: str, value: float) -> Any:
-        match holds.get(name, Holds.NUMBER):
-            case Holds.FLAG:
-                return bool(value)
-            case Holds.NUMBER:
-                return float(value)
-            case Holds.ENTITY:
-                return int(value)
-            case Holds.NAME:
-                return symbol_name(int(value))
-            case Holds.CELL:
-                return unpack_cell(world.resource(Terrain), value)
-            case Holds.ENTITIES:
-                return [int(member) for member in members(name)]
-            case Holds.CELLS:
-                return [unpack_cell(world.resource(Terrain), member) for member in members(name)]
-
-    memory = world.get(entity, Memory)
-    slots = [*memory.slots, *(world.get(entity, MoreMemory).slots if world.has(entity, MoreMemory) else ())]
-    live = {symbol_name(slot.name): slot.value for slot in slots[: memory.count] if slot.expires >= world.clock.tick}
-    return {name: read(name, value) for name, value in live.items()}

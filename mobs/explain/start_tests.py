@@ -1,8 +1,6 @@
 """Finds out why a start test says no, by running it again and then undoing all that it did."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+import functools
 
 from ...components import Task
 from ...ecs import Callback, World, symbol
@@ -24,19 +22,18 @@ class StartTests:
     """For one mob, as the world stands."""
 
     def __init__(self, wording: Wording) -> None:
-        self.wording, self.world, self.entity = wording, wording.world, wording.entity
-        self._is_grid_stale = not self.world.ticking
+        self.wording, self.world = wording, wording.world
 
     def why_not(self, behaviour: Behaviour, call: Callback, task: Task) -> str:
         """The refusal if there is one, and else what puts the start off."""
-        if self._is_grid_stale:  # Every tick and order that reads the grid rebuilds it first, so this changes no run.
-            self.world.sync()
-            Runner(sort_neighbours, self.world).run()
-            self._is_grid_stale = False
-        mob, reason = self.world.view(Mob, self.entity), self.world.resource(Reason)
+        (mob, checkpoint), reason, clock = self._prepared, self.world.resource(Reason), self.world.clock
         reason.clear()
-        with _undone(self.world, mob.row), _asked(self.world, reason):
+        stream, clock.stream, reason.asked = clock.stream, symbol("explain"), True
+        try:
             passes = mob.call(call, CAN_START, task)
+        finally:
+            clock.stream, reason.asked = stream, False
+            checkpoint.restore()
         if not passes and (refusal := reason.refusal(mob)):
             return self.wording.vformat(refusal[0], refusal[1], {})
         if passes and reason.delay:
@@ -45,27 +42,26 @@ class StartTests:
             return "it can start now, and could not when it was last tried"
         return f"{behaviour.settings.__name__}.can_start returned False; it can say why with mob.refuse"
 
-
-@contextmanager
-def _asked(world: World, reason: Reason) -> Iterator[None]:
-    stream, world.clock.stream, reason.asked = world.clock.stream, symbol("explain"), True
-    try:
-        yield
-    finally:
-        world.clock.stream, reason.asked = stream, False
+    @functools.cached_property
+    def _prepared(self) -> tuple[Mob, "_Checkpoint"]:
+        mob = self.world.view(Mob, self.wording.entity)
+        if not self.world.ticking:  # Every tick and order that reads the grid rebuilds it first, so no run changes.
+            Runner(sort_neighbours, self.world).run()
+        return mob, _Checkpoint(self.world, mob.row)
 
 
-@contextmanager
-def _undone(world: World, row: int) -> Iterator[None]:
-    """A start test can write to its own mob, and queue requests."""
-    records: list[Any] = [table.raw[row : row + 1] for table in world.storage.tables.values() if table.present[row]]
-    copies = [record.copy() for record in records]
-    counts = {queue: len(queue.waiting) if queue.words[0] else 0 for queue in world.contexts[0].queues.values()}
-    try:
-        yield
-    finally:
-        for record, copy in zip(records, copies, strict=True):
-            record[:] = copy
-        for queue in (queue for queue in world.contexts[0].queues.values() if queue.words[0]):
-            if len(queue.waiting) > counts.get(queue, 0):
-                queue.append(queue.take()[: counts.get(queue, 0)].copy())
+class _Checkpoint:
+    """All that a start test may change: its own mob, and the queues."""
+
+    def __init__(self, world: World, row: int) -> None:
+        records = [table.raw[row : row + 1] for table in world.storage.tables.values() if table.present[row]]
+        self.records = [(stored, stored.tobytes()) for stored in (record.view("u1").data for record in records)]
+        self.queues = world.contexts[0].queues.values()
+        self.lengths = {queue: len(queue.waiting) for queue in self.queues if queue.words[0]}
+
+    def restore(self) -> None:
+        for stored, copy in self.records:
+            stored[:] = copy
+        for queue in self.queues:
+            if queue.words[0] and len(queue.waiting) > (length := self.lengths.get(queue, 0)):
+                queue.append(queue.take()[:length].copy())

@@ -53,11 +53,9 @@ class Wording(string.Formatter):
             case "name":
                 return symbol_name(value)
             case "names" | "items":
-                return _either(self.linker.names_at(int(value))) or (
-                    "item" if format_spec == "items" else "listed kind"
-                )
+                return either(self.linker.names_at(int(value))) or ("item" if format_spec == "items" else "listed kind")
             case "kinds":
-                return _either(self.linker.kinds_at(int(value)))
+                return either(self.linker.kinds_at(int(value)))
             case "site":
                 return list(site_kinds())[int(value)]
             case "condition":
@@ -76,7 +74,7 @@ class Wording(string.Formatter):
         kind = str(self.world.get(entity, Kind).name)
         if only_kind:
             return kind
-        return f"{kind} {(self.world.has(entity, Name) and self.world.get(entity, Name).text) or entity}"
+        return f"{kind} {self.world.get(entity, Name).text}" if self.world.has(entity, Name) else f"{kind} #{entity}"
 
     def failed(self, text: str) -> str:
         """The part of a condition that is false, with the values in it: `health < 0.5 (health is 1)`."""
@@ -119,7 +117,8 @@ def number(value: float, digits: int = 1) -> str:
     return f"{value:.2g}" if abs(value) < 1 else f"{value:.{digits}f}".rstrip("0").rstrip(".")
 
 
-def _either(names: list[str]) -> str:
+def either(names: list[str]) -> str:
+    """Such as "cod, salmon or squid". A long list is cut short."""
     shown = names if len(names) <= MOST_NAMES else [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1} others"]
     return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 

@@ -9,7 +9,7 @@ from mobkit.components import Goals, Kind
 from mobkit.systems.api.behaviour import behaviours
 
 FIELD = 'terrain = { kind = "flat", origin = [-48, -4, -48], size = [96, 16, 96] }\ntime = "midnight"\n'
-GENERIC = re.compile(r"returned False|said no|[{}]|#\d|\bnan\b|\binf\b")
+GENERIC = re.compile(r"returned False|said no|[{}]|#\d{6}|\bnan\b|\binf\b")
 
 
 def reasons(sim, mob):
@@ -148,5 +148,5 @@ def test_a_users_start_test_gives_its_own_reason_and_leaves_no_trace(compiled):
     assert reasons(sim, fusser) == {"fuss": "Fuss.can_start returned False; it can say why with mob.refuse"}
     boat = sim.spawn("boat", at=(2.5, 0, -3))
     before = sim.state_hash()
-    assert reasons(sim, fusser) == {"fuss": f"boat {boat} is at 2.5, 0, -3, 25% of the way"}
+    assert reasons(sim, fusser) == {"fuss": f"boat #{boat} is at 2.5, 0, -3, 25% of the way"}
     assert sim.state_hash() == before

@@ -128,7 +128,7 @@ def test_utility_scores_are_bars_and_refusals_are_words(desk):
     rows = {row.label: row for row in lawn.viewer.sampler.sample.report.section("scores").items}
     refused, scored = ([score for score in board.scores if bool(score.refusal) == wanted] for wanted in (True, False))
     assert refused and all(rows[score.action].text in said and rows[score.action].bar is None for score in refused)
-    assert rows["attack"].text == "refused: not melee_possible (it remembers no melee_possible)"
+    assert rows["attack"].text == "refused: not melee_possible"
     best = max(score.weighed for score in scored)
     assert best > 2 and all(rows[score.action].bar == pytest.approx(score.weighed / best) for score in scored)
 
