@@ -26,6 +26,7 @@ _PACKAGE = __name__.partition(".")[0]
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 _THIS_PROCESS = os.urandom(8).hex()  # stands for what cannot be looked into, so that no other process shares the code
+_SCALARS = {int, float, bool, str, type(None)}
 _LARGEST_COPIED = 10**6  # bytes. Compiled code reads a larger array where it lies.
 
 # A method call shows only its name, so every compiled method of that name counts as a dependency.
@@ -41,8 +42,8 @@ def fingerprint(root: Any) -> tuple[str, list[Reading]]:
     while pending:
         thing = pending.pop()
         if thing not in nodes:
-            nodes[thing] = _our_nodes.get(thing) or _Node(thing)
-            pending += nodes[thing].uses
+            node = nodes[thing] = _our_nodes.get(thing) or _Node(thing)
+            pending += node.uses
     texts, readings = [node.text for node in nodes.values()], []
     if theirs := [node for node in nodes.values() if not node.is_ours]:
         numbers = {thing: number for number, thing in enumerate(nodes)}  # Two of a user's functions may share a name.
@@ -101,6 +102,7 @@ class _Node:
         self.readings: list[Reading] = []
         self.text = "\n".join(self._layout(thing) if isinstance(thing, type) else self._function(thing))
         if self.is_ours:
+            self.uses = list(dict.fromkeys(self.uses))
             _our_nodes[thing] = self
 
     def _layout(self, cls: Any) -> Iterator[str]:
@@ -136,15 +138,20 @@ class _Node:
 
     def _text(self, value: Any, names: tuple[str, ...]) -> str:
         """Describe one value, of whose members the code uses no more than these names."""
+        if type(value) in _SCALARS:
+            return repr(value)
         if isinstance(value, tuple):
             members = ",".join(self._text(member, names) for member in value)
             return f"{type(value).__name__}{getattr(value, '_fields', '')}({members})"
+        if hasattr(value, "py_func") or (isinstance(value, type) and hasattr(value, "__layout__")):
+            self.uses.append(value)
+            return value.__name__
         if isinstance(value, frozenset):
             return repr(sorted(map(repr, value)))
         if isinstance(value, CodeType):
             steps = (value.co_code + value.co_exceptiontable).hex()
             return f"{steps}{value.co_names}{value.co_varnames}{self._text(value.co_consts, names)}"
-        if isinstance(value, np.ndarray | np.generic):
+        if isinstance(value, (np.ndarray, np.generic)):
             is_copied = value.nbytes <= _LARGEST_COPIED and (value.flags.c_contiguous or value.flags.f_contiguous)
             content = self._read(_checksum, value) if is_copied else f"{_THIS_PROCESS}{id(value)}"
             return f"{value.dtype}{value.shape}{content}"
@@ -152,10 +159,10 @@ class _Node:
             return self._text(tuple(m for m in get_args(value) if isinstance(m, type | int) or get_args(m)), names)
         if isinstance(value, types.Type) or not (isinstance(value, ModuleType) or callable(value)):
             return repr(value)
-        label = f"{getattr(value, '__module__', '')} {getattr(value, '__name__', type(value).__name__)}"
-        if value is symbol or not (label.lstrip().startswith(_PACKAGE) or is_users(value)):
+        label = f"{getattr(value, '__module__', '')} {getattr(value, '__name__', type(value).__name__)}".lstrip()
+        if value is symbol or not (label.startswith(_PACKAGE) or is_users(value)):
             return label
-        if isinstance(value, FunctionType | DUFunc) or hasattr(value, "py_func") or hasattr(value, "__layout__"):
+        if isinstance(value, FunctionType | DUFunc):
             self.uses.append(value)
             return label
         if isinstance(value, type) and issubclass(value, Enum):

@@ -114,16 +114,19 @@ class Kernel:
         """Forget the compiled code if Python has changed something that it holds as a constant."""
         for read, value in self._readings:
             if read() is not value:
-                before = self.cache_path
-                del self.cache_path
-                if self.cache_path != before:
-                    self._forget()
-                return
+                with global_compiler_lock:
+                    return self._look_again()
 
-    def _forget(self) -> None:
-        self._helpers.clear()
-        for name in ("compiled", "entry_point", "address"):
-            vars(self).pop(name, None)
+    def _look_again(self) -> None:
+        before, (path, readings) = self.cache_path, self._fingerprint()
+        if path != before:
+            self._helpers.clear()
+            for name in ("compiled", "entry_point", "address"):
+                vars(self).pop(name, None)
+            self._count_change()
+        self.cache_path, self._readings = path, readings  # last, so that no other thread goes on with the old code
+
+    def _count_change(self) -> None:
         self._changes += 1
         if self._changes == _MANY_CHANGES:
             advice = "is compiled again each time that a global changes; keep what varies in a Resource or a component"
@@ -155,8 +158,12 @@ class Kernel:
 
     @functools.cached_property
     def cache_path(self) -> Path:
-        digest, self._readings = fingerprint(self)
-        return cache.path_for(self.name, f"{self.checked}{self.scope}{digest}", not self._is_traced)
+        path, self._readings = self._fingerprint()
+        return path
+
+    def _fingerprint(self) -> tuple[Path, list[Reading]]:
+        digest, readings = fingerprint(self)
+        return cache.path_for(self.name, f"{self.checked}{self.scope}{digest}", not self._is_traced), readings
 
     @property
     def is_ready(self) -> bool:

@@ -43,6 +43,8 @@ _STEADY = {"Identity.id", "Controls.sneak", "Controls.driven"}
 # What the engine's `Symbol` fields name, by their label or by the end of it. Any other may hold a user's own name.
 _SORTS = {"Kind.name": "mob", "kind": "mob", "Block.name": "block", "block": "block", "Effect.name": "effect"}
 _SORTS |= {"effect": "effect", "item": "item", "Block.drops": "item", "Equipment": "item"}
+# And those to which a user may add.
+_OPEN_SORTS = {"cause": "cause", "memory": "memory", "Slot.name": "memory"}
 
 
 class UserCode:
@@ -108,19 +110,20 @@ def check_names(access: Access, linker: Linker, stored: set[str]) -> None:
     if not access.names:
         return
     known = {"mob": linker.kind_names, "block": linker.palette.catalogue.block_names(), "effect": EFFECTS}
-    known["item"] = linker.types.items.names()
-    everything = set[str]().union(*known.values(), cause_names(), linker.memories, stored)
-    everything.update(use.name for use in access.names if use.is_stored)
+    known |= {"item": linker.types.items.names(), "cause": cause_names(), "memory": linker.memories}
+    stored = stored | {use.name for use in access.names if use.is_stored}
+    known["name"] = stored.union(*known.values())
     for (name, label, is_stored), line in access.names.items():
         symbol(name)  # Cached code holds only the number.
-        owner, _, field = label.partition(".")
-        sort = _SORTS.get(label) or _SORTS.get(field) or _SORTS.get(owner)
-        if not name or name in (names := known[sort] if sort else everything) or (is_stored and not sort):
+        keys = (label, *label.split(".", 1))
+        sort = next((sort for key in keys if (sort := (_SORTS | _OPEN_SORTS).get(key))), "name")
+        is_closed = sort in _SORTS.values()
+        if not name or name in known[sort] or (name in stored and not (is_closed or is_stored)):
             continue
-        nearest = difflib.get_close_matches(normal_name(name), names, 1, 0.75 if sort else 0.85)
-        frame, fault = frame_at(line), f"nothing is called {name!r}" if not sort else f"there is no {sort} {name!r}"
-        fault += f"; did you mean {nearest[0]!r}?" if nearest else " in this scene"
-        if sort and nearest:
-            raise KernelError(f"{frame.filename}, line {frame.lineno}: in {frame.name}, {fault}\n    {frame.line}")
-        if sort or nearest:
-            warnings.warn_explicit(f"in {frame.name}, {fault}", RuntimeWarning, frame.filename, frame.lineno or 0)
+        nearest = difflib.get_close_matches(normal_name(name), known[sort], 1, 0.75 if is_closed else 0.85)
+        frame, advice = frame_at(line), f"; did you mean {nearest[0]!r}?" if nearest else ""
+        fault = f"in {frame.name}, the scene has no {sort} {name!r}{advice}"
+        if is_closed and nearest:
+            raise KernelError(f"{frame.filename}, line {frame.lineno}: {fault}\n    {frame.line}")
+        if is_closed or nearest:
+            warnings.warn_explicit(fault, RuntimeWarning, frame.filename, frame.lineno or 0)

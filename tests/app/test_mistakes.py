@@ -76,6 +76,15 @@ class Whisper:
         mob.target.remember(symbol("attack_target"), mob.id)
 
 
+@behaviour
+class Rally:
+    def start(self, mob: Mob, task: Task) -> None:
+        for other in mob.nearby(8.0):
+            other.heal(1.0)
+            mob.tell(other, symbol("attack_target"), mob.target.id)
+            other.walk_to(mob.feet)
+
+
 @fact
 def lucky(mob: Mob) -> bool:
     return mob.chance(0.5)
@@ -93,6 +102,7 @@ class Shove:
         ('mobs.actor.goals = [{ do = "feed_queen" }]', "other.heal(points)", "mob.find(1).health.points += 1.0"),
         ('mobs.actor.goals = [{ do = "convert" }]', "only the engine may write Kind.species", "species = 0"),
         ('mobs.actor.goals = [{ do = "selfish" }]', "cannot set self.meals", "self.meals += 1"),
+        ('mobs.actor.goals = [{ do = "rally" }]', "walk_to() changes Route.", "other.walk_to(mob.feet)"),
         ('mobs.actor.sensors = [{ use = "whisper" }]', "mob.tell(other", "mob.target.remember("),
         ('mobs.actor.goals = [{ do = "float", when = "lucky" }]', "a fact must change nothing", "mob.chance(0.5)"),
         (
@@ -212,8 +222,8 @@ def test_a_name_that_may_belong_to_another_scene_or_to_the_user_is_only_warned_o
     with pytest.warns(RuntimeWarning) as heard:
         meadow.step(2)
     assert [str(one.message).partition(", ")[2] for one in heard] == [
-        "there is no mob 'jabberwock' in this scene",
-        "nothing is called 'cactuss'; did you mean 'cactus'?",
+        "the scene has no mob 'jabberwock'",
+        "the scene has no cause 'cactuss'; did you mean 'cactus'?",
     ]
 
 

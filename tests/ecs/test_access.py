@@ -56,9 +56,15 @@ def bump(slots):
     slots[0] += 1
 
 
+@numba.extending.register_jitable
+def unseen(purse):
+    purse.coins += 1
+
+
 def compiled(body, threads=True):
     """A system whose last line, in a loop over its rows, is given."""
-    head = "def deed(rows: Rows, purses: Purses, savers: Savers, bank: Bank) -> None:\n  for row in rows:\n"
+    head = "def deed(rows: Rows, purses: Purses, savers: Savers, bank: Bank) -> None:\n"
+    head += "  total = 0\n  for row in rows:\n"
     space = dict(globals())
     exec(compile(f"{head}    me = savers[row]; other = me.find(me.purse.friend)\n    {body}", "deed.py", "exec"), space)
     return system(Phase.LIFE, threads=threads)(space["deed"])
@@ -122,9 +128,27 @@ def test_so_may_rows_that_are_counted():
         for index in range(len(rows)):
             purses[rows[index]].coins += 1
         for _, row in enumerate(rows):
-            purses[row].worth += purses[0].friend
+            for step in range(3):
+                purses[row].worth += purses[0].friend * step
+            if purses[row].worth < 0:
+                raise ValueError
 
     assert not count.kernel.access.races_itself
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "me.purse.coins = len(rows)",
+        "purses[rows[(row + 1) % len(rows)]].coins = row",
+        "if me.purse.coins: break",
+        "me.purse.coins = total = (total if row else 0) + 1",
+        "pass\n  savers[0].remove()",
+        "unseen(other.purse)",
+    ],
+)
+def test_what_depends_on_a_threads_share_of_the_rows_or_cannot_be_followed_keeps_to_one(body):
+    assert compiled(body).kernel.access.races_itself
 
 
 def test_one_thread_may_write_to_anyone_but_not_to_the_engines_fields():

@@ -38,7 +38,7 @@ class Origin(Enum):
     QUEUED = auto()
     ROW = auto()  # the one in hand
     ROWS = auto()
-    COUNTER = auto()  # of a loop
+    COUNTER = auto()  # a place among the rows, or their number
     NAME = auto()  # a constant symbol, whose text is the label
     NAME_FIELD = auto()  # what a `Symbol` field held
 
@@ -90,7 +90,7 @@ class Access:
     writes: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     reads_of_others: set[str] = field(default_factory=set)  # and our methods that it calls on them, as "holds()"
-    is_opaque: bool = False  # It does more than could be followed.
+    is_opaque: bool = False  # It does more than could be followed, or depends on how the rows are shared out.
     lines: dict[str, set[Line]] = field(default_factory=dict)  # where it writes each field, of requests too
     names: dict[NameUse, Line] = field(default_factory=dict)
 

@@ -7,11 +7,12 @@ import inspect
 import operator
 import random
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias, get_origin
+from typing import Any, NamedTuple, TypeAlias, get_origin
 
 import numpy as np
 from numba.core import ir, types
 from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.registry import cpu_target
 from numba.np.ufunc.dufunc import DUFunc
 
 from ...declarations.fields import Named
@@ -51,32 +52,36 @@ def trace(kernel: Any, compiled: Any) -> Access:
             origin = Origin.SETTINGS
         arguments.append(frozenset([Source(origin, None if is_entity(numba_type(hint)) else cls)]))
     tracer = _Tracer(kernel)
-    tracer.follow(function, compiled, tuple(arguments), None)
+    is_in_row = all(source.origin is not Origin.ROWS for sources in arguments for source in sources)
+    tracer.follow(_Call(function, tuple(arguments), None, is_in_row), compiled)
     return tracer.access
+
+
+class _Call(NamedTuple):
+    function: Any
+    arguments: tuple[Sources, ...]
+    site: Site | None  # the user's line that has led into it, if it is a function of ours
+    is_in_row: bool  # It is made for one entity, and not once for a thread's whole share of the rows.
 
 
 class _Tracer:
     def __init__(self, kernel: Any) -> None:
         self.access, self.scope, self.checked = Access(), kernel.scope, kernel.checked
-        self._results: dict[Any, Sources] = {}
+        self._results: dict[tuple[_Call, int], Sources] = {}
 
-    def follow(self, function: Any, compiled: Any, arguments: tuple[Sources, ...], caller: Site | None) -> Sources:
-        """What a function returns. `caller` is the user's line that has led into it, if it is one of ours."""
-        if (key := (id(compiled), arguments, caller)) not in self._results:
-            self._results[key] = _LOCAL  # A function of numba's may call itself.
-            self._results[key] = _Frame(self, function, compiled, arguments, caller).settle()
+    def follow(self, call: _Call, compiled: Any) -> Sources:
+        """What a call returns."""
+        if (key := (call, id(compiled))) not in self._results:
+            self._results[key] = _LOCAL  # A `numba.njit` function may call itself.
+            self._results[key] = _Frame(self, call, compiled).settle()
         return self._results[key]
 
 
 class _Frame:
-    def __init__(self, tracer: _Tracer, function: Any, compiled: Any, given: Any, caller: Site | None) -> None:
-        self.tracer, self.access, self.function, self.given = tracer, tracer.access, function, given
+    def __init__(self, tracer: _Tracer, call: _Call, compiled: Any) -> None:
+        self.tracer, self.access, self.call, self.is_users = tracer, tracer.access, call, not is_ours(call.function)
         self.code, self.returns = compiled.type_annotation, compiled.signature.return_type
-        self.graph, self.caller, self.is_users = (
-            compute_cfg_from_blocks(self.code.blocks),
-            caller,
-            not is_ours(function),
-        )
+        self.graph = compute_cfg_from_blocks(self.code.blocks)
         self.sources: dict[str, Sources] = {}
         self.result: Sources = frozenset()
         self.listed: Sources = _LOCAL  # all that it has put in lists and dicts
@@ -91,11 +96,39 @@ class _Frame:
                     self._step(step)
             if not self.graph.loops():
                 break
+        if self.is_users:
+            self.access.is_opaque |= any(map(self._links_rows, self._over_rows(self.graph.loops().values())))
         return self.result or _LOCAL
 
     @property
     def site(self) -> Site:
-        return self.caller or Site(self.function, self.line, "" if self.is_users else "the engine", not self.is_users)
+        inside = "" if self.is_users else "the engine"
+        return self.call.site or Site(self.call.function, self.line, inside, not self.is_users)
+
+    # Each thread has its own share of the rows. Only a walk that treats each row by itself is the same on any number.
+
+    def _over_rows(self, loops: Iterable[Any]) -> list[Any]:
+        def origins(loop: Any) -> set[Origin]:
+            steps = self.code.blocks[loop.header].find_exprs("iternext")
+            return {source.origin for step in steps for source in self._of(step.value)}
+
+        return [loop for loop in loops if origins(loop) & {Origin.ROW, Origin.COUNTER}]
+
+    @property
+    def _is_in_row(self) -> bool:
+        return self.call.is_in_row or bool(self._over_rows(self.graph.in_loops(self.block)))
+
+    def _links_rows(self, loop: Any) -> bool:
+        """Whether a loop can stop early, or carries a variable from one row to the next."""
+        blocks, assigned = self.code.blocks, {True: set[str](), False: set[str]()}
+        for label, block in blocks.items():
+            assigned[label in loop.body].update(step.target.name for step in block.find_insts(ir.Assign))
+        exits = {after for label in loop.body - {loop.header} for after, _ in self.graph.successors(label)} - loop.body
+        stops = any("Raise" not in type(blocks[label].terminator).__name__ for label in exits)
+        return stops or any(name[0] != "$" for name in assigned[True] & assigned[False])
+
+    def _note_use(self, sources: Sources) -> None:
+        self.access.is_opaque |= any(source.origin in (Origin.COUNTER, Origin.ROWS) for source in sources)
 
     def _type(self, variable: Any) -> Any:
         kind = self.code.typemap[variable.name]
@@ -124,7 +157,8 @@ class _Frame:
     def _store(self, places: Sources, target: Any, key: Any, value: Any) -> None:
         kind: Any = _element_type(self._type(target))
         if isinstance(key, str):
-            kind = kind.typeof(key) if isinstance(kind, types.Record) else numba_type(kind.layout.hints[key])
+            kind = cpu_target.typing_context.resolve_getattr(kind, key)
+        self._note_use(self._of(value))
         for place in places:
             note_write(self.access, place, self.tracer.scope, self.site)
             if place.label:
@@ -143,9 +177,11 @@ class _Frame:
 
     def _value(self, value: Any, kind: Any) -> Sources:
         if isinstance(value, ir.Arg):
-            return self.given[value.index]
+            return self.call.arguments[value.index]
         if isinstance(value, ir.Var):
-            return self._of(value)
+            return frozenset() if self._type(value) == types.none else self._of(value)
+        if isinstance(value, ir.Const) and value.value is None:
+            return frozenset()
         if isinstance(value, ir.Yield):
             self.result |= self._of(value.value)
         if not isinstance(value, ir.Expr):
@@ -197,7 +233,7 @@ class _Frame:
                 return _component(sources, cls)
             return frozenset([Source(Origin.SCRATCH if cls.is_per_thread else Origin.SHARED, cls)])
         if isinstance(owner, types.Array) and name in ("shape", "size", "ndim", "dtype"):
-            return _LOCAL
+            return _length(sources)
         return self._loaded(_members(sources, name), kind)
 
     def _loaded(self, places: Sources, kind: Any) -> Sources:
@@ -228,6 +264,8 @@ class _Frame:
         given, index = self._argument(variable) if variable else (None, _LOCAL)
         index = _unpacked(index, 0)
         is_own = all(source.origin in (Origin.ROW, Origin.ROWS) for source in index)
+        if not any(source.origin is Origin.ROWS for source in sources) and not is_own:
+            self._note_use(index)
         if is_entity(kind):
             return _OWN if is_own else _OTHER
         found = set()
@@ -235,8 +273,7 @@ class _Frame:
             if source.origin is Origin.COLUMN:
                 source = source._replace(origin=Origin.OWN if is_own else Origin.OTHER)
             elif source.origin is Origin.ROWS and not isinstance(given, types.Array):
-                # Each thread has its own share of the rows, so only a walk through all of them is the same on any.
-                self.access.is_opaque |= index != _COUNTER and self.is_users
+                self.access.is_opaque |= index != _COUNTER or not self._is_in_row
                 is_one = isinstance(given, types.Integer)
                 source = Source(Origin.LOCAL if isinstance(key, int) else Origin.ROW) if is_one else source
             if isinstance(step, ir.Expr) and isinstance(given, types.Array) and source.origin is not Origin.ROWS:
@@ -248,19 +285,13 @@ class _Frame:
     def _loop(self, variable: Any) -> Sources:
         """What a loop yields. Of two over the rows, one inside the other, only the outer has the row in hand."""
         found = self._elements(*self._argument(variable))
-        headers = [self.code.blocks[loop.header] for loop in self.graph.in_loops(self.block)]
-        outer = [
-            source for block in headers for each in block.find_exprs("iternext") for source in self._of(each.value)
-        ]
-        if any(source.origin is Origin.ROW for source in outer) and not isinstance(
-            self._type(variable), types.BaseTuple
-        ):
-            return frozenset(one._replace(origin=Origin.LOCAL) if one.origin is Origin.ROW else one for one in found)
+        if self._is_in_row and not isinstance(self._type(variable), types.BaseTuple):
+            self._note_use(self._of(variable))
+            inner = (Origin.ROW, Origin.COUNTER)
+            return frozenset(one._replace(origin=Origin.LOCAL) if one.origin in inner else one for one in found)
         return found
 
     def _elements(self, kind: Any, sources: Sources) -> Sources:
-        if isinstance(kind, types.RangeType):
-            return _COUNTER
         if isinstance(kind, types.BaseTuple):
             return _unpacked(sources, None)
         if not isinstance(kind, types.Array):
@@ -282,8 +313,9 @@ class _Frame:
         if isinstance(callee, types.Dispatcher):
             helper, signature = callee.dispatcher, self.code.calltypes[call]
             compiled = helper.overloads.get(tuple(signature.args))
-            if hasattr(getattr(compiled, "type_annotation", None), "blocks"):
-                return self.tracer.follow(helper.py_func, compiled, _bound(helper.py_func, given, named), None)
+            if compiled and not compiled.objectmode and hasattr(compiled.type_annotation, "blocks"):
+                arguments = _bound(helper.py_func, given, named)
+                return self.tracer.follow(_Call(helper.py_func, arguments, None, self._is_in_row), compiled)
             self.access.is_opaque = True
         if isinstance(callee, types.NamedTupleClass) and isinstance(kind, types.BaseNamedTuple):
             return _packed(_bound(callee.instance_class, given, named))
@@ -300,6 +332,7 @@ class _Frame:
         if name == "get":
             return _component(given[0][1], given[1][0].layout.cls)
         if name == "emit":
+            self.access.is_opaque |= not self._is_in_row
             queued = Source(Origin.QUEUED, given[1][0].layout.cls)
             if self.tracer.scope is Scope.NOTHING:
                 note_write(self.access, queued, Scope.NOTHING, self.site)
@@ -314,19 +347,18 @@ class _Frame:
             is_pure = all(argument == _LOCAL for argument in arguments) and not any(is_entity(k) for k, _ in given)
             if is_pure or "peek" in function.__code__.co_names:
                 return _LOCAL
-            caller = self.caller
+            caller = self.call.site
             if self.is_users:
                 on_entity = bool(given) and is_entity(given[0][0])
-                caller = Site(self.function, self.line, function.__name__, on_entity and arguments[0] == _OWN)
+                caller = Site(self.call.function, self.line, function.__name__, on_entity and arguments[0] == _OWN)
                 if on_entity and not caller.is_trusted:
                     self.access.reads_of_others.add(f"{function.__name__}()")
         kinds = [kind for kind, _ in given], {name: kind for name, (kind, _) in named.items()}
         wanted = dict(zip(kernel.signature.parameters, kernel.parameter_types(*kinds), strict=True))
         for name, kind in kernel.signature.bind(*kinds[0], **kinds[1]).arguments.items() if is_users(function) else ():
             self._keep_whole(kind, wanted[name], f"{name} of {function.__name__}()")
-        return self.tracer.follow(
-            function, kernel.helper(tuple(wanted.values()), self.tracer.checked), arguments, caller
-        )
+        compiled = kernel.helper(tuple(wanted.values()), self.tracer.checked)
+        return self.tracer.follow(_Call(function, arguments, caller, self._is_in_row), compiled)
 
     def _library_call(self, function: Any, given: list[Argument], named: dict[str, Argument], kind: Any) -> Sources:
         name = function[1] if isinstance(function, tuple) else getattr(function, "__name__", function)
@@ -337,9 +369,11 @@ class _Frame:
         if function is symbol and self.is_users:
             return frozenset([Source(Origin.NAME, label=given[0][0].literal_value)])
         if function is len:
-            return _LOCAL
+            return _length(given[0][1])
+        if function is range and [sources for _, sources in given] == [_COUNTER]:
+            return _COUNTER
         if function is enumerate:
-            return _packed([_COUNTER, self._elements(*given[0])])
+            return _packed([_length(given[0][1]), self._elements(*given[0])])
         if function is zip:
             return _packed(self._elements(*each) for each in given)
         changed = (
@@ -349,20 +383,22 @@ class _Frame:
             for source in sources:
                 note_write(self.access, source, self.tracer.scope, self.site)
         given = given + list(named.values())
-        if (inspect.isfunction(function) and is_users(function)) or hasattr(
-            function, "_defn"
-        ):  # an overload, an intrinsic
+        if _is_users_extension(function, [kind, *(one for one, _ in given)]):
             self.access.is_opaque |= any(is_entity(one) or any(s.cls or s.label for s in held) for one, held in given)
         if given and isinstance(given[0][0], _CONTAINERS):
             self.listed = self.listed.union(*(sources for _, sources in given))
             return self.listed if not isinstance(kind, types.Number) else _LOCAL
-        return given[0][1] if name in _VIEWING else self._foreign(given, kind)
+        if name in _VIEWING:  # Its rows may be in another order.
+            return frozenset(s._replace(origin=Origin.OTHER) if s.origin is Origin.COLUMN else s for s in given[0][1])
+        return self._foreign(given, kind)
 
     def _foreign(self, given: list[Argument], kind: Any) -> Sources:
         """Code that is not followed reads what it is given. A record or an iterator from it may be any of that."""
         found = {
             source for one, sources in given if not is_entity(one) for source in sources if source.cls or source.label
         }
+        for _, sources in given:
+            self._note_use(sources)
         layouts: list[Any] = [getattr(one, "layout", None) for one, _ in given]
         if isinstance(kind, types.Record) and (named := [one for one in layouts if hasattr(one, "dtype")]):
             return frozenset(source._replace(cls=named[-1].cls) for source in found) or _LOCAL
@@ -372,8 +408,18 @@ class _Frame:
         return _LOCAL if is_new else _LOCAL | found
 
 
+def _is_users_extension(function: Any, kinds: list[Any]) -> bool:
+    """Whether a call is of an overload, an intrinsic or a jitclass, whose code is not followed."""
+    is_jitclass = any(isinstance(kind, types.ClassInstanceType) for kind in kinds)
+    return is_jitclass or hasattr(function, "_defn") or (inspect.isfunction(function) and is_users(function))
+
+
 def _element_type(kind: Any) -> Any:
     return kind.dtype if isinstance(kind, types.Array) else kind
+
+
+def _length(array: Sources) -> Sources:
+    return _COUNTER if any(source.origin is Origin.ROWS for source in array) else _LOCAL
 
 
 def _component(entity: Sources, cls: type) -> Sources:

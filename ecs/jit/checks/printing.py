@@ -41,7 +41,7 @@ class ReplacePrinting(FunctionPass):
     def run_pass(self, state: Any) -> bool:  # pyright: ignore[reportIncompatibleMethodOverride]
         for call in (call for block in state.func_ir.blocks.values() for call in block.find_exprs("call")):
             callee: Any = ir_utils.guard(ir_utils.get_definition, state.func_ir, call.func)
-            if isinstance(callee, ir.Global) and not call.kws:
+            if isinstance(callee, ir.Global) and not call.kws and state.flags.nrt:  # Text must be allocated.
                 if callee.value is print or (call.args and (callee.value is str or callee.value is repr)):
                     callee.value = print_all if callee.value is print else text_of
         return True
@@ -59,8 +59,7 @@ def _call_python(function: Any, context: Any, builder: Any, signature: Any, valu
     lock = python.gil_ensure()
     objects = [python.unserialize(python.serialize_object(function))]
     for kind, value in given:
-        if context.enable_nrt:
-            context.nrt.incref(builder, kind, value)  # Boxing takes a reference.
+        context.nrt.incref(builder, kind, value)  # Boxing takes a reference.
         objects.append(python.from_native_value(kind, value, context.get_env_manager(builder)))
     answer = python.call_function_objargs(objects[0], objects[1:])
     for one in objects:
