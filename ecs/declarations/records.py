@@ -5,6 +5,7 @@ import functools
 import mmap
 import sys
 from collections.abc import Iterable
+from contextvars import ContextVar
 from types import SimpleNamespace
 from typing import Any, TypeVar, dataclass_transform, get_type_hints
 
@@ -29,6 +30,7 @@ _LARGE = 2**18  # bytes
 _AS_PYTHON: dict[type, Any] = {np.float64: float, np.float32: float, np.bool_: bool, np.int32: lambda n: shown(int(n))}
 _AS_PYTHON |= dict.fromkeys((np.int8, np.int16, np.int64, np.uint8, np.uint16, np.uint32), int)
 
+running_fact = ContextVar("running_fact", default="")  # one in plain Python
 _engine_only: dict[np.dtype[Any], dict[str, str]] = {}  # the labels of such fields
 
 
@@ -72,6 +74,8 @@ class StoredRecord(np.record):  # pyright: ignore[reportIncompatibleVariableOver
 
     def __setattr__(self, name: Any, value: Any) -> None:
         dtype = np.void.__getattribute__(self, "dtype")
+        if running_fact.get():
+            raise InputError(f"the fact {running_fact.get()} sets {name}, but a fact must change nothing")
         if name in _engine_only.get(dtype, ()) and _is_users_hook():
             raise InputError(f"only the engine may write {_engine_only[dtype][name]}")
         if isinstance(name, str) and name not in dtype.fields:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 from ...ecs import Phase, symbol
+from ...ecs.declarations.records import running_fact
 from ...ecs.jit.checks.access import Scope
 from .hooks import Hooked, register
 
@@ -33,7 +34,11 @@ class Fact(Hooked):
         return run
 
     def answer(self, settings: Any, mob: Any, *args: Any) -> float:
-        value = self.hooks["value"].py_func(mob)
+        before = running_fact.set(self.name)
+        try:
+            value = self.hooks["value"].py_func(mob)
+        finally:
+            running_fact.reset(before)
         if value is None:
             raise TypeError(f"the fact {self.name} returned nothing")
         return symbol(value) if isinstance(value, str) else value

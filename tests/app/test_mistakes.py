@@ -119,6 +119,19 @@ def test_a_write_that_could_race_or_corrupt_is_refused_with_the_right_way(scene,
     assert "test_mistakes.py, line" in cause and words in cause and line in source
 
 
+@fact(compiled=False)
+def plainly_lucky(mob) -> bool:
+    return mob.chance(0.5)
+
+
+def test_asking_a_plain_fact_changes_nothing_either(meadow):
+    mob = meadow.spawn("walker", at=(0, 0, 0))
+    before = meadow.state_hash()
+    with pytest.raises(InputError, match="a fact must change nothing"):
+        meadow.holds(mob, "plainly_lucky")
+    assert meadow.state_hash() == before
+
+
 @behaviour
 class Count:
     def tick(self, mob: Mob, task: Task) -> bool:
