@@ -15,7 +15,7 @@ def get_hungry(rows: Rows, hunger: Column[Hunger]) -> None:
         hunger[row].level = max(hunger[row].level - hunger[row].rate, 0.0)
 
 
-@behaviour(flags=["move"], cooldown=20)
+@behaviour(flags=["move"], cooldown=20, needs=[Hunger])
 class Forage:
     """Walks to the nearest berry bush, and eats it."""
 

@@ -1,6 +1,6 @@
 """A behaviour in plain Python, for one mob at a time. Nothing is compiled, and a debugger can stop in it."""
 
-from mobkit import Mob, Simulation, Task, Vec, behaviour
+from mobkit import DONE, RUNNING, Mob, Progress, Simulation, Task, Vec, behaviour
 from mobkit.components import Arrived
 
 ROUNDS = {"short": [(4, 0), (0, 0)], "long": [(6, 0), (6, 6), (0, 6), (0, 0)]}
@@ -12,19 +12,22 @@ class Patrol:
 
     speed: float = 1.0
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.count = 0
+    class State:
+        next_post: int = 0
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.next_post = 0
+
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         posts = ROUNDS["long" if mob.environment.time % 24_000 > 13_000 else "short"]
         if mob.walking:
-            return True
-        if task.count >= len(posts):
-            return False
-        x, z = posts[task.count]
+            return RUNNING
+        if state.next_post >= len(posts):
+            return DONE
+        x, z = posts[state.next_post]
         mob.walk_to(Vec(x + 0.5, mob.position.y, z + 0.5), self.speed)
-        task.count += 1
-        return True
+        state.next_post += 1
+        return RUNNING
 
 
 SCENE = """

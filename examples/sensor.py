@@ -1,6 +1,6 @@
 """A sensor writes a memory, and TOML does the rest: this one makes a sheep run from the smell of blood."""
 
-from mobkit import Distance, Kinds, Mob, NewEntityMemory, Simulation, find_nearest, sensor, wanted
+from mobkit import Distance, Kinds, Mob, NewEntityMemory, Simulation, sensor, wanted
 
 
 @sensor(scan_rate=10)
@@ -12,7 +12,7 @@ class SmellBlood:
     memory: NewEntityMemory = "wounded"
 
     def sense(self, mob: Mob) -> None:
-        other = find_nearest(mob, wanted(self.of, self.range, sight=False))
+        other = mob.find_nearest(wanted(self.of, self.range, sight=False))
         if other.alive and other.health.points < other.health.maximum:
             mob.remember(self.memory, other.id, ticks=40)
 

@@ -1,6 +1,6 @@
 """Twelve woodcutters share 41 logs. Each log has one winner, so the storekeeper ends with exactly 41."""
 
-from mobkit import Blocks, Items, Kinds, Mob, Simulation, Task, behaviour, find_nearest, wanted
+from mobkit import Blocks, Items, Kinds, Mob, Simulation, Task, behaviour, wanted
 from mobkit.components import Inventory
 
 
@@ -33,10 +33,10 @@ class Deliver:
     to: Kinds = ["storekeeper"]
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.find_items(self.goods)[1] > 0
+        return mob.find_items(self.goods)[1] > 0 or mob.refuse("it has no {:items}", self.goods)
 
     def tick(self, mob: Mob, task: Task) -> bool:
-        store = find_nearest(mob, wanted(self.to, 48.0, sight=False))
+        store = mob.find_nearest(wanted(self.to, 48.0, sight=False))
         if not store.alive:
             return False
         if mob.distance_to(store.feet) > 3:

@@ -19,6 +19,15 @@ def examples(page, language):
     return found
 
 
+def run_in_turn(programs, folder):
+    """What some programs print. They share a process, which saves time, but no names."""
+    assert programs
+    for number, text in enumerate(programs):
+        (folder / f"example_{number}.py").write_text(text)
+    imports = "; ".join(f"import example_{number}" for number in range(len(programs)))
+    return subprocess.check_output([sys.executable, "-c", imports], cwd=folder, text=True)
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/scenes.md", "docs/physics.md", "docs/mobs.md"])
 def test_a_toml_example_is_a_scene_whose_mobs_can_be_spawned(page):
     for text in examples(page, "toml"):
@@ -28,14 +37,21 @@ def test_a_toml_example_is_a_scene_whose_mobs_can_be_spawned(page):
         assert entities and all(sim.holds(entity, "position.y < 9") for entity in entities)
 
 
-@pytest.mark.parametrize(
-    ("page", "output"), [("README.md", "6.99"), ("docs/python.md", ""), ("docs/saves.md", ""), ("docs/digging.md", "")]
-)
+@pytest.mark.parametrize(("page", "output"), [("README.md", "6.99"), ("docs/saves.md", ""), ("docs/digging.md", "")])
 def test_a_python_example_runs(page, output, tmp_path):
     (tmp_path / "scene.toml").write_text(examples("README.md", "toml")[0])
-    for text in examples(page, "python"):
-        (tmp_path / "example.py").write_text(text)
-        assert subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path, text=True).startswith(output)
+    assert run_in_turn(examples(page, "python"), tmp_path).startswith(output)
+
+
+@pytest.mark.parametrize("page", ["simulation.md", "systems.md", "behaviours.md", "plugins.md"])
+def test_the_programs_of_a_page_print_what_it_shows(page, tmp_path):
+    blocks = [(language, text) for _, language, text in steps(ROOT / "docs" / page)]
+    printed = run_in_turn([text for language, text in blocks if language == "python"], tmp_path)
+    assert printed == "".join(text for language, text in blocks if language == "text")
+
+
+def test_a_palette_can_name_a_block_of_ones_own(tmp_path):
+    assert [run_in_turn(examples("docs/own-game.md", "python")[1:], tmp_path)] == examples("docs/own-game.md", "text")
 
 
 def test_the_examples_of_taking_print_what_they_say(tmp_path):

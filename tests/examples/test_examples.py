@@ -56,7 +56,7 @@ def test_foragers_eat_bushes_and_do_just_the_same_in_plain_python(tmp_path):
 
 
 def test_the_page_on_your_own_game_runs(tmp_path):
-    [text] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-game.md").read_text(encoding="utf-8"), re.DOTALL)
+    text, _ = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-game.md").read_text(encoding="utf-8"), re.DOTALL)
     code, output, errors = python(tmp_path, "-c", text)
     assert (code, output[:8]) == (0, "lost 3.0"), errors
 
