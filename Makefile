@@ -3,7 +3,7 @@ SCENE ?= village
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup
 
-.PHONY: view test lint sweep bench bench-peers clean
+.PHONY: view test lint docs sweep bench bench-peers clean
 
 view: .venv/plain
 	$(BIN)/mobkit view $(SCENE)
@@ -15,6 +15,10 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
+
+# The manual, as a site. A broken link or a badly formed docstring fails it.
+docs: .venv/docs
+	$(BIN)/mkdocs build --strict
 
 # The long runs: every random course, whole game days, the wilderness and the arena.
 sweep: .venv/dev
@@ -40,6 +44,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/dev .venv/bench: pyproject.toml | $(BIN)/python
+.venv/dev .venv/docs .venv/bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$(@F)]"
 	touch $@

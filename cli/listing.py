@@ -45,8 +45,7 @@ def list_(
     rows = []
     for entry in entries:
         rows.append((entry["name"], entry.get("about", "")))
-        if traits := traits_of(entry):
-            rows.append(("", f"({traits})"))
+        rows += [("", f"({trait})") for trait in traits_of(entry)]
         for key in entry.get("keys", ()):
             remark = "; ".join(filter(None, (key["type"], remark_on(key))))
             rows.append(("", f"  {key['name'] + ' = ' + key['default']:<26}  # {remark}"))

@@ -1,5 +1,6 @@
 """The examples in the README and the manual run as they are written."""
 
+import inspect
 import re
 import shlex
 import subprocess
@@ -104,6 +105,15 @@ def test_the_examples_for_authors_have_no_silent_failures(tmp_path):
 
 
 def test_every_link_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)", page.read_text(encoding="utf-8"))]
     assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "text", examples("CONTRIBUTING.md", "python"), ids=lambda text: re.match(r"def (\w+)", text)[1]
+)
+def test_a_test_that_contributors_are_shown_passes(text, request):
+    exec(text, {}, declared := {})
+    [test] = declared.values()
+    test(*map(request.getfixturevalue, inspect.signature(test).parameters))

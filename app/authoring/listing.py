@@ -26,10 +26,21 @@ from .declarations import Key, choices_of, keys_of, plain_type, summary
 Entry: TypeAlias = dict[str, Any]
 
 REFERENCE = ("behaviours", "sensors", "facts", "memories", "reactions", "components")
+_PREFACE = """\
+# TOML reference
+
+`mobkit list reference` prints this page from the code, and `mobkit list TOPIC` shows one part of it. With `--plugin`,
+both include your own. [Minds](minds.md) has the keys that every behaviour and sensor takes, and [Blocks](blocks.md)
+those of every reaction.
+
+*Known as* gives the game's names for the like of a behaviour or a sensor. *Needs*, *reads* and *writes* are
+[the components and memories that it uses](behaviours.md#declaring-what-it-uses), beside those that its keys name.
+*State* is [what it keeps for each mob](behaviours.md#state), and *brings* lists the sensors that come with it.
+"""
 _GATES = {
     "run_one": "Not for goals: runs one of its `tasks`, drawn by weight from those that can start.",
     "try_all": "Not for goals: runs all of its `tasks` that can start.",
-    "sequence": "Runs its `tasks` one after another. It ends early if one cannot start.",
+    "sequence": "Runs its `tasks` one after another. It ends early if one cannot start, or fails.",
 }
 
 
@@ -54,9 +65,17 @@ def _part(part: Pluggable, **traits: Any) -> Entry:
     return {"name": part.name, "about": summary(part.doc), **traits, **_keys(keys_of(part.settings))}
 
 
+def _declared(part: Pluggable) -> Entry:
+    declared = part.declared
+    needs = [*(cls.__name__ for cls in declared.components), *declared.needs]
+    reads = [name for name in declared.reads if name not in needs]
+    return {"known_as": declared.known_as, "needs": needs, "reads": reads, "writes": _own_writes(part)}
+
+
 def _behaviours(library: Library) -> Iterator[Entry]:
     for part in behaviours.values():
-        yield _part(part, flags=part.flags, cooldown=part.cooldown, brings=part.sensors, writes=_own_writes(part))
+        state = [*layout_of(part.state.cls).fields] if part.state else []
+        yield _part(part, **_declared(part), state=state, flags=part.flags, cooldown=part.cooldown, brings=part.sensors)
     yield from ({"name": name, "about": about} for name, about in _GATES.items())
 
 
@@ -77,7 +96,7 @@ def _named_sensors(library: Library) -> dict[str, dict[str, Any]]:
 
 def _sensors(library: Library) -> Iterator[Entry]:
     for part in sensors.values():
-        yield _part(part, scan_rate=part.scan_rate, writes=_own_writes(part))
+        yield _part(part, **_declared(part), scan_rate=part.scan_rate)
     for name, entry in _named_sensors(library).items():
         use = named_sensors().get(entry["use"], entry)["use"] if "use" in named_sensors().get(name, entry) else ""
         yield {"name": name, "about": entry.get("about", ""), "made_from": use, "writes": [*_sensor_writes(entry)]}
@@ -131,14 +150,13 @@ _TOPICS: dict[str, Any] = {
 }
 
 
-def traits_of(entry: Entry) -> str:
+def traits_of(entry: Entry) -> list[str]:
     """What an entry says beside its name, its summary and its keys."""
-    said = [
+    return [
         f"{name.replace('_', ' ')}: {', '.join(value) if isinstance(value, list) else value}"
         for name, value in entry.items()
         if value and name not in ("name", "about", "parameters", "keys", "written_by")
     ]
-    return "; ".join(said)
 
 
 def remark_on(key: dict[str, Any]) -> str:
@@ -147,15 +165,7 @@ def remark_on(key: dict[str, Any]) -> str:
 
 def reference_page(mobs: Path | None = None) -> str:
     """docs/reference.md."""
-    lines = [
-        "# Reference",
-        "",
-        "`mobkit list reference` prints this page from the code, and `mobkit list TOPIC` shows the same.",
-        "With `--plugin`, both include your own. [Minds](minds.md) has the keys that every behaviour and sensor takes,",
-        "and [Blocks](blocks.md) those of every reaction.",
-        "",
-        " | ".join(f"[{topic.capitalize()}](#{topic})" for topic in REFERENCE),
-    ]
+    lines = [_PREFACE, " | ".join(f"[{topic.capitalize()}](#{topic})" for topic in REFERENCE)]
     for topic in REFERENCE:
         lines += ["", f"## {topic.capitalize()}"]
         entries = describe(topic, mobs)
@@ -163,8 +173,8 @@ def reference_page(mobs: Path | None = None) -> str:
             lines += _table(["Name", "Type", "About"], [[f"`{e['name']}`", e["type"], e["about"]] for e in entries])
             continue
         for entry in entries:
-            traits = traits_of(entry)
-            lines += ["", f"### {entry['name']}", "", f"{entry['about']} {f'({traits})' * bool(traits)}".strip()]
+            lines += ["", f"### {entry['name']}", "", entry["about"].strip()]
+            lines += ["", *(f"- {trait}" for trait in traits)] if (traits := traits_of(entry)) else []
             rows = [[f"`{k['name']}`", k["type"], f"`{k['default']}`", remark_on(k)] for k in entry.get("keys", ())]
             lines += _table(["Key", "Type", "Default", "Note"], rows) if rows else []
     return "\n".join(lines)

@@ -144,6 +144,16 @@ def test_list_shows_what_the_reference_does(topic):
     assert len(entries) > 20 and all(word in text and word.replace("|", "\\|") in page for word in said)
 
 
+def test_a_part_is_listed_with_the_games_name_and_what_it_uses():
+    listed = {topic: json.loads(command("list", topic, "--json")) for topic in ("behaviours", "sensors")}
+    melee, revenge = (entry for entry in listed["behaviours"] if entry["name"] in ("melee", "revenge"))
+    [hurt_by] = (entry for entry in listed["sensors"] if entry["name"] == "hurt_by")
+    assert (melee["needs"], melee["state"]) == (["attack_target"], ["repath_in", "next_hit"])
+    assert (hurt_by["known_as"], hurt_by["writes"]) == ("HurtBySensor", ["hurt_by", "hurt_by_entity"])
+    assert "HurtByTargetGoal" in revenge["known_as"] and "attack_target" in revenge["writes"]
+    assert all("known as: HurtByTargetGoal" in command("list", topic) for topic in ("behaviours", "reference"))
+
+
 def test_a_plugins_parts_are_in_the_reference_and_the_schema(mobkit):
     command("new", "system", "thirst")
     assert "| `rate` | number | `0.001` | a tick |" in command("list", "reference", "--plugin", "thirst.py")
