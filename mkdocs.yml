@@ -68,6 +68,7 @@ nav:
       - docs/systems.md
       - docs/behaviours.md
       - docs/taking.md
+      - docs/debugging.md
       - docs/plugins.md
       - docs/saves.md
       - docs/own-game.md

@@ -28,7 +28,6 @@ FOR_THE_ENGINE = {"at", "call", "check_blocks", "check_state", "kin", "peek", "s
 RESULTS = [
     "mobkit.mobs.explain.explanation.Explanation",
     "mobkit.mobs.explain.explanation.Candidate",
-    "mobkit.app.saves.history.History",
     "mobkit.app.paths.Path",
     "mobkit.app.paths.RouteReport",
     "mobkit.app.embedding.poses.Poses",
@@ -89,7 +88,9 @@ def _api_pages():
     homes = {f"mobkit.{name}": home for home, name in re.findall(r"from \.(\S+) import (\w+)", stub)}
     pages = {page: [f"# {title}"] for page, (title, _) in API_PAGES.items()}
     for module in ("mobkit", "mobkit.components", "mobkit.terrain", "mobkit.lab", "mobkit.render"):
-        for name in sorted({*importlib.import_module(module).__all__} - {*VIEWS}, key=str.lower):
+        for name in sorted(
+            {*importlib.import_module(module).__all__} - {*VIEWS}, key=lambda n: (n != "Simulation", n.lower())
+        ):
             path = f"{module}.{name}"
             matching = [page for page, (_, start) in API_PAGES.items() if homes.get(path, path).startswith(start)]
             pages[matching[-1]].append(f"::: {path}")
