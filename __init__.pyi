@@ -33,11 +33,16 @@ from .ecs import component as component
 from .ecs import event as event
 from .ecs import fixed as fixed
 from .ecs import kernel as kernel
+from .ecs import mix as mix
 from .ecs import record as record
+from .ecs import record_array as record_array
 from .ecs import request as request
 from .ecs import symbol as symbol
 from .ecs import symbol_name as symbol_name
 from .ecs import system as system
+from .ecs.snapshot.migration import check_range as check_range
+from .ecs.snapshot.save_checks import save_check as save_check
+from .mobs.explain.beliefs import Belief as Belief
 from .mobs.overlays.canvas import Canvas as Canvas
 from .mobs.overlays.registry import InspectorRow as InspectorRow
 from .mobs.overlays.registry import inspector_section as inspector_section
@@ -92,6 +97,8 @@ from .systems.api.sensor import sensor as sensor
 from .systems.blocks.reaction import reaction as reaction
 from .systems.blocks.tables import ReactingBlock as ReactingBlock
 from .systems.conditions.machine import holds as holds
+from .systems.navigation.planner import MoveLimits as MoveLimits
+from .systems.navigation.planner import Planner as Planner
 from .systems.navigation.random_position import Taste as Taste
 from .systems.physics.ballistics import aim as aim
 from .systems.physics.ballistics import position_after as position_after

@@ -1,14 +1,13 @@
 """`Simulation`, scenes and plugins."""
 
-from ..addons import addon_systems
 from .measuring import measure
 from .paths import Path, RouteReport
-from .plugins import load_plugin
+from .plugins import load_addons, load_plugin
 from .scene import Scene, built_in_scenes, load_scene
 from .simulation import Simulation
 from .warmup import compile_all
 
-addon_systems()
+load_addons()
 
 __all__ = [
     "Path",

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import components as c
-from ..addons import addon_systems
 from ..ecs import Entity, Identity, InputError, Phase, Schedule, Snapshot, System, World, symbol
 from ..ecs.jit.fingerprint import is_ours
 from ..ecs.snapshot import capture
@@ -25,7 +24,7 @@ from ..systems.sky import set_time
 from ..systems.sleeping import skip_night, sleep
 from ..systems.spawning.floors import settle
 from ..terrain import Cell, Terrain, editing, generate
-from .plugins import installed_plugins
+from .plugins import addon_systems, installed_plugins
 from .saves.validate_save import guard_writes
 from .scene import Scene
 from .warmup import compile_all

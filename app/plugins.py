@@ -1,8 +1,9 @@
-"""Users' Python files and installed packages. These are the only ways in for code: data files never name any."""
+"""Add-ons, users' files and installed packages. These are the only ways in for code: data files never name any."""
 
 import functools
 import hashlib
 import importlib.util
+import pkgutil
 import sys
 import traceback
 from collections.abc import Iterable
@@ -76,6 +77,17 @@ def _is_from(file: str | None, path: Path) -> bool:
     return file is not None and Path(file).resolve() == path
 
 
+def load_addons() -> list[ModuleType]:
+    """Import every module under addons/, in the order of their names. As a plugin does, each declares its parts."""
+    found = pkgutil.walk_packages([str(_PACKAGE / "addons")], "mobkit.addons.")
+    return [importlib.import_module(module.name) for module in found]
+
+
+@functools.cache
+def addon_systems() -> list[System]:
+    return [system for module in load_addons() for system in _systems_in(module) if isinstance(system, System)]
+
+
 def installed_plugins() -> list[System | esper.Processor]:
     """The systems of every package with an entry point in `mobkit.plugins`, which is imported the first time."""
     return [system for found in _installed() for system in _systems_in(found)]
@@ -107,9 +119,14 @@ def _systems_in(found: Any) -> list[System | esper.Processor]:
             is_own = not isinstance(found, ModuleType) or member.__module__ == found.__name__
             if is_own and not any(isinstance(instance, member) for instance in instances):
                 systems.append(member())
-        elif isinstance(member, esper.Processor) or (isinstance(member, System) and not is_ours(member.function)):
+        elif isinstance(member, esper.Processor) or (isinstance(member, System) and not _is_borrowed(member, found)):
             systems.append(member)
     return systems
+
+
+def _is_borrowed(system: System, found: Any) -> bool:
+    """One of ours, which a module has imported so as to name it."""
+    return is_ours(system.function) and system.function.__module__ != getattr(found, "__name__", None)
 
 
 def _is_processor(member: Any) -> bool:

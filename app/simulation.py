@@ -12,12 +12,12 @@ import esper
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..addons.architect.belief_report import Belief, beliefs
 from ..components import FOREVER
 from ..ecs import InputError, Snapshot, System
 from ..ecs.threading.locking import locked, refuse_in_hook
 from ..mobs import Library, check_type
 from ..mobs.definitions.models import Sketch
+from ..mobs.explain.beliefs import Belief, all_beliefs
 from ..mobs.explain.explanation import Explanation
 from ..schema.toml import parse_toml
 from ..systems import sleeping
@@ -724,7 +724,7 @@ class Simulation:
     @locked
     def beliefs(self) -> list[Belief]:
         """What mobs have come to think of each player, present or not."""
-        return beliefs(self.world)
+        return all_beliefs(self.world)
 
     @locked
     def evaluate(self, entity: int, expression: str) -> float:

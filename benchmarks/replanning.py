@@ -11,7 +11,7 @@ import numpy as np
 from mobkit import Simulation
 from mobkit.addons.architect.digging.components import Digging, Finding, Replanning
 from mobkit.addons.architect.digging.dstar import advance, begin, move_start, place_of, repair
-from mobkit.addons.architect.digging.view import Excavator
+from mobkit.addons.architect.digging.excavator import Excavator
 from mobkit.ecs import Array, Kernel
 from mobkit.terrain import Cell
 
@@ -28,7 +28,7 @@ mobs.miner = {{ body = {{ width = 0.6, height = 1.95 }}, goals = [{{ do = "appro
 def _plan(mob: Excavator, at: Array[np.int64], afresh: bool) -> None:
     """Plan from a cell, and change that to the next one on the route."""
     start, search = Cell(at[0], at[1], at[2]), mob.replanning
-    mob.take_shape()
+    mob.begin_planning()
     if afresh:
         begin(mob, start, Cell(SIDE - 3, 0, SIDE - 3))
     move_start(mob, start)

@@ -1,17 +1,8 @@
 """Data only: components, the events and requests that pass between systems, and the environment."""
 
-from ..addons.architect.digging.components import (
-    BreakConsidered,
-    BreakEnded,
-    Digger,
-    Digging,
-    Ice,
-    Itinerary,
-    Mining,
-    Replanning,
-)
+from typing import TYPE_CHECKING
+
 from ..ecs import Removed, Spawned
-from .beliefs import Account
 from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
 from .counters import Ate, Counters
 from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
@@ -52,12 +43,14 @@ from .messages import (
     Fed,
     Hurt,
     PickedUp,
+    ReplacementLost,
     Spawn,
 )
 from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
+from .moved import moved_class
 from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
 from .regions import Entered, Spawnling, Visitor
-from .relations import BREED_COOLDOWN, Age, Allegiance, Asleep, GameMode, LastHit, Player
+from .relations import BREED_COOLDOWN, Account, Age, Allegiance, Asleep, GameMode, LastHit, Player
 from .requests import Alert, Dismount, Impulse, Mating, MemoryWrite, Nourishment, Protection, Summons, Taming
 from .sleep import SkipNight
 from .things import (
@@ -75,6 +68,9 @@ from .things import (
     Vehicle,
 )
 from .utility import Utility
+
+if not TYPE_CHECKING:  # which would then take any name for one of ours
+    __getattr__ = moved_class
 
 __all__ = [
     "BREED_COOLDOWN",
@@ -98,8 +94,6 @@ __all__ = [
     "BlockUpdate",
     "Blow",
     "BoundingBox",
-    "BreakConsidered",
-    "BreakEnded",
     "Breath",
     "Bred",
     "Burning",
@@ -111,8 +105,6 @@ __all__ = [
     "Damage",
     "Died",
     "Difficulty",
-    "Digger",
-    "Digging",
     "Dismount",
     "Dose",
     "Effect",
@@ -135,12 +127,10 @@ __all__ = [
     "Goals",
     "Health",
     "Hurt",
-    "Ice",
     "Immunities",
     "Impulse",
     "Inventory",
     "ItemStack",
-    "Itinerary",
     "Kind",
     "LastHit",
     "LastHurt",
@@ -148,7 +138,6 @@ __all__ = [
     "Mating",
     "Memory",
     "MemoryWrite",
-    "Mining",
     "Mode",
     "Motion",
     "Move",
@@ -166,7 +155,7 @@ __all__ = [
     "Protection",
     "Recovery",
     "Removed",
-    "Replanning",
+    "ReplacementLost",
     "Rider",
     "Rotation",
     "Route",

@@ -186,3 +186,17 @@ class BehaviourStopped:
     behaviour: Symbol = 0
     interrupted: bool = False
     failed: bool = False
+
+
+@request
+class ReplacementLost:
+    """Undo what was spent on a `replace_block` that came too late. It is dropped if no system takes it within a tick.
+
+    A system in `Phase.LIFE` with `after="swap_blocks"` gets it in the same tick, and emits others' again.
+    """
+
+    entity: int = NOBODY  # who called it
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    block: Symbol = 0  # that it meant to put there

@@ -51,6 +51,13 @@ class Player:
 
 
 @component
+class Account:
+    """The name that a player was spawned with. Unlike its id, this is the same when it comes back."""
+
+    name: Symbol = 0
+
+
+@component
 class Asleep:
     """A player who has gone to bed."""
 

@@ -55,17 +55,7 @@ class BlockSwap:
     old: Symbol = 0
     state: Int32 = 0  # a number in the terrain's palette
     won: bool = False  # the asker had the reservation, so this goes before the others
-    builder: int = NOBODY  # who gets a `BlockRefund` if it fails
-
-
-@request
-class BlockRefund:
-    """Give a digger back a block that it laid in a cell which another got first."""
-
-    builder: int = NOBODY
-    x: int = 0
-    y: int = 0
-    z: int = 0
+    builder: int = NOBODY  # who is named in a `ReplacementLost` if it fails
 
 
 @request

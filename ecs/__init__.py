@@ -1,7 +1,7 @@
 """World, component storage, schedule, kernels, events and random numbers. It knows nothing of mobs."""
 
 from .declarations.fields import Float32, Int8, Int16, Int32, Symbol, fixed
-from .declarations.records import component, event, layout_of, record, request
+from .declarations.records import component, event, layout_of, record, record_array, request
 from .declarations.structs import Cache, Resource, Scratch, Struct
 from .declarations.symbols import symbol, symbol_name
 from .entity import NO_ROW, NOBODY, Callback, Clock, Entity, Identity, Removed, Spawned, bind
@@ -61,6 +61,7 @@ __all__ = [
     "layout_of",
     "mix",
     "record",
+    "record_array",
     "request",
     "symbol",
     "symbol_name",

@@ -1,6 +1,6 @@
 """The built-in facts."""
 
-from mobkit import Body, Mob, Symbol, Vec, fact
+from mobkit import NOBODY, Body, Mob, Symbol, Vec, fact
 from mobkit.components import Age, Allegiance, Controls, Difficulty, Health, Weather
 from mobkit.terrain import cell_of
 
@@ -147,6 +147,12 @@ def armour(mob: Mob) -> float:
 def ticks_since_hurt(mob: Mob) -> int:
     """How long ago it last took damage."""
     return mob.clock.tick - mob.last_hurt.tick
+
+
+@fact
+def just_hit(mob: Mob) -> bool:
+    """Another entity hurt it in the last tick. This holds for one tick."""
+    return mob.last_hurt.by != NOBODY and mob.clock.tick - mob.last_hurt.tick == 1
 
 
 @fact

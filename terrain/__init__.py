@@ -8,6 +8,11 @@ from .editing import fill, mend, paste, place, place_array
 from .generation.generators import generate
 from .generation.plan import TerrainPlan
 from .geometry import (
+    DOWN,
+    EPSILON,
+    FACE_X,
+    FACE_Y,
+    FACE_Z,
     SIDE_X,
     SIDE_Z,
     Box,
@@ -15,20 +20,27 @@ from .geometry import (
     Vec,
     body_box,
     cell_of,
+    cells_of,
     clamp,
     distance,
     foot_of,
     grown,
     length,
     overlap,
+    swept,
     turned,
     yaw_of,
 )
-from .rays import MISS, Hit, cast_ray, hit_box, is_clear
+from .rays import MISS, Hit, cast_move, cast_ray, hit_box, is_clear
 from .voxels import MAX_COORDINATE, Terrain
 
 __all__ = [
     "AIR",
+    "DOWN",
+    "EPSILON",
+    "FACE_X",
+    "FACE_Y",
+    "FACE_Z",
     "LAVA",
     "MAX_COORDINATE",
     "MISS",
@@ -52,8 +64,10 @@ __all__ = [
     "block_names",
     "block_type",
     "body_box",
+    "cast_move",
     "cast_ray",
     "cell_of",
+    "cells_of",
     "clamp",
     "distance",
     "fill",
@@ -69,6 +83,7 @@ __all__ = [
     "paste",
     "place",
     "place_array",
+    "swept",
     "turned",
     "yaw_of",
 ]

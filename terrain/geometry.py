@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ..ecs import kernel
 from ..ecs.declarations.tuples import widening
 
-EPSILON = 1e-7  # boxes this close touch without overlapping
+EPSILON = 1e-7
+"""Boxes that are this close, in blocks, touch without overlapping."""
 
 # The four sides of a cell, clockwise from above.
 SIDES = ("north", "east", "south", "west")
@@ -14,12 +15,16 @@ SIDE_X = (0, 1, 0, -1)
 """The step along x to each side of a cell: north, east, south and west."""
 SIDE_Z = (-1, 0, 1, 0)
 """The step along z to each side of a cell, in the order of `SIDE_X`."""
-# Its six faces: the sides, then down and up.
 FACE_X = (0, 1, 0, -1, 0, 0)
+"""The step along x through each face of a cell: north, east, south, west, down and up."""
 FACE_Y = (0, 0, 0, 0, -1, 1)
+"""The step along y through each face, in the order of `FACE_X`."""
 FACE_Z = (-1, 0, 1, 0, 0, 0)
+"""The step along z through each face, in the order of `FACE_X`."""
 OPPOSITE = (2, 3, 0, 1, 5, 4)
-DOWN, UP = 4, 5
+DOWN = 4
+"""The number of the bottom face, as an index into `FACE_X`."""
+UP = 5
 
 
 @widening

@@ -140,8 +140,20 @@ class Terrain(Resource):
         return stamps[(x - self.x0) >> 4, (z - self.z0) >> 4] if self.has_column(x, z) else 0
 
     @kernel
+    def oldest_edit(self) -> int:
+        """The revision of the oldest edit that `edit_of` still knows. The journal holds the latest 128."""
+        return max(self.revision - JOURNAL, 0) + 1
+
+    @kernel
     def edit_of(self, revision: int) -> tuple[Cell, Cell]:
-        """The first cell of one of the latest `JOURNAL` edits, and the one past its last."""
+        """Where an edit was made: its first cell, and the one past its last.
+
+            for revision in range(max(cache.revision + 1, terrain.oldest_edit()), terrain.revision + 1):
+                low, high = terrain.edit_of(revision)
+
+        Args:
+            revision: From `oldest_edit()` to `revision`. Any other gives the box of some other edit.
+        """
         journal, at = self.journal, revision % JOURNAL
         low = Cell(journal[at, 0], journal[at, 1], journal[at, 2])
         return low, Cell(journal[at, 3], journal[at, 4], journal[at, 5])

@@ -72,7 +72,8 @@ def test_shipped_behaviours_sensors_facts_and_addons_use_only_what_users_can():
             is_own = name[0] == "." and tuple(name[1:3]) == home_of(path)
             if name[0] in (".", "mobkit") and not is_own and name[-1] not in PUBLIC.get(".".join(name[:-1]), ()):
                 private.append((str(path), ".".join(name)))
-        attributes = {node.attr for node in ast.walk(FILES[path]) if isinstance(node, ast.Attribute)}
+        uses = [node for node in ast.walk(FILES[path]) if isinstance(node, ast.Attribute)]
+        attributes = {node.attr for node in uses if ast.unparse(node) != "search.rules"}  # That is `Replanning.rules`.
         private += [(str(path), attribute) for attribute in attributes & ENGINE_ATTRIBUTES]
     assert len(plugins) > 40
     assert private == []

@@ -1,14 +1,10 @@
 """What a mob knows of a fight: whether it can come to blows, and what has been done to it."""
 
-from ...ecs import kernel, symbol
-from ...systems.api.memories import ATTACK_TARGET, Holds, memory
-from ...systems.api.mob import Mob
-from ...systems.api.parameters import Distance, Ticks
-from ...systems.api.sensor import sensor
-from ...systems.combat.melee import ATTACK
-from ...systems.navigation.straight_walk import clear_walk
-from ...systems.sensing.targeting import can_see
-from ...terrain.geometry import length
+import math
+from typing import Any
+
+from mobkit import ATTACK_TARGET, Distance, Holds, Mob, Ticks, kernel, memory, sensor, symbol
+from mobkit.terrain import length
 
 MELEE_POSSIBLE = memory("melee_possible", Holds.FLAG)
 ENGAGED = memory("engaged", Holds.FLAG)
@@ -20,13 +16,13 @@ SHOT_BY_TARGET = memory("shot_by_target", Holds.FLAG)
 STRUCK_BY_TARGET = memory("struck_by_target", Holds.FLAG)
 WOUNDED_AT = memory("wounded_at", Holds.NUMBER)
 
-PROJECTILE = symbol("projectile")
+ATTACK, PROJECTILE = symbol("attack"), symbol("projectile")
 LEEWAY = 0.5  # added to both limits once a melee has begun
 CLOSE_ACROSS, CLOSE_UP = 2.25, 1.25  # this near, it need not be able to walk there
 FRESH_TICKS = 5  # time enough for an attacker to become the target
 
 
-@sensor(scan_rate=1)
+@sensor(scan_rate=1, reads=[ATTACK_TARGET, OUT_OF_REACH], writes=[MELEE_POSSIBLE, ENGAGED])
 class MeleeRange:
     """Remembers `melee_possible` while its target is near, in sight and a clear walk away, and `engaged` for longer."""
 
@@ -42,17 +38,27 @@ class MeleeRange:
         elif leeway:
             mob.forget(MELEE_POSSIBLE)
 
+    @staticmethod
+    def memory_bounds(keys: dict[str, Any]) -> dict[str, Any]:
+        reach = math.hypot(keys["range"] + LEEWAY, keys["height"] + LEEWAY)
+        return {"melee_possible": f"target.visible and target.distance <= {reach}"}
+
 
 @kernel
 def _can_close(mob: Mob, target: Mob, most_across: float, most_up: float) -> bool:
     here, there = mob.feet, target.feet
     across, up = length(there.x - here.x, 0.0, there.z - here.z), abs(there.y - here.y)
-    if across > most_across or up > most_up or not can_see(mob, target):
+    if across > most_across or up > most_up or not mob.can_see(target):
         return False
-    return (across <= CLOSE_ACROSS and up <= CLOSE_UP) or (not mob.remembers(OUT_OF_REACH) and clear_walk(mob, there))
+    close = across <= CLOSE_ACROSS and up <= CLOSE_UP
+    return close or (not mob.remembers(OUT_OF_REACH) and mob.can_walk_straight_to(there))
 
 
-@sensor(scan_rate=1)
+@sensor(
+    scan_rate=1,
+    reads=[ATTACK_TARGET],
+    writes=[RANGED_HITS, BURST_DAMAGE, UNDER_FIRE, SHOT_BY_TARGET, STRUCK_BY_TARGET, WOUNDED_AT],
+)
 class Wounds:
     """Remembers `ranged_hits`, `burst_damage`, `under_fire`, `shot_by_target` and `struck_by_target`."""
 

@@ -1,17 +1,27 @@
 """What a mob has observed goes stale when somebody builds there."""
 
-from ...ecs import Column, Phase, Rows, kernel, system
-from ...systems.api.memories import Holds, memory
-from ...systems.api.mob import Mob
-from ...terrain import Cell, Vec
-from ...terrain.geometry import clamp, distance
-from ...terrain.voxels import JOURNAL
-from .components import Vigil
+from mobkit import Cell, Column, Float32, Holds, Int32, Mob, Phase, Rows, Vec, component, kernel, memory, system
+from mobkit.terrain import clamp, distance
 
 OBSERVED = memory("observed", Holds.FLAG)
 STALE = memory("stale", Holds.FLAG)
 
 RUN_TICKS = 60  # edits that are no further apart than this make a run
+
+
+@component
+class Vigil:
+    """The spot that a mob has observed, and the building that has gone on round it since."""
+
+    internal = True
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    range: Float32 = 0.0  # 0 until it has observed
+    edits_left: Int32 = 0  # in the present run of them, before what it saw is stale
+    edits: Int32 = 0  # that make a run
+    edited_at: int = 0  # the tick
+    revision: int = 0  # of the terrain, when it last looked
 
 
 class ObserverView(Mob):
@@ -24,7 +34,7 @@ def notice_building(rows: Rows, mobs: Column[ObserverView]) -> None:
     for row in rows:
         mob = mobs[row]
         vigil, latest = mob.vigil, mob.terrain.revision
-        for revision in range(max(vigil.revision, latest - JOURNAL) + 1, latest + 1):
+        for revision in range(max(vigil.revision + 1, mob.terrain.oldest_edit()), latest + 1):
             if mob.remembers(OBSERVED) and _is_near(vigil, mob.terrain.edit_of(revision)):
                 if mob.clock.tick - vigil.edited_at > RUN_TICKS:
                     vigil.edits_left = vigil.edits

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ... import Canvas, InspectorRow, WorldView, inspector_section, overlay
-from ...components import Goals, Route, Status
+from mobkit import Canvas, InspectorRow, WorldView, inspector_section, overlay
+from mobkit.components import Goals, Route, Status
+
 from .digging.components import Digging
 from .digging.report import DiggingReport, report_digging, searched_cells
 

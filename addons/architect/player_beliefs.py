@@ -1,12 +1,12 @@
 """What mobs have come to believe about each player. It belongs to the world, so it outlasts any mob and any visit."""
 
-from ...components.beliefs import Account, Sighting
-from ...ecs import (
+from mobkit import (
     NOBODY,
     Column,
     InputError,
     Int8,
     Int32,
+    Mob,
     Phase,
     Requests,
     Resource,
@@ -14,19 +14,29 @@ from ...ecs import (
     World,
     fixed,
     kernel,
-    layout_of,
     record,
+    record_array,
+    request,
     system,
 )
-from ...systems.api.mob import Mob
-from ...systems.sensing.sensor_system import run_sensors
-from ...terrain.geometry import clamp
+from mobkit.components import Account
+from mobkit.terrain import clamp
 
 MAX_DOSSIERS, MAX_BELIEFS, MAX_EVIDENCE = 128, 16, 8
 SUPPORT, CONTRADICTION = 0.2, -0.35
 ENCOUNTER_GAP = 600  # ticks out of sight, after which the next sighting begins a new encounter
 HALF_LIFE = 480_000  # ticks. A belief does not fade at all for this long after it was last supported
 NO_DOSSIER = -1
+
+
+@request
+class Sighting:
+    """A mob has seen someone, and perhaps something that bears on a belief about them."""
+
+    witness: int = NOBODY
+    subject: int = NOBODY
+    belief: Symbol = 0
+    bearing: Int8 = 0  # 1 supports it, and -1 contradicts it
 
 
 @record
@@ -65,7 +75,7 @@ class Dossiers(Resource):
     filled = {"of": "count"}
 
     def __init__(self) -> None:
-        self.of = layout_of(Dossier).zeros(MAX_DOSSIERS)
+        self.of = record_array(Dossier, MAX_DOSSIERS)
 
     def check(self, world: World) -> None:
         if len(self.of) != MAX_DOSSIERS or not 0 <= self.count <= MAX_DOSSIERS:
@@ -109,7 +119,7 @@ def acted_on(dossier: Dossier, name: int, now: int) -> float:
     return 0.0
 
 
-@system(Phase.SENSE, after=run_sensors)
+@system(Phase.SENSE, after="run_sensors")
 def file_sightings(sightings: Requests[Sighting], subjects: Column[BeliefView]) -> None:
     """Enter what mobs have seen of players in their dossiers."""
     for sighting in sightings:

@@ -2,15 +2,23 @@
 
 import math
 
-from ...components import External
-from ...ecs import Column, Phase, Rows, kernel, system
-from ...systems.api.mob import Mob
-from ...systems.physics.travel import speed_of
-from ...terrain import Vec
-from ...terrain.geometry import turned, yaw_of
-from .components import Footwork
+from mobkit import Column, Float32, Mob, Phase, Rows, Vec, component, kernel, system
+from mobkit.components import External
+from mobkit.terrain import turned, yaw_of
 
 TURN = 30.0  # degrees a tick
+
+
+@component
+class Footwork:
+    """A step that a mob takes with no route, and without turning its back. The wish lasts one tick."""
+
+    internal = True
+    tick: int = -1
+    x: Float32 = 0.0  # the direction
+    z: Float32 = 0.0
+    facing: Float32 = 0.0  # a yaw
+    pace: Float32 = 1.0
 
 
 class StrafeView(Mob):
@@ -33,6 +41,6 @@ def take_steps(rows: Rows, mobs: Column[StrafeView]) -> None:
         wish, controls = mob.footwork, mob.controls
         if wish.tick == mob.clock.tick and not (controls.driven or mob.walking):
             mob.rotation.yaw, controls.pace = turned(mob.rotation.yaw, wish.facing, TURN), wish.pace
-            throttle = 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
+            throttle = 1.0 if mob.navigator.full_throttle else min(mob.current_speed, 1.0)
             angle = math.radians(yaw_of(wish.x, wish.z) - mob.rotation.yaw)
             controls.forward, controls.strafe = throttle * math.cos(angle), -throttle * math.sin(angle)

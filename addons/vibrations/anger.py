@@ -1,9 +1,7 @@
 """Anger at each of several suspects."""
 
-from mobkit import ATTACK_TARGET, Count, EntityMemory, Holds, Mob, Ticks, behaviour, can_attack, fact, memory
+from mobkit import ATTACK_TARGET, NOBODY, Count, EntityMemory, Holds, Mob, Task, Ticks, behaviour, kernel, memory
 
-from ...components import Task
-from ...ecs import NOBODY, kernel
 from .components import MAX_SUSPECTS, Anger, Suspect
 
 SUSPECT = memory("suspect", Holds.ENTITY)
@@ -15,12 +13,6 @@ class AngerView(Mob):
     anger: Anger
 
 
-@fact
-def just_hit(mob: Mob) -> bool:
-    """Another entity hurt it in the last tick. This holds for one tick."""
-    return mob.last_hurt.by != NOBODY and mob.clock.tick - mob.last_hurt.tick == 1
-
-
 @behaviour()
 class GetAngry:
     """Grows angrier with the entity in a memory. With no room for another suspect, it lets off the least."""
@@ -29,7 +21,8 @@ class GetAngry:
     by: Count = 35
 
     def can_start(self, mob: AngerView, task: Task) -> bool:
-        return can_attack(mob, mob.recall_entity(self.at))
+        culprit = mob.recall_entity(self.at)
+        return mob.can_attack(culprit) if culprit.exists else mob.refuse("it remembers no {:name}", self.at)
 
     def start(self, mob: AngerView, task: Task) -> None:
         culprit = int(mob.recall(self.at))
@@ -49,7 +42,7 @@ def _place_for(mob: AngerView, culprit: int) -> Suspect:
     return suspects[least]
 
 
-@behaviour()
+@behaviour(reads=[ATTACK_TARGET], writes=[SUSPECT, SUSPICION, ANGER_AT_TARGET], known_as="AngerManagement")
 class Brood:
     """Lets anger fade, and remembers the chief `suspect`, its `suspicion` of them, and its `anger_at_target`.
 
@@ -66,10 +59,10 @@ class Brood:
             if suspect.anger == 0:
                 continue
             other = mob.find(suspect.entity)
-            suspect.anger = suspect.anger - fading if can_attack(mob, other) else 0
+            suspect.anger = suspect.anger - fading if mob.can_attack(other) else 0
             if suspect.anger == 0:
                 continue
-            standing = 2 * (suspect.anger >= mob.anger.angry_from) + other.species.is_player
+            standing = 2 * (suspect.anger >= mob.anger.angry_from) + other.is_player
             rank = standing * mob.anger.most + suspect.anger
             if rank > best:
                 chief, suspicion, best = suspect.entity, suspect.anger, rank

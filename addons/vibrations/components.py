@@ -1,6 +1,6 @@
 """What only mobs that keep count of their anger, or that hear vibrations, carry."""
 
-from ...ecs import NOBODY, Column, Int32, component, fixed, record
+from mobkit import NOBODY, Column, Int32, component, fixed, record
 
 MAX_SUSPECTS = 16
 

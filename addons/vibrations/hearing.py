@@ -2,18 +2,28 @@
 
 import math
 
-from ...components import BlockChanged, Exploded, Goals, Projectile
-from ...ecs import NOBODY, Column, Events, Phase, Rows, kernel, system
-from ...systems.api.memories import Holds, memory, pack_cell, unpack_cell
-from ...systems.api.mob import Mob
-from ...systems.api.parameters import Blocks, Distance, Ticks, written
-from ...systems.api.sensor import sensor
-from ...systems.sensing.sensor_system import run_sensors
-from ...systems.sensing.targeting import can_attack
-from ...systems.species_registry import EMPTY_LIST
-from ...terrain import MISS, Cell, Vec
-from ...terrain.geometry import cell_of, distance, foot_of, grown
-from ...terrain.rays import cast_move
+from mobkit import (
+    NOBODY,
+    Blocks,
+    Cell,
+    Column,
+    Distance,
+    Events,
+    Holds,
+    Mob,
+    Phase,
+    Rows,
+    Ticks,
+    Vec,
+    kernel,
+    memory,
+    sensor,
+    system,
+    written,
+)
+from mobkit.components import BlockChanged, Exploded, Projectile
+from mobkit.terrain import MISS, cast_move, cell_of, distance, foot_of
+
 from .components import Listener
 
 VIBRATION = memory("vibration", Holds.CELL)
@@ -26,7 +36,7 @@ class ListenerView(Mob):
     listener: Listener
 
 
-@system(Phase.SENSE, before=run_sensors)
+@system(Phase.SENSE, before="run_sensors")
 def overhear(rows: Rows, mobs: Column[ListenerView], changes: Events[BlockChanged], blasts: Events[Exploded]) -> None:
     """Sensors cannot read events, so each listener is handed the nearest."""
     for row in rows:
@@ -34,19 +44,19 @@ def overhear(rows: Rows, mobs: Column[ListenerView], changes: Events[BlockChange
         mob.listener.noise = 0.0
         for change in changes:
             if not (mob.terrain.palette.blocks[change.before].fluid or mob.terrain.palette.blocks[change.after].fluid):
-                _offer(mob, Cell(change.x, change.y, change.z))
+                _offer(mob, foot_of(Cell(change.x, change.y, change.z)))
         for blast in blasts:
-            _offer(mob, cell_of(Vec(blast.x, blast.y, blast.z)))
+            _offer(mob, foot_of(cell_of(Vec(blast.x, blast.y, blast.z))))
 
 
 @kernel
-def _offer(mob: ListenerView, cell: Cell) -> None:
+def _offer(mob: ListenerView, place: Vec) -> None:
     ear = mob.listener
-    if not ear.noise or mob.distance_to(foot_of(cell)) < mob.distance_to(foot_of(unpack_cell(mob.terrain, ear.noise))):
-        ear.noise = pack_cell(mob.terrain, cell)
+    if not ear.noise or mob.distance_to(place) < mob.distance_to(mob.place_from(ear.noise)[1]):
+        ear.noise = mob.value_of(place)
 
 
-@sensor(scan_rate=1)
+@sensor(scan_rate=1, writes=[VIBRATION, VIBRATION_SOURCE, VIBRATION_SHOOTER], known_as="VibrationSystem")
 class Vibrations:
     """Feels the nearest step, landing, wound, impact, blast or changed block. It travels a block a tick.
 
@@ -71,18 +81,16 @@ class Vibrations:
 
 @kernel
 def _listen(mob: ListenerView, reach: float, mufflers: int) -> None:
-    box = grown(mob.bounds, reach, 0.0, reach)
     if mob.listener.noise:
-        reach = _catch(mob, foot_of(unpack_cell(mob.terrain, mob.listener.noise)), NOBODY, False, reach, mufflers)
-    for near in mob.grid.near(box):
-        other = mob.at(near.row)
+        reach = _catch(mob, mob.place_from(mob.listener.noise)[1], NOBODY, False, reach, mufflers)
+    for other in mob.nearby(reach):
         if mob.distance_to(other.feet) > reach:
             continue
         if other.has(Projectile):
             if _is_landing(other):
                 reach = _catch(mob, other.feet, other.get(Projectile).owner, True, reach, mufflers)
-        elif other.has(Goals) and other.row != mob.row and (_is_wounded(other) or _treads(other)):
-            if can_attack(mob, other) and (_is_wounded(other) or not _stands_on(other, mufflers)):
+        elif other.is_mob and (_is_wounded(other) or _treads(other)):
+            if mob.can_attack(other) and (_is_wounded(other) or not _stands_on(other, mufflers)):
                 reach = _catch(mob, other.feet, other.id, False, reach, mufflers)
 
 
@@ -92,7 +100,7 @@ def _catch(mob: ListenerView, place: Vec, source: int, shot: bool, reach: float,
     ear, gap = mob.listener, mob.distance_to(place)
     if gap > reach or _is_muffled(mob, Vec(place.x, math.floor(place.y) + 0.5, place.z), mufflers):
         return reach
-    ear.cell, ear.source, ear.shot = pack_cell(mob.terrain, cell_of(place)), source, shot
+    ear.cell, ear.source, ear.shot = mob.value_of(place), source, shot
     ear.arrives = mob.clock.tick + int(gap)
     return gap
 
@@ -118,17 +126,17 @@ def _treads(other: Mob) -> bool:
 @kernel
 def _stands_on(other: Mob, blocks: int) -> bool:
     x, y, z = other.feet
-    return other.registry.lists_name(blocks, other.terrain.block_around(Vec(x, y - 0.01, z)).name)
+    return other.is_block(Vec(x, y - 0.01, z), blocks)
 
 
 @kernel
 def _is_muffled(mob: Mob, start: Vec, mufflers: int) -> bool:
     end = mob.eyes
-    steps = 0 if mufflers == EMPTY_LIST else int(SAMPLES * distance(start, end))
+    steps = int(SAMPLES * distance(start, end)) if mufflers else 0
     for step in range(steps):
         share = step / steps
         x, y, z = (end.x - start.x) * share, (end.y - start.y) * share, (end.z - start.z) * share
         block = mob.terrain.block_around(Vec(start.x + x, start.y + y, start.z + z))
-        if block.cube and mob.registry.lists_name(mufflers, block.name):
+        if block.cube and mob.is_among(block.name, mufflers):
             return True
     return False

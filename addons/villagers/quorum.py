@@ -16,10 +16,13 @@ from mobkit import (
     Symbol,
     Task,
     Ticks,
+    World,
     behaviour,
+    check_range,
     kernel,
     memory,
     request,
+    save_check,
     system,
     written,
 )
@@ -39,6 +42,12 @@ class RollCall:
     range: float = 0.0
     marks: Symbol = 0
     ticks: Int32 = 0
+
+
+@save_check(RollCall)
+def check_calls(world: World, calls: Column[RollCall]) -> None:
+    """A call names a condition by its number, and is answered in the tick that makes it."""
+    check_range(calls["willing"], 0, 0, "RollCall.willing")
 
 
 @behaviour()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ... import components as c
-from ...components.beliefs import Account
+from ...components import Account
 from ...ecs import InputError, Resource, World, layout_of, unknown
 from ...ecs.declarations.records import RecordLayout, components
 from ...ecs.snapshot.migration import record_in

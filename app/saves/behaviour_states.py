@@ -13,7 +13,7 @@ from ...systems.api.behaviour import behaviours
 from ...systems.api.state import OFFSET, ROOM
 
 # Saves from 0.3 and before keep these fields of the shipped behaviours in the task.
-_IN_TASKS = {
+_IN_TASKS: dict[str, dict[str, Any]] = {
     **{
         name: {"duration": "timer", "yaw": "count", "step": "count"}
         for name in ("look_at", "look_around", "wait", "sequence")
@@ -21,15 +21,21 @@ _IN_TASKS = {
     **{name: {"unseen": "timer", "answered": "count"} for name in ("nearest", "revenge", "grudge", "defend")},
     **{name: {"worked": "timer", "next_search": "count"} for name in ("go_to_block", "break_door")},
     "claim": {"next_look": "count"},
+    "commit": {"changes": "timer", "unanswered_from": "count"},
+    "duel": {"reverses_at": "timer", "next_hit": "count"},
     "give_up": {"seen_at": "timer", "reachable_at": "count"},
     "go_to": {"thwarted": "timer", "nearest": "count"},
     "graze": {"is_waiting": "timer"},
     "hop": {"hops_in": "timer", "turns_at": "count", "heading": "subject"},
     "long_jump": {"flight": "count"},
     "melee": {"repath_in": "timer", "next_hit": "count"},
+    "peek": {"stared": "timer"},
+    "ponder": {"still": "timer", "chin_from": "count"},
+    "seal": {"in_reach": "timer", "tried": "count"},
     "shed": {"due": "count"},
     "shoot": {"shoots_in": "timer", "is_reversed": "count"},
     "swell": {"burnt": "timer", "falls_from": "count"},
+    "take_cover": {"tried": "count", "along_z": lambda t: t["timer"] % 2, "passed_over": lambda t: t["timer"] // 2},
 }
 
 
@@ -61,5 +67,5 @@ def _from_task(tasks: Any, name: str, layout: Any) -> Any:
     states = np.repeat(layout.blank, len(tasks))
     for field, source in _IN_TASKS.get(name, {}).items():
         if field in layout.fields:  # A user's behaviour may have taken the name.
-            states[field] = tasks[source]
+            states[field] = source(tasks) if callable(source) else tasks[source]
     return states

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from ... import components as c
-from ...ecs import Snapshot
-from ...ecs.snapshot.migration import check_range, renumber
+from ...ecs import Snapshot, layout_of
+from ...ecs.snapshot.capture import group_of
+from ...ecs.snapshot.migration import check_range, leaves, renumber
+from ...systems.api.parameters import link_of
 from ...systems.navigation.penalties import DEFAULT_PENALTIES
 from ...systems.sensing.poi_index import site_kinds
 from ...terrain import Palette, PathType, State
@@ -23,7 +25,6 @@ _BLOCKS = {
     f"{_SECTIONS}/pages": [""],
     "component/Footing": ["feet", "floor", "ground"],
     "component/FallingBlock": ["state"],
-    "component/Digging": ["block"],
     "queue/BlockEdit": ["state"],
     "queue/BlockSwap": ["state"],
     "queue/Spawn": ["state"],
@@ -68,7 +69,7 @@ def renumber_blocks(snapshot: Snapshot) -> None:
     palette, names = Palette(Catalogue(values[f"{PALETTE}/extra"])), values[f"{PALETTE}/names"]
     parsed = [(palette.catalogue.parse_state(name.removesuffix("*")), name.endswith("*")) for name in names]
     numbers = np.array(palette.numbers(State(s.name, s.properties, s.type, s.family, joins) for s, joins in parsed))
-    uniform, views = arrays[f"{_SECTIONS}/uniform"], list(_views(snapshot, _BLOCKS))
+    uniform, views = arrays[f"{_SECTIONS}/uniform"], [*_views(snapshot, _BLOCKS), *_declared_blocks(snapshot)]
     scalars = [key for key in _BLOCK_VALUES if key in values]
     check_range(uniform, PRIVATE, len(names) - 1, "a section's block")
     for label, view in [*views, *((key, values[key]) for key in scalars)]:
@@ -80,6 +81,15 @@ def renumber_blocks(snapshot: Snapshot) -> None:
     for _, view in views:
         view[...] = numbers.astype(view.dtype)[view]
     values |= {key: int(numbers[values[key]]) for key in scalars}
+
+
+def _declared_blocks(snapshot: Snapshot) -> Iterator[tuple[str, Any]]:
+    """The fields of components, requests and events that are annotated as a `BlockState`."""
+    for key, records in snapshot.arrays.items():
+        if records.dtype.names and not key.startswith("resource/"):
+            for field, values in leaves(records, layout_of(snapshot.classes[group_of(key)])):
+                if (link := link_of(field)) and link.method == "block_state":
+                    yield field.label, values
 
 
 def _views(snapshot: Snapshot, places: dict[str, list[str]]) -> Iterator[tuple[str, Any]]:

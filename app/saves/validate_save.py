@@ -3,39 +3,38 @@
 import bisect
 import functools
 import graphlib
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from ... import components as c
-from ...addons.architect.digging.components import MAX_SCAFFOLD, MAX_TACTICAL, Digging, Ice, Replanning
-from ...addons.architect.digging.node_pool import NodePool
-from ...addons.villagers.quorum import RollCall
 from ...components.brain import LIST_LENGTH, MORE_MEMORIES, Agenda, Brain, Claims, Lists, MoreMemory
 from ...components.mind import MAX_MEMORIES
 from ...components.navigation import MAX_OPEN_DOORS, MAX_WAYPOINTS
 from ...components.utility import Utility
 from ...ecs import Identity, InputError, Resource, Snapshot, World, layout_of
+from ...ecs.declarations.records import components
 from ...ecs.jit.fingerprint import is_ours
 from ...ecs.snapshot.capture import blank_of, saved_resources, state_of
 from ...ecs.snapshot.migration import check_declared, check_range, leaves
+from ...ecs.snapshot.save_checks import save_checks
 from ...ecs.user_writes import Writes
 from ...mobs import Spawner
 from ...mobs.hot_reload import MIND
 from ...systems.api.memories import cell_offsets
+from ...systems.api.parameters import link_of
 from ...systems.navigation.nav_agent import SearchBudget
 from ...systems.selection.poi_claims import TicketRequest
 from ...systems.sensing.neighbour_grid import MAX_SPECIES
 from ...systems.species_registry import SpeciesRegistry
 from ...terrain import MAX_COORDINATE, Terrain
 from ...terrain.sections import MOST_SHARED, PRIVATE, SIDE, Sections
-from .search_links import check_links
 
 _FAR = 4 * MAX_COORDINATE
 _MEASURES = (c.Contact, c.Gaze, c.Health)  # Any number will do in these, so long as it is one.
-_BLOCK_FIELDS = {c.Footing: ("feet", "floor", "ground"), c.FallingBlock: ("state",), Digging: ("block",)}
+_BLOCK_FIELDS = {c.Footing: ("feet", "floor", "ground"), c.FallingBlock: ("state",)}
 
 
 def check_terrain(snapshot: Snapshot) -> None:
@@ -75,26 +74,24 @@ def check_world(spawner: Spawner) -> None:
     if world.resource(SpeciesRegistry).names != [kind.definition.name for kind in spawner.types.values()]:
         raise InputError("damaged: a type is listed twice, or under another name")
     _check_resources(world)
-    for check in _CHECKS:
+    for check in _all_checks():
         check(spawner)
     for cls in _MEASURES:
         _check_numbers(_held(world, cls), cls, 1e300)
     _check_requests(world)
-    # A call names code in the registry, and is answered in the tick that makes it.
-    check_range(world.queue(RollCall).waiting["willing"], 0, 0, "RollCall.willing")
 
 
 def guard_writes(spawner: Spawner) -> None:
     """Have what users' code writes to the engine's components checked as a save's content is."""
 
-    world, watch = spawner.world, spawner.world.storage.watch
+    world, watch, checks = spawner.world, spawner.world.storage.watch, _all_checks()
 
     def check_writes(writes: Writes) -> None:
         with _as_a_users_mistake():
             for cls, fields in writes.items():
                 _check_column(world, cls, fields)
-            for check, components in _CHECKS.items():
-                if not writes.keys().isdisjoint(components):
+            for check, classes in checks.items():
+                if not writes.keys().isdisjoint(classes):
                     check(spawner)
 
     def check_requests() -> None:
@@ -102,7 +99,7 @@ def guard_writes(spawner: Spawner) -> None:
             _check_requests(world)
 
     watch.check, watch.check_requests = check_writes, check_requests
-    watch.guarded = {cls for components in _CHECKS.values() for cls in components}
+    watch.guarded = {cls for classes in checks.values() for cls in classes if is_ours(cls)}
 
 
 @contextmanager
@@ -247,25 +244,21 @@ def _check_routes(spawner: Spawner) -> None:
         _check_numbers(_held(world, cls), cls, 1e30 if cls is c.Navigator else _FAR)
 
 
-def _check_diggers(spawner: Spawner) -> None:
+def _check_parameters(cls: type, spawner: Spawner) -> None:
+    """A component can keep a behaviour's `BlockState` or `Blocks`, which are indices."""
     world = spawner.world
-    digging, ice, searches = (_held(world, cls) for cls in (Digging, Ice, Replanning))
-    for field in ("protects", "last_resort"):
-        check_range(digging[field], 0, len(world.resource(SpeciesRegistry).lists) - 1, f"Digging.{field}")
-    check_range(ice["scaffold"], np.maximum(ice["count"] - MAX_TACTICAL, 0), MAX_SCAFFOLD, "Ice.scaffold")
-    check_range(searches["radius"], 0, _FAR, "Replanning.radius")
-    if len(searches) or NodePool in world.contexts[0].resources:
-        pool = world.resource(NodePool)
-        nodes = pool.nodes[: pool.count]
-        free = np.flatnonzero(nodes["owner"] == 0)[1:]
-        # The free nodes make one chain, and the others are counted, so the pool cannot overflow.
-        if sorted([pool.free, *nodes["older"][free].tolist()]) != [0, *free] or pool.live != len(nodes) - len(free) - 1:
-            raise InputError("damaged: the nodes of its searches do not add up")
-        for field in ("top", "newest"):
-            owners = nodes["owner"][np.minimum(searches[field], pool.count - 1)]
-            strays = (searches[field] >= pool.count) | (owners != world.storage.ids[world.rows(Replanning)])
-            check_range(searches[field][strays], 0, 0, f"Replanning.{field}")
-        check_links(pool, world.storage.ids[world.rows(Replanning)], searches)
+    tables = {"block_state": world.resource(Terrain).palette.names, "blocks": world.resource(SpeciesRegistry).lists}
+    for field, values in leaves(_held(world, cls), layout_of(cls)):
+        if (link := link_of(field)) and link.method in tables:
+            check_range(values, 0, len(tables[link.method]) - 1, field.label)
+
+
+def _run_declared(check: Callable[..., None], classes: tuple[type, ...], spawner: Spawner) -> None:
+    world = spawner.world
+    check(
+        world,
+        *(_held(world, cls) if layout_of(cls).role == "component" else world.queue(cls).waiting for cls in classes),
+    )
 
 
 def _check_requests(world: World) -> None:
@@ -285,5 +278,14 @@ _CHECKS = {
     _check_types: (c.Kind, c.Goals, c.Tasks, Agenda, Brain, Utility),
     _check_memories: (c.Memory, Lists, Claims),
     _check_routes: (c.Route, c.Waypoints, c.Navigator, c.Footing),
-    _check_diggers: (Digging, Ice, Replanning),
 }
+
+
+def _all_checks() -> dict[Callable[[Spawner], None], tuple[type, ...]]:
+    """Those, and the ones that follow from declarations."""
+    linked = [cls for cls in components.values() if is_ours(cls) and any(map(link_of, layout_of(cls).fields.values()))]
+    return {
+        **_CHECKS,
+        **{functools.partial(_check_parameters, cls): (cls,) for cls in linked},
+        **{functools.partial(_run_declared, check, classes): classes for check, classes in save_checks.values()},
+    }

@@ -155,6 +155,22 @@ def layout_of(cls: Any) -> RecordLayout:
     return cls.__layout__
 
 
+def record_array(cls: type, count: int) -> Any:
+    """An array of records with every byte 0, for a `Column` field of a resource. It takes memory as it is written.
+
+        class Trails(Resource):
+            marks: Column[Mark]
+
+            def __init__(self) -> None:
+                self.marks = record_array(Mark, 4096)
+
+    Args:
+        cls: A class that is declared with `@record`.
+        count: The length of the array.
+    """
+    return layout_of(cls).zeros(count)
+
+
 def _declare(cls: type[T], role: str) -> type[T]:
     declared: Any = dataclasses.dataclass(cls)
     declared.__layout__ = RecordLayout(declared, role)

@@ -127,7 +127,16 @@ def check_declared(records: NDArray[Any], layout: RecordLayout, fields: Containe
 
 
 def check_range(values: Any, low: Any, high: Any, label: str) -> None:
-    """The ends are included, and can be arrays. NaN is in no range."""
+    """Refuse a save in which some numbers are out of range. NaN is in no range.
+
+    Args:
+        values: A number, or an array of them.
+        low: The least that is allowed, as `high` is the most. Either can be an array.
+        label: What the error calls them, such as "Hunger.food".
+
+    Raises:
+        InputError: It names the first value that is out of range.
+    """
     values = np.asarray(values)
     if np.ndim(low) == np.ndim(high) == 0 and (
         not values.size or (low <= values.min().item() and values.max().item() <= high)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...addons.architect.belief_report import Belief, beliefs
 from ...components import Controls, Goals, Health, Kind, Route, Task, Tasks, Verdict
 from ...components.brain import Agenda, Brain
 from ...components.mind import FLAGS
@@ -17,6 +16,7 @@ from ..linking.minds import GoalNote, Mind
 from ..linking.sequences import OF_GOALS, SequenceStep, StepKeys
 from ..linking.utility import POLICY as UTILITY
 from ..spawner import Spawner
+from .beliefs import Belief, beliefs_kept_by
 from .memories import memories_of
 from .route import route_trouble
 from .scoreboard import Scoreboard, scoreboard
@@ -82,7 +82,7 @@ def explain(spawner: Spawner, entity: int) -> Explanation:
     if mind.table.utility:
         board, candidates = _with_scores(witness.wording, mind, candidates)
     running = [candidate.name for candidate in candidates if candidate.state == "running"]
-    held = [belief for belief in beliefs(world) if belief.name in mind.beliefs] if mind.beliefs else []
+    held = beliefs_kept_by(world, mind.sensors)
     target = witness.memories.get("attack_target")
     route = route_trouble(world, entity)
     return Explanation(

@@ -1,5 +1,6 @@
 """Links a type's memories, sensors and policies into the registry's tables."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from ...systems.species_registry import Goal, Species
 from ..definitions.library import Definition
 from ..definitions.mob_keys import GoalKeys, MobTable, Table
 from ..definitions.sensor_tables import named_sensors
-from ..definitions.walk_definition import behaviour_of, tables_in, uses_in
+from ..definitions.walk_definition import PartUse, behaviour_of, tables_in, uses_in
 from .brains import TaskNote, link_brain, link_group
 from .part_linker import PartLinker, named
 from .prefab import Prefab
@@ -45,11 +46,9 @@ class Mind:
     scoring: Scoring = field(default_factory=Scoring)
     states: list[StatePlace] = field(default_factory=list)
 
-    @property
-    def beliefs(self) -> list[str]:
-        """The names of those that its sensors keep."""
-        uses = [(normal_name(entry.get("use")), entry.get("memory")) for entry in self.table.sensors]
-        return [normal_name(str(memory)) for use, memory in uses if use == "belief"]
+    @functools.cached_property
+    def sensors(self) -> list[PartUse]:
+        return list(uses_in(MobTable(), sensors_of(self.table)))
 
 
 def link_species(definition: Definition, prefab: Prefab, linker: Linker, problems: Problems) -> Mind:

@@ -26,7 +26,6 @@ _MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
 # The engine keeps these, and counts on what is in them.
 _INTERNAL = {
     *("Agenda", "Brain", "Claims", "Group", "Lists", "MoreMemory", "Ratings", "Utility"),
-    *("Digging", "Ice", "Itinerary", "Mining", "Replanning"),
     *("Counters", "Goals", "Memory", "Route", "Tasks", "Waypoints"),
     *("Effects", "Footing", "Identity", "Kind", "Parts", "Rider", "StartingGear"),
 }

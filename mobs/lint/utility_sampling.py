@@ -1,12 +1,11 @@
 """How often each of a utility mob's actions wins, over made-up situations. One that never does is dead."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
-from ...addons.architect.combat_sensors import LEEWAY, MeleeRange
 from ...components import Attributes
 from ...schema.toml import normal_name
 from ...systems.linker import Linker
@@ -15,7 +14,7 @@ from ...terrain import Palette
 from ..definitions.library import Library
 from ..definitions.utility_keys import ActionTable
 from ..linking.brains import TaskNote
-from ..linking.minds import Mind, sensors_of
+from ..linking.minds import Mind
 from ..linking.utility import POLICY
 from ..spawner import link_type
 from .sample_inputs import Key, SampledValues, Values, evaluate_all, is_true
@@ -46,22 +45,24 @@ def sample_wins(library: Library, name: str) -> list[ActionRecord]:
     linker = Linker(Palette(library.blocks), library)
     kind = link_type(library, name, linker, KinRows())
     table = kind.definition.table
-    inputs = SampledValues(
-        linker.memories, _memory_ranges(kind.mind), float(kind.prefab[Attributes]["follow_range"][0])
-    )
+    bounds = _memory_bounds(kind.mind)
+    ranges = {memory: ends for memory, ends in bounds.items() if not isinstance(ends, str)}
+    inputs = SampledValues(linker.memories, ranges, float(kind.prefab[Attributes]["follow_range"][0]))
     tasks = {note.activity: note for note in kind.mind.tasks if note.policy == POLICY and note.entry.parent < 0}
     actions = [_SampledAction(name, action, tasks[name], inputs) for name, action in table.utility.actions.items()]
-    for entry in sensors_of(table):
-        if normal_name(entry.get("use")) == "melee_range":
-            across, up = entry.get("range", MeleeRange.range), entry.get("height", MeleeRange.height)
-            reach = math.hypot(across + LEEWAY, up + LEEWAY)
-            inputs.tie("melee_possible", f"target.visible and target.distance <= {reach}")
+    for flag in sorted(bounds.keys() - ranges.keys()):
+        inputs.tie(flag, bounds[flag])
     return _Contest(actions, inputs, table.utility.jitter).records()
 
 
-def _memory_ranges(mind: Mind) -> dict[str, tuple[float, float]]:
+def _memory_bounds(mind: Mind) -> dict[str, Any]:
+    """The range of each number that has one, and the condition that each flag implies."""
+    bounds = {}
+    for use in mind.sensors:
+        if declared := getattr(use.part.settings, "memory_bounds", None):
+            bounds |= declared({field.name: use.value(field.name) for field in fields(use.part.settings)})
     counters = {name: (counter.min, counter.max) for name, counter in mind.table.counters.items()}
-    return dict.fromkeys(mind.beliefs, (0.0, 1.0)) | counters
+    return {normal_name(name): bound for name, bound in bounds.items()} | counters
 
 
 class _SampledAction:

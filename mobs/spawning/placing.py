@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ... import components as c
-from ...components.beliefs import Account
+from ...components import Account
 from ...components.messages import Dose
 from ...ecs import InputError, Resource, Schedule, World, symbol, unknown
 from ...schema.toml import Problems

@@ -6,13 +6,15 @@ from typing import Self
 from ...components import FOREVER, Blast, Dismount, Dose, Impulse, Nourishment, Protection
 from ...ecs import kernel
 from ...ecs.jit.runs import passing
-from ...terrain import Box, PathType, Vec
+from ...terrain import Block, Box, PathType, Vec
 from ...terrain.geometry import body_box, cell_of, foot_of, grown, overlap
 from .. import sky
 from ..combat import death, melee
 from ..items import pickup
 from ..physics import riding
 from ..physics.collision import is_free
+from ..physics.currents import flow_at
+from ..physics.surroundings import ground_of
 from ..rules import Cause, Item
 from ..sensing import allies, targeting
 from ..sensing.block_search import ever_held
@@ -93,6 +95,18 @@ class Body(Taker):
     def is_day(self) -> bool:
         """Whether the sun is high enough to burn the undead."""
         return sky.is_day(self.environment)
+
+    @property
+    @kernel
+    def ground_block(self) -> Block:
+        """The block whose `slipperiness` decides its grip: under a carpet or a slab, the one below."""
+        return ground_of(self)
+
+    @kernel
+    def current_at(self, place: Vec) -> Vec:
+        """The direction, of length 1, in which the fluid at a point runs. It is zeros if none does."""
+        x, y, z = cell_of(place)
+        return flow_at(self.terrain, x, y, z) if self.terrain.block_at(x, y, z).fluid else Vec(0.0, 0.0, 0.0)
 
     @kernel
     def fits_at(self, place: Vec) -> bool:

@@ -13,7 +13,7 @@ from ..conditions import machine
 from ..navigation import random_position, straight_walk
 from ..physics import leaps
 from ..physics.ballistics import aim
-from ..physics.travel import shallow_depth
+from ..physics.travel import keep_of, shallow_depth, speed_of
 from ..selection import counters
 from ..sensing import targeting
 from ..sensing.block_search import BlockSearch, nearest_block
@@ -96,6 +96,7 @@ class Mob(Body, BaseMob):
     # Choosing
 
     find_nearest = targeting.find_nearest
+    find_lowest = targeting.find_lowest
     accepts = targeting.accepts
 
     @kernel
@@ -170,6 +171,18 @@ class Mob(Body, BaseMob):
         return self.place_from(task.subject)[1]
 
     # Moving
+
+    @property
+    @kernel
+    def current_speed(self) -> float:
+        """Its speed attribute as it applies now: with its pace, its effects, frost and sprinting."""
+        return speed_of(self)
+
+    @property
+    @kernel
+    def inertia(self) -> float:
+        """The share of its velocity across that it keeps in a tick: 0.546 on most ground, and 0.91 in the air."""
+        return keep_of(self)
 
     random_place = random_position.random_place
     walk_straight = straight_walk.walk_straight

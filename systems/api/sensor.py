@@ -65,6 +65,12 @@ def sensor(cls: Any = None, /, *, scan_rate: int = 20, compiled: bool = True, na
             def sense(self, mob: Mob) -> None:
                 mob.remember(CROWD, mob.count_near(mob.kind.name, mob.feet, self.range, 100))
 
+    Two static methods are optional. `memory_bounds(keys)` is given the parameters as a file writes them, and tells
+    `mobkit check` which situations can arise. It returns a dict by the names of memories: for a number, the least and
+    the most that it can be, and for a flag, a condition that holds whenever that is set. `report_beliefs(world)`
+    returns a list of `Belief`, for `sim.beliefs()`. `explain` shows those that are named after a memory which one of
+    the sensor's parameters declares.
+
     Args:
         scan_rate: The default number of ticks between scans. Each mob starts at its own point in the cycle.
         needs: As for `behaviour`, as are `reads`, `writes`, `name`, `known_as` and `compiled`.

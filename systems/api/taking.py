@@ -78,11 +78,38 @@ class Taker(BaseBody):
         cell, old, new = cell_of(place), self.terrain.block_around(place), self.terrain.palette.blocks[state]
         suits = (old.air or old.replaceable) and old.name != new.name
         if suits and new.box_count and not through_bodies:
-            suits = not (is_obstructed(self, cell) or (self.box.obstructs and overlap(self.bounds, box_of_cell(cell))))
+            suits = not (self.is_occupied(place) or (self.box.obstructs and overlap(self.bounds, box_of_cell(cell))))
         answer = _contest_cell(self, place, suits, new.name)
         if answer.won:
             swap_block(self, cell, state).won = True
         return answer
+
+    @kernel
+    def replace_block(self, place: Vec, state: int) -> None:
+        """Change the block in the cell that holds a point in this very tick, unless somebody else changes it first.
+
+        It is for what cannot wait for the answer of `place_block`, such as a block under a jump. One that comes too
+        late is dropped, and a `ReplacementLost` request says so. It does not ask whether the cell `is_occupied`.
+
+        Args:
+            place: Any point in the cell.
+            state: A `BlockState` parameter.
+
+        Raises:
+            ValueError: `state` is not from a parameter.
+        """
+        self.check_state(state)
+        swap_block(self, cell_of(place), state).builder = self.id
+
+    @kernel
+    def is_occupied(self, place: Vec) -> bool:
+        """Whether somebody else is in the cell that holds a point, and so in the way of a block."""
+        space = box_of_cell(cell_of(place))
+        for near in self.grid.near(grown(space, 1.0, 0.0, 1.0)):
+            other = self.at(near.row)
+            if other.row != self.row and other.alive and other.box.obstructs and overlap(other.bounds, space):
+                return True
+        return False
 
     @kernel
     def take_item(self, source: Self, items: int = EMPTY_LIST, count: int = 1, hand: int = Hand.ANY.value) -> Answer:
@@ -221,16 +248,6 @@ def swap_block(body: BaseBody, cell: Cell, state: int) -> BlockSwap:
     swap.x, swap.y, swap.z = cell
     swap.old, swap.state = body.terrain.block_at(*cell).name, state
     return swap
-
-
-@kernel
-def is_obstructed(body: BaseBody, cell: Cell) -> bool:
-    """Whether somebody else is in a cell."""
-    for near in body.grid.near(grown(box_of_cell(cell), 1.0, 0.0, 1.0)):
-        other = body.at(near.row)
-        if other.row != body.row and other.alive and other.box.obstructs and overlap(other.bounds, box_of_cell(cell)):
-            return True
-    return False
 
 
 @kernel

@@ -5,13 +5,13 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Player, Rider
-from ...ecs import NO_ROW, kernel, symbol
+from ...ecs import NO_ROW, NOBODY, kernel, symbol
 from ...terrain import is_clear
 from ...terrain.geometry import grown, length
 from ..api.base_body import BaseBody
 from ..api.base_mob import AnyMob, BaseMob
 from ..api.memories import ATTACK_TARGET
-from ..conditions.machine import holds
+from ..conditions.machine import evaluate, holds
 from ..relations import NO_KINDS
 from ..species_registry import EMPTY_LIST, NO_CONDITION
 from .allies import are_allies
@@ -235,3 +235,38 @@ def _nearer(mob: BaseMob, want: Wanted, other: Neighbour, best: tuple[float, int
             mob.reason.nearest = gap
             mob.refuse("the nearest {:kind}, {} blocks off, {:rejection}", mob.at(other.row), gap, cause)
     return best
+
+
+@kernel
+def find_lowest(mob: AnyMob, want: Wanted, rank: int, but: int = NOBODY) -> AnyMob:
+    """Of the living who pass the tests of a `wanted(...)`, the lowest in rank. Ask whether it `exists`.
+
+        weakest = mob.find_lowest(wanted(self.of, 16.0, combat=True), self.rank)  # rank = "health"
+
+    Args:
+        want: Whom it looks for.
+        rank: A `ConditionOnOther` parameter that gives a number. Those who lack the value come last. Of equals, it
+            takes the nearest, and then the lowest id.
+        but: The id of one to pass over.
+    """
+    members, box = mob.registry.members, grown(mob.bounds, want.range, 0.0, want.range)
+    best = (0.0, 0.0, NOBODY)
+    for species in range(members.shape[1]):
+        if members[want.kinds, species]:
+            for near in mob.grid.near_of(species, box):
+                if near.species == species and mob.at(near.row).id != but:
+                    best = _lower(mob, mob.at(near.row), want, rank, best)
+    return mob.find(best[2])
+
+
+@kernel
+def _lower(
+    mob: BaseMob, other: BaseMob, want: Wanted, rank: int, best: tuple[float, float, int]
+) -> tuple[float, float, int]:
+    """The better of two keys. Only one who would be the best so far is worth a line of sight."""
+    gap = mob.distance_to(other.feet)
+    if gap > want.range or not other.alive:
+        return best
+    value = evaluate(other, rank) if rank else 0.0
+    key = (math.inf if math.isnan(value) else value, gap, other.id)
+    return key if (best[2] == NOBODY or key < best) and not _why_not_accept(mob, other, want) else best

@@ -4,8 +4,8 @@ import pytest
 
 from mobkit import ATTACK_TARGET, Cell, Mob, Phase, World, system
 from mobkit.addons.architect.digging.building import place_tactical
-from mobkit.addons.architect.digging.components import Result
-from mobkit.addons.architect.digging.view import Excavator
+from mobkit.addons.architect.digging.components import BreakResult
+from mobkit.addons.architect.digging.excavator import Excavator
 from mobkit.components import Ate, BreakEnded, Bred, Digging, Equipment, Ice, ItemStack, PickedUp
 
 RING = [(2.0, 0, 0.5), (-1.0, 0, 0.5), (0.5, 0, 2.0), (0.5, 0, -1.0)]
@@ -148,7 +148,7 @@ def test_two_diggers_at_one_wall_break_each_block_once(scene):
         sim.world.view(Mob, mob).remember(ATTACK_TARGET, quarry)
     sim.step(200)
     assert sum(sim.world.get(mob, Digging).broken for mob in mobs) == 4
-    assert [end.result for end in ended].count(Result.DESTROYED) == 4 < len(ended)
+    assert [end.result for end in ended].count(BreakResult.DESTROYED) == 4 < len(ended)
 
 
 def test_diggers_that_build_in_one_cell_spend_one_block(scene):

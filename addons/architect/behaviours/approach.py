@@ -1,17 +1,27 @@
 """Approaching a target by mining and building: through, over or under whatever is in the way."""
 
-from mobkit import ATTACK_TARGET, Blocks, BlockState, Distance, Pace, behaviour, written
-from mobkit.mobs.behaviours.common import Walks
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    RUNNING,
+    Blocks,
+    BlockState,
+    Distance,
+    Pace,
+    Progress,
+    Task,
+    behaviour,
+    kernel,
+    written,
+)
 
-from ....components import Task
-from ....ecs import kernel
 from ..digging.components import Job
+from ..digging.excavator import ABANDONED, Excavator
 from ..digging.pursuit import start_over
-from ..digging.view import ABANDONED, Excavator
 
 
-@behaviour(flags=["move", "look"])
-class Approach(Walks):
+@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], writes=[ABANDONED])
+class Approach:
     """Goes to its target, mining and building as its `Digger` component allows. It never hits."""
 
     speed: Pace = 1.0
@@ -23,9 +33,9 @@ class Approach(Walks):
     def can_start(self, mob: Excavator, task: Task) -> bool:
         return _has_quarry(mob)
 
-    def tick(self, mob: Excavator, task: Task) -> bool:
+    def tick(self, mob: Excavator, task: Task) -> Progress:
         if not _has_quarry(mob):
-            return False
+            return DONE
         target = mob.target
         digging = mob.digging
         if digging.quarry != target.id:
@@ -35,9 +45,16 @@ class Approach(Walks):
         digging.block, digging.protects, digging.last_resort = self.block, self.protects, self.last_resort
         if digging.job == Job.NONE and mob.clock.tick >= digging.ready_at:
             mob.look_at(target.eyes, 30)
-        return True
+        return RUNNING
+
+    def stop(self, mob: Excavator, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
 
 
 @kernel
 def _has_quarry(mob: Excavator) -> bool:
-    return mob.remembers(ATTACK_TARGET) and mob.target.alive and mob.recall(ABANDONED) != mob.target.id
+    target = mob.target
+    if not target.alive:
+        return mob.refuse("it has no target")
+    alone = mob.digger.leaves_alone
+    return mob.recall(ABANDONED) != target.id or mob.refuse("it gave up on {} in the last {} ticks", target, alone)

@@ -5,18 +5,31 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
-from mobkit import BlockState, Distance, Mob, Pace, PlaceMemory, Ticks, behaviour, written
-from mobkit.mobs.behaviours.common import Walks
-from mobkit.systems.api.memory_lists import _stored
+from mobkit import (
+    DONE,
+    RUNNING,
+    BlockState,
+    Cell,
+    Distance,
+    Int8,
+    Int32,
+    Mob,
+    NewCellsMemory,
+    Pace,
+    PlaceMemory,
+    Progress,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+    written,
+)
+from mobkit.components import Status
+from mobkit.terrain import cell_of, foot_of, length
 
-from ....components import Status, Task
-from ....ecs import kernel
-from ....systems.api.memories import pack_cell, unpack_cell
-from ....systems.api.parameters import NewCellsMemory
-from ....terrain import Cell, Vec
-from ....terrain.geometry import cell_of, foot_of, length
 from ..digging.building import can_place, gives_way, melt_tactical, place_tactical, tactical_left
-from ..digging.view import Excavator
+from ..digging.excavator import Excavator
 
 HEIGHT = 2  # of a pillar, and of a doorway
 MOST_PASSED_OVER = 4  # places in a row of pillars
@@ -34,38 +47,42 @@ class TakeCover:
     block: BlockState = written("packed_ice")
     interval: Ticks = 4  # between blocks
 
-    def start(self, mob: Excavator, task: Task) -> None:
-        mob.stop_walking()
-        task.count = task.subject = 0  # the blocks that it has tried, and the foot of the middle pillar
-        task.timer = 0  # the places in the row that it has passed over, doubled, and 1 more if the row runs along z
+    class State:
+        tried: Int32 = 0  # blocks
+        along_z: bool = False  # the way that the row runs
+        passed_over: Int8 = 0  # places in the row
 
-    def tick(self, mob: Excavator, task: Task) -> bool:
+    def start(self, mob: Excavator, task: Task, state: State) -> None:
+        mob.stop_walking()
+        state.tried = state.passed_over = task.subject = 0  # The subject will be the foot of the middle pillar.
+
+    def tick(self, mob: Excavator, task: Task, state: State) -> Progress:
         found, threat = mob.recall_place(self.memory)
-        if not (found and tactical_left(mob) > 0) or task.count == HEIGHT * self.pillars:
-            return False
+        if not (found and tactical_left(mob) > 0) or state.tried == HEIGHT * self.pillars:
+            return DONE
         mob.look_at(Vec(threat.x, threat.y + 1, threat.z), 30)
         if (task.ticks + 1) % max(self.interval, 1):
-            return True
+            return RUNNING
         x, z = threat.x - mob.position.x, threat.z - mob.position.z
         if not task.subject:
-            task.subject, task.timer = int(pack_cell(mob.terrain, _screening_cell(mob, x, z))), abs(x) > abs(z)
-        while self.pillars > 1 and task.count % HEIGHT == 0 and task.timer // 2 < MOST_PASSED_OVER:
-            if not _is_stood_in(mob, _next_foot(mob, task)):
+            mob.choose_place(task, foot_of(_screening_cell(mob, x, z)))
+            state.along_z = abs(x) > abs(z)
+        middle = cell_of(mob.place_of(task))
+        while self.pillars > 1 and state.tried % HEIGHT == 0 and state.passed_over < MOST_PASSED_OVER:
+            if not _is_stood_in(mob, _next_cell(middle, state)):
                 break
-            task.timer += 2
-        foot = _next_foot(mob, task)
-        place_tactical(mob, Cell(foot.x, foot.y + task.count % HEIGHT, foot.z), self.block)
-        task.count += 1
-        return True
+            state.passed_over += 1
+        place_tactical(mob, _next_cell(middle, state), self.block)
+        state.tried += 1
+        return RUNNING
 
 
 @kernel
-def _next_foot(mob: Excavator, task: Task) -> Cell:
+def _next_cell(middle: Cell, state: TakeCover.State) -> Cell:
     """The row grows from its middle, to one side and then the other."""
-    middle, along_z = unpack_cell(mob.terrain, task.subject), task.timer % 2
-    place = task.count // HEIGHT + task.timer // 2
+    place, y = state.tried // HEIGHT + state.passed_over, middle.y + state.tried % HEIGHT
     aside = (place + 1) // 2 * (1 if place % 2 else -1)
-    return Cell(middle.x + aside * (1 - along_z), middle.y, middle.z + aside * along_z)
+    return Cell(middle.x, y, middle.z + aside) if state.along_z else Cell(middle.x + aside, y, middle.z)
 
 
 @kernel
@@ -85,7 +102,7 @@ def _screening_cell(mob: Excavator, x: float, z: float) -> Cell:
 
 
 @behaviour(flags=["move", "look"])
-class Seal(Walks):
+class Seal:
     """Goes to the farthest cell in a list, and blocks it and the one above. Reached or not, it is struck off."""
 
     memory: NewCellsMemory = written("entrances")
@@ -94,49 +111,58 @@ class Seal(Walks):
     within: Distance = 2.0
     interval: Ticks = 4  # between blocks
 
+    class State:
+        in_reach: Int32 = 0  # ticks
+        tried: Int32 = 0  # blocks
+
     def can_start(self, mob: Excavator, task: Task) -> bool:
-        return tactical_left(mob) > 0 and mob.list_length(self.memory) > 0
+        if tactical_left(mob) == 0:
+            return mob.refuse("it has none of its {} tactical blocks left", mob.digger.tactical_ice)
+        return mob.list_length(self.memory) > 0 or mob.refuse("it remembers no {:name}", self.memory)
 
-    def start(self, mob: Excavator, task: Task) -> None:
-        task.subject = int(_farthest(mob, self.memory))
-        task.count = task.timer = 0  # the blocks that it has tried, and ticks spent within reach
-        mob.walk_to(foot_of(unpack_cell(mob.terrain, task.subject)), self.speed, self.within)
+    def start(self, mob: Excavator, task: Task, state: State) -> None:
+        mob.choose_place(task, _farthest(mob, self.memory))
+        state.tried = state.in_reach = 0
+        mob.walk_to(mob.place_of(task), self.speed, self.within)
 
-    def tick(self, mob: Excavator, task: Task) -> bool:
-        cell = unpack_cell(mob.terrain, task.subject)
-        place, gap = foot_of(cell), mob.distance_to(foot_of(cell))
+    def tick(self, mob: Excavator, task: Task, state: State) -> Progress:
+        place = mob.place_of(task)
+        gap = mob.distance_to(place)
         if gap < 1:
             return mob.walking or mob.back_away(place, self.speed)  # It is in its own way.
-        if task.timer or gap <= self.within or mob.route.status == Status.ARRIVED:
+        if state.in_reach or gap <= self.within or mob.route.status == Status.ARRIVED:
             mob.stop_walking()
             mob.look_at(Vec(place.x, place.y + 1, place.z), 30)
-            task.timer += 1
-            if task.timer % max(self.interval, 1) == 0:
-                place_tactical(mob, Cell(cell.x, cell.y + task.count, cell.z), self.block)
-                task.count += 1
+            state.in_reach += 1
+            if state.in_reach % max(self.interval, 1) == 0:
+                place_tactical(mob, cell_of(Vec(place.x, place.y + state.tried, place.z)), self.block)
+                state.tried += 1
         elif not mob.walking:
-            task.count = HEIGHT
-        if task.count == HEIGHT:
+            state.tried = HEIGHT
+        if state.tried == HEIGHT:
             _strike_off(mob, self.memory, task.subject)
-        return task.count < HEIGHT
+        return state.tried < HEIGHT
+
+    def stop(self, mob: Excavator, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
 
 
 @kernel
-def _farthest(mob: Mob, name: int) -> float:
-    cells, best, farthest = _stored(mob, name).values, 0, 0.0
+def _farthest(mob: Mob, name: int) -> Vec:
+    best, farthest = mob.feet, -1.0
     for index in range(mob.list_length(name)):
-        gap = mob.distance_to(foot_of(unpack_cell(mob.terrain, cells[index])))
-        if gap > farthest:
-            best, farthest = index, gap
-    return cells[best]
+        _, place = mob.place_from(mob.list_member(name, index))
+        if mob.distance_to(place) > farthest:
+            best, farthest = place, mob.distance_to(place)
+    return best
 
 
 @kernel
 def _strike_off(mob: Mob, name: int, cell: float) -> None:
-    cells, kept = _stored(mob, name).values, 0
+    kept = 0
     for index in range(mob.list_length(name)):
-        if cells[index] != cell:
-            cells[kept] = cells[index]
+        if mob.list_member(name, index) != cell:
+            mob.put_in_list(name, kept, mob.list_member(name, index))
             kept += 1
     mob.remember_list(name, kept)
 
@@ -146,7 +172,7 @@ class Melt:
     """Takes back the tactical blocks that it has placed, so that it can use them again."""
 
     def can_start(self, mob: Excavator, task: Task) -> bool:
-        return mob.digging.tactical_used > 0
+        return mob.digging.tactical_used > 0 or mob.refuse("it has placed no tactical blocks")
 
     def start(self, mob: Excavator, task: Task) -> None:
         melt_tactical(mob)

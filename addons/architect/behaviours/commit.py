@@ -3,28 +3,30 @@
 import math
 
 from mobkit import (
+    ANY_MOB,
     ATTACK_TARGET,
+    NOBODY,
+    RUNNING,
     ConditionOnOther,
     Distance,
     Holds,
+    Int32,
     Kinds,
     Memories,
     Mob,
+    Progress,
+    Task,
     Ticks,
+    Wanted,
     behaviour,
-    can_attack,
+    kernel,
     memory,
     wanted,
     written,
 )
+from mobkit.components import Difficulty, GameMode, Player
 
-from ....components import Difficulty, GameMode, Goals, Task
-from ....ecs import NO_ROW, NOBODY, kernel
-from ....systems.conditions.machine import evaluate
-from ....systems.linker import ANY_MOB
-from ....systems.sensing.targeting import Wanted, accepts, game_mode
-from ....terrain.geometry import grown
-from ..digging.view import ABANDONED
+from ..digging.excavator import ABANDONED
 
 BOOKMARK = memory("bookmark", Holds.ENTITY)
 ASSESSMENT = memory("assessment", Holds.NUMBER)
@@ -35,7 +37,7 @@ NEWS_TICKS = 2  # how long a hit counts as new
 LOOK_TICKS = 10  # between looks for a lesser target
 
 
-@behaviour(flags=["target"])
+@behaviour(flags=["target"], reads=[ABANDONED], writes=[ATTACK_TARGET, BOOKMARK, ASSESSMENT, ASSESSED, RETALIATING])
 class Commit:
     """Holds one target: whoever hit it, or else the lowest in rank. One who walks out of range is bookmarked."""
 
@@ -51,32 +53,35 @@ class Commit:
     retaliation: Ticks = 200  # for which one who hit it comes first
     forgets: Memories = written([])  # whenever its target changes
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    class State:
+        changes: Int32 = 0  # of target, so far
+        unanswered_from: Int32 = 0  # the tick after that of the last hit that it has answered
+
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         reach = mob.range_or_own(self.range)
         held = mob.find(task.subject)
-        chosen = _attacker(mob, task, held, reach, self.retaliation)
+        chosen = _attacker(mob, state, held, reach, self.retaliation)
         if not chosen.exists:
-            # `timer` says that it has had a target.
-            lost = task.timer and not held.exists and self.regain_range > 0
+            lost = state.changes and not held.exists and self.regain_range > 0
             within = min(self.regain_range, reach) if lost else reach
             chosen = _resolve(mob, held, wanted(self.of, within, self.sight, True), reach, self.rank, self.margin)
             if not chosen.exists and self.otherwise != ANY_MOB:
                 chosen = _make_do(mob, held, wanted(self.otherwise, within, self.sight, True), reach)
-        _turn_to(mob, task, chosen, self.forgets)
+        _turn_to(mob, task, state, chosen, self.forgets)
         if chosen.exists and _assess(mob, self.assessment) and self.releases:
             task.subject = NOBODY
-        return True
+        return RUNNING
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        _turn_to(mob, task, mob.at(NO_ROW), self.forgets)
+    def stop(self, mob: Mob, task: Task, interrupted: bool, state: State) -> None:
+        _turn_to(mob, task, state, mob.nobody, self.forgets)
 
 
 @kernel
-def _attacker(mob: Mob, task: Task, held: Mob, reach: float, ticks: int) -> Mob:
-    """Who hit this mob, friend or not. `count` is the tick after that of the last hit that it has answered."""
+def _attacker(mob: Mob, state: Commit.State, held: Mob, reach: float, ticks: int) -> Mob:
+    """Who hit this mob, friend or not."""
     hurt = mob.last_hurt
-    if ticks and task.count <= hurt.tick and mob.clock.tick - hurt.tick <= NEWS_TICKS:
-        task.count = hurt.tick + 1
+    if ticks and state.unanswered_from <= hurt.tick and mob.clock.tick - hurt.tick <= NEWS_TICKS:
+        state.unanswered_from = hurt.tick + 1
         if _can_answer(mob, mob.find(hurt.by), reach):
             mob.forget(BOOKMARK)
             if mob.recall(ABANDONED) == hurt.by:
@@ -87,20 +92,21 @@ def _attacker(mob: Mob, task: Task, held: Mob, reach: float, ticks: int) -> Mob:
         if _can_answer(mob, held, reach) and mob.recall(ABANDONED) != held.id:
             return held
         mob.forget(RETALIATING)
-    return mob.at(NO_ROW)
+    return mob.nobody
 
 
 @kernel
 def _can_answer(mob: Mob, foe: Mob, reach: float) -> bool:
-    if not foe.alive or not foe.has(Goals) or foe.row == mob.row or mob.distance_to(foe.feet) > reach:
+    if not foe.alive or not foe.is_mob or foe.id == mob.id or mob.distance_to(foe.feet) > reach:
         return False
-    at_peace = foe.species.is_player and mob.environment.difficulty == Difficulty.PEACEFUL
-    return not (at_peace or foe.health.invulnerable or foe.health.ignored or game_mode(foe) != GameMode.SURVIVAL)
+    at_peace = foe.is_player and mob.environment.difficulty == Difficulty.PEACEFUL
+    exempt = foe.has(Player) and foe.get(Player).game_mode != GameMode.SURVIVAL
+    return not (at_peace or exempt or foe.health.invulnerable or foe.health.ignored)
 
 
 @kernel
 def _is_valid(mob: Mob, other: Mob, kinds: int) -> bool:
-    return other.alive and other.is_one_of(kinds) and can_attack(mob, other) and mob.recall(ABANDONED) != other.id
+    return other.alive and other.is_one_of(kinds) and mob.can_attack(other) and mob.recall(ABANDONED) != other.id
 
 
 @kernel
@@ -113,7 +119,7 @@ def _resolve(mob: Mob, held: Mob, want: Wanted, reach: float, rank: int, margin:
             return marked
     elif mob.remembers(BOOKMARK):
         mob.forget(BOOKMARK)
-    best = _lowest(mob, want, rank)
+    best = mob.find_lowest(want, rank, int(mob.recall(ABANDONED)))
     if _is_valid(mob, held, want.kinds):
         if mob.distance_to(held.feet) <= reach:
             gap = _rank_of(held, rank) - _rank_of(best, rank) if best.exists else 0.0
@@ -127,44 +133,20 @@ def _make_do(mob: Mob, held: Mob, want: Wanted, reach: float) -> Mob:
     if _is_valid(mob, held, want.kinds) and mob.distance_to(held.feet) <= reach:
         return held
     looks = held.exists or mob.clock.tick == 0 or (mob.clock.tick + mob.id) % LOOK_TICKS == 0
-    return _lowest(mob, want, 0) if looks else mob.at(NO_ROW)
+    return mob.find_lowest(want, 0, int(mob.recall(ABANDONED))) if looks else mob.nobody
 
 
 @kernel
 def _rank_of(other: Mob, rank: int) -> float:
-    value = evaluate(other, rank) if rank else 0.0
+    value = other.evaluate(rank) if rank else 0.0
     return math.inf if math.isnan(value) else value
 
 
 @kernel
-def _lowest(mob: Mob, want: Wanted, rank: int) -> Mob:
-    """The first by rank, then distance, then id."""
-    grid, members, box = mob.grid, mob.registry.members, grown(mob.bounds, want.range, 0.0, want.range)
-    best = (0.0, 0.0, NOBODY)
-    for species in range(members.shape[1]):
-        if not members[want.kinds, species]:
-            continue
-        for near in grid.near_of(species, box):
-            if near.species == species:
-                best = _lower(mob, mob.at(near.row), want, rank, best)
-    return mob.find(best[2])
-
-
-@kernel
-def _lower(mob: Mob, other: Mob, want: Wanted, rank: int, best: tuple[float, float, int]) -> tuple[float, float, int]:
-    """The better of two keys. Only one who would be the best so far is worth a line of sight."""
-    gap = mob.distance_to(other.feet)
-    if gap > want.range or not _is_valid(mob, other, want.kinds):
-        return best
-    key = (_rank_of(other, rank), gap, other.id)
-    return key if (best[2] == NOBODY or key < best) and accepts(mob, other, want) else best
-
-
-@kernel
-def _turn_to(mob: Mob, task: Task, chosen: Mob, forgets: int) -> None:
+def _turn_to(mob: Mob, task: Task, state: Commit.State, chosen: Mob, forgets: int) -> None:
     subject = chosen.id if chosen.exists else NOBODY
     if subject != task.subject or subject != mob.recall(ATTACK_TARGET):
-        task.subject, task.timer = subject, 1
+        task.subject, state.changes = subject, state.changes + 1
         mob.forget_all(forgets)
         for name in (ATTACK_TARGET, ASSESSMENT, ASSESSED):
             mob.forget(name)

@@ -2,16 +2,28 @@
 
 import math
 
-from mobkit import Distance, Holds, Mob, Pace, Span, Ticks, behaviour, can_see, memory, written
-from mobkit.mobs.behaviours.common import face_target
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    RUNNING,
+    Distance,
+    Holds,
+    Int32,
+    Mob,
+    Pace,
+    Progress,
+    Span,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+    memory,
+    written,
+)
+from mobkit.components import Status
+from mobkit.terrain import distance, length
 
-from ....components import Status, Task
-from ....ecs import kernel
-from ....systems.combat.melee import strike
-from ....systems.navigation.straight_walk import walk_straight
-from ....systems.physics.surroundings import ground_of
-from ....terrain import Vec
-from ....terrain.geometry import distance, length
 from ..combat_sensors import OUT_OF_REACH
 from ..strafing import StrafeView, step
 
@@ -24,7 +36,9 @@ LOOK_AHEAD = 1.0  # of its footwork, for a wall or a drop
 SLIPPERY = 0.7
 
 
-@behaviour(flags=["move", "look"], sensors=["melee_range"])
+@behaviour(
+    flags=["move", "look"], sensors=["melee_range"], needs=[ATTACK_TARGET], writes=[BACKING_OFF, CIRCLING, OUT_OF_REACH]
+)
 class Duel:
     """Hits its target, backs off, and circles it until it can hit again. It ends if it finds no way there."""
 
@@ -34,26 +48,30 @@ class Duel:
     backs_off: Span = written([6, 9])  # ticks
     reverses: Span = written([30, 59])  # ticks between changes of direction
 
-    def can_start(self, mob: StrafeView, task: Task) -> bool:
-        return mob.target.alive
+    class State:
+        reverses_at: Int32 = 0  # both are ticks
+        next_hit: Int32 = 0
 
-    def start(self, mob: StrafeView, task: Task) -> None:
-        task.timer = 0  # the tick on which it next changes direction
+    def can_start(self, mob: StrafeView, task: Task) -> bool:
+        return mob.target.alive or mob.refuse("it has no target")
+
+    def start(self, mob: StrafeView, task: Task, state: State) -> None:
+        state.reverses_at = 0
         mob.stop_walking()
 
-    def tick(self, mob: StrafeView, task: Task) -> bool:
-        target, now = face_target(mob), mob.clock.tick
+    def tick(self, mob: StrafeView, task: Task, state: State) -> Progress:
+        target, now = mob.target, mob.clock.tick
         if not target.alive:
-            return False
+            return DONE
+        mob.look_at(target.eyes, 30)
         gap = mob.distance_to(target.feet)
-        in_reach = gap < self.reach and can_see(mob, target)
-        # `count` is the tick from which it may hit again.
-        if in_reach and now >= task.count:
-            strike(mob, target)
-            task.count = now + self.interval
+        in_reach = gap < self.reach and mob.can_see(target)
+        if in_reach and now >= state.next_hit:
+            mob.strike(target)
+            state.next_hit = now + self.interval
             mob.remember(BACKING_OFF, 1.0, mob.draw(self.backs_off))
-        if now >= task.timer:
-            task.timer = now + mob.draw(self.reverses)
+        if now >= state.reverses_at:
+            state.reverses_at = now + mob.draw(self.reverses)
             mob.remember(CIRCLING, -mob.recall(CIRCLING) if mob.remembers(CIRCLING) else 2 * mob.between(0, 1) - 1)
         if mob.remembers(BACKING_OFF):
             _sidle(mob, target, -1.0, 0.0, 0.8 * self.speed)
@@ -61,7 +79,7 @@ class Duel:
             _sidle(mob, target, gap / self.reach - 0.7, mob.recall(CIRCLING), 0.8 * self.speed)
         else:
             return _close_in(mob, task, target, self.speed)
-        return True
+        return RUNNING
 
     def stop(self, mob: StrafeView, task: Task, interrupted: bool) -> None:
         mob.stop_walking()
@@ -75,9 +93,9 @@ def _sidle(mob: StrafeView, target: Mob, toward: float, aside: float, pace: floa
     here = mob.feet
     angle = math.atan2(target.position.z - here.z, target.position.x - here.x) + math.atan2(aside, toward)
     x, z = LOOK_AHEAD * math.cos(angle), LOOK_AHEAD * math.sin(angle)
-    end = walk_straight(mob, x, z)
+    end = mob.walk_straight(x, z)
     level = length(end.x - here.x - x, 0.0, end.z - here.z - z) < 0.01 and abs(end.y - here.y) < 0.6
-    if level and mob.contact.on_ground and ground_of(mob).slipperiness < SLIPPERY:
+    if level and mob.contact.on_ground and mob.ground_block.slipperiness < SLIPPERY:
         step(mob, x, z, target.feet, pace)
 
 

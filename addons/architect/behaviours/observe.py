@@ -6,16 +6,28 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
-from mobkit import Condition, Distance, Mob, Pace, Ticks, behaviour, can_see, written
-from mobkit.mobs.behaviours.common import Pursues
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    RUNNING,
+    Condition,
+    Distance,
+    Int32,
+    Mob,
+    Pace,
+    Progress,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+    mix,
+    symbol,
+    written,
+)
+from mobkit.components import FOREVER
+from mobkit.terrain import is_clear, length, yaw_of
 
-from ....components import FOREVER, Task
-from ....ecs import kernel, mix, symbol
-from ....systems.conditions.machine import holds
-from ....systems.navigation.straight_walk import walk_straight
-from ....systems.physics.travel import keep_of
-from ....terrain import Vec, is_clear
-from ....terrain.geometry import length, yaw_of
 from ..observation import OBSERVED, STALE, ObserverView
 
 Tally: TypeAlias = Annotated[int, np.int32, Interval(ge=1, le=1_000_000)]
@@ -30,8 +42,18 @@ SHORT = 0.4  # how far from its goal a walk may end
 STILL = 0.025  # blocks a tick
 
 
-@behaviour(flags=["move", "look"])
-class Observe(Pursues):
+class _Watches:
+    """It starts whenever the mob has a living target, and its walk ends when it does."""
+
+    def can_start(self, mob: Mob, task: Task) -> bool:
+        return mob.target.alive or mob.refuse("it has no target")
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        mob.stop_walking()
+
+
+@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], writes=[OBSERVED, STALE])
+class Observe(_Watches):
     """Watches its target from a distance, until it has seen enough or is spotted. It then remembers `observed`."""
 
     near: Distance = 20.0  # it keeps between these
@@ -42,10 +64,10 @@ class Observe(Pursues):
     stale_edits: Tally = 5  # in a run, after which it remembers `stale`
     stale_range: Distance = 16.0  # from where the target stood
 
-    def tick(self, mob: ObserverView, task: Task) -> bool:
+    def tick(self, mob: ObserverView, task: Task) -> Progress:
         target = mob.target
         if not target.alive:
-            return False
+            return DONE
         gap = mob.distance_to(target.feet)
         if task.ticks >= self.ticks or (gap <= self.spotted_within and _is_spotted(mob, target)):
             vigil = mob.vigil
@@ -53,7 +75,7 @@ class Observe(Pursues):
             vigil.range, vigil.edits, vigil.edits_left = self.stale_range, self.stale_edits, self.stale_edits
             mob.remember(OBSERVED)
             mob.forget(STALE)
-            return False
+            return DONE
         mob.look_at(target.eyes)
         if self.near + 1 <= gap <= self.far - 1:
             mob.stop_walking()
@@ -62,37 +84,40 @@ class Observe(Pursues):
                 mob.back_away(target.feet, self.speed)
             elif gap > self.far:
                 mob.walk_to(target.feet, self.speed, self.near)
-        return True
+        return RUNNING
 
 
 @kernel
 def _is_spotted(mob: Mob, by: Mob) -> bool:
     bearing = yaw_of(mob.position.x - by.position.x, mob.position.z - by.position.z)
-    return abs((bearing - by.rotation.head_yaw + 180) % 360 - 180) < NOTICED and can_see(by, mob)
+    return abs((bearing - by.rotation.head_yaw + 180) % 360 - 180) < NOTICED and by.can_see(mob)
 
 
-@behaviour(flags=["move", "look"])
-class Peek(Pursues):
+@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET])
+class Peek(_Watches):
     """Steps out of cover, if a step gives it a view of its target, and stands and stares."""
 
     ticks: Ticks = 30
     lean: Distance = 2.0  # the farthest that it steps
     speed: Pace = 0.8
 
-    def start(self, mob: Mob, task: Task) -> None:
-        task.timer = 0  # ticks of staring
+    class State:
+        stared: Int32 = 0  # ticks
+
+    def start(self, mob: Mob, task: Task, state: State) -> None:
+        state.stared = 0
         mob.stop_walking()
-        if mob.target.alive and not can_see(mob, mob.target):
+        if mob.target.alive and not mob.can_see(mob.target):
             _step_out(mob, mob.target.eyes, self.lean, self.speed)
 
-    def tick(self, mob: Mob, task: Task) -> bool:
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         if not mob.target.alive:
-            return False
+            return DONE
         mob.look_at(mob.target.eyes, 20)
-        if mob.walking and (task.ticks >= LEAN_TICKS or can_see(mob, mob.target)):
+        if mob.walking and (task.ticks >= LEAN_TICKS or mob.can_see(mob.target)):
             mob.stop_walking()
-        task.timer += not mob.walking
-        return task.timer <= self.ticks
+        state.stared += not mob.walking
+        return state.stared <= self.ticks
 
 
 @kernel
@@ -100,7 +125,7 @@ def _step_out(mob: Mob, sight: Vec, farthest: float, pace: float) -> None:
     for reach in (farthest / 2, farthest):
         for turn in range(LEAN_DIRECTIONS):
             x, z = math.cos(turn * math.tau / LEAN_DIRECTIONS), math.sin(turn * math.tau / LEAN_DIRECTIONS)
-            place = walk_straight(mob, reach * x, reach * z)
+            place = mob.walk_straight(reach * x, reach * z)
             eyes = Vec(place.x - SHORT * x, place.y + mob.box.eye_height, place.z - SHORT * z)
             if mob.distance_to(place) > SHORT and is_clear(mob.terrain, eyes, sight):
                 mob.walk_to(place, pace)
@@ -117,34 +142,38 @@ class Ponder:
     chin_one_in: Tally = 3
     chin_rest: Ticks = 240  # before it can do so again
 
-    def tick(self, mob: Mob, task: Task) -> bool:
-        """`timer` counts ticks of stillness, and `count` is the tick from which it may raise its hand."""
-        now, pose = mob.clock.tick, mob.pose
-        if not (_is_still(mob) and holds(mob, self.during)):
-            _stop_pondering(mob, task)
-            return True
-        task.timer += 1
-        # The roll is a hash, and no draw: the mob's random numbers are left as they were.
-        rolled = task.timer == self.chin_after and now >= task.count and (mix(0, mob.id) + now) % self.chin_one_in == 0
-        if rolled and not (mob.equipment.chest or mob.equipment.off_hand):
-            task.count = now + self.chin_rest
-            mob.show(CHIN, FOREVER)
-        elif task.timer >= self.tilt_after and (not pose.action or now >= pose.started + pose.ticks):
-            mob.show(TILT, FOREVER)
-        return True
+    class State:
+        still: Int32 = 0  # ticks
+        chin_from: Int32 = 0  # the tick from which it may raise its hand
 
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        _stop_pondering(mob, task)
+    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+        now, pose = mob.clock.tick, mob.pose
+        if not (_is_still(mob) and mob.holds(self.during)):
+            _stop_pondering(mob, state)
+            return RUNNING
+        state.still += 1
+        # The roll is a hash, and no draw: the mob's random numbers are left as they were.
+        lucky = (mix(0, mob.id) + now) % self.chin_one_in == 0
+        due = state.still == self.chin_after and now >= state.chin_from
+        if lucky and due and not (mob.equipment.chest or mob.equipment.off_hand):
+            state.chin_from = now + self.chin_rest
+            mob.show(CHIN, FOREVER)
+        elif state.still >= self.tilt_after and (not pose.action or now >= pose.started + pose.ticks):
+            mob.show(TILT, FOREVER)
+        return RUNNING
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool, state: State) -> None:
+        _stop_pondering(mob, state)
 
 
 @kernel
 def _is_still(mob: Mob) -> bool:
     dry = mob.contact.on_ground and mob.contact.water_depth == 0
-    return dry and length(mob.velocity.x, 0.0, mob.velocity.z) < STILL * keep_of(mob)
+    return dry and length(mob.velocity.x, 0.0, mob.velocity.z) < STILL * mob.inertia
 
 
 @kernel
-def _stop_pondering(mob: Mob, task: Task) -> None:
-    task.timer = 0
+def _stop_pondering(mob: Mob, state: Ponder.State) -> None:
+    state.still = 0
     if mob.pose.action in (TILT, CHIN):
         mob.show(0, 0)

@@ -1,13 +1,11 @@
 """Placing blocks, from two stocks: scaffold for pillars and bridges, and tactical for cover and traps."""
 
-from ....components.taking import BlockRefund
-from ....ecs import Column, Phase, Requests, kernel, system
-from ....systems.api.taking import box_of_cell, is_obstructed, swap_block
-from ....systems.combat.melee import ATTACK, SWING_TICKS
-from ....terrain import AIR, LAVA, Block, Cell
-from ....terrain.geometry import grown, overlap
+from mobkit import Cell, Column, Phase, Requests, kernel, system
+from mobkit.components import ReplacementLost
+from mobkit.terrain import AIR, LAVA, Block, Box, body_box, foot_of, grown, overlap
+
 from .components import MAX_SCAFFOLD, MAX_TACTICAL, Ice, Laid
-from .view import Excavator, cell_at
+from .excavator import Excavator, cell_at
 
 
 @kernel
@@ -19,14 +17,14 @@ def gives_way(block: Block) -> bool:
 @kernel
 def can_place(mob: Excavator, cell: Cell) -> bool:
     """Whether a cell would take a block, and has nobody in it."""
-    return is_vacant(mob, cell) and not overlap(mob.bounds, box_of_cell(cell))
+    return is_vacant(mob, cell) and not overlap(mob.bounds, _box_of(cell))
 
 
 @kernel
 def is_vacant(mob: Excavator, cell: Cell) -> bool:
     """The same, leaving the mob itself out of account."""
     inside = mob.terrain.has_cell(cell.x, cell.y, cell.z)
-    return inside and gives_way(mob.terrain.block_at(cell.x, cell.y, cell.z)) and not is_obstructed(mob, cell)
+    return inside and gives_way(mob.terrain.block_at(cell.x, cell.y, cell.z)) and not mob.is_occupied(foot_of(cell))
 
 
 @kernel
@@ -58,7 +56,7 @@ def place_scaffold(mob: Excavator, cell: Cell, state: int) -> bool:
     ice, underfoot = mob.ice, grown(mob.bounds, 0.0, 1.5, 0.0)
     for index in range(ice.count if ice.scaffold >= mob.digger.scaffold_ice and mob.digger.recycles else 0):
         laid = ice.blocks[index]
-        if not laid.tactical and not overlap(underfoot, box_of_cell(_cell_of(laid))):
+        if not laid.tactical and not overlap(underfoot, _box_of(_cell_of(laid))):
             _take_back(mob, laid)
             forget_lost_ice(mob)
             break
@@ -105,18 +103,26 @@ def forget_lost_ice(mob: Excavator) -> None:
 
 
 @system(Phase.LIFE, after="swap_blocks", before="take_items", precompile=False)
-def refund_blocks(refunds: Requests[BlockRefund], mobs: Column[Excavator]) -> None:
+def refund_blocks(losses: Requests[ReplacementLost], mobs: Column[Excavator]) -> None:
     """Of the diggers that lay a block in one cell in one tick, all but the first get theirs back."""
-    for refund in refunds:
-        mob = mobs[0].find(refund.builder)
-        for index in range(mob.ice.count - 1 if mob.exists and mob.has(Ice) else -1, -1, -1):
-            laid = mob.ice.blocks[index]
-            if _cell_of(laid) == Cell(refund.x, refund.y, refund.z):
-                mob.digging.tactical_used -= laid.tactical
-                mob.digging.placed -= not laid.tactical
-                laid.block = 0
-                forget_lost_ice(mob)
-                break
+    for lost in losses:
+        mob = mobs[0].find(lost.entity)
+        if not (mob.exists and mob.has(Ice) and _refund(mob, lost)):
+            again = mobs[0].emit(ReplacementLost)
+            again.entity, again.x, again.y, again.z, again.block = lost.entity, lost.x, lost.y, lost.z, lost.block
+
+
+@kernel
+def _refund(mob: Excavator, lost: ReplacementLost) -> bool:
+    for index in range(mob.ice.count - 1, -1, -1):
+        laid = mob.ice.blocks[index]
+        if laid.block == lost.block and _cell_of(laid) == Cell(lost.x, lost.y, lost.z):
+            mob.digging.tactical_used -= laid.tactical
+            mob.digging.placed -= not laid.tactical
+            laid.block = 0
+            forget_lost_ice(mob)
+            return True
+    return False
 
 
 @kernel
@@ -135,15 +141,15 @@ def _lay(mob: Excavator, cell: Cell, state: int, tactical: bool) -> bool:
     laid = ice.blocks[ice.count]
     laid.x, laid.y, laid.z, laid.block, laid.tactical = cell.x, cell.y, cell.z, blocks[state].name, tactical
     ice.count, ice.scaffold = ice.count + 1, ice.scaffold + (not tactical)
-    swap_block(mob, cell, state).builder = mob.id  # A block under a jump cannot wait for an answer.
-    mob.show(ATTACK, SWING_TICKS)
+    mob.replace_block(foot_of(cell), state)  # A block under a jump cannot wait for an answer.
+    mob.swing()
     return True
 
 
 @kernel
 def _take_back(mob: Excavator, laid: Laid) -> None:
     if _still_stands(mob, laid):
-        swap_block(mob, _cell_of(laid), AIR)
+        mob.replace_block(foot_of(_cell_of(laid)), AIR)
     laid.block = 0
 
 
@@ -155,3 +161,8 @@ def _still_stands(mob: Excavator, laid: Laid) -> bool:
 @kernel
 def _cell_of(laid: Laid) -> Cell:
     return cell_at(laid.x, laid.y, laid.z)
+
+
+@kernel
+def _box_of(cell: Cell) -> Box:
+    return body_box(foot_of(cell), 1.0, 1.0)

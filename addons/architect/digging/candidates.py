@@ -1,11 +1,11 @@
 """Choosing a block to break. Each is proposed with an intent, and each gets an outcome, even if it is never reached."""
 
-from ....ecs import kernel
-from ....terrain import Cell
+from mobkit import Cell, kernel
+
 from .building import owns
 from .components import MAX_CANDIDATES, BreakCandidate, BreakConsidered, Intent, Job, Outcome
+from .excavator import Excavator, cell_at
 from .mining import blacklist, breakability, is_blacklisted, mine, mined_cell
-from .view import Excavator, cell_at
 
 RETRIES = 4  # how often in a row it breaks a cell that keeps filling up
 
@@ -28,7 +28,7 @@ def propose(mob: Excavator, cell: Cell, intent: int, obstructs: bool) -> None:
 
 @kernel
 def choose(mob: Excavator) -> bool:
-    """CheckRunner the candidates in order, and start on the first that will do. Says whether there was one."""
+    """Judge the candidates in order, and start on the first that will do. Says whether there was one."""
     mining, chosen, deferred = mob.mining, -1, -1
     for index in range(mining.count):
         candidate = mining.candidates[index]

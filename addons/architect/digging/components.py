@@ -6,8 +6,23 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
-from ....components.navigation import Waypoint
-from ....ecs import NOBODY, Column, Float32, Int8, Int16, Int32, Symbol, component, event, fixed, record
+from mobkit import (
+    NOBODY,
+    Blocks,
+    BlockState,
+    Column,
+    Float32,
+    Int8,
+    Int16,
+    Int32,
+    Symbol,
+    Ticks,
+    component,
+    event,
+    fixed,
+    record,
+)
+from mobkit.components import Waypoint
 
 MAX_SCAFFOLD, MAX_TACTICAL = 80, 16
 MAX_STEPS = 32
@@ -15,7 +30,6 @@ MAX_CANDIDATES = 16
 MAX_BLACKLISTED = 6
 POOL_NODES = 2**19  # for all the searches of a world
 
-Ticks: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=1_000_000_000)]
 Handle: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=POOL_NODES - 1)]  # of a node; 0 is none
 
 
@@ -84,7 +98,7 @@ class Outcome(IntEnum):
     SELECTED_FALLBACK = 12
 
 
-class Result(IntEnum):
+class BreakResult(IntEnum):
     """How an attempt to break a block ended."""
 
     DESTROYED = 0
@@ -139,6 +153,7 @@ class Spot:
 class Digging:
     """How a digger is getting on."""
 
+    internal = True
     engine_only = ("block", "protects", "last_resort")
 
     phase: ApproachPhase = ApproachPhase.IDLE
@@ -151,9 +166,9 @@ class Digging:
     wished_at: int = -1  # the tick on which a behaviour last asked for the approach
     pace: Float32 = 1.0  # these five are that behaviour's parameters, and last for the tick
     within: Float32 = 0.0
-    block: Int32 = 0
-    protects: Int32 = 0
-    last_resort: Int32 = 0
+    block: BlockState = 0
+    protects: Blocks = 0
+    last_resort: Blocks = 0
     errand: Errand = Errand.NONE
     asked_at: int = 0
     refusals: Int8 = 0  # how many of its latest questions found no walk
@@ -180,6 +195,7 @@ class BreakCandidate(Spot):
 class Mining:
     """The block that a digger is breaking, and those that it chose it from."""
 
+    internal = True
     engine_only = ("count", "bans")
 
     x: Int32 = 0
@@ -209,6 +225,7 @@ class Laid(Spot):
 class Ice:
     """The blocks that a digger has placed, oldest first."""
 
+    internal = True
     engine_only = True
 
     count: Annotated[int, np.int16, Interval(ge=0, le=MAX_SCAFFOLD + MAX_TACTICAL)] = 0
@@ -228,6 +245,7 @@ class ItineraryStop(Spot):
 class Itinerary:
     """The next cells of the route to which a digger is committed."""
 
+    internal = True
     engine_only = True
 
     x: Int32 = 0  # its anchor: the cell that it is in, or is walking to. Plans start there
@@ -237,13 +255,14 @@ class Itinerary:
     count: Annotated[int, np.int8, Interval(ge=0, le=MAX_STEPS)] = 0
     next: Annotated[int, np.int8, Interval(ge=0, le=MAX_STEPS)] = 0  # the stop after the anchor
     stops: Column[ItineraryStop] = fixed(MAX_STEPS)
-    hold: Column[Waypoint] = fixed(1)  # how it keeps its place while it works
+    hold: Column[Waypoint] = fixed(1)  # unused, but older saves have it
 
 
 @component
 class Replanning:
     """One D* Lite search. Its nodes are in the world's pool."""
 
+    internal = True
     engine_only = True
 
     finding: Finding = Finding.NONE
@@ -296,8 +315,4 @@ class BreakEnded:
     z: int = 0
     block: Symbol = 0
     intent: Intent = Intent.UNSPECIFIED
-    result: Result = Result.DESTROYED
-
-
-# A mob gets all of these with any behaviour that digs or builds.
-DIGGING = (Digger, Digging, Mining, Ice, Itinerary, Replanning)
+    result: BreakResult = BreakResult.DESTROYED

@@ -6,15 +6,14 @@ differ are queued. A block edit changes some offers, and only what follows from 
 
 import math
 
-from ....ecs import kernel
-from ....terrain import Cell
-from ....terrain.geometry import SIDE_X, SIDE_Z
-from ....terrain.voxels import JOURNAL
+from mobkit import Cell, kernel
+from mobkit.terrain import SIDE_X, SIDE_Z
+
 from .components import POOL_NODES, Finding
+from .excavator import Excavator, cell_at
 from .moves import HIGHEST, STEP, deepest, edge_between, estimate
 from .node_pool import FAR, Vertex
 from .standing import stance_at
-from .view import Excavator, cell_at
 
 MAX_NODES = 65_536  # in one search
 RADIUS, MARGIN = 64, 16  # it keeps within the first of the goal, or within the second beyond the mob
@@ -188,7 +187,7 @@ def repair(mob: Excavator, budget: int) -> int:
             min(high.x + across, search.goal_x + reach), high.y + up, min(high.z + across, search.goal_z + reach)
         )
         cells = max(last.x - first.x, 0) * (last.y - first.y) * max(last.z - first.z, 0)
-        if terrain.revision - search.revision > JOURNAL or cells > LARGEST_REPAIR:
+        if search.revision + 1 < terrain.oldest_edit() or cells > LARGEST_REPAIR:
             begin(mob, start_of(mob), goal_of(mob))
             break
         work += _recost(mob, first, last) + cells // 256

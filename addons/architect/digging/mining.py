@@ -2,17 +2,17 @@
 
 import math
 
-from ....components import TICKS_PER_SECOND
-from ....ecs import kernel
-from ....systems.combat.melee import ATTACK, SWING_TICKS
-from ....terrain import LAVA, Block, Cell, PathType, Vec
-from ....terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, distance
+from mobkit import Cell, Vec, kernel
+from mobkit.components import TICKS_PER_SECOND
+from mobkit.terrain import DOWN, FACE_X, FACE_Y, FACE_Z, LAVA, Block, PathType, distance
+
 from .building import owns
-from .components import MAX_BLACKLISTED, BreakEnded, Intent, Job, Outcome, Result
-from .view import Excavator, cell_at
+from .components import MAX_BLACKLISTED, BreakEnded, BreakResult, Intent, Job, Outcome
+from .excavator import Excavator, cell_at
 
 WITH_TOOL, BY_HAND, AT_ONCE = 0.975, 6.5, 0.13  # seconds for each point of hardness, and for none
 LEAST_TICKS, MOST_TICKS = 4, 300
+SWING_TICKS = 6
 
 
 @kernel
@@ -37,14 +37,14 @@ def breakability(mob: Excavator, cell: Cell) -> int:
         return Outcome.UNBREAKABLE.value
     if block.hardness >= mob.digger.hardest:
         return Outcome.TOO_HARD.value
-    if mob.registry.lists_name(mob.digging.protects, block.name):
+    if mob.is_among(block.name, mob.digging.protects):
         return Outcome.PROTECTED.value
     for face in range(6):
         # Water that it let in would be a current, which a walker cannot wade against.
         other = terrain.block_at(x + FACE_X[face], y + FACE_Y[face], z + FACE_Z[face])
         if is_fiery(other) or (other.fluid != 0 and face != DOWN):
             return Outcome.EXPOSES_HAZARD.value
-    if terrain.block_at(x, y + 1, z).falls or mob.registry.lists_name(mob.digging.last_resort, block.name):
+    if terrain.block_at(x, y + 1, z).falls or mob.is_among(block.name, mob.digging.last_resort):
         return Outcome.LAST_RESORT_DEFERRED.value
     return Outcome.SELECTED.value
 
@@ -88,7 +88,7 @@ def mine(mob: Excavator, cell: Cell, intent: int = Intent.UNSPECIFIED.value) -> 
         return False
     allowed = breakability(mob, cell) >= Outcome.LAST_RESORT_DEFERRED
     if at_work and not (allowed and mined_cell(mob) == cell and mining.block == block.name):
-        end_attempt(mob, Result.IMMUNE if mined_cell(mob) == cell and not allowed else Result.RELEASED)
+        end_attempt(mob, BreakResult.IMMUNE if mined_cell(mob) == cell and not allowed else BreakResult.RELEASED)
     if not allowed:
         return False
     if mob.digging.job != Job.MINING:
@@ -97,7 +97,7 @@ def mine(mob: Excavator, cell: Cell, intent: int = Intent.UNSPECIFIED.value) -> 
         mining.intent, mining.block, mining.ticks, mining.needed = intent, block.name, 0, mining_ticks(mob, block)  # pyright: ignore
         mob.digging.job = Job.MINING
     if mining.ticks % SWING_TICKS == 0:
-        mob.show(ATTACK, SWING_TICKS)
+        mob.swing()
     look_at_cell(mob, cell)
     mining.worked_at = mob.clock.tick
     if mining.ticks == mining.needed - 2:
@@ -115,9 +115,9 @@ def review_attempt(mob: Excavator) -> bool:
         return False
     gone = mob.terrain.block_at(cell.x, cell.y, cell.z).name != mining.block
     if mining.ticks >= mining.needed:
-        end_attempt(mob, Result.DESTROYED if gone else Result.DESTROY_REJECTED)
+        end_attempt(mob, BreakResult.DESTROYED if gone else BreakResult.DESTROY_REJECTED)
     elif gone or mining.worked_at < mob.clock.tick - 1:
-        end_attempt(mob, Result.ALREADY_CLEAR if gone else Result.RELEASED)
+        end_attempt(mob, BreakResult.ALREADY_CLEAR if gone else BreakResult.RELEASED)
     return mob.digging.job == Job.NONE
 
 
@@ -128,11 +128,11 @@ def end_attempt(mob: Excavator, result: int) -> None:
     news.x, news.y, news.z = cell
     news.entity, news.block, news.intent, news.result = mob.id, mining.block, mining.intent, result  # pyright: ignore
     digging.job, mining.unplanned = Job.NONE, False
-    if result == Result.DESTROYED:
+    if result == BreakResult.DESTROYED:
         mining.repeats = min(mining.repeats + 1, 100)
         if not owns(mob, cell, mining.block):
             digging.broken, digging.fruitless = digging.broken + 1, 0
-    elif result == Result.IMMUNE or result == Result.DESTROY_REJECTED:
+    elif result == BreakResult.IMMUNE or result == BreakResult.DESTROY_REJECTED:
         blacklist(mob, cell)
 
 

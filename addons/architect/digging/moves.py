@@ -10,21 +10,16 @@ backward does not spread into the rock and the air beside its route, which would
 import math
 from typing import NamedTuple
 
-from ....components import TICKS_PER_SECOND
-from ....ecs import kernel
-from ....systems.navigation.moves import climb
-from ....systems.navigation.obstacles import HEADROOM
-from ....systems.navigation.path_types import types_nearby, types_within, worst_penalty
-from ....systems.navigation.penalties import ON_TOP_OF, SOLID_TYPES
-from ....systems.navigation.walk_evaluator import stride
-from ....terrain import Box, Cell, PathType, Vec
-from ....terrain.geometry import EPSILON, cells_of, swept
+from mobkit import Cell, Vec, kernel
+from mobkit.components import TICKS_PER_SECOND
+from mobkit.terrain import EPSILON, Box, cells_of, swept
+
 from .building import gives_way, has_scaffold
 from .components import Outcome, Passage
+from .excavator import Excavator
 from .mining import MOST_TICKS, breakability, is_blacklisted, is_fiery, mining_seconds
 from .node_pool import FAR
 from .standing import FLOOR, HELD, NOTHING, OUTSIDE, Stance, body_at, intrudes, is_real
-from .view import Excavator
 
 # Costs are whole hundredths of a block, so that equal routes tie exactly.
 STEP = 100
@@ -58,7 +53,7 @@ def estimate(start: Cell, end: Cell) -> int:
 @kernel
 def deepest(mob: Excavator) -> int:
     """How many cells one move can fall: into water, it is a little more than a safe drop."""
-    return math.ceil(mob.search.profile.drop) + 1
+    return math.ceil(mob.limits.drop) + 1
 
 
 @kernel
@@ -78,13 +73,13 @@ def edge_between(mob: Excavator, start: Stance, end: Stance) -> Edge:
 
 @kernel
 def _walk(mob: Excavator, start: Stance, end: Stance, upright: bool) -> Edge:
-    profile, rise = mob.search.profile, end.feet.y - start.feet.y
+    rise = end.feet.y - start.feet.y
     if upright:
-        step = climb(profile, mob.terrain, start.feet, 1 if rise > 0 else -1)
+        step = mob.try_climb(start.feet, rise > 0)
         if rise < 0 and step.penalty >= 0 and step.y >= start.cell.y:
-            step = climb(profile, mob.terrain, Vec(start.feet.x, step.y, start.feet.z), -1)
+            step = mob.try_climb(Vec(start.feet.x, step.y, start.feet.z), False)
     else:
-        step = stride(profile, mob.terrain, start.feet, start.support == HELD, end.feet.x, end.feet.z)
+        step = mob.try_stride(start.feet, end.feet.x, end.feet.z, start.support == HELD)
     if step.penalty < 0 or math.floor(step.y + EPSILON) != end.cell.y:
         return _no_edge()
     return Edge(_effort(rise) + int(STEP * min(step.penalty, MOST_PENALTY)), Passage.WALK.value)
@@ -98,10 +93,10 @@ def _effort(rise: float) -> int:
 @kernel
 def _tunnel(mob: Excavator, start: Stance, end: Stance, both_real: bool) -> Edge:
     """Across, through whatever is in the way, and over a new floor if there is none."""
-    profile, rise = mob.search.profile, end.feet.y - start.feet.y
-    highest = start.cell.y + 1 - start.feet.y if start.support == HELD else max(profile.jump, profile.step)
+    limits, rise = mob.limits, end.feet.y - start.feet.y
+    highest = start.cell.y + 1 - start.feet.y if start.support == HELD else max(limits.jump, limits.step)
     bridges = end.support == NOTHING
-    if rise > highest + EPSILON or -rise > profile.drop + EPSILON:
+    if rise > highest + EPSILON or -rise > limits.drop + EPSILON:
         return _no_edge()
     # Only a swimmer lays a block and then climbs onto it.
     if bridges and not (mob.digger.bridge and (rise <= 0 or start.support == HELD) and _can_floor(mob, end)):
@@ -117,7 +112,7 @@ def _tunnel(mob: Excavator, start: Stance, end: Stance, both_real: bool) -> Edge
 def _pillar(mob: Excavator, start: Stance, end: Stance) -> Edge:
     """Jump, and put a block where the feet were."""
     terrain, (x, y, z) = mob.terrain, start.cell
-    jumps = start.support != HELD and mob.search.profile.jump >= 1 and terrain.block_at(x, y - 1, z).jump_factor >= 1
+    jumps = start.support != HELD and mob.limits.jump >= 1 and terrain.block_at(x, y - 1, z).jump_factor >= 1
     if not (mob.digger.scaffold and has_scaffold(mob) and jumps and terrain.has_cell(x, y, z)):
         return _no_edge()
     work, blocks = _clearing(mob, start, end)
@@ -149,7 +144,7 @@ def _shaft(mob: Excavator, start: Stance, end: Stance) -> Edge:
     if not mob.digger.dig_down or start.support != FLOOR or depth > mob.digger.max_depth:
         return _no_edge()
     lays = end.support == NOTHING
-    if fall > mob.search.profile.drop + EPSILON or (lays and not (mob.digger.bridge and _can_floor(mob, end))):
+    if fall > mob.limits.drop + EPSILON or (lays and not (mob.digger.bridge and _can_floor(mob, end))):
         return _no_edge()
     work, blocks = _clearing(mob, start, end)
     if work == FAR or blocks == 0 or (end.cell.y < start.cell.y - 1 and (lays or blocks > 1)):
@@ -172,7 +167,7 @@ def _can_floor(mob: Excavator, stance: Stance) -> bool:
 def way_between(mob: Excavator, start: Stance, end: Vec) -> tuple[Box, Box, Box]:
     """The space that a body needs: up at the start, across at the higher level, and down at the end."""
     feet, crest = start.feet, max(start.feet.y, end.y)
-    spare = HEADROOM * (start.support == HELD and end.y <= feet.y)
+    spare = mob.limits.bobbing * (start.support == HELD and end.y <= feet.y)
     up = swept(body_at(mob, feet), 0.0, crest - feet.y + spare, 0.0)
     across = swept(body_at(mob, Vec(feet.x, crest, feet.z)), end.x - feet.x, spare, end.z - feet.z)
     return up, across, swept(body_at(mob, end), 0.0, crest - end.y, 0.0)
@@ -192,7 +187,7 @@ def is_in_the_way(mob: Excavator, cell: Cell, way: tuple[Box, Box, Box]) -> bool
 @kernel
 def _clearing(mob: Excavator, start: Stance, end: Stance) -> tuple[int, int]:
     """The cost of a move's blocks and hazards, or FAR; and how many blocks it mines that the start did not need."""
-    profile, terrain, way = mob.search.profile, mob.terrain, way_between(mob, start, end.feet)
+    terrain, way = mob.terrain, way_between(mob, start, end.feet)
     before, after = body_at(mob, start.feet), body_at(mob, end.feet)
     work, blocks = LAYING * (start.support == NOTHING) - LAYING * (end.support == NOTHING), 0
     first, last = cells_along(way)
@@ -200,7 +195,7 @@ def _clearing(mob: Excavator, start: Stance, end: Stance) -> tuple[int, int]:
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
                 cell, block = Cell(x, y, z), terrain.block_at(x, y, z)
-                if block.fluid and (block.fluid_amount < 8 or block.fluid_falls) and not profile.swims_upstream:
+                if block.fluid and (block.fluid_amount < 8 or block.fluid_falls) and not mob.limits.swims_upstream:
                     return FAR, 0
                 if block.box_count and is_in_the_way(mob, cell, way):
                     price = _price(mob, cell)
@@ -209,11 +204,7 @@ def _clearing(mob: Excavator, start: Stance, end: Stance) -> tuple[int, int]:
                     work += 0 if intrudes(mob, cell, after) else price
                     blocks += not intrudes(mob, cell, before)
                     work += CAVE_IN * (terrain.block_at(x, y + 1, z).falls and _is_overhead(cell, before))
-    types = types_within(terrain, way[2]) | types_nearby(profile, terrain, end.feet)
-    floor = ON_TOP_OF[terrain.block_at(end.cell.x, end.cell.y - 1, end.cell.z).path]
-    if end.support == FLOOR and not SOLID_TYPES >> floor & 1:
-        types |= 1 << floor
-    penalty = worst_penalty(profile, types & ~(1 << PathType.OPEN.value), 0)
+    penalty = mob.penalty_at(end.feet, max(start.feet.y - end.feet.y, 0.0), end.support == FLOOR)
     return (FAR, 0) if penalty < 0 else (work + int(STEP * min(penalty, MOST_PENALTY)), blocks)
 
 

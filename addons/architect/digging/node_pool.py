@@ -8,8 +8,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from ....ecs import NOBODY, Array, Column, InputError, Int32, Resource, World, kernel, layout_of, record
-from ....terrain import Cell
+from mobkit import NOBODY, Array, Cell, Column, InputError, Int32, Resource, World, kernel, record, record_array
+
 from .components import POOL_NODES, Handle, Replanning
 
 FAR = 2**30  # the cost of no route
@@ -51,7 +51,7 @@ class NodePool(Resource):
 
     def __init__(self) -> None:
         self.budget, self.count = 1200, 1
-        self.nodes = layout_of(Vertex).zeros(POOL_NODES)
+        self.nodes = record_array(Vertex, POOL_NODES)
         self.first, self.chained = np.zeros(_BUCKETS, np.int32), np.zeros(POOL_NODES, np.int32)
 
     def restored(self, world: World) -> None:
@@ -64,6 +64,11 @@ class NodePool(Resource):
         fits = len(self.nodes) == POOL_NODES and 0 <= self.live < self.count <= POOL_NODES
         if not fits or any(np.min(link) < 0 or np.max(link) >= self.count for link in links):
             raise InputError("the nodes of its searches are damaged")
+        # The free nodes make one chain, and the others are counted, so the pool cannot overflow.
+        nodes = self.nodes[: self.count]
+        free = np.flatnonzero(nodes["owner"] == NOBODY)[1:]
+        if sorted([self.free, *nodes["older"][free].tolist()]) != [0, *free] or self.live != len(nodes) - len(free) - 1:
+            raise InputError("damaged: the nodes of its searches do not add up")
 
     @kernel
     def rehash(self) -> None:

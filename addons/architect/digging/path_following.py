@@ -1,18 +1,16 @@
 """Following an itinerary. Ordinary navigation walks each stretch of it, and the mob works where one ends."""
 
-from ....components import Ending, Status
-from ....ecs import kernel
-from ....systems.api.body import Body
-from ....systems.navigation.following.steering import release_keys
-from ....terrain import Cell
-from ....terrain.geometry import distance
+from mobkit import Body, Cell, kernel
+from mobkit.components import Ending, Status
+from mobkit.terrain import distance
+
 from .candidates import begin_choice, choose_unplanned, propose
 from .components import Errand, Finding, Intent, Job, Passage
 from .dstar import goal_of
+from .excavator import Excavator
 from .mining import blacklist
 from .moves import edge_between
 from .standing import HELD, Stance, footing_near, is_real, stance_at
-from .view import Excavator
 from .work_step import hiding_wall, hold_place, work
 
 LEG = 8  # the most cells in one stretch
@@ -52,10 +50,8 @@ def tear_up(mob: Excavator) -> None:
 
 @kernel
 def halt(mob: Excavator) -> None:
-    mob.stop_walking()
+    mob.stand_still()
     mob.digging.errand = Errand.NONE
-    if not mob.walking:
-        release_keys(mob)
 
 
 @kernel

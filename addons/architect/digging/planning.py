@@ -1,15 +1,14 @@
 """Shares each tick's expansions among the diggers, and keeps their searches and itineraries up to date."""
 
-from ....ecs import Column, Phase, Rows, kernel, mix, system
-from ....systems.navigation.following.path_following import follow_routes
-from ....terrain import Cell
+from mobkit import Cell, Column, Phase, Rows, kernel, mix, system
+
 from .building import has_scaffold
 from .components import MAX_STEPS, POOL_NODES, Finding, Job, Replanning
 from .dstar import advance, begin, goal_of, has_room, move_start, place_of, repair, start_of
+from .excavator import Excavator, cell_at
 from .moves import edge_between
 from .node_pool import FAR
 from .standing import is_real, stance_at
-from .view import Excavator, cell_at
 
 KEPT_TICKS = 100  # how long a search is kept for a mob that has turned to something else
 MOST_HASTE = 16
@@ -17,7 +16,7 @@ SWEEP = 512  # nodes a tick whose owners are looked for
 MOST_SHIFT = 2**24
 
 
-@system(Phase.NAVIGATE, after=follow_routes)
+@system(Phase.NAVIGATE, after="follow_routes")
 def plan_digging(rows: Rows, mobs: Column[Excavator]) -> None:
     """Diggers take turns. Whoever the budget does not stretch to is first on the next tick."""
     pool = mobs[rows[0]].pool
@@ -38,7 +37,7 @@ def plan_digging(rows: Rows, mobs: Column[Excavator]) -> None:
 @kernel
 def _plan(mob: Excavator, budget: int) -> int:
     search, work = mob.replanning, 0
-    mob.take_shape()
+    mob.begin_planning()
     rules = _hash_rules(mob)
     if search.finding == Finding.NONE or search.rules != rules or search.shift > MOST_SHIFT:
         search.rules = rules
@@ -119,22 +118,20 @@ def _write_itinerary(mob: Excavator) -> None:
 @kernel
 def _hash_rules(mob: Excavator) -> int:
     """A hash of all that the costs of moves depend on, apart from the terrain."""
-    digger, body, lists = mob.digger, mob.search.profile, mob.registry.lists
+    digger, body, half, height = mob.digger, mob.limits, 0.5 * mob.box.width, 1.0 * mob.box.height
     rules = mix(mob.mining.bans, mob.replanning.level)
     for switch in (digger.breach, digger.dig_down, digger.scaffold, digger.bridge, has_scaffold(mob)):
         rules = mix(rules, switch)
     for switch in (body.floats, body.ladders, body.doors, body.swims_upstream):
         rules = mix(rules, switch)
-    for size in (digger.mining_speed, digger.hardest, body.half, body.height, body.step, body.jump, body.drop):
+    for size in (digger.mining_speed, digger.hardest, half, height, body.step, body.jump, body.drop):
         rules = mix(rules, int(1024 * size))
-    for kind in range(len(body.penalties)):
-        rules = mix(rules, int(1024 * body.penalties[kind]))
-    for first in (mob.digging.protects, mob.digging.last_resort):
+    for kind in range(len(mob.navigator.penalties)):
+        rules = mix(rules, int(1024 * mob.navigator.penalties[kind]))
+    for blocks in (mob.digging.protects, mob.digging.last_resort):
         rules = mix(rules, digger.max_depth)  # Here, it also marks where each list begins.
-        for index in range(first, len(lists)):
-            if lists[index] == 0:
-                break
-            rules = mix(rules, lists[index])
+        for name in mob.names_in(blocks):
+            rules = mix(rules, name)
     return rules
 
 

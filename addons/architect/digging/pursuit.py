@@ -1,20 +1,18 @@
 """Takes each digger to its target: by an ordinary walk where a fair one exists, and otherwise by its itinerary."""
 
-from ....components import Status
-from ....ecs import Column, Phase, Rows, kernel, system
-from ....systems.api.body import Body
-from ....systems.sensing.targeting import can_see
-from ....terrain import Vec
-from ....terrain.geometry import distance
+from mobkit import Body, Column, Phase, Rows, Vec, kernel, system
+from mobkit.components import Status
+from mobkit.terrain import distance
+
 from .building import forget_lost_ice, melt_all
 from .components import ApproachPhase, Errand, Finding, Job
+from .excavator import ABANDONED, Excavator
 from .mining import mine, mined_cell, review_attempt
 from .moves import STEP, estimate
 from .path_following import follow_itinerary, halt, slip, tear_up
 from .planning import aim_of, plan_digging
 from .standing import cell_under, footing_near
 from .unsticking import digs_out, unstick
-from .view import ABANDONED, Excavator
 from .wading import is_adrift, wade
 from .walk_or_dig import FAR_TICKS, chase, judge_walk, think_twice
 
@@ -72,10 +70,10 @@ def _finish(mob: Excavator) -> None:
 @kernel
 def _pursue(mob: Excavator, target: Body, paused: bool) -> None:
     digging = mob.digging
-    if mob.distance_to(target.feet) <= digging.within and digging.job != Job.BUILDING and can_see(mob, target):
+    if mob.distance_to(target.feet) <= digging.within and digging.job != Job.BUILDING and mob.can_see(target):
         _finish(mob)
         return
-    mob.take_shape()
+    mob.begin_planning()
     if digging.phase == ApproachPhase.IDLE:
         digging.phase, digging.asked_at = ApproachPhase.WALKING, -FAR_TICKS
         halt(mob)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .... import World
-from ....components import BoundingBox
-from ....terrain import Cell
+from mobkit import Cell, World
+from mobkit.components import BoundingBox
+
 from .components import Digging, Ice, Intent, Itinerary, Job, Mining, Outcome, Passage, Replanning
 from .moves import STEP
 from .node_pool import FAR, NodePool

@@ -3,12 +3,10 @@
 import math
 from typing import NamedTuple
 
-from ....ecs import kernel
-from ....systems.navigation.obstacles import AFLOAT, HAIR
-from ....systems.navigation.walk_evaluator import stride
-from ....terrain import WATER, Box, Cell, Vec
-from ....terrain.geometry import EPSILON, body_box, cells_of, distance, meet, overlap
-from .view import Excavator
+from mobkit import Cell, Vec, kernel
+from mobkit.terrain import EPSILON, WATER, Box, body_box, cells_of, distance, overlap
+
+from .excavator import Excavator
 
 # What bears the body.
 FLOOR, HELD, NOTHING, OUTSIDE = range(4)
@@ -36,8 +34,8 @@ def body_at(mob: Excavator, feet: Vec) -> Box:
 @kernel
 def stance_at(mob: Excavator, cell: Cell) -> Stance:
     """The body is where A* would put it: on the lattice where it takes up the fewest cells."""
-    profile, terrain, (x, y, z) = mob.search.profile, mob.terrain, cell
-    feet = Vec(profile.aligned(x + 0.25), float(y), profile.aligned(z + 0.25))
+    limits, terrain, (x, y, z) = mob.limits, mob.terrain, cell
+    feet = Vec(mob.on_lattice(x + 0.25), float(y), mob.on_lattice(z + 0.25))
     if not (terrain.has_column(x, z) and terrain.y0 < y <= terrain.y1):
         return Stance(cell, feet, OUTSIDE, False)
     inner = _highest_top(mob, feet, y)
@@ -45,12 +43,12 @@ def stance_at(mob: Excavator, cell: Cell) -> Stance:
         return Stance(cell, Vec(feet.x, inner, feet.z), FLOOR, False)
     block, under = terrain.block_at(x, y, z), _highest_top(mob, feet, y - 1)
     height, support = (under, FLOOR) if under > y - EPSILON else (feet.y, NOTHING)
-    if block.fluid == WATER and profile.floats and block.box_count == 0:
+    if block.fluid == WATER and limits.floats and block.box_count == 0:
         if terrain.block_at(x, y + 1, z).fluid:
             support = min(support, HELD)
-        elif block.fluid_amount == 8 and not is_blocked(mob, body_at(mob, Vec(feet.x, y + AFLOAT, feet.z))):
-            height, support = max(height, y + AFLOAT), HELD
-    elif profile.ladders and (block.climbable or terrain.block_at(x, y - 1, z).climbable):
+        elif block.fluid_amount == 8 and not is_blocked(mob, body_at(mob, Vec(feet.x, y + limits.afloat, feet.z))):
+            height, support = max(height, y + limits.afloat), HELD
+    elif limits.ladders and (block.climbable or terrain.block_at(x, y - 1, z).climbable):
         support = min(support, HELD)
     feet = Vec(feet.x, height, feet.z)
     return Stance(cell, feet, support, block.cube or is_blocked(mob, body_at(mob, feet)))
@@ -59,14 +57,15 @@ def stance_at(mob: Excavator, cell: Cell) -> Stance:
 @kernel
 def _highest_top(mob: Excavator, feet: Vec, y: int) -> float:
     """The highest top of the boxes in one layer of cells that the body is firmly over."""
-    terrain, top, plan = mob.terrain, -math.inf, body_box(feet, max(mob.box.width - 2 * HAIR, HAIR), 1.0)
+    terrain, top, toehold = mob.terrain, -math.inf, mob.limits.toehold
+    plan = body_box(Vec(feet.x, y - 1.0, feet.z), max(mob.box.width - 2 * toehold, toehold), 4.0)
     first, last = cells_of(plan)
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             block = terrain.block_at(x, y, z)
             for number in range(0 if block.opens and mob.navigator.doors else block.box_count):
                 box = terrain.box_of(block, number, x, y, z)
-                if meet(plan.x0, plan.x1, box.x0, box.x1) and meet(plan.z0, plan.z1, box.z0, box.z1):
+                if overlap(plan, box):
                     top = max(top, box.y1)
     return top
 
@@ -95,8 +94,7 @@ def is_blocked(mob: Excavator, space: Box) -> bool:
 @kernel
 def cell_under(mob: Excavator, feet: Vec) -> Cell:
     """The cell of the lattice that is nearest to a place."""
-    profile = mob.search.profile
-    x, z = profile.aligned(feet.x), profile.aligned(feet.z)
+    x, z = mob.on_lattice(feet.x), mob.on_lattice(feet.z)
     return Cell(math.floor(x), math.floor(feet.y + 1e-4), math.floor(z))
 
 
@@ -114,7 +112,7 @@ def footing_near(mob: Excavator, feet: Vec, grounded: bool) -> Cell:
     for x in range(home.x - 1, home.x + 2):
         for z in range(home.z - 1, home.z + 2):
             column = stance_at(mob, Cell(x, home.y, z)).feet
-            step = stride(mob.search.profile, mob.terrain, feet, not grounded, column.x, column.z)
+            step = mob.try_stride(feet, column.x, column.z, not grounded)
             end = Vec(column.x, step.y, column.z)
             gap = distance(feet, end) + abs(end.y - feet.y)
             if step.penalty >= 0 and gap < nearest and is_real(stance_at(mob, cell_under(mob, end))):

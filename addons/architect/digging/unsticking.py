@@ -2,14 +2,14 @@
 
 import math
 
-from ....ecs import kernel
-from ....terrain import Cell, Vec
+from mobkit import Cell, Vec, kernel
+
 from .candidates import begin_choice, choose_unplanned, propose
 from .components import Intent
+from .excavator import Excavator
 from .mining import LEAST_TICKS
 from .moves import is_in_the_way, way_between
 from .standing import FLOOR, Stance, cell_under
-from .view import Excavator
 
 
 @kernel

@@ -2,13 +2,12 @@
 
 import math
 
-from ....components import Status
-from ....ecs import kernel
-from ....systems.physics.currents import flow_at
-from ....terrain import Box, Cell, Vec, is_clear
-from ....terrain.geometry import cells_of, distance, grown, turned, yaw_of
+from mobkit import Cell, Vec, kernel
+from mobkit.components import Status
+from mobkit.terrain import Box, cells_of, distance, grown, is_clear, turned, yaw_of
+
+from .excavator import Excavator
 from .standing import Stance, body_at, cell_under, is_real, stance_at
-from .view import Excavator
 
 BANK_RANGE = 7  # as far as water runs
 TURN = 45.0  # degrees a tick
@@ -17,7 +16,7 @@ TURN = 45.0  # degrees a tick
 @kernel
 def is_adrift(mob: Excavator) -> bool:
     """Whether it is in a current, or in still water that currents cut off, such as a spring."""
-    if mob.contact.water_depth == 0 or mob.search.profile.swims_upstream:
+    if mob.contact.water_depth == 0 or mob.limits.swims_upstream:
         return False
     margin = 1.0 * (mob.route.count <= 1 and mob.route.status == Status.NO_ROUTE)
     return _has_current(mob, grown(mob.bounds, margin, 0.0, margin))
@@ -35,7 +34,7 @@ def _has_current(mob: Excavator, space: Box) -> bool:
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
-                if mob.terrain.block_at(x, y, z).fluid and flow_at(mob.terrain, x, y, z) != Vec(0.0, 0.0, 0.0):
+                if mob.current_at(Vec(x, y, z)) != Vec(0.0, 0.0, 0.0):
                     return True
     return False
 

@@ -2,16 +2,16 @@
 
 import math
 
-from ....components import Ending, Mode, Status
-from ....ecs import kernel
-from ....systems.api.body import Body
-from ....terrain.geometry import distance, length
+from mobkit import Body, kernel
+from mobkit.components import Ending, Mode, Status
+from mobkit.terrain import distance, length
+
 from .candidates import prefer_open_passage
-from .components import ApproachPhase, Errand, Finding, Job, Passage, Result
+from .components import ApproachPhase, BreakResult, Errand, Finding, Job, Passage
+from .excavator import Excavator
 from .mining import end_attempt
 from .moves import STEP
 from .path_following import drop_anchor, halt, is_settled
-from .view import Excavator
 
 DETOUR = 1.5  # a walk within this many times the straight way is taken without a plan
 LEEWAY = 8.0  # blocks by which a walk that it has chosen may grow
@@ -101,7 +101,7 @@ def _settle_on_walk(mob: Excavator) -> None:
     digging, search = mob.digging, mob.replanning
     if digging.job == Job.MINING and mob.mining.ticks < mob.mining.needed and not mob.mining.unplanned:
         prefer_open_passage(mob)
-        end_attempt(mob, Result.RELEASED)
+        end_attempt(mob, BreakResult.RELEASED)
     elif digging.job == Job.BUILDING:
         digging.job = Job.NONE
     digging.phase, digging.plans, digging.walk_limit = ApproachPhase.WALKING, False, digging.walk_length + LEEWAY

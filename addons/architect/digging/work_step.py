@@ -2,20 +2,16 @@
 
 import math
 
-from ....components import Move
-from ....ecs import kernel
-from ....systems.api.body import Body
-from ....systems.navigation.following.steering import release_keys, steer
-from ....terrain import Cell
-from ....terrain.geometry import length, overlap
-from ....terrain.rays import MISS, cast_ray
+from mobkit import Body, Cell, kernel
+from mobkit.terrain import MISS, cast_ray, length
+
 from .building import can_place, is_vacant, owns, place_scaffold
 from .candidates import begin_choice, choose, propose
-from .components import Digging, Intent, Job, Passage, Result
+from .components import BreakResult, Digging, Intent, Job, Passage
+from .excavator import Excavator
 from .mining import blacklist, end_attempt, look_at_cell, mine, mined_cell
 from .moves import blocks_pillar, cells_along, is_in_the_way, way_between
 from .standing import HELD, NOTHING, Stance, body_at, intrudes
-from .view import Excavator
 
 SCAFFOLD_TICKS, BRIDGE_TICKS = 12, 6  # from one block to the next
 CONTACT_ACROSS, CONTACT_UP = 4.25, 3.0  # a wall that hides a target this near is a contact breach
@@ -24,11 +20,7 @@ CONTACT_ACROSS, CONTACT_UP = 4.25, 3.0  # a wall that hides a target this near i
 @kernel
 def hold_place(mob: Excavator, stance: Stance) -> None:
     """Steer to the middle of a stance, and stay there."""
-    point = mob.itinerary.hold[0]
-    point.move, point.tight, point.held = Move.WALK, True, stance.support == HELD
-    mob.route.pace = mob.digging.pace
-    release_keys(mob)
-    steer(mob, stance.feet, stance.feet, point, 0.0)
+    mob.hold_position(stance.feet, mob.digging.pace, stance.support == HELD)
 
 
 @kernel
@@ -53,10 +45,8 @@ def work(mob: Excavator, target: Body, start: Stance, end: Stance, passage: int)
 @kernel
 def _must_yield(mob: Excavator, stance: Stance) -> bool:
     """Two cannot work in one column. The older digger keeps it."""
-    space = body_at(mob, stance.feet)
-    for near in mob.grid.near(space):
-        other = mob.at(near.row)
-        if other.id < mob.id and other.has(Digging) and other.alive and overlap(other.bounds, space):
+    for other in mob.touching(body_at(mob, stance.feet)):
+        if other.id < mob.id and other.has(Digging) and other.alive:
             return True
     return False
 
@@ -78,7 +68,9 @@ def _clear_way(mob: Excavator, target: Body, start: Stance, end: Stance, passage
         if is_in_the_way(mob, cell, way) or (underfoot and cell == start.cell):
             mine(mob, cell, mob.mining.intent)
             return False
-        end_attempt(mob, Result.SCAFFOLD_LANDING_CHANGED if mob.mining.intent == Intent.SCAFFOLD else Result.RELEASED)
+        end_attempt(
+            mob, BreakResult.SCAFFOLD_LANDING_CHANGED if mob.mining.intent == Intent.SCAFFOLD else BreakResult.RELEASED
+        )
     first, last = cells_along(way)
     clear = not underfoot
     if underfoot:

@@ -20,7 +20,11 @@ from mobkit.terrain.blocks.catalogue import split_state
 RELEASED = Path(__file__).with_name("released")
 SAVES = sorted(RELEASED.glob("*/*.mobkit"))
 # Numbers that stand for blocks and the like, which a load brings to today's numbering.
-TABLES = (renumbering._BLOCKS, *renumbering._NUMBERED.values(), {"component/Navigator": ["penalties"]})
+TABLES = (
+    renumbering._BLOCKS,
+    *renumbering._NUMBERED.values(),
+    {"component/Navigator": ["penalties"], "component/Digging": ["block"]},
+)
 RENUMBERED = {f"{place}.{field}" for table in TABLES for place, fields in table.items() for field in fields}
 
 # A behaviour's State has the numbers of its task, or only its `count`. Hop's has a component of its own.

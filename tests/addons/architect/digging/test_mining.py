@@ -1,9 +1,9 @@
 import pytest
 
 from mobkit import Task, behaviour
-from mobkit.addons.architect.digging.components import BreakEnded, Intent, Outcome, Result
+from mobkit.addons.architect.digging.components import BreakEnded, BreakResult, Intent, Outcome
+from mobkit.addons.architect.digging.excavator import Excavator
 from mobkit.addons.architect.digging.mining import mine
-from mobkit.addons.architect.digging.view import Excavator
 from mobkit.components import Hurt, Position
 from mobkit.terrain import Cell
 
@@ -17,7 +17,7 @@ def plug(block, x=3):
 
 
 def intents(chase):
-    return [ending.intent.name.lower() for ending in chase.ended if ending.result == Result.DESTROYED]
+    return [ending.intent.name.lower() for ending in chase.ended if ending.result == BreakResult.DESTROYED]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_it_stops_mining_when_a_way_opens(hunt):
     chase.sim.fill((3, 0, 6), (3, 1, 6), "air")
     assert chase.finish()
     assert chase.considered[-1].outcome == Outcome.OPEN_PASSAGE_INSTEAD
-    assert [ending.result for ending in chase.ended] == [Result.RELEASED]
+    assert [ending.result for ending in chase.ended] == [BreakResult.RELEASED]
 
 
 @pytest.mark.parametrize("tick", [60, 150, 180])
@@ -139,7 +139,7 @@ def test_a_block_that_goes_by_itself_is_not_counted(hunt):
     chase.sim.until(lambda: chase.report.mining, 50)
     chase.sim.fill(*plug("air"))
     assert chase.finish()
-    assert chase.ended[0].result == Result.ALREADY_CLEAR
+    assert chase.ended[0].result == BreakResult.ALREADY_CLEAR
     assert chase.report.broken == 2
 
 
@@ -148,7 +148,7 @@ def test_a_block_that_is_put_straight_back_is_blacklisted(hunt):
     for _ in range(300):
         chase.sim.step()
         chase.sim.fill(*plug("dirt"))
-    assert chase.ended[0].result == Result.DESTROY_REJECTED
+    assert chase.ended[0].result == BreakResult.DESTROY_REJECTED
     assert chase.has_given_up()
 
 
@@ -198,4 +198,4 @@ def test_any_behaviour_can_mine(scene):
     sim.spawn("worker", at=HERE)
     sim.step(30)
     assert sim.terrain.block((1, -1, 0)) == "air"
-    assert [(ending.intent, ending.result) for ending in ended] == [(Intent.UNSPECIFIED, Result.DESTROYED)]
+    assert [(ending.intent, ending.result) for ending in ended] == [(Intent.UNSPECIFIED, BreakResult.DESTROYED)]

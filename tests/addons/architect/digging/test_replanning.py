@@ -8,10 +8,10 @@ from scipy.sparse.csgraph import dijkstra
 from mobkit import kernel
 from mobkit.addons.architect.digging.components import Finding, Replanning
 from mobkit.addons.architect.digging.dstar import advance, begin, move_start, repair
+from mobkit.addons.architect.digging.excavator import Excavator
 from mobkit.addons.architect.digging.moves import edge_between, estimate
 from mobkit.addons.architect.digging.node_pool import FAR
 from mobkit.addons.architect.digging.standing import stance_at
-from mobkit.addons.architect.digging.view import Excavator
 from mobkit.ecs import Array2
 from mobkit.terrain import Cell
 
@@ -38,7 +38,7 @@ def replan(mob: Excavator, ends: Array2[np.int64], afresh: bool, moves: Array2[n
         Cell(ends[1, 0], ends[1, 1], ends[1, 2]),
         mob.replanning,
     )
-    mob.take_shape()
+    mob.begin_planning()
     if afresh:
         begin(mob, start, goal)
     move_start(mob, start)

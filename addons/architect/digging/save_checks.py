@@ -1,14 +1,33 @@
-"""Follows the links between the nodes of diggers' searches. A kernel would go round a ring of them for ever."""
+"""Checks the diggers of a loaded world. A kernel would go round a ring of nodes for ever."""
 
 from typing import Any
 
 import numpy as np
 
-from ...addons.architect.digging.node_pool import NodePool
-from ...ecs import NOBODY, InputError
+from mobkit import NOBODY, Column, InputError, World, check_range, save_check
+from mobkit.terrain import MAX_COORDINATE
+
+from .components import MAX_SCAFFOLD, MAX_TACTICAL, Ice, Replanning
+from .node_pool import NodePool
 
 
-def check_links(pool: NodePool, owners: Any, searches: Any) -> None:
+@save_check(Ice)
+def check_ice(world: World, ice: Column[Ice]) -> None:
+    check_range(ice["scaffold"], np.maximum(ice["count"] - MAX_TACTICAL, 0), MAX_SCAFFOLD, "Ice.scaffold")
+
+
+@save_check(Replanning)
+def check_searches(world: World, searches: Column[Replanning]) -> None:
+    pool, owners = world.resource(NodePool), np.array(world.ids(Replanning), int)
+    check_range(searches["radius"], 0, 4 * MAX_COORDINATE, "Replanning.radius")
+    for field in ("top", "newest"):
+        nodes = searches[field]
+        strays = (nodes >= pool.count) | (pool.nodes["owner"][np.minimum(nodes, pool.count - 1)] != owners)
+        check_range(nodes[strays], 0, 0, f"Replanning.{field}")
+    _check_links(pool, owners, searches)
+
+
+def _check_links(pool: NodePool, owners: Any, searches: Any) -> None:
     """Every link is already known to be in range."""
     nodes = pool.nodes[: pool.count]
     links = {name: nodes[name].tolist() for name in ("owner", "older", "child", "sibling", "before")}

@@ -5,18 +5,8 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from annotated_types import Interval
 
-from mobkit.systems.api.memory_lists import _stored
-
-from ...components.brain import LIST_LENGTH
-from ...ecs import kernel
-from ...systems.api.body import Body
-from ...systems.api.fact import fact
-from ...systems.api.memories import pack_cell
-from ...systems.api.mob import Mob
-from ...systems.api.parameters import NewCellsMemory, PlaceMemory, written
-from ...systems.api.sensor import sensor
-from ...terrain import Cell, Terrain, Vec
-from ...terrain.geometry import SIDE_X, SIDE_Z, cell_of
+from mobkit import LIST_LENGTH, Body, Cell, Mob, NewCellsMemory, PlaceMemory, Vec, fact, kernel, sensor, written
+from mobkit.terrain import SIDE_X, SIDE_Z, Terrain, cell_of
 
 Cells: TypeAlias = Annotated[int, np.int32, Interval(ge=0, le=64)]
 
@@ -92,12 +82,12 @@ class Entrances:
         if not known:
             mob.forget(self.memory)
             return
-        middle, found, count = cell_of(place), _stored(mob, self.memory).values, 0
+        middle, count = cell_of(place), 0
         for x in range(middle.x - self.range, middle.x + self.range + 1):
             for z in range(middle.z - self.range, middle.z + self.range + 1):
                 for y in range(middle.y - self.height, middle.y + self.height + 1):
                     if count < LIST_LENGTH and _is_entrance(mob.terrain, x, y, z):
-                        found[count] = pack_cell(mob.terrain, Cell(x, y, z))
+                        mob.put_in_list(self.memory, count, mob.value_of(Vec(x, y, z)))
                         count += 1
         mob.remember_list(self.memory, count)
 

@@ -6,22 +6,25 @@ import re
 
 import numpy as np
 
-from ....ecs import Array, Cache, kernel, symbol
-from ....schema.toml import DATA, read_toml
-from ....systems.api.memories import Holds, memory
-from ....systems.navigation.nav_agent import NavAgent
-from ....systems.physics.moving import JUMP_BOOST
-from ....terrain import Cell, block_names
+from mobkit import Array, Cache, Cell, Holds, Planner, kernel, memory, symbol
+from mobkit.terrain import block_names
+
 from .components import Digger, Digging, Ice, Itinerary, Mining, Replanning
 from .node_pool import NodePool
 
 ABANDONED = memory("abandoned", Holds.ENTITY)
 
+# The blocks that no pick, axe or shovel suits. They take longer to mine than their hardness suggests.
+BY_HAND = (
+    *("*glass", "*glass_pane", "*_leaves", "*_wool", "*_carpet", "*_bed", "*sponge", "*_wart_block", "*froglight"),
+    *("sculk*", "cactus", "cobweb", "glowstone", "hay_block", "moss_block", "powder_snow", "sea_lantern"),
+    *("shroomlight", "turtle_egg"),
+)
+
 
 @functools.cache
 def _by_hand() -> list[int]:
-    pattern = re.compile("|".join(map(fnmatch.translate, read_toml(DATA / "digging.toml")["by_hand"])))
-    return sorted(symbol(name) for name in block_names() if pattern.match(name))
+    return sorted(map(symbol, filter(re.compile("|".join(map(fnmatch.translate, BY_HAND))).match, block_names())))
 
 
 class Tools(Cache):
@@ -41,7 +44,7 @@ class Tools(Cache):
         return self.by_hand[low] != name
 
 
-class Excavator(NavAgent):
+class Excavator(Planner):
     """A behaviour that asks for this view brings its components along."""
 
     digger: Digger
@@ -63,11 +66,6 @@ class Excavator(NavAgent):
     def stop(self, index: int) -> Cell:
         stop = self.itinerary.stops[index]
         return cell_at(stop.x, stop.y, stop.z)
-
-    @kernel
-    def take_shape(self) -> None:
-        """Make the move rules those of this mob's body."""
-        self.search.profile.become(self.box, self.attributes, self.navigator, self.effect(JUMP_BOOST))
 
 
 @kernel
