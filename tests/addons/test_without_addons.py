@@ -35,7 +35,7 @@ assert len(sim.world.ids(Goals)) > 40 and sim.beliefs() == []
 assert sum(bool(sim.explain(mob).running) for mob in sim.world.ids(Goals)) > 10
 
 from mobkit.cli.main import main
-for command in ("check zoo.toml", "list reference", "list mobs", "explain --scene zoo.toml --entity 1"):
+for command in ("check zoo.toml", "list reference", "list mobs", "explain zoo.toml --entity 1"):
     sys.argv = ["mobkit", *command.split()]
     try:
         main()
@@ -62,7 +62,7 @@ def test_every_addon_is_tried_here():
 def test_the_other_mobs_run_with_an_addon_deleted_or_with_the_whole_folder(gone, tmp_path):
     left = [name for name in MOBS if gone not in (name, "addons")]
     mobs = [mob for name in MOBS.keys() - left for mob in MOBS[name]]
-    leave_out = shutil.ignore_patterns(gone, ".*", "tests", "docs", "build", "site", *(f"{mob}.toml" for mob in mobs))
+    leave_out = shutil.ignore_patterns(gone, ".*", "tests", "docs", "build", "site")
     shutil.copytree(ROOT, tmp_path / "mobkit", ignore=leave_out)
     assert python(PROGRAM, *mobs, folder=tmp_path).splitlines()[-1].split() == ["loaded:", *left]
 
