@@ -55,6 +55,11 @@ def saved_name(cls: type) -> str:
     return name if is_ours(cls) else f"user.{name}"  # A user's class cannot take the place of one of ours.
 
 
+def components_by_any_name() -> dict[str, type]:
+    """With the old names of those that were renamed, since a save holds its mobs' TOML as it was."""
+    return {vars(cls).get("saved_as", name): cls for name, cls in components.items()} | components
+
+
 class StoredRecord(np.record):  # pyright: ignore[reportIncompatibleVariableOverride]
     """One record as plain Python sees it. Its fields come before numpy's own names, such as `item` and `size`.
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ... import components as c
 from ...ecs import InputError, layout_of, symbol, symbol_name, unknown
-from ...ecs.declarations.records import components
+from ...ecs.declarations.records import components, components_by_any_name
 from ...schema.toml import Problems, normal_name
 from ...systems.api.parameters import schema_of, snake_case
 from ...systems.combat.effects import EFFECTS, effect_symbol
@@ -106,7 +106,7 @@ def component_named(name: str | type) -> type:
         return name
     if not isinstance(name, str):
         raise InputError(f"a component is a name, or a class that is declared with @component, not {name!r}")
-    for known, cls in components.items():
+    for known, cls in components_by_any_name().items():
         if normal_name(name) in (known.lower(), snake_case(known)):
             return component_named(cls)
     raise unknown("component", name, [known for known, cls in components.items() if is_settable(cls)])

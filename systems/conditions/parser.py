@@ -12,7 +12,7 @@ from ...components.brain import Agenda, Brain
 from ...components.utility import Utility
 from ...ecs import Callback, Identity, InputError, layout_of, symbol, unknown
 from ...ecs.declarations.fields import Named
-from ...ecs.declarations.records import components
+from ...ecs.declarations.records import components_by_any_name
 from ...schema.toml import normal_name
 from ..api.fact import Fact, facts
 from ..api.memories import Holds
@@ -188,7 +188,7 @@ class _Parser:
 
     def _property(self, path: list[str], of_other: bool, also_known: list[str]) -> tuple[ParsedInstruction, Any]:
         """A fact, or a field of a component."""
-        named = {snake_case(name): cls for name, cls in components.items()}
+        named = {snake_case(name): cls for name, cls in components_by_any_name().items()}
         if len(path) == 1 and path[0] in facts:
             fact = facts[path[0]]
             needed = fact.view.__layout__.components[-1]  # It stands for all that the view names.

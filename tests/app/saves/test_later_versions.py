@@ -10,6 +10,7 @@ from numpy.lib.recfunctions import repack_fields
 from mobkit import InputError, Simulation, component
 from mobkit.components import Attributes, Breath, FallingBlock, Navigator, Position
 from mobkit.ecs import Array, Column, Int8, Symbol, fixed, record
+from mobkit.ecs.declarations.records import components
 from mobkit.mobs.definitions import library
 from mobkit.terrain import PathType
 
@@ -87,6 +88,30 @@ def test_nothing_is_dropped_to_fit_a_narrower_declaration(saved_pack, path, chan
     component(type("Pack", (), members | {"__qualname__": "saved_pack.<locals>.Pack"}))
     with pytest.raises(InputError, match=complaint):
         Simulation.load(path)
+
+
+def test_a_renamed_component_is_found_by_the_toml_and_the_conditions_in_a_save(scene, path):
+    @component
+    class Craving:
+        level: float = 1.0
+
+    sim = scene(
+        'mobs.glutton = { components.Craving.level = 0.4, goals = [{ do = "wait", when = "craving.level < 1" }] }'
+    )
+    glutton = sim.spawn("glutton", at=(0, 0, 0))
+    sim.save(path)
+    del components["Craving"]
+
+    @component
+    class Appetite:
+        __qualname__ = Craving.__qualname__  # A real rename would leave no old class in the process.
+
+        saved_as = "Craving"
+        level: float = 1.0
+
+    loaded = Simulation.load(path)
+    loaded.step(2)
+    assert loaded.world.get(glutton, Appetite).level == 0.4 and loaded.explain(glutton).running == ["wait"]
 
 
 def test_a_plain_object_gains_the_fields_that_its_class_has(meadow, path):
