@@ -21,7 +21,17 @@ def python(folder, *arguments, **variables):
 
 
 @pytest.mark.parametrize(
-    "name", ["compiled_system", "numpy_system", "esper_processor", "sensor", "plain_behaviour", "woodcutters"]
+    "name",
+    [
+        "compiled_system",
+        "numpy_system",
+        "esper_processor",
+        "sensor",
+        "plain_behaviour",
+        "woodcutters",
+        "blinker",
+        "trap",
+    ],
 )
 def test_an_example_prints_what_it_ends_with(name, tmp_path):
     path = EXAMPLES / f"{name}.py"
