@@ -32,7 +32,7 @@ def widening(cls: T) -> T:
             return typer
 
     @templates.infer_getattr
-    class Attributes(templates.AttributeTemplate):  # pyright: ignore[reportUnusedClass]
+    class ConstructorCall(templates.AttributeTemplate):  # pyright: ignore[reportUnusedClass]
         key = Constructor.key
 
         def resolve___call__(self, _: Any) -> Any:

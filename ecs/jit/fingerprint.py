@@ -32,17 +32,17 @@ _LARGEST_COPIED = 10**6  # bytes. Compiled code reads a larger array where it li
 # A method call shows only its name, so every compiled method of that name counts as a dependency.
 methods: dict[str, list[Any]] = {}
 
-_our_nodes: dict[Any, "_Node"] = {}
+_our_nodes: dict[Any, "_Description"] = {}
 
 
 def fingerprint(root: Any) -> tuple[str, list[Reading]]:
     """Hash the bytecode, constants and layouts that can be reached from a kernel, as they are now."""
-    nodes: dict[Any, _Node] = {}
+    nodes: dict[Any, _Description] = {}
     pending = [root]
     while pending:
         thing = pending.pop()
         if thing not in nodes:
-            node = nodes[thing] = _our_nodes.get(thing) or _Node(thing)
+            node = nodes[thing] = _our_nodes.get(thing) or _Description(thing)
             pending += node.uses
     texts, readings = [node.text for node in nodes.values()], []
     if theirs := [node for node in nodes.values() if not node.is_ours]:
@@ -93,7 +93,7 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
-class _Node:
+class _Description:
     """The description of one function or declared class. The others that it `uses` are only named in its text."""
 
     def __init__(self, thing: Any) -> None:

@@ -43,7 +43,7 @@ class Origin(Enum):
     NAME_FIELD = auto()  # what a `Symbol` field held
 
 
-class Source(NamedTuple):
+class Referent(NamedTuple):
     """One of the things that a variable may hold."""
 
     origin: Origin
@@ -53,16 +53,16 @@ class Source(NamedTuple):
     locked: str = ""  # and of the first that only the engine may write
     path: tuple[int, ...] = ()  # its place in a tuple
 
-    def member(self, name: str) -> "Source":
+    def member(self, name: str) -> "Referent":
         layout = getattr(self.cls, "__layout__", None)
         if layout is None or name not in layout.hints:
             return self
         label, hint = label_of(self.cls, name), layout.hints[name]
         component = self.component or label * (layout.role == "component")
         locked = self.locked or label * is_engine_only(self.cls, name)
-        return Source(self.origin, Named if Named in get_args(hint) else class_in(hint), label, component, locked)
+        return Referent(self.origin, Named if Named in get_args(hint) else class_in(hint), label, component, locked)
 
-    def parts(self) -> Iterator["Source"]:
+    def parts(self) -> Iterator["Referent"]:
         """Each field of a record, or else itself."""
         yield from map(self.member, getattr(getattr(self.cls, "__layout__", None), "fields", ()) or [""])
 
@@ -100,7 +100,7 @@ class Access:
         return self.is_opaque or not self.writes.isdisjoint(self.reads_of_others)
 
 
-class Site(NamedTuple):
+class CallSite(NamedTuple):
     """The user's line that is being followed."""
 
     function: Any
@@ -116,7 +116,7 @@ class Site(NamedTuple):
         return line_in(self.function, self.line)
 
 
-def note_read(access: Access, source: Source) -> None:
+def note_read(access: Access, source: Referent) -> None:
     for part in source.parts():
         if part.component:
             access.reads.add(part.component)
@@ -124,7 +124,7 @@ def note_read(access: Access, source: Source) -> None:
                 access.reads_of_others.add(part.component)
 
 
-def note_write(access: Access, source: Source, scope: Scope, site: Site) -> None:
+def note_write(access: Access, source: Referent, scope: Scope, site: CallSite) -> None:
     """Raises `KernelError` for one that is not allowed."""
     for part in source.parts():
         origin, label = part.origin, (part.component or part.label).removeprefix("user.") or "an array"

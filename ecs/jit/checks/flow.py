@@ -20,19 +20,20 @@ from ...declarations.symbols import is_symbol, symbol, symbol_name
 from ..annotations import Column, is_entity, numba_type
 from ..fingerprint import is_ours, is_users
 from ..reports import SHARED_GENERATOR
-from .access import Access, NameUse, Origin, Scope, Site, Source, class_in, note_read, note_write
+from .access import Access, CallSite, NameUse, Origin, Referent, Scope, class_in, note_read, note_write
 
-Sources: TypeAlias = frozenset[Source]
+Sources: TypeAlias = frozenset[Referent]
 Argument: TypeAlias = tuple[Any, Sources]  # with its numba type
 
 _LOCAL, _OWN, _OTHER, _ROW, _COUNTER = (
-    frozenset([Source(origin)]) for origin in (Origin.LOCAL, Origin.OWN, Origin.OTHER, Origin.ROW, Origin.COUNTER)
+    frozenset([Referent(origin)]) for origin in (Origin.LOCAL, Origin.OWN, Origin.OTHER, Origin.ROW, Origin.COUNTER)
 )
 # numpy's functions and methods that change their first argument, and those that give a view of it.
 _CHANGING = {"fill", "sort", "put", "putmask", "place", "copyto", "fill_diagonal", "put_along_axis", "itemset"}
 _VIEWING = {"view", "reshape", "ravel", "transpose", "swapaxes", "moveaxis", "squeeze", "expand_dims", "frombuffer"}
 _VIEWING |= {"asarray", "ascontiguousarray", "asfortranarray", "atleast_1d", "atleast_2d", "atleast_3d", "real"}
 _VIEWING |= {"broadcast_to", "flip", "flipud", "fliplr", "rot90", "as_strided", "sliding_window_view"}
+_typing: Any = cpu_target.typing_context
 _CONTAINERS = types.List | types.ListType | types.DictType | types.Set
 
 
@@ -50,35 +51,35 @@ def trace(kernel: Any, compiled: Any) -> Access:
             origin = Origin.SCRATCH if cls.is_per_thread else Origin.SHARED
         elif name == "settings" and is_ours(function):  # The kernel drives a behaviour, or the like.
             origin = Origin.SETTINGS
-        arguments.append(frozenset([Source(origin, None if is_entity(numba_type(hint)) else cls)]))
+        arguments.append(frozenset([Referent(origin, None if is_entity(numba_type(hint)) else cls)]))
     tracer = _Tracer(kernel)
     is_in_row = all(source.origin is not Origin.ROWS for sources in arguments for source in sources)
-    tracer.follow(_Call(function, tuple(arguments), None, is_in_row), compiled)
+    tracer.follow(_TracedCall(function, tuple(arguments), None, is_in_row), compiled)
     return tracer.access
 
 
-class _Call(NamedTuple):
+class _TracedCall(NamedTuple):
     function: Any
     arguments: tuple[Sources, ...]
-    site: Site | None  # the user's line that has led into it, if it is a function of ours
+    site: CallSite | None  # the user's line that has led into it, if it is a function of ours
     is_in_row: bool  # It is made for one entity, and not once for a thread's whole share of the rows.
 
 
 class _Tracer:
     def __init__(self, kernel: Any) -> None:
         self.access, self.scope, self.checked = Access(), kernel.scope, kernel.checked
-        self._results: dict[tuple[_Call, int], Sources] = {}
+        self._results: dict[tuple[_TracedCall, int], Sources] = {}
 
-    def follow(self, call: _Call, compiled: Any) -> Sources:
+    def follow(self, call: _TracedCall, compiled: Any) -> Sources:
         """What a call returns."""
         if (key := (call, id(compiled))) not in self._results:
             self._results[key] = _LOCAL  # A `numba.njit` function may call itself.
-            self._results[key] = _Frame(self, call, compiled).settle()
+            self._results[key] = _FunctionTrace(self, call, compiled).settle()
         return self._results[key]
 
 
-class _Frame:
-    def __init__(self, tracer: _Tracer, call: _Call, compiled: Any) -> None:
+class _FunctionTrace:
+    def __init__(self, tracer: _Tracer, call: _TracedCall, compiled: Any) -> None:
         self.tracer, self.access, self.call, self.is_users = tracer, tracer.access, call, not is_ours(call.function)
         self.code, self.returns = compiled.type_annotation, compiled.signature.return_type
         self.graph = compute_cfg_from_blocks(self.code.blocks)
@@ -101,9 +102,9 @@ class _Frame:
         return self.result or _LOCAL
 
     @property
-    def site(self) -> Site:
+    def site(self) -> CallSite:
         inside = "" if self.is_users else "the engine"
-        return self.call.site or Site(self.call.function, self.line, inside, not self.is_users)
+        return self.call.site or CallSite(self.call.function, self.line, inside, not self.is_users)
 
     # Each thread has its own share of the rows. Only a walk that treats each row by itself is the same on any number.
 
@@ -157,7 +158,7 @@ class _Frame:
     def _store(self, places: Sources, target: Any, key: Any, value: Any) -> None:
         kind: Any = _element_type(self._type(target))
         if isinstance(key, str):
-            kind = cpu_target.typing_context.resolve_getattr(kind, key)
+            kind = _typing.resolve_getattr(kind, key)
         self._note_use(self._of(value))
         for place in places:
             note_write(self.access, place, self.tracer.scope, self.site)
@@ -231,7 +232,7 @@ class _Frame:
             cls = owner.layout.hints[name]
             if isinstance(kind, types.Record):
                 return _component(sources, cls)
-            return frozenset([Source(Origin.SCRATCH if cls.is_per_thread else Origin.SHARED, cls)])
+            return frozenset([Referent(Origin.SCRATCH if cls.is_per_thread else Origin.SHARED, cls)])
         if isinstance(owner, types.Array) and name in ("shape", "size", "ndim", "dtype"):
             return _length(sources)
         return self._loaded(_members(sources, name), kind)
@@ -244,7 +245,7 @@ class _Frame:
         for place in places:
             note_read(self.access, place)
             is_known = place.origin in (Origin.ROW, Origin.COUNTER, Origin.NAME, Origin.NAME_FIELD)
-            name = Source(Origin.NAME_FIELD, label=place.label) if place.cls is Named else Source(Origin.LOCAL)
+            name = Referent(Origin.NAME_FIELD, label=place.label) if place.cls is Named else Referent(Origin.LOCAL)
             found.add(place if is_known else name)
         return frozenset(found)
 
@@ -275,10 +276,10 @@ class _Frame:
             elif source.origin is Origin.ROWS and not isinstance(given, types.Array):
                 self.access.is_opaque |= index != _COUNTER or not self._is_in_row
                 is_one = isinstance(given, types.Integer)
-                source = Source(Origin.LOCAL if isinstance(key, int) else Origin.ROW) if is_one else source
+                source = Referent(Origin.LOCAL if isinstance(key, int) else Origin.ROW) if is_one else source
             if isinstance(step, ir.Expr) and isinstance(given, types.Array) and source.origin is not Origin.ROWS:
                 note_read(self.access, source)
-                source = Source(Origin.LOCAL)  # It is a copy.
+                source = Referent(Origin.LOCAL)  # It is a copy.
             found.add(source)
         return frozenset(found)
 
@@ -315,7 +316,7 @@ class _Frame:
             compiled = helper.overloads.get(tuple(signature.args))
             if compiled and not compiled.objectmode and hasattr(compiled.type_annotation, "blocks"):
                 arguments = _bound(helper.py_func, given, named)
-                return self.tracer.follow(_Call(helper.py_func, arguments, None, self._is_in_row), compiled)
+                return self.tracer.follow(_TracedCall(helper.py_func, arguments, None, self._is_in_row), compiled)
             self.access.is_opaque = True
         if isinstance(callee, types.NamedTupleClass) and isinstance(kind, types.BaseNamedTuple):
             return _packed(_bound(callee.instance_class, given, named))
@@ -333,7 +334,7 @@ class _Frame:
             return _component(given[0][1], given[1][0].layout.cls)
         if name == "emit":
             self.access.is_opaque |= not self._is_in_row
-            queued = Source(Origin.QUEUED, given[1][0].layout.cls)
+            queued = Referent(Origin.QUEUED, given[1][0].layout.cls)
             if self.tracer.scope is Scope.NOTHING:
                 note_write(self.access, queued, Scope.NOTHING, self.site)
             return frozenset([queued])
@@ -350,7 +351,7 @@ class _Frame:
             caller = self.call.site
             if self.is_users:
                 on_entity = bool(given) and is_entity(given[0][0])
-                caller = Site(self.call.function, self.line, function.__name__, on_entity and arguments[0] == _OWN)
+                caller = CallSite(self.call.function, self.line, function.__name__, on_entity and arguments[0] == _OWN)
                 if on_entity and not caller.is_trusted:
                     self.access.reads_of_others.add(f"{function.__name__}()")
         kinds = [kind for kind, _ in given], {name: kind for name, (kind, _) in named.items()}
@@ -358,7 +359,7 @@ class _Frame:
         for name, kind in kernel.signature.bind(*kinds[0], **kinds[1]).arguments.items() if is_users(function) else ():
             self._keep_whole(kind, wanted[name], f"{name} of {function.__name__}()")
         compiled = kernel.helper(tuple(wanted.values()), self.tracer.checked)
-        return self.tracer.follow(_Call(function, arguments, caller, self._is_in_row), compiled)
+        return self.tracer.follow(_TracedCall(function, arguments, caller, self._is_in_row), compiled)
 
     def _library_call(self, function: Any, given: list[Argument], named: dict[str, Argument], kind: Any) -> Sources:
         name = function[1] if isinstance(function, tuple) else getattr(function, "__name__", function)
@@ -367,7 +368,7 @@ class _Frame:
         if is_drawn or module.startswith("numpy.random"):
             self.site.refuse(f"it {SHARED_GENERATOR}")
         if function is symbol and self.is_users:
-            return frozenset([Source(Origin.NAME, label=given[0][0].literal_value)])
+            return frozenset([Referent(Origin.NAME, label=given[0][0].literal_value)])
         if function is len:
             return _length(given[0][1])
         if function is range and [sources for _, sources in given] == [_COUNTER]:
@@ -423,7 +424,7 @@ def _length(array: Sources) -> Sources:
 
 
 def _component(entity: Sources, cls: type) -> Sources:
-    return frozenset([Source(Origin.OWN if entity == _OWN else Origin.OTHER, cls)])
+    return frozenset([Referent(Origin.OWN if entity == _OWN else Origin.OTHER, cls)])
 
 
 def _members(sources: Sources, name: str) -> Sources:
@@ -433,7 +434,7 @@ def _members(sources: Sources, name: str) -> Sources:
 def _constant(value: Any) -> Sources:
     if isinstance(value, tuple):
         return _packed(map(_constant, value))
-    return frozenset([Source(Origin.NAME, label=symbol_name(value))]) if is_symbol(value) else _LOCAL
+    return frozenset([Referent(Origin.NAME, label=symbol_name(value))]) if is_symbol(value) else _LOCAL
 
 
 def _packed(members: Iterable[Sources]) -> Sources:

@@ -75,11 +75,11 @@ def _call_python(function: Any, context: Any, builder: Any, signature: Any, valu
 
 
 def _offer(function: Any, result: Any) -> None:
-    class Template(AbstractTemplate):
+    class PrintTemplate(AbstractTemplate):
         def generic(self, args: Any, _keywords: Any) -> Any:
             return result(*map(types.unliteral, args))
 
-    infer_global(function)(Template)  # pyright: ignore[reportOptionalCall]
+    infer_global(function)(PrintTemplate)  # pyright: ignore[reportOptionalCall]
     lower_builtin(function, types.VarArg(types.Any))(functools.partial(_call_python, function))
 
 
