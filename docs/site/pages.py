@@ -21,8 +21,8 @@ API_PAGES = {
     "overlays": ("Overlays", "mobs.overlays"),
     **{name: (f"mobkit.{name}", f"mobkit.{name}") for name in ("components", "terrain", "lab", "render")},
 }
-# Each view is listed without the members of the one before it, and without those that only the engine uses.
-VIEWS = ("Body", "Mob", "Claimant")
+# Each view is listed without the members of those before it, and without those that only the engine uses.
+VIEWS = ("Body", "Mob", "Claimant", "Planner")
 FOR_THE_ENGINE = {"at", "call", "check_blocks", "check_state", "kin", "peek", "slot", "slot_of", "species"}
 # What `Simulation` returns, though users need not import it.
 RESULTS = [
