@@ -49,6 +49,7 @@ class NavAgent(Mob):
     @property
     @kernel
     def goal(self) -> Vec:
+        """The place that its route is meant to reach."""
         return Vec(self.route.x, self.route.y, self.route.z)
 
     @property
@@ -72,5 +73,6 @@ class NavAgent(Mob):
 
     @kernel
     def waypoint(self, index: int) -> Vec:
+        """The place for its feet at one waypoint of its route, counted from 0."""
         path = self.waypoints
         return Vec(path.x + path.points[index].x, path.y + path.points[index].y, path.z + path.points[index].z)
