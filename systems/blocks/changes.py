@@ -1,7 +1,7 @@
 """Reactions by which a block changes: it is trampled, sets, opens, breaks or moves."""
 
 from ...ecs import kernel, unit
-from ...terrain import AIR, LAVA, WATER, Cell, Terrain, Vec
+from ...terrain import AIR, LAVA, WATER, Cell, Vec
 from ...terrain.blocks.block import dropped_count
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, OPPOSITE
 from ..api.body import Body
@@ -147,7 +147,7 @@ class Teleport:
         for _ in range(_TELEPORT_TRIES):
             x, z = block.x + _offset(block, self.range), block.z + _offset(block, self.range)
             y = block.y + _offset(block, self.height)
-            if _is_empty(body.terrain, x, y, z):
+            if body.terrain.has_cell(x, y, z) and body.terrain.block_at(x, y, z).air:
                 put_block(body, Cell(x, y, z), block.state)
                 block.become(AIR)
                 return
@@ -156,8 +156,3 @@ class Teleport:
 @kernel
 def _offset(block: ReactingBlock, most: int) -> int:
     return block.luck() % (most + 1) - block.luck() % (most + 1)
-
-
-@kernel
-def _is_empty(terrain: Terrain, x: int, y: int, z: int) -> bool:
-    return terrain.has_cell(x, y, z) and terrain.block_at(x, y, z).air

@@ -154,9 +154,8 @@ def finish_edits(world: Builder) -> None:
 
 @kernel
 def _corners(box: Array2[np.int64], patch: int) -> tuple[Cell, Cell]:
-    return Cell(box[patch, 0], box[patch, 1], box[patch, 2]), Cell(
-        box[patch, 3] + 1, box[patch, 4] + 1, box[patch, 5] + 1
-    )
+    low = Cell(box[patch, 0], box[patch, 1], box[patch, 2])
+    return low, Cell(box[patch, 3] + 1, box[patch, 4] + 1, box[patch, 5] + 1)
 
 
 @kernel

@@ -106,9 +106,8 @@ def _by_type(victim: BaseMob, amount: float, cause: Cause) -> float:
         amount *= victim.get(Flammable).factor
     for index in range(victim.kin.first_damage_rule, victim.kin.first_damage_rule + victim.kin.damage_rules):
         rule = victim.relations.damage_rules[index]
-        if (rule.causes == EMPTY_LIST or victim.registry.lists_name(rule.causes, cause.name)) and holds(
-            victim, rule.when
-        ):
+        covers_cause = rule.causes == EMPTY_LIST or victim.registry.lists_name(rule.causes, cause.name)
+        if covers_cause and holds(victim, rule.when):
             amount = max(amount - rule.minus, 0.0) * rule.times
             amount = float(math.ceil(amount - 1e-9)) if cause.whole and rule.causes != EMPTY_LIST else amount
     return amount

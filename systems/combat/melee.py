@@ -28,8 +28,7 @@ def in_reach(mob: BaseMob, other: BaseBody) -> bool:
 def strike(mob: BaseMob, other: BaseBody) -> None:
     """Hit another with its attack damage and whatever is in its main hand. No reach or cooldown is checked."""
     amount = mob.attributes.attack_damage + mob.rules.item(mob.equipment.main_hand).damage
-    damage = other.hurt(max(amount + 3 * mob.effect(STRENGTH) - 4 * mob.effect(WEAKNESS), 0.0), ATTACK)
-    blame(damage, mob, other)
+    damage = hit(mob, other, max(amount + 3 * mob.effect(STRENGTH) - 4 * mob.effect(WEAKNESS), 0.0), ATTACK)
     damage.knockback = mob.attributes.attack_knockback
     mob.show(ATTACK, SWING_TICKS)
     if mob.has(Blow):
@@ -54,20 +53,14 @@ def _effect_ticks(blow: Blow, difficulty: int) -> int:
 
 
 @kernel
-def blame(hit: Damage, attacker: BaseBody, victim: BaseBody) -> None:
-    """Say who dealt a hit. It knocks the victim away from them."""
-    hit.by = attacker.id
-    hit.away_x, hit.away_z = victim.position.x - attacker.position.x, victim.position.z - attacker.position.z
-    if hit.away_x**2 + hit.away_z**2 < 1e-8:
-        yaw = math.radians(attacker.rotation.yaw)
-        hit.away_x, hit.away_z = -math.sin(yaw), math.cos(yaw)
-
-
-@kernel
 def hit(attacker: BaseBody, victim: BaseBody, amount: float, cause: int) -> Damage:
     """As `victim.hurt(amount, cause)`, but this entity gets the blame, and knocks the victim away from itself."""
     damage = victim.hurt(amount, cause)
-    blame(damage, attacker, victim)
+    damage.by = attacker.id
+    damage.away_x, damage.away_z = victim.position.x - attacker.position.x, victim.position.z - attacker.position.z
+    if damage.away_x**2 + damage.away_z**2 < 1e-8:
+        yaw = math.radians(attacker.rotation.yaw)
+        damage.away_x, damage.away_z = -math.sin(yaw), math.cos(yaw)
     return damage
 
 

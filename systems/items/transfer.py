@@ -44,10 +44,8 @@ def _take_from_holder(source: Body, removal: ItemRemoval) -> None:
             hands.off_hand, left = 0, left - 1
         if source.has(StartingGear):  # Whatever fills an emptied hand is no longer what it spawned with.
             gear = source.get(StartingGear)
-            gear.main_hand, gear.off_hand = (
-                gear.main_hand * (hands.main_hand != 0),
-                gear.off_hand * (hands.off_hand != 0),
-            )
+            gear.main_hand *= hands.main_hand != 0
+            gear.off_hand *= hands.off_hand != 0
     for index in range(len(source.get(Inventory).slots) if source.has(Inventory) else 0):
         slot = source.get(Inventory).slots[index]
         if slot.item == removal.item:

@@ -53,13 +53,8 @@ def glide(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec) -> MoveRe
         types |= types_nearby(profile, terrain, end)
     elif types & 1 << PathType.OPEN.value:
         # Only its back may leave the water.
-        if (
-            types_within(
-                terrain,
-                swept(body_box(start, 2 * profile.half, 0.5), end.x - start.x, end.y - start.y, end.z - start.z),
-            )
-            & 1
-        ):
+        belly = swept(body_box(start, 2 * profile.half, 0.5), end.x - start.x, end.y - start.y, end.z - start.z)
+        if types_within(terrain, belly) & 1 << PathType.OPEN.value:
             return no_step()
         types |= 1 << PathType.BREACH.value
     return MoveResult(end.y, worst_penalty(profile, types, types_within(terrain, body)), Move.GLIDE, True, False, False)

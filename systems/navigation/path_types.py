@@ -25,9 +25,8 @@ def stride_penalty(
             top = span.top + 0.01 * (span.path == PathType.DAMAGE_FIRE or span.path == PathType.POWDER_SNOW)
             if span.at_start and meet(y, y + profile.height, span.bottom, top):
                 before |= 1 << span.path
-            if (span.leave > 0.5 or span.path == PathType.BLOCKED) and meet(
-                lower, apex + profile.height, span.bottom, top
-            ):
+            counts = span.leave > 0.5 or span.path == PathType.BLOCKED
+            if counts and meet(lower, apex + profile.height, span.bottom, top):
                 touched |= 1 << span.path
     underfoot = ON_TOP_OF[floor] if floor else PathType.WALKABLE.value
     if not SOLID_TYPES >> underfoot & 1 or profile.penalties[underfoot] > 0:

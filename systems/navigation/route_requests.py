@@ -86,12 +86,9 @@ def _still_holds(mob: NavAgent) -> bool:
 def _failed_lately(mob: NavAgent) -> bool:
     """Whether its last search failed for much the same goal, and is still worth believing."""
     route, age = mob.route, mob.clock.tick - mob.waypoints.searched_at
-    if (
-        route.ending == Ending.REACHED
-        or route.ordered
-        or route.whim
-        or distance(mob.goal, mob.searched_for) > SAME_GOAL
-    ):
+    if route.ending == Ending.REACHED or route.ordered or route.whim:
+        return False
+    if distance(mob.goal, mob.searched_for) > SAME_GOAL:
         return False
     if age < RETRY_TICKS:
         return True

@@ -4,7 +4,7 @@ import math
 
 from ...components import Order
 from ...ecs import kernel
-from ...terrain import Vec
+from ...terrain import Vec, length
 
 
 @kernel
@@ -69,13 +69,13 @@ def aim(offset: Vec, speed: float, gravity: float, keep: float, order: Order) ->
         Whether the point is in range at that speed, and the velocity to shoot with.
     """
     too_fast, ticks = 0.0, 0.25
-    while _launch_speed(offset, ticks, gravity, keep, order) > speed:
+    while length(*_launch(offset, ticks, gravity, keep, order)) > speed:
         too_fast, ticks = ticks, ticks * 1.05
         if ticks > 2000:
             return False, Vec(0.0, 0.0, 0.0)
     for _ in range(40):
         middle = (too_fast + ticks) / 2
-        if _launch_speed(offset, middle, gravity, keep, order) > speed:
+        if length(*_launch(offset, middle, gravity, keep, order)) > speed:
             too_fast = middle
         else:
             ticks = middle
@@ -87,9 +87,3 @@ def _launch(offset: Vec, ticks: float, gravity: float, keep: float, order: Order
     """The velocity that arrives after exactly this many ticks."""
     carry, drop = position_after(ticks, 1.0, 0.0, keep, order), position_after(ticks, 0.0, -gravity, keep, order)
     return Vec(offset.x / carry, (offset.y - drop) / carry, offset.z / carry)
-
-
-@kernel
-def _launch_speed(offset: Vec, ticks: float, gravity: float, keep: float, order: Order) -> float:
-    x, y, z = _launch(offset, ticks, gravity, keep, order)
-    return math.sqrt(x * x + y * y + z * z)

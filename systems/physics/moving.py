@@ -90,12 +90,8 @@ def rest_if_settled(body: BaseBody, start: Vec, fall: float) -> None:
     """If a whole tick has changed nothing, and only plain blocks bear and touch the body, the next will not either."""
     contact, floor = body.contact, floor_of(body)
     if contact.on_ground and body.velocity.y == fall and body.feet == start and not contact.entangled:
-        if (
-            floor.plain
-            and not floor.triggers >> STEP & 1
-            and floor.box_count
-            and (start.y == math.floor(start.y - 0.2) + floor.top or not body.grid.solids)
-        ):
+        is_inert = floor.plain and not floor.triggers >> STEP & 1 and floor.box_count != 0
+        if is_inert and (start.y == math.floor(start.y - 0.2) + floor.top or not body.grid.solids):
             body.footing.resting_fall = fall
 
 

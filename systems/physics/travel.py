@@ -42,13 +42,8 @@ def travel(rows: Rows, mobs: Column[BaseMob]) -> None:
 @kernel
 def _is_resting(mob: BaseMob) -> bool:
     controls, velocity = mob.controls, mob.velocity
-    idle = (
-        (controls.forward == 0)
-        & (controls.strafe == 0)
-        & (controls.up == 0)
-        & (controls.jump == 0)
-        & (controls.swim_up == 0)
-    )
+    stands = (controls.forward == 0) & (controls.strafe == 0)
+    idle = stands & (controls.up == 0) & (controls.jump == 0) & (controls.swim_up == 0)
     still = (velocity.x == 0) & (velocity.z == 0) & (velocity.y == mob.footing.resting_fall) & (velocity.y < 0)
     return idle & still and is_surveyed(mob) and not mob.has(Effects)
 

@@ -60,9 +60,8 @@ def assess(mob: TaskView, number: int, denied: int) -> int:
         entry_of(mob, number + 1).behaviour, CAN_START, mob.agenda.tasks[number + 1]
     ):
         return Verdict.EVALUATOR_REFUSED.value
-    return (
-        READY if entry.gate != Gate.NONE or mob.call(entry.behaviour, CAN_START, task) else Verdict.CANNOT_START.value
-    )
+    can_start = entry.gate != Gate.NONE or mob.call(entry.behaviour, CAN_START, task) != 0
+    return READY if can_start else Verdict.CANNOT_START.value
 
 
 @kernel

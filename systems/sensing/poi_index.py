@@ -254,9 +254,8 @@ def _nearer_site(
     sites = mob.sites
     for index in range(sites.starts[kind, chunk], sites.starts[kind, chunk + 1]):
         site = sites.all[index]
-        if (free and sites.taken[index] >= site.tickets) or (
-            blocks and not mob.registry.lists_name(blocks, site.block)
-        ):
+        is_full = free and sites.taken[index] >= site.tickets
+        if is_full or (blocks and not mob.registry.lists_name(blocks, site.block)):
             continue
         cell = cell_of_site(mob, index)
         gap = mob.distance_to(foot_of(cell))

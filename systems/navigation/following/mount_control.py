@@ -67,13 +67,8 @@ def pass_keys_down(rows: Rows, mobs: Column[Mob], _riders: Column[Rider]) -> Non
             continue
         if vehicle.has(Goals):
             legs = vehicle.controls
-            legs.forward, legs.strafe, legs.up, legs.jump, legs.pace = (
-                keys.forward,
-                keys.strafe,
-                keys.up,
-                keys.jump,
-                1.0,
-            )
+            legs.forward, legs.strafe, legs.up, legs.jump = keys.forward, keys.strafe, keys.up, keys.jump
+            legs.pace = 1.0
             vehicle.rotation.yaw = rider.rotation.yaw
         elif keys.forward:
             vehicle.rotation.yaw = turned(vehicle.rotation.yaw, rider.rotation.yaw, PADDLE_TURN)

@@ -2,7 +2,7 @@
 
 import math
 
-from ....components import Ending, Mode, Move, Status, Waypoint
+from ....components import Ending, Mode, Move, Status
 from ....components.external import External
 from ....components.messages import Arrived
 from ....ecs import Column, Phase, Rows, kernel, system
@@ -52,14 +52,8 @@ def _follow(mob: NavAgent) -> None:
     start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
     if point.door:
         open_doors(mob, start, end)
-    steer(mob, start, end, point, _slack(mob, point, route.next))
+    steer(mob, start, end, point, 0.0 if point.tight or route.next == route.count - 1 else SLACK)
     _watch_progress(mob, end)
-
-
-@kernel
-def _slack(mob: NavAgent, point: Waypoint, index: int) -> float:
-    """How far it may stray at a waypoint."""
-    return 0.0 if point.tight or index == mob.route.count - 1 else SLACK
 
 
 @kernel

@@ -52,12 +52,8 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
     ahead_x, ahead_z = ((end.x - start.x) / leg, (end.z - start.z) / leg) if leg > 1e-6 else (0.0, 1.0)
     to_go = (end.x - feet.x) * ahead_x + (end.z - feet.z) * ahead_z
     astray = (end.x - feet.x) * ahead_z - (end.z - feet.z) * ahead_x
-    if (
-        mob.route.stalled > GIVE_WAY_TICKS
-        and to_go > 0.5
-        and point.move == Move.WALK
-        and not (point.tight or mob.contact.blocked)
-    ):
+    is_held_up = mob.route.stalled > GIVE_WAY_TICKS and to_go > 0.5
+    if is_held_up and point.move == Move.WALK and not (point.tight or mob.contact.blocked):
         astray -= 0.55 * mob.box.width  # Two that meet head on both keep right.
     speed_x, speed_z = velocity.x * (abs(velocity.x) >= LEAST_SPEED), velocity.z * (abs(velocity.z) >= LEAST_SPEED)
 
@@ -77,9 +73,8 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
     controls.forward, controls.strafe = z * facing_z + x * facing_x, x * facing_z - z * facing_x
 
     if is_weightless(mob):
-        height = end.y - (end.y - start.y) * (
-            clamp(to_go / leg, 0.0, 1.0) if leg > 1e-6 and point.move == Move.GLIDE else 0
-        )
+        share_left = clamp(to_go / leg, 0.0, 1.0) if leg > 1e-6 and point.move == Move.GLIDE else 0
+        height = end.y - (end.y - start.y) * share_left
         rising = velocity.y * (abs(velocity.y) >= LEAST_SPEED)
         controls.up = clamp(_approach(height - feet.y, 0.0, push, keep) - rising, -push, push) / gain
     _choose_to_jump(mob, end, point)
@@ -107,9 +102,8 @@ def _choose_to_jump(mob: Mob, end: Vec, point: Waypoint) -> None:
     at_a_wall = contact.blocked and (point.move == Move.JUMP or y < end.y - 0.01)
     if contact.water_depth > 0 or contact.lava_depth > 0:
         swims = mob.navigator.floats and not is_weightless(mob)
-        controls.jump = at_a_wall or (
-            swims and y + 4 * mob.velocity.y < end.y + 0.1 * point.held - 0.05 and not contact.on_ground
-        )
+        sinks_too_low = y + 4 * mob.velocity.y < end.y + 0.1 * point.held - 0.05
+        controls.jump = at_a_wall or (swims and sinks_too_low and not contact.on_ground)
         controls.jump |= swims and contact.on_ground and point.held and y < end.y
         controls.swim_up = False  # The route knows best how deep to be.
     elif (contact.climbing and block_of(mob).bears) or (mob.navigator.ladders and floor_of(mob).bears):
@@ -118,9 +112,8 @@ def _choose_to_jump(mob: Mob, end: Vec, point: Waypoint) -> None:
         controls.sneak = y > end.y + 0.5 and point.move == Move.GLIDE
     elif contact.climbing and mob.navigator.mode != Mode.CLIMB and not contact.on_ground:
         controls.jump = y < end.y
-        controls.sneak = (
-            end.y <= y < end.y + 0.25 and (point.held or point.move != Move.GLIDE) and point.move != Move.DROP
-        )
+        keeps_its_height = (point.held or point.move != Move.GLIDE) and point.move != Move.DROP
+        controls.sneak = end.y <= y < end.y + 0.25 and keeps_its_height
     else:
         at_a_ladder = contact.climbing and point.move == Move.GLIDE and y < end.y
         controls.jump = (at_a_wall and point.move == Move.JUMP and contact.on_ground) or at_a_ladder
