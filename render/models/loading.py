@@ -2,12 +2,11 @@
 
 import functools
 import json
-from pathlib import Path
 from typing import Any
 
-from ...ecs import InputError, unknown
+from ...ecs import unknown
 from ...mobs import Library
-from ...mobs.definitions.models import Sketch, sketch
+from ...mobs.definitions.models import Sketch, built_in_models, sketch
 from ...mobs.definitions.sources import Source
 from ...schema.toml import DATA, Problems, merged, read_toml
 from ...terrain import Texture
@@ -27,19 +26,8 @@ PLAIN = Model(
 def model_named(name: str | Sketch) -> Model:
     """A user's model or a shipped one, or a plain box if there is none of that name."""
     if isinstance(name, Sketch):
-        table = json.loads(name.text)
-        parent = [_inherited([MODELS / f"{table.pop('extends')}.toml"])] if table.get("extends") else []
-        return _checked(functools.reduce(merged, [*parent, table]), Problems(name.file, name.key))
-    return load_model(MODELS / f"{name}.toml") if name in model_names() else PLAIN
-
-
-def model_names(folder: Path = MODELS) -> list[str]:
-    return sorted(path.stem for path in folder.glob("*.toml"))
-
-
-def load_model(path: Path) -> Model:
-    """The model in a file, or an error with all that is wrong with it."""
-    return _checked(_inherited([path]), Problems(str(path)))
+        return _checked(_inherited(json.loads(name.text)), Problems(name.file, name.key))
+    return _checked(_inherited({"extends": name}), Problems(f"{name}.toml")) if name in built_in_models() else PLAIN
 
 
 def check_looks(library: Library, sources: list[Source] | None = None) -> None:
@@ -74,15 +62,7 @@ def _checked(table: dict[str, Any], problems: Problems) -> Model:
     return model
 
 
-def _inherited(heirs: list[Path]) -> dict[str, Any]:
-    path = heirs[-1]
-    table = read_toml(path)
-    if "extends" not in table:
-        return table
-    name = str(table.pop("extends"))
-    parents = {parent: home / f"{parent}.toml" for home in (MODELS, path.parent) for parent in model_names(home)}
-    if name not in parents:
-        raise InputError(f"{path}: extends: {unknown('model', name, parents)}")
-    if parents[name] in heirs:
-        raise InputError(f"{path}: extends: {name!r} leads back to this model")
-    return merged(_inherited([*heirs, parents[name]]), table)
+def _inherited(table: dict[str, Any]) -> dict[str, Any]:
+    """A table with all that it takes from the shipped model that it extends."""
+    parent = table.pop("extends", "")
+    return merged(_inherited(read_toml(MODELS / f"{parent}.toml")), table) if parent else table

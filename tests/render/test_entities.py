@@ -17,7 +17,8 @@ from mobkit.components import (
     Rider,
     Rotation,
 )
-from mobkit.render.models.loading import model_named, model_names
+from mobkit.mobs.definitions.models import built_in_models
+from mobkit.render.models.loading import model_named
 
 MIDDLE = (0.5, 0, 0.5)
 
@@ -43,7 +44,7 @@ def outline(lawn, kind, *components, **options):
 
 def test_every_model_is_seen(meadow):
     contents = ItemStack("stone"), FallingBlock(meadow.sim.terrain.palette.number("sand"))
-    covered = {name: len(outline(meadow, name, *contents, yaw=50)[0]) for name in model_names()}
+    covered = {name: len(outline(meadow, name, *contents, yaw=50)[0]) for name in sorted(built_in_models())}
     assert min(covered.values()) > 20, covered
 
 

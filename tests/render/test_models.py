@@ -4,16 +4,25 @@ import numpy as np
 import pytest
 
 from mobkit import InputError
+from mobkit.mobs import Library
+from mobkit.mobs.definitions.models import built_in_models, sketch
 from mobkit.render.backend.texture_array import TextureArray
 from mobkit.render.entities.model_mesh import Look, ModelMeshes
-from mobkit.render.models.loading import MODELS, PLAIN, load_model, model_named, model_names
+from mobkit.render.models.loading import PLAIN, model_named
 
 BOX = "size = [1, 1]\n[boxes.lid]\nbox = [0, 0, 0, 8, 8, 8]\n"
 
 
-@pytest.mark.parametrize("name", model_names())
+def load_model(path):
+    library = Library()
+    library.add_file(path, "models")
+    return model_named(sketch(library.added[0], library.named["models"]))
+
+
+@pytest.mark.parametrize("name", sorted(built_in_models()))
 def test_every_shipped_model_is_valid_and_shows_something(name):
-    model = load_model(MODELS / f"{name}.toml")
+    model = model_named(name)
+    assert model is not PLAIN
     assert model.boxes or model.slots or model.motes
 
 
@@ -34,7 +43,7 @@ def test_a_type_with_no_model_is_a_plain_box():
         (BOX.replace("[1, 1]", "[1, 0]"), "size[1]: should be greater than 0"),
         (BOX + "[slots.hand]\nat = [0, 0, 0]", "unknown value 'hand'; did you mean 'off_hand'?"),
         ('extends = "humaniod"', "extends: unknown model 'humaniod'; did you mean 'humanoid'?"),
-        ('extends = "crate"', "extends: 'crate' leads back to this model"),
+        ('extends = "crate"', "extends: this goes round in a circle: crate -> crate"),
         ("size = [", "not valid TOML"),
     ],
 )
