@@ -31,13 +31,15 @@ def normal_name(name: Any) -> Any:
     return re.sub(r"\s+", "_", unicodedata.normalize("NFKC", name).strip().lower().removeprefix("minecraft:"))
 
 
+def listed(given: Any) -> Any:
+    """One text may stand without its brackets."""
+    return [given] if isinstance(given, str) else given
+
+
 Normalised = BeforeValidator(normal_name)
 Name: TypeAlias = Annotated[str, Normalised]
-Names: TypeAlias = Annotated[  # One may stand without its brackets.
-    list[Name],
-    Field(max_length=MAX_NAMES),
-    BeforeValidator(lambda given: [given] if isinstance(given, str) else given, list[str] | str),
-]
+Listed = BeforeValidator(listed, list[str] | str)
+Names: TypeAlias = Annotated[list[Name], Field(max_length=MAX_NAMES), Listed]
 
 
 class Schema(BaseModel):
@@ -122,18 +124,16 @@ class Problems:
         other.lines = self.lines
         return other
 
-    def including(self, lines: list[str]) -> "Problems":
-        """Take on problems that already name their files and keys."""
-        self._extend(lines)
-        return self
-
     def add(self, key: str, message: object) -> None:
         key = ".".join(filter(None, (self.prefix, key.lstrip("."))))
         line = ": ".join(filter(None, (self.source, key, str(message))))
-        self._extend([printable(line[:MAX_LINE])])
+        self.extend([printable(line[:MAX_LINE])])
 
-    def _extend(self, lines: list[str]) -> None:
-        """With more than anyone would read, it gives up: a huge file of nonsense is then refused quickly."""
+    def extend(self, lines: list[str]) -> None:
+        """Take on problems that already name their files and keys.
+
+        With more than anyone would read, it gives up: a huge file of nonsense is then refused quickly.
+        """
         self.lines += lines
         if len(self.lines) > MAX_PROBLEMS and len(set(self.lines)) > MAX_PROBLEMS:
             raise self.error()
@@ -144,7 +144,7 @@ class Problems:
         try:
             yield
         except FileProblems as error:
-            self._extend(str(error).splitlines())
+            self.extend(str(error).splitlines())
         except InputError as error:
             self.add(key, error)
 

@@ -31,12 +31,12 @@ class Review:
 
     def _definitions(self, library: Library, sources: list[Source]) -> None:
         names = list(dict.fromkeys(source.name for source in sources if source.sort == "mobs"))
-        self.problems.including(library.faults + clashes(library, names))
+        self.problems.extend(library.faults + clashes(library, names))
         for name in names:
             with self.problems.at(""):
                 check_type(library, name)
                 self._sample(library, name)
-            self.problems.including(lint(library, name, self.systems))
+            self.problems.extend(lint(library, name, self.systems))
             self._check_model(library.definition(name))
         if self.check_looks and (drawn := [source for source in sources if _is_drawn(source, library)]):
             with self.problems.at(""):

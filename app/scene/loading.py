@@ -83,7 +83,7 @@ def make_scene(
         for folder in folders:
             library.add_folder(folder)
         library.add_tables(tables, source)
-    problems.including(library.faults)
+    problems.extend(library.faults)
     plan = None
     with problems.at(""):
         plan = table.terrain = read_terrain(table.terrain, source, library.blocks)

@@ -120,8 +120,9 @@ class Library(SourceStore):
 
     def check_additions(self) -> None:
         """Raise the `faults`, if there are any."""
-        if self.faults:
-            raise Problems("").including(self.faults).error()
+        problems = Problems("")
+        problems.extend(self.faults)
+        problems.raise_any()
 
     @functools.cached_property
     def kind_names(self) -> set[str]:

@@ -5,14 +5,14 @@ from typing import Annotated, TypeAlias
 from pydantic import BeforeValidator, Field
 
 from ...schema.toml import Names, Problems, Schema
-from ...systems.api.parameters import both_ends
+from ...systems.api.parameters import Chance, both_ends
 from ...systems.linker import Linker
 from ...systems.relations import NO_KINDS, KinRows, Loot, LootEntry
 from .relations import KinKeys
 
 GEAR_DROP_CHANCE = 0.085
 
-Chance: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+
 Counts: TypeAlias = Annotated[
     list[Annotated[int, Field(ge=0, le=1_000_000)]], both_ends(int), Field(min_length=2, max_length=2)
 ]

@@ -6,16 +6,12 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from ...components.brain import MAX_TASKS
 from ...components.utility import MAX_ACTIONS, MAX_FACTORS
-from ...schema.toml import Name, Schema
+from ...schema.toml import Listed, Name, Schema
 
 Expression: TypeAlias = Annotated[
     str, BeforeValidator(lambda given: repr(given) if type(given) in (int, float) else given, float | str)
 ]
-Conditions: TypeAlias = Annotated[
-    list[Annotated[str, Field(pattern=r"\S")]],
-    Field(max_length=32),
-    BeforeValidator(lambda given: [given] if isinstance(given, str) else given, list[str] | str),
-]
+Conditions: TypeAlias = Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(max_length=32), Listed]
 
 
 class FactorTable(Schema):

@@ -16,7 +16,7 @@ from ...systems.species_registry import Goal, Species
 from ..definitions.library import Definition
 from ..definitions.mob_keys import GoalKeys, MobTable, Table
 from ..definitions.sensor_tables import named_sensors
-from ..definitions.walk_definition import PartUse, behaviour_of, tables_in, uses_in
+from ..definitions.walk_definition import PartUse, behaviour_of, uses_in
 from .brains import TaskNote, link_brain, link_group
 from .part_linker import PartLinker, named
 from .prefab import Prefab
@@ -106,13 +106,6 @@ def _check_limits(table: MobTable, prefab: Prefab, fitter: Callable[[str], PartL
         fitter("memories").problems.add("memories", f"a mob can claim sites for {MAX_CLAIMS} memories")
 
 
-def _behaviours_of(table: MobTable) -> list[Behaviour]:
-    """Every one that it names, however deep."""
-    policies = [policy.model_dump() for policy in (table.brain, table.group, table.utility) if policy]
-    entries = tables_in([table.targets, table.goals, *policies])
-    return [behaviour for _, entry in entries if (behaviour := behaviour_of(entry))]
-
-
 def sensors_of(table: MobTable) -> list[Table]:
     """The listed sensors, and those that behaviours ask for, unless a listed one writes the same memory."""
 
@@ -120,7 +113,7 @@ def sensors_of(table: MobTable) -> list[Table]:
         return named_sensors().get(name, {}).get("memory", name)
 
     listed = [purpose(normal_name(str(entry.get("use")))) for entry in table.sensors]
-    needed = [sensor for behaviour in _behaviours_of(table) for sensor in behaviour.sensors]
+    needed = [sensor for use in uses_in(table, []) if isinstance(use.part, Behaviour) for sensor in use.part.sensors]
     return table.sensors + [{"use": name} for name in dict.fromkeys(needed) if purpose(name) not in listed]
 
 
@@ -132,14 +125,13 @@ def _link_goal(entry: Table, fitter: PartLinker, policy: str, key: str, sequence
         keys, goal, steps = linked
         fitter.linker.goals.append(goal)
         return [GoalNote(name, policy, keys, goal, tuple(steps))]
-    behaviour = behaviours[name]
-    keys, callback = fitter.part(behaviour, GoalKeys, entry, key)
+    keys, callback = fitter.part(behaviours[name], GoalKeys, entry, key)
     if not keys:
         return []
     goal = Goal(callback)
-    fitter.goal(goal, behaviour, keys, key)
+    fitter.goal(goal, behaviours[name], keys, key)
     fitter.linker.goals.append(goal)
-    return [GoalNote(behaviour.name, policy, keys, goal)]
+    return [GoalNote(name, policy, keys, goal)]
 
 
 def _equip(mind: Mind, fitter: PartLinker) -> None:

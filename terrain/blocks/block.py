@@ -162,7 +162,7 @@ def describe(state: State, first_box: int) -> Block:
         light=_first_that_holds(kind.light_when, properties, light),
         opacity=_first_that_holds(kind.opacity_when, properties, opacity),
         bears=state.family.only_from_above,
-        shaded_quarters=covered_quarters(outline) if kind.opacity is None or "shades" in kind.tags else 0,
+        shaded_quarters=covered_quarters(tuple(outline)) if kind.opacity is None or "shades" in kind.tags else 0,
         sturdy_faces=covered_faces(outline),
         joins=_joins(state),
         is_open=properties.get("open") == "true",

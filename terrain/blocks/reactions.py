@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from ...schema.toml import Name, Normalised, Schema
+from ...schema.toml import Name, Normalised, Schema, listed
 from ..geometry import DOWN, OPPOSITE, SIDES, UP
 from .shapes import Properties
 
@@ -31,10 +31,6 @@ class Trigger(IntEnum):
         return f"on_{self.name.lower()}"
 
 
-def _listed(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
 def _as_tables(given: Any) -> Any:
     """One reaction may stand without its brackets, and one with no parameters may be a bare name."""
     entries = [given] if isinstance(given, str | dict) else given
@@ -46,7 +42,7 @@ def _as_tables(given: Any) -> Any:
 SideName: TypeAlias = Annotated[
     Literal["below", "above", "beside", "ahead", "behind", "north", "east", "south", "west", "self"], Normalised
 ]
-SideNames: TypeAlias = Annotated[list[SideName], BeforeValidator(_listed, list[SideName] | SideName)]
+SideNames: TypeAlias = Annotated[list[SideName], BeforeValidator(listed, list[SideName] | SideName)]
 
 
 class ReactionEntry(Schema):

@@ -59,17 +59,13 @@ def boxes_of(family: Family, parts: list[ShapePart], properties: Properties) -> 
 
 def covered_faces(boxes: list[Box]) -> int:
     """A bit for each face of the cell that the boxes close completely."""
-    quarters = covered_quarters(boxes)
+    quarters = covered_quarters(tuple(boxes))
     return sum(1 << face for face in range(6) if quarters >> 4 * face & WHOLE_FACE == WHOLE_FACE)
 
 
-def covered_quarters(boxes: list[Box]) -> int:
-    """Four bits for each face, one for each quarter of it that the boxes close. Opposite faces number them alike."""
-    return _covered_quarters(tuple(boxes))
-
-
 @functools.lru_cache(4096)
-def _covered_quarters(boxes: tuple[Box, ...]) -> int:
+def covered_quarters(boxes: tuple[Box, ...]) -> int:
+    """Four bits for each face, one for each quarter of it that the boxes close. Opposite faces number them alike."""
     quarters = 0
     for face, (axis, far) in enumerate([(2, 0), (0, 1), (2, 1), (0, 0), (1, 0), (1, 1)]):
         u, v = (other for other in range(3) if other != axis)
