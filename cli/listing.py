@@ -9,20 +9,9 @@ from .options import Json, Mobs, Plugins
 from .printing import plain, print_json, print_rows
 from .starting import load_plugins
 
-
-class Topic(StrEnum):
-    MOBS = "mobs"
-    SENSORS = "sensors"
-    BEHAVIOURS = "behaviours"
-    SCENES = "scenes"
-    FACTS = "facts"
-    MEMORIES = "memories"
-    REACTIONS = "reactions"
-    COMPONENTS = "components"
-    MODELS = "models"
-    REFERENCE = "reference"
-    BLOCKS = "blocks"
-    ITEMS = "items"
+Topic = StrEnum(
+    "Topic", "mobs sensors behaviours scenes facts memories reactions components models reference blocks items"
+)
 
 
 def list_(
@@ -35,11 +24,11 @@ def list_(
     from ..app.authoring.listing import REFERENCE, describe, reference_page, remark_on, traits_of
 
     load_plugins(plugins)
-    if topic is Topic.REFERENCE:
+    if topic == "reference":
         if as_json:
             return print_json([entry | {"topic": part} for part in REFERENCE for entry in describe(part, mobs)])
         return print(plain(reference_page(mobs)))
-    entries = describe(topic.value, mobs)
+    entries = describe(str(topic), mobs)
     if as_json:
         return print_json(entries)
     rows = []

@@ -148,18 +148,7 @@ class SpeciesRegistry(Resource):
     code: Column[Instruction]
     lists: Array[np.int32]  # runs of symbols, each ended by 0
     members: Array2[np.bool_]  # for each set of kinds, the species that are in it
-    derived = (
-        "species",
-        "goals",
-        "entries",
-        "activities",
-        "shifts",
-        "scans",
-        "kinds",
-        "code",
-        "lists",
-        "members",
-    )
+    derived = ("species", "goals", "entries", "activities", "shifts", "scans", "kinds", "code", "lists", "members")
 
     def __init__(self) -> None:
         self.names = []

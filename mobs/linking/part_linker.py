@@ -66,9 +66,8 @@ class PartLinker:
         return keys, self.linker.call(part, self.linker.settings(part, keys, self.problems, key, trusted))
 
     def _meet_needs(self, part: Pluggable) -> None:
-        for cls in (
-            cls for cls in (*part.view.__layout__.components[1:], *part.declared.components) if cls not in self.prefab
-        ):
+        needed = (*part.view.__layout__.components[1:], *part.declared.components)
+        for cls in (cls for cls in needed if cls not in self.prefab):
             required = [field.name for field in fields(cls) if field.default is MISSING]
             if required or cls.__name__.lower() in self.refused:
                 advice = f"write components.{cls.__name__} = {{ {', '.join(f'{name} = ...' for name in required)} }}"

@@ -63,9 +63,8 @@ def _link_score(
         place = f"{key}.factors[{index}]"
         if not (factor.times.strip() or factor.plus.strip()):
             fitter.problems.add(place, "a factor needs `times` or `plus`")
-        factors.append(
-            Factor(*(fitter.link(f"{place}.{name}", fitter.linker.condition, text) for name, text in factor))
-        )
+        expressions = [fitter.link(f"{place}.{name}", fitter.linker.condition, text) for name, text in factor]
+        factors.append(Factor(*expressions))
     return action, factors
 
 

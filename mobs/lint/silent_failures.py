@@ -37,9 +37,8 @@ def clashes(library: Library, names: Sequence[str]) -> list[str]:
         for memory, holds in definition.table.memories.items():
             other, held = first.setdefault(memory, (definition.name, holds))
             if held != holds:
-                message = (
-                    f"this holds a {holds} here, and a {held} for {other}; rename one, or they cannot share a world"
-                )
+                advice = "rename one, or they cannot share a world"
+                message = f"this holds a {holds} here, and a {held} for {other}; {advice}"
                 problems.within(definition.lineage[0].problems()).add(f"memories.{memory}", message)
     return problems.lines
 
@@ -47,9 +46,8 @@ def clashes(library: Library, names: Sequence[str]) -> list[str]:
 def lint(library: Library, name: str, systems: Sequence[Any] = ()) -> list[str]:
     """The silent failures of a type, as lines. `systems` are the user's, which may write memories."""
     definition, problems = library.definition(name), Problems("")
-    review = _Linter(
-        library, definition.table, [getattr(system, "function", None) or system.process.__func__ for system in systems]
-    )
+    functions = [getattr(system, "function", None) or system.process.__func__ for system in systems]
+    review = _Linter(library, definition.table, functions)
     inherited = definition.source_of("targets") is not definition.lineage[0]
     found = [
         *review.unwritten(),
@@ -113,10 +111,8 @@ class _Linter:
             needs_target = TARGET in use.part.declared.needs
             defaults = [use.value(name) for name, _, _ in use.linked("memory") if name not in use.table]
             if (needs_target or TARGET in defaults) and not self._comes_from_outside(TARGET):
-                yield (
-                    use.key,
-                    f"{use.part.name} can never run, since nothing gives it a target; {_how_to_write(TARGET)}",
-                )
+                advice = _how_to_write(TARGET)
+                yield use.key, f"{use.part.name} can never run, since nothing gives it a target; {advice}"
 
     def _comes_from_outside(self, name: str) -> bool:
         """Whether the engine writes it, or another mob tells it."""

@@ -93,11 +93,8 @@ def _shut_out(policy: str, goals: list[Table]) -> Iterator[tuple[str, str]]:
     for place, hog in ((place, goal) for place, goal in enumerate(goals) if _is_always_ready(goal)):
         for index, goal in enumerate(goals):
             shared = sorted(_flags(hog) & _flags(goal))
-            if (
-                shared
-                and (priority_of(hog), place) < (priority_of(goal), index)
-                and goal.get("interruptible") is not False
-            ):
+            comes_after = (priority_of(hog), place) < (priority_of(goal), index)
+            if shared and comes_after and goal.get("interruptible") is not False:
                 reason = f"{policy}[{place}], {hog['do']}, always holds the flag {shared[0]!r}"
                 advice = "give this one a lower priority number, or that one a `when` or a `cooldown`"
                 yield f"{policy}[{index}]", f"{goal.get('do')} can never run, since {reason}; {advice}"

@@ -9,24 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import components as c
 from ...app import Simulation
 from ...app.embedding.poses import just_hurt, matched, shown_actions, wrapped
-from ...components import (
-    BoundingBox,
-    Burning,
-    Cloud,
-    Contact,
-    Equipment,
-    Explosive,
-    FallingBlock,
-    Health,
-    ItemStack,
-    Kind,
-    Pose,
-    Position,
-    Rider,
-    Rotation,
-)
 from ...ecs import NOBODY, Array2, Column, InputError, World, kernel, layout_of, symbol_name
 from ...mobs.definitions.models import Sketch
 from ...systems.external import TELEPORT
@@ -98,10 +83,10 @@ class PoseBuffer:
 def take_poses(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
     """`earlier` is from the tick before, for motion to carry on from."""
     world = sim.world
-    rows, looks = _sorted_by_look(sim, world.rows(Position, BoundingBox))
+    rows, looks = _sorted_by_look(sim, world.rows(c.Position, c.BoundingBox))
     ids = world.storage.ids.take(rows)
     position, box, rotation, health = (
-        world.storage.column(c).take(rows) for c in (Position, BoundingBox, Rotation, Health)
+        world.storage.column(cls).take(rows) for cls in (c.Position, c.BoundingBox, c.Rotation, c.Health)
     )
     instances = np.zeros((len(rows), INSTANCE.itemsize // 4), np.float32)
     fields, now = instances.view(INSTANCE)[:, 0], np.zeros(len(rows), TRANSFORM)
@@ -112,9 +97,9 @@ def take_poses(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
     fields["size"][:, 0], fields["size"][:, 1] = box["width"], box["height"]
     fields["shade"][:, :2] = _light(sim.terrain, position, box)
     fields["shade"][:, 2] = just_hurt(world, rows) | (health["dead_ticks"] > 0)
-    shadowed = _field(world, Contact, "on_ground", rows) & (health["dead_ticks"] == 0)
+    shadowed = _field(world, c.Contact, "on_ground", rows) & (health["dead_ticks"] == 0)
 
-    fuse = _field(world, Explosive, "fuse", rows)
+    fuse = _field(world, c.Explosive, "fuse", rows)
     fields["shade"][:, 3] = (fuse > 0) & (fuse // 5 % 2 == 0)
     now["swell"] = np.where(fuse > 0, (1 - fuse / 10).clip(0) * 0.25, 0)
     before, known = _recalled(ids, earlier)
@@ -131,7 +116,7 @@ def take_poses(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
             _assume(model.poses["sit"], transform, 1.0, box["height"][span] / model.size[1])
         if look.pose:
             held = before["posed"][span] * known[span]
-            transform["posed"] = _pose_weight(world.storage.column(Pose).take(rows[span]), sim.tick, held)
+            transform["posed"] = _pose_weight(world.storage.column(c.Pose).take(rows[span]), sim.tick, held)
         if posture := model.poses.get(look.pose):
             _assume(posture, transform, transform["posed"], box["height"][span] / model.size[1])
             if posture.flashes:
@@ -147,8 +132,8 @@ def take_poses(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
 
     _carry_on(now, before, known)
     instances[:, :_TRANSFORM_WORDS], instances[:, _TRANSFORM_WORDS : 2 * _TRANSFORM_WORDS] = _words(before), _words(now)
-    burning = _field(world, Burning, "ticks_left", rows) > 0
-    spread = np.maximum(_field(world, Cloud, "radius", rows), box["width"] / 2)
+    burning = _field(world, c.Burning, "ticks_left", rows) > 0
+    spread = np.maximum(_field(world, c.Cloud, "radius", rows), box["width"] / 2)
     return PoseBuffer(ids, instances, looks, burning, shadowed, spread)
 
 
@@ -184,11 +169,11 @@ def _assume(posture: Posture, transform: NDArray[Any], weight: Any, scale: NDArr
 
 def _sorted_by_look(sim: Simulation, rows: NDArray[np.int32]) -> tuple[NDArray[np.int32], list[tuple[Look, slice]]]:
     world = sim.world
-    traits = {slot: _field(world, Equipment, slot, rows) for slot in layout_of(Equipment).fields}
-    traits["stack"] = _field(world, ItemStack, "item", rows)
-    traits["block"] = _field(world, FallingBlock, "state", rows)
-    traits["kind"] = _field(world, Kind, "name", rows)
-    traits["sitting"] = _field(world, Rider, "vehicle", rows) != NOBODY
+    traits = {slot: _field(world, c.Equipment, slot, rows) for slot in layout_of(c.Equipment).fields}
+    traits["stack"] = _field(world, c.ItemStack, "item", rows)
+    traits["block"] = _field(world, c.FallingBlock, "state", rows)
+    traits["kind"] = _field(world, c.Kind, "name", rows)
+    traits["sitting"] = _field(world, c.Rider, "vehicle", rows) != NOBODY
     traits["pose"] = shown_actions(world, rows)
     keys = np.zeros(len(rows), np.int64)
     for trait in traits.values():
@@ -233,7 +218,7 @@ def _light(terrain: Terrain, position: Any, box: Any) -> NDArray[np.float32]:
 
 @kernel
 def read_light(
-    terrain: Terrain, feet: Column[Position], boxes: Column[BoundingBox], levels: Array2[np.float32]
+    terrain: Terrain, feet: Column[c.Position], boxes: Column[c.BoundingBox], levels: Array2[np.float32]
 ) -> None:
     """The light of the cell that each body stands in, or of the one that its top is in if that has none.
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from ...mobs.definitions.sources import Source
 from ...mobs.overlays.colours import DIM, GOLD, WHITE
 from ...schema.toml import normal_name
 from ..input.controls import InputHandler
@@ -23,6 +24,14 @@ class PaletteEntry(NamedTuple):
     name: str
     about: str = ""
     is_users: bool = False
+
+    def rank(self, query: str) -> tuple[object, ...]:
+        """Lower for a closer match."""
+        return self.name != query, not self.name.startswith(query), query not in self.name, not self.is_users, self.name
+
+
+def _mob_entry(source: Source) -> PaletteEntry:
+    return PaletteEntry(source.name, clipped(str(source.table.get("about", ""))), not source.built_in)
 
 
 class Palettes:
@@ -90,25 +99,10 @@ class Palettes:
         library = self.sim.library
         if self._found[0] != (key := (kind, self.query, library)):
             if kind == "mobs":
-                sources = list(library.sources.values())
-                entries = [
-                    PaletteEntry(s.name, clipped(str(s.table.get("about", ""))), not s.built_in) for s in sources
-                ]
+                entries = map(_mob_entry, library.sources.values())
             else:
-                entries = list(
-                    map(PaletteEntry, library.blocks.block_names() if kind == "blocks" else library.items.names())
-                )
+                entries = map(PaletteEntry, library.blocks.block_names() if kind == "blocks" else library.items.names())
             words = [normal_name(word) for word in self.query.split()]
-            whole = "_".join(words)
             found = [e for e in entries if all(word in e.name or word in e.about.lower() for word in words)]
-            found.sort(
-                key=lambda e: (
-                    e.name != whole,
-                    not e.name.startswith(whole),
-                    whole not in e.name,
-                    not e.is_users,
-                    e.name,
-                )
-            )
-            self._found = (key, found)
+            self._found = (key, sorted(found, key=lambda entry: entry.rank("_".join(words))))
         return self._found[1]

@@ -31,9 +31,8 @@ def draw(room: Room, controls: InputHandler, frame: Frame) -> float:
         return f"{icon}  {words}" if width >= least else f"{icon}##{words}"
 
     with panel("toolbar", room, 0, 0, width, NO_SCROLLING) as size:
-        if scene := choice(
-            f"{clipped(thread.sim.name, 40)}##scene", list(files.scenes), 8, "Switch scene, or start this one again"
-        ):
+        title = f"{clipped(thread.sim.name, 40)}##scene"
+        if scene := choice(title, list(files.scenes), 8, "Switch scene, or start this one again"):
             files.switch(scene)
         imgui.same_line(0, em())
         if button(label(icons.ICON_FA_GAMEPAD, "Play"), "Take over a player (P)", controls.pilot.entity is not None):
@@ -45,17 +44,14 @@ def draw(room: Room, controls: InputHandler, frame: Frame) -> float:
         if width >= _ROOMY:
             imgui.same_line(0, em())
             _sky(controls, frame)
-        files = (
-            (
-                label(icons.ICON_FA_VIDEO, "Record", _WORDIEST),
-                "Write the timeline to a recording (R)",
-                controls.keys["r"],
-            ),
+        record = controls.keys["r"]
+        buttons = (
+            (label(icons.ICON_FA_VIDEO, "Record", _WORDIEST), "Write the timeline to a recording (R)", record),
             (label(icons.ICON_FA_FLOPPY_DISK, "Save", _WORDIEST), "Save the world (F5)", files.save),
             (label(icons.ICON_FA_FOLDER_OPEN, "Load", _WORDIEST), "Load this scene's latest save (F9)", files.load),
         )
-        keep_right(sum(imgui.calc_text_size(words, True).x + em(1.35) for words, *_ in files) - em(0.4))
-        for words, tip, action in files:
+        keep_right(sum(imgui.calc_text_size(words, True).x + em(1.35) for words, *_ in buttons) - em(0.4))
+        for words, tip, action in buttons:
             if button(words, tip):
                 action()
             imgui.same_line()

@@ -46,10 +46,8 @@ class Chunks:
         self._planes = np.full((*self._revisions.shape, len(NORMALS)), np.inf, np.float32)
         self._facing = np.zeros(self._planes.shape, bool)
         solid, cutout, water = (root.attach_new_node(name) for name in ("solid", "cutout", "water"))
-        self._parents: dict[DrawPass, Any] = dict.fromkeys(DrawPass, solid) | {
-            DrawPass.CUTOUT: cutout,
-            DrawPass.WATER: water,
-        }
+        self._parents: dict[DrawPass, Any] = {DrawPass.CUTOUT: cutout, DrawPass.WATER: water}
+        self._parents |= dict.fromkeys(_FACES, solid)
         solid.set_shader(gpu.shader("terrain", "solid", shadows))
         cutout.set_shader(gpu.shader("terrain", "cutout", shadows))
         casts_shadow(solid)
