@@ -18,8 +18,7 @@ from numpy.typing import NDArray
 from ..app import Simulation
 from ..app.saves.history import ReplayError
 from ..components import TICKS_PER_SECOND
-from ..ecs import InputError, Phase, System, World
-from ..ecs.world import DeadEntityError
+from ..ecs import DeadEntityError, InputError, Phase, System, World
 from .frame import Frame, take_frame
 from .reports.faults import users_traceback
 from .reports.profiling import Profile

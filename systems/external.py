@@ -4,8 +4,7 @@ import math
 
 from ..components.external import External, Shoved
 from ..ecs import Column, InputError, Phase, Rows, system
-from ..terrain import MAX_COORDINATE, Box
-from ..terrain.geometry import length
+from ..terrain import MAX_COORDINATE, Box, length
 from .api.body import Body
 from .physics.collision import is_free
 from .physics.surroundings import is_surveyed, survey

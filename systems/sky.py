@@ -4,8 +4,7 @@ import math
 
 from ..components import DAY, Environment, Weather
 from ..ecs import Phase, kernel, system
-from ..terrain import Vec
-from ..terrain.geometry import cell_of, clamp
+from ..terrain import Vec, cell_of, clamp
 from .api.base_body import BaseBody
 
 

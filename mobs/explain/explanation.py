@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...components import Controls, Goals, Health, Kind, Route, Task, Tasks, Verdict
+from ...components import Controls, Goals, Health, Kind, Route, Task, Tasks, Utility, Verdict
 from ...components.brain import Agenda, Brain
 from ...components.mind import FLAGS
-from ...components.utility import Utility
 from ...systems.api.behaviour import behaviours
 from ...systems.species_registry import Gate
 from ..definitions.mob_keys import GateKeys

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ... import components as c
-from ...components import Account
-from ...components.messages import Dose
+from ...components import Account, Dose
 from ...ecs import InputError, Resource, Schedule, World, symbol, unknown
 from ...schema.toml import Problems
 from ...systems.combat.effects import effect_symbol, give_effects

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...app import Simulation
-from ...components import FOREVER, Attributes, Goals, Kind, Memory, Route, Verdict
+from ...components import FOREVER, Attributes, Goals, Kind, Memory, Route, Utility, Verdict
 from ...components.brain import Agenda, MoreMemory
-from ...components.utility import Utility
 from ...ecs import mix, symbol_name
 from ...ecs.jit.fingerprint import is_ours
 from ...mobs.explain.explanation import Candidate

@@ -5,8 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...terrain import Terrain
-from ...terrain.geometry import DOWN
+from ...terrain import DOWN, Terrain
 from ...terrain.sections import SIDE
 from ...terrain.voxels import FULL_LIGHT
 from ..backend.quads import NORMALS

@@ -2,8 +2,7 @@
 
 from ...ecs import NOBODY, cold_kernel, kernel, mix
 from ...ecs.python_callbacks import passed
-from ...terrain import Cell
-from ...terrain.geometry import foot_of
+from ...terrain import Cell, foot_of
 from ..api.base_body import BaseBody
 from .tables import UNCHANGED, BlockContact, ReactingBlock
 

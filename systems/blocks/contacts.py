@@ -1,8 +1,7 @@
 """The reactions to bodies that wait until all have moved. They run one at a time, so each sees what the last did."""
 
 from ...ecs import Column, Phase, Requests, kernel, system
-from ...terrain import Box, Cell
-from ...terrain.geometry import grown, overlap
+from ...terrain import Box, Cell, grown, overlap
 from ..combat.damage import deal_damage
 from .calling import begin_reactions, call_reaction
 from .editing import Builder, finish_edits, put_block

@@ -6,8 +6,7 @@ import numpy as np
 
 from ...components import Attributes, Equipment, FallingBlock, Position, Spawn
 from ...ecs import Array, Column, Phase, Rows, World, kernel, symbol, system
-from ...terrain import AIR, Block, Cell
-from ...terrain.geometry import cell_of, foot_of, overlap
+from ...terrain import AIR, Block, Cell, cell_of, foot_of, overlap
 from ..api.body import Body
 from ..api.parameters import BlockState, Chance, DamageCause, Points, written
 from ..combat.damage import deal_damage

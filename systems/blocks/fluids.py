@@ -1,9 +1,8 @@
 """How water and lava spread, and dry up."""
 
 from ...ecs import kernel
-from ...terrain import AIR, LAVA, WATER, Block, Cell, Terrain
+from ...terrain import AIR, LAVA, SIDE_X, SIDE_Z, WATER, Block, Cell, Terrain
 from ...terrain.blocks.palette import STONE
-from ...terrain.geometry import SIDE_X, SIDE_Z
 from .calling import begin_reactions, call_reaction
 from .contacts import change_block
 from .editing import Builder, put_block

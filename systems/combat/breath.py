@@ -2,8 +2,7 @@
 
 from ...components import Breath, Contact
 from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
-from ...terrain import WATER, Box
-from ...terrain.geometry import cells_of, overlap
+from ...terrain import WATER, Box, cells_of, overlap
 from ..api.base_mob import BaseMob
 from ..physics.collision import POWDER_SNOW
 from ..physics.surroundings import block_of

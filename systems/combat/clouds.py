@@ -1,7 +1,6 @@
 """Effects that reach all who are near: lingering clouds, and the splash of a potion."""
 
-from ...components import TICKS_PER_SECOND, Attributes, Cloud, Projectile
-from ...components.messages import Dose
+from ...components import TICKS_PER_SECOND, Attributes, Cloud, Dose, Projectile
 from ...ecs import NOBODY, Column, Phase, Rows, kernel, system
 from ...terrain.geometry import grown, length, overlap
 from ..api.body import Body

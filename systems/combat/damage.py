@@ -2,9 +2,8 @@
 
 import math
 
-from ...components import Attributes, Damage, Difficulty, GameMode, Goals, Health, Hurt, LastHit, LastHurt, Player
+from ...components import Attributes, Damage, Difficulty, Dose, GameMode, Goals, Health, Hurt, LastHit, LastHurt, Player
 from ...components.living import Flammable
-from ...components.messages import Dose
 from ...ecs import Column, Phase, Requests, kernel, symbol, system
 from ...terrain.geometry import clamp, length
 from ..api.base_body import BaseBody

@@ -1,7 +1,6 @@
 """Recovering from a hit, and not recovering."""
 
-from ...components import Attributes, Died, Health, LastHurt
-from ...components.external import External
+from ...components import Attributes, Died, External, Health, LastHurt
 from ...ecs import NOBODY, Column, Phase, Rows, kernel, request, symbol, system, unit
 from ...terrain import Vec
 from ..api.base_body import BaseBody

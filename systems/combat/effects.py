@@ -1,8 +1,7 @@
 """Status effects: giving them, and those that act as time passes. The rest are read where they matter."""
 
-from ...components import FOREVER, Attributes, Effects, Health
+from ...components import FOREVER, Attributes, Dose, Effects, Health
 from ...components.living import MAX_EFFECTS
-from ...components.messages import Dose
 from ...ecs import Column, Phase, Requests, Rows, World, kernel, symbol, system, unknown
 from ...schema.toml import normal_name
 from ..api.body import Body

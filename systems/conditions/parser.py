@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, cast, get_args
 
-from ...components import Controls, Gaze, Goals, Memory, Pose, Route
+from ...components import Controls, Gaze, Goals, Memory, Pose, Route, Utility
 from ...components.brain import Agenda, Brain
-from ...components.utility import Utility
 from ...ecs import Callback, Identity, InputError, layout_of, symbol, unknown
 from ...ecs.declarations.fields import Named
 from ...ecs.declarations.records import components_by_any_name

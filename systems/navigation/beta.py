@@ -1,8 +1,7 @@
 """Beta 1.7.3 sees whole cells: free, solid, water or lava. Its routes keep to that as well as to the true shapes."""
 
 from ...ecs import kernel
-from ...terrain import WATER, Block, Terrain, Vec
-from ...terrain.geometry import EPSILON, body_box, cells_of
+from ...terrain import EPSILON, WATER, Block, Terrain, Vec, body_box, cells_of
 from .nav_profile import NavProfile
 
 FREE, SOLID, WET, MOLTEN = 1, 0, -1, -2

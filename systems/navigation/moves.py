@@ -4,8 +4,7 @@ import math
 
 from ...components import Mode, Move
 from ...ecs import kernel
-from ...terrain import WATER, PathType, Terrain, Vec
-from ...terrain.geometry import EPSILON, body_box, cell_of, swept
+from ...terrain import EPSILON, WATER, PathType, Terrain, Vec, body_box, cell_of, swept
 from ..physics.collision import is_free
 from .beta import beta_allows
 from .nav_profile import FORBIDDEN, MoveResult, NavProfile, no_step

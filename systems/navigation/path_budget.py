@@ -3,8 +3,7 @@
 import math
 
 from ...ecs import Column, Phase, Rows, kernel, mix, system
-from ...terrain import Vec
-from ...terrain.geometry import distance
+from ...terrain import Vec, distance
 from .nav_agent import AGES, GUIDES, NavAgent, SearchBudget
 
 PROMPT = 5  # ticks within which a request should be answered

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ...components import Move, Waypoint
 from ...ecs import Column, Scratch, kernel, record_array
-from ...terrain import PathType, Vec
-from ...terrain.geometry import EPSILON, body_box, swept
+from ...terrain import EPSILON, PathType, Vec, body_box, swept
 from ..physics.moving import JUMP_BOOST
 from .following import steering
 from .moves import climb

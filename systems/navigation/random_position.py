@@ -5,8 +5,7 @@ from enum import IntEnum
 
 from ...components import Mode
 from ...ecs import kernel, symbol
-from ...terrain import WATER, Vec
-from ...terrain.geometry import Cell, cell_of, foot_of
+from ...terrain import WATER, Cell, Vec, cell_of, foot_of
 from ..api.base_mob import BaseMob
 from ..sky import brightness_around
 

@@ -5,8 +5,7 @@ import math
 from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import Column, Phase, Rows, kernel, system
-from ...terrain import Terrain, Vec
-from ...terrain.geometry import distance
+from ...terrain import Terrain, Vec, distance
 from ..physics.moving import JUMP_BOOST
 from .moves import leg_penalty
 from .nav_agent import NavAgent

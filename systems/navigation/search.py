@@ -10,8 +10,7 @@ import math
 
 from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
-from ...terrain import Terrain, Vec, is_clear
-from ...terrain.geometry import distance, length
+from ...terrain import Terrain, Vec, distance, is_clear, length
 from .moves import climb, level_move
 from .nav_profile import MoveResult, NavProfile
 from .open_set import MAX_NODES, NO_NODE, SAME_PLACE, Node, OpenSet

@@ -1,8 +1,7 @@
 """Places off the lattice: beside a fence, a pane or a door, a body may fit only a little to one side."""
 
 from ...ecs import kernel
-from ...terrain import Block, Terrain, Vec
-from ...terrain.geometry import body_box, cells_of, grown, swept
+from ...terrain import Block, Terrain, Vec, body_box, cells_of, grown, swept
 from .nav_profile import NavProfile
 from .open_set import SAME_PLACE, Node
 

@@ -3,8 +3,7 @@
 import math
 
 from ...ecs import kernel
-from ...terrain import LAVA, Block, Box, Vec
-from ...terrain.geometry import distance, length
+from ...terrain import LAVA, Block, Box, Vec, distance, length
 from ..api.base_mob import BaseMob
 from ..physics.collision import is_free
 

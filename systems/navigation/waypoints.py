@@ -5,8 +5,7 @@ import math
 from ...components import Mode, Move, Waypoint
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import kernel
-from ...terrain import Vec
-from ...terrain.geometry import distance
+from ...terrain import Vec, distance
 from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .open_set import NO_NODE, Node

@@ -4,8 +4,7 @@ import math
 
 from ...components import Parts
 from ...ecs import Column, Phase, Rows, kernel, system
-from ...terrain import Box, Vec
-from ...terrain.geometry import body_box, length, overlap
+from ...terrain import Box, Vec, body_box, length, overlap
 from ..api.base_body import BaseBody
 from ..sensing.neighbour_grid import Grid, sort_neighbours
 

@@ -1,8 +1,7 @@
 """What a behaviour that jumps by itself must know of how the living move."""
 
 from ...ecs import kernel
-from ...terrain import Vec
-from ...terrain.geometry import body_box
+from ...terrain import Vec, body_box
 from ..api.base_mob import BaseMob
 from .collision import is_free
 from .travel import AIR_CONTROL, KEEP_INPUT, KEEP_UP, speed_of

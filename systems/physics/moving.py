@@ -5,8 +5,7 @@ import math
 from ...components import Attributes
 from ...components.body import MAX_SPEED
 from ...ecs import InputError, cold_kernel, kernel, symbol
-from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec
-from ...terrain.geometry import cells_of, clamp, grown
+from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec, cells_of, clamp, grown
 from ..api.base_body import BaseBody
 from ..blocks.calling import begin_reactions, meet_block
 from ..blocks.tables import LAND, STEP, TOUCH

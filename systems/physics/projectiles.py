@@ -2,12 +2,10 @@
 
 import math
 
-from ...components import Cloud, Explosive, Projectile
-from ...components.external import External
+from ...components import Cloud, Explosive, External, Projectile
 from ...ecs import NO_ROW, Column, Phase, Rows, kernel, symbol, system
-from ...terrain import MISS, Vec, hit_box
+from ...terrain import MISS, Vec, cast_move, hit_box
 from ...terrain.geometry import grown, length, point_box, swept, yaw_of
-from ...terrain.rays import cast_move
 from ..combat.clouds import splash
 from ..combat.damage import is_mob
 from ..combat.explosions import detonate

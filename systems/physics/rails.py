@@ -2,8 +2,7 @@
 
 from ...components import Cart
 from ...ecs import kernel
-from ...terrain import Block, Cell, Vec
-from ...terrain.geometry import SIDE_X, SIDE_Z, body_box, cell_of, clamp, length, yaw_of
+from ...terrain import SIDE_X, SIDE_Z, Block, Cell, Vec, body_box, cell_of, clamp, length, yaw_of
 from .collision import collide
 from .motion import Thing
 from .riding import first_rider

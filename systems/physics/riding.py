@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from ...components import Contact, Controls, Dismount, Health, Rider, Vehicle
-from ...components.external import External
+from ...components import Contact, Controls, Dismount, External, Health, Rider, Vehicle
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, system
 from ...terrain import WATER, Vec
 from ..api.base_body import AnyBody, BaseBody

@@ -4,8 +4,7 @@ import math
 
 from ...components import Controls
 from ...ecs import cold_kernel, kernel
-from ...terrain import LAVA, WATER, Block, Box, Cell, Terrain, Vec
-from ...terrain.geometry import cell_of, cells_of, grown, overlap
+from ...terrain import LAVA, WATER, Block, Box, Cell, Terrain, Vec, cell_of, cells_of, grown, overlap
 from ..api.base_body import BaseBody
 
 AWAKE = 1.0  # as a `resting_fall`, it matches no body that lies still

@@ -2,8 +2,7 @@
 
 import math
 
-from ...components import Cart, Projectile
-from ...components.external import External
+from ...components import Cart, External, Projectile
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Vec
 from ...terrain.geometry import DOWN, FACE_X, FACE_Y, FACE_Z, UP, cell_of

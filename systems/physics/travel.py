@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from ...components import Breath, Effects, Fins, Mode
-from ...components.external import External
+from ...components import Breath, Effects, External, Fins, Mode
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
 from ...terrain.geometry import clamp, length, shifted

@@ -28,8 +28,7 @@ from ...ecs import (
     system,
 )
 from ...schema.toml import DATA, Name, Schema, read_toml, validated
-from ...terrain import Cell, State, Terrain, Vec
-from ...terrain.geometry import cell_of, foot_of, length
+from ...terrain import Cell, State, Terrain, Vec, cell_of, foot_of, length
 from ...terrain.sections import SIDE
 from ..api.memories import pack_cell, unpack_cell
 from ..api.mob import Mob

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ...components import Controls, Difficulty, Equipment, GameMode, Goals, Player, Rider
 from ...ecs import NO_ROW, NOBODY, kernel, symbol
-from ...terrain import is_clear
-from ...terrain.geometry import grown, length
+from ...terrain import grown, is_clear, length
 from ..api.base_body import BaseBody
 from ..api.base_mob import AnyMob, BaseMob
 from ..api.memories import ATTACK_TARGET

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from ...ecs import Array2, kernel
-from ...terrain import WATER, PathType, Terrain, Vec
-from ...terrain.geometry import body_box
+from ...terrain import WATER, PathType, Terrain, Vec, body_box
 from ..physics.collision import is_free
 
 

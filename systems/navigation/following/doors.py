@@ -2,8 +2,7 @@
 
 from ....components.navigation import MAX_OPEN_DOORS
 from ....ecs import cold_kernel, kernel
-from ....terrain import Block, Box, Cell, Vec
-from ....terrain.geometry import cells_of, grown, overlap, swept
+from ....terrain import Block, Box, Cell, Vec, cells_of, grown, overlap, swept
 from ...api.taking import swap_block
 from ..nav_agent import NavAgent
 from ..obstacles import ground_plan, is_across

@@ -1,7 +1,6 @@
 """The look control."""
 
-from ....components import Controls, Gaze, Rotation, Route
-from ....components.external import External
+from ....components import Controls, External, Gaze, Rotation, Route
 from ....ecs import Column, Phase, Rows, system
 from ....ecs.jit.prefetching import prefetch, upcoming
 from ....terrain.geometry import turned

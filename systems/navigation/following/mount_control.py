@@ -4,8 +4,7 @@ import math
 
 from ....components import Goals, Motion, Rider, Status, Vehicle
 from ....ecs import Column, Phase, Rows, kernel, system
-from ....terrain import Vec
-from ....terrain.geometry import clamp, turned
+from ....terrain import Vec, clamp, turned
 from ...api.body import Body
 from ...api.mob import Mob
 from ...physics.riding import first_rider

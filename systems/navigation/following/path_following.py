@@ -2,13 +2,10 @@
 
 import math
 
-from ....components import Ending, Mode, Move, Status
-from ....components.external import External
-from ....components.messages import Arrived
+from ....components import Arrived, Ending, External, Mode, Move, Status
 from ....ecs import Column, Phase, Rows, kernel, system
 from ....ecs.jit.prefetching import prefetch, upcoming
-from ....terrain import Vec
-from ....terrain.geometry import distance, length
+from ....terrain import Vec, distance, length
 from ...physics.travel import LEAST_SPEED
 from ..nav_agent import NavAgent
 from ..route_requests import plan_routes

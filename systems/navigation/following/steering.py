@@ -4,8 +4,7 @@ import math
 
 from ....components import Mode, Move, Waypoint
 from ....ecs import kernel
-from ....terrain import Vec
-from ....terrain.geometry import clamp, length, turned, yaw_of
+from ....terrain import Vec, clamp, length, turned, yaw_of
 from ...api.mob import Mob
 from ...physics.surroundings import block_of, floor_of
 from ...physics.travel import (
