@@ -1,182 +1,115 @@
 """Data only: components, the events and requests that pass between systems, and the environment."""
 
-from typing import TYPE_CHECKING
+import typing
 
-from ..ecs import Removed, Spawned
-from .body import BoundingBox, Contact, Footing, Kind, Motion, Order, Part, Parts, Position, Rotation, Velocity
-from .counters import Ate, Counters
-from .environment import DAY, TICKS_PER_SECOND, TIMES, Difficulty, Environment, Weather
-from .external import External, Shoved
-from .living import (
-    FOREVER,
-    Attributes,
-    Blow,
-    Breath,
-    Burning,
-    Controls,
-    Effect,
-    Effects,
-    Equipment,
-    Fins,
-    Flammable,
-    Health,
-    Immunities,
-    LastHurt,
-    Name,
-    Pose,
-    StartingGear,
-    Sunburn,
-)
-from .messages import (
-    Arrived,
-    BehaviourStarted,
-    BehaviourStopped,
-    Blast,
-    BlockChanged,
-    BlockEdit,
-    BlockUpdate,
-    Bred,
-    Damage,
-    Died,
-    Dose,
-    Exploded,
-    Fed,
-    Hurt,
-    PickedUp,
-    ReplacementLost,
-    Spawn,
-)
-from .mind import Gaze, Goals, Memory, Task, Tasks, Verdict
+from ..ecs import Removed as Removed
+from ..ecs import Spawned as Spawned
+from .body import BoundingBox as BoundingBox
+from .body import Contact as Contact
+from .body import Footing as Footing
+from .body import Kind as Kind
+from .body import Motion as Motion
+from .body import Order as Order
+from .body import Part as Part
+from .body import Parts as Parts
+from .body import Position as Position
+from .body import Rotation as Rotation
+from .body import Velocity as Velocity
+from .counters import Ate as Ate
+from .counters import Counters as Counters
+from .environment import DAY as DAY
+from .environment import TICKS_PER_SECOND as TICKS_PER_SECOND
+from .environment import TIMES as TIMES
+from .environment import Difficulty as Difficulty
+from .environment import Environment as Environment
+from .environment import Weather as Weather
+from .external import External as External
+from .external import Shoved as Shoved
+from .living import FOREVER as FOREVER
+from .living import Attributes as Attributes
+from .living import Blow as Blow
+from .living import Breath as Breath
+from .living import Burning as Burning
+from .living import Controls as Controls
+from .living import Effect as Effect
+from .living import Effects as Effects
+from .living import Equipment as Equipment
+from .living import Fins as Fins
+from .living import Flammable as Flammable
+from .living import Health as Health
+from .living import Immunities as Immunities
+from .living import LastHurt as LastHurt
+from .living import Name as Name
+from .living import Pose as Pose
+from .living import StartingGear as StartingGear
+from .living import Sunburn as Sunburn
+from .messages import Arrived as Arrived
+from .messages import BehaviourStarted as BehaviourStarted
+from .messages import BehaviourStopped as BehaviourStopped
+from .messages import Blast as Blast
+from .messages import BlockChanged as BlockChanged
+from .messages import BlockEdit as BlockEdit
+from .messages import BlockUpdate as BlockUpdate
+from .messages import Bred as Bred
+from .messages import Damage as Damage
+from .messages import Died as Died
+from .messages import Dose as Dose
+from .messages import Exploded as Exploded
+from .messages import Fed as Fed
+from .messages import Hurt as Hurt
+from .messages import PickedUp as PickedUp
+from .messages import ReplacementLost as ReplacementLost
+from .messages import Spawn as Spawn
+from .mind import Gaze as Gaze
+from .mind import Goals as Goals
+from .mind import Memory as Memory
+from .mind import Task as Task
+from .mind import Tasks as Tasks
+from .mind import Verdict as Verdict
 from .moved import moved_class
-from .navigation import Ending, Mode, Move, Navigator, Route, Status, Waypoint, Waypoints
-from .regions import Entered, Spawnling, Visitor
-from .relations import BREED_COOLDOWN, Account, Age, Allegiance, Asleep, GameMode, LastHit, Player
-from .requests import Alert, Dismount, Impulse, Mating, MemoryWrite, Nourishment, Protection, Summons, Taming
-from .sleep import SkipNight
-from .things import (
-    Cart,
-    Cloud,
-    Experience,
-    Explosive,
-    FallingBlock,
-    Inventory,
-    ItemStack,
-    Lifetime,
-    Projectile,
-    Recovery,
-    Rider,
-    Vehicle,
-)
-from .utility import Utility
+from .navigation import Ending as Ending
+from .navigation import Mode as Mode
+from .navigation import Move as Move
+from .navigation import Navigator as Navigator
+from .navigation import Route as Route
+from .navigation import Status as Status
+from .navigation import Waypoint as Waypoint
+from .navigation import Waypoints as Waypoints
+from .regions import Entered as Entered
+from .regions import Spawnling as Spawnling
+from .regions import Visitor as Visitor
+from .relations import BREED_COOLDOWN as BREED_COOLDOWN
+from .relations import Account as Account
+from .relations import Age as Age
+from .relations import Allegiance as Allegiance
+from .relations import Asleep as Asleep
+from .relations import GameMode as GameMode
+from .relations import LastHit as LastHit
+from .relations import Player as Player
+from .requests import Alert as Alert
+from .requests import Dismount as Dismount
+from .requests import Impulse as Impulse
+from .requests import Mating as Mating
+from .requests import MemoryWrite as MemoryWrite
+from .requests import Nourishment as Nourishment
+from .requests import Protection as Protection
+from .requests import Summons as Summons
+from .requests import Taming as Taming
+from .sleep import SkipNight as SkipNight
+from .things import Cart as Cart
+from .things import Cloud as Cloud
+from .things import Experience as Experience
+from .things import Explosive as Explosive
+from .things import FallingBlock as FallingBlock
+from .things import Inventory as Inventory
+from .things import ItemStack as ItemStack
+from .things import Lifetime as Lifetime
+from .things import Projectile as Projectile
+from .things import Recovery as Recovery
+from .things import Rider as Rider
+from .things import Vehicle as Vehicle
+from .utility import Utility as Utility
 
-if not TYPE_CHECKING:  # which would then take any name for one of ours
+if not typing.TYPE_CHECKING:  # which would then take any name for one of ours
     __getattr__ = moved_class
-
-__all__ = [
-    "BREED_COOLDOWN",
-    "DAY",
-    "FOREVER",
-    "TICKS_PER_SECOND",
-    "TIMES",
-    "Account",
-    "Age",
-    "Alert",
-    "Allegiance",
-    "Arrived",
-    "Asleep",
-    "Ate",
-    "Attributes",
-    "BehaviourStarted",
-    "BehaviourStopped",
-    "Blast",
-    "BlockChanged",
-    "BlockEdit",
-    "BlockUpdate",
-    "Blow",
-    "BoundingBox",
-    "Breath",
-    "Bred",
-    "Burning",
-    "Cart",
-    "Cloud",
-    "Contact",
-    "Controls",
-    "Counters",
-    "Damage",
-    "Died",
-    "Difficulty",
-    "Dismount",
-    "Dose",
-    "Effect",
-    "Effects",
-    "Ending",
-    "Entered",
-    "Environment",
-    "Equipment",
-    "Experience",
-    "Exploded",
-    "Explosive",
-    "External",
-    "FallingBlock",
-    "Fed",
-    "Fins",
-    "Flammable",
-    "Footing",
-    "GameMode",
-    "Gaze",
-    "Goals",
-    "Health",
-    "Hurt",
-    "Immunities",
-    "Impulse",
-    "Inventory",
-    "ItemStack",
-    "Kind",
-    "LastHit",
-    "LastHurt",
-    "Lifetime",
-    "Mating",
-    "Memory",
-    "MemoryWrite",
-    "Mode",
-    "Motion",
-    "Move",
-    "Name",
-    "Navigator",
-    "Nourishment",
-    "Order",
-    "Part",
-    "Parts",
-    "PickedUp",
-    "Player",
-    "Pose",
-    "Position",
-    "Projectile",
-    "Protection",
-    "Recovery",
-    "Removed",
-    "ReplacementLost",
-    "Rider",
-    "Rotation",
-    "Route",
-    "Shoved",
-    "SkipNight",
-    "Spawn",
-    "Spawned",
-    "Spawnling",
-    "StartingGear",
-    "Status",
-    "Summons",
-    "Sunburn",
-    "Taming",
-    "Task",
-    "Tasks",
-    "Utility",
-    "Vehicle",
-    "Velocity",
-    "Verdict",
-    "Visitor",
-    "Waypoint",
-    "Waypoints",
-    "Weather",
-]
+    __all__ = [name for name in dir() if name[0].isupper()]

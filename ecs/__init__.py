@@ -1,71 +1,52 @@
 """World, component storage, schedule, kernels, events and random numbers. It knows nothing of mobs."""
 
-from .declarations.fields import Float32, Int8, Int16, Int32, Symbol, fixed
-from .declarations.records import component, event, layout_of, record, record_array, request
-from .declarations.structs import Cache, Resource, Scratch, Struct
-from .declarations.symbols import symbol, symbol_name
-from .entity import NO_ROW, NOBODY, Callback, Clock, Entity, Identity, Removed, Spawned, bind
-from .errors import BrokenTickError, InputError, unknown
-from .jit.annotations import Array, Array2, Array3, Column
-from .jit.kernel import Kernel, cold_kernel, kernel
-from .jit.reports import KernelError
-from .proxy import DeadEntityError
-from .queues import Events, Requests
-from .random import mix, unit
-from .schedule import Schedule
-from .snapshot.capture import Snapshot
-from .system import Phase, Rows, System, system
-from .world import World
-
-__all__ = [
-    "NOBODY",
-    "NO_ROW",
-    "Array",
-    "Array2",
-    "Array3",
-    "BrokenTickError",
-    "Cache",
-    "Callback",
-    "Clock",
-    "Column",
-    "DeadEntityError",
-    "Entity",
-    "Events",
-    "Float32",
-    "Identity",
-    "InputError",
-    "Int8",
-    "Int16",
-    "Int32",
-    "Kernel",
-    "KernelError",
-    "Phase",
-    "Removed",
-    "Requests",
-    "Resource",
-    "Rows",
-    "Schedule",
-    "Scratch",
-    "Snapshot",
-    "Spawned",
-    "Struct",
-    "Symbol",
-    "System",
-    "World",
-    "bind",
-    "cold_kernel",
-    "component",
-    "event",
-    "fixed",
-    "kernel",
-    "layout_of",
-    "mix",
-    "record",
-    "record_array",
-    "request",
-    "symbol",
-    "symbol_name",
-    "system",
-    "unit",
-    "unknown",
-]
+from .declarations.fields import Float32 as Float32
+from .declarations.fields import Int8 as Int8
+from .declarations.fields import Int16 as Int16
+from .declarations.fields import Int32 as Int32
+from .declarations.fields import Symbol as Symbol
+from .declarations.fields import fixed as fixed
+from .declarations.records import component as component
+from .declarations.records import event as event
+from .declarations.records import layout_of as layout_of
+from .declarations.records import record as record
+from .declarations.records import record_array as record_array
+from .declarations.records import request as request
+from .declarations.structs import Cache as Cache
+from .declarations.structs import Resource as Resource
+from .declarations.structs import Scratch as Scratch
+from .declarations.structs import Struct as Struct
+from .declarations.symbols import symbol as symbol
+from .declarations.symbols import symbol_name as symbol_name
+from .entity import NO_ROW as NO_ROW
+from .entity import NOBODY as NOBODY
+from .entity import Callback as Callback
+from .entity import Clock as Clock
+from .entity import Entity as Entity
+from .entity import Identity as Identity
+from .entity import Removed as Removed
+from .entity import Spawned as Spawned
+from .entity import bind as bind
+from .errors import BrokenTickError as BrokenTickError
+from .errors import InputError as InputError
+from .errors import unknown as unknown
+from .jit.annotations import Array as Array
+from .jit.annotations import Array2 as Array2
+from .jit.annotations import Array3 as Array3
+from .jit.annotations import Column as Column
+from .jit.kernel import Kernel as Kernel
+from .jit.kernel import cold_kernel as cold_kernel
+from .jit.kernel import kernel as kernel
+from .jit.reports import KernelError as KernelError
+from .proxy import DeadEntityError as DeadEntityError
+from .queues import Events as Events
+from .queues import Requests as Requests
+from .random import mix as mix
+from .random import unit as unit
+from .schedule import Schedule as Schedule
+from .snapshot.capture import Snapshot as Snapshot
+from .system import Phase as Phase
+from .system import Rows as Rows
+from .system import System as System
+from .system import system as system
+from .world import World as World
