@@ -106,3 +106,50 @@ def test_an_installed_package_is_part_of_every_simulation_and_of_its_saves(tmp_p
     (about / "entry_points.txt").write_text("[mobkit.plugins]\nhunger = forage\nspeech = esper_processor\n")
     assert python(tmp_path, "-c", USING_THEM)[:2] == (0, "1: one\n1: two\n0.5\n")
     assert python(tmp_path, "-c", LOADING)[:2] == (0, "1: three\n0.25\n")
+
+
+LEAVING_A_TRAIL = """
+import numpy as np
+from mobkit import Simulation
+from mobkit.components import Position
+from trails import Trail, begin_trails, extend_trails
+
+sim = Simulation.from_toml("mobs.walker = {}")
+sim.add_system(begin_trails)
+sim.add_system(extend_trails)
+mob = sim.spawn("walker", at=(0.5, 0, 0.5))
+sim.walk_to(mob, (25.5, 0, 9.5))
+walked = []
+for _ in range(120):
+    sim.step()
+    here = sim.world.get(mob, Position)
+    walked.append((here.x, here.y, here.z))
+assert walked[-1][0] > walked[-100][0] + 3
+np.testing.assert_array_equal(sim.world.get(mob, Trail).points.reshape(-1, 3), walked[::-1][:100])
+"""
+
+
+def test_a_trail_is_the_last_hundred_places_with_the_newest_first(tmp_path):
+    shutil.copy(EXAMPLES / "trails.py", tmp_path)
+    code, _, errors = python(tmp_path, "-c", LEAVING_A_TRAIL)
+    assert code == 0, errors
+    assert len((EXAMPLES / "trails.py").read_text().splitlines()) <= 45
+
+
+def test_the_trails_plugin_draws_gold_lines(tmp_path):
+    from PIL import Image
+
+    (tmp_path / "pen.toml").write_text("""
+        camera = { at = [0, 12, 14], look_at = [0, 0, 0] }
+        mobs.rover.goals = [{ do = "stroll", interval = 0, radius = 4 }]
+        spawn = [{ mob = "rover", count = 4, at = [0, 0, 0] }]""")
+
+    def gold_pixels(*options):
+        command = ["view", "pen.toml", "--ticks", 60, "--size", "640x360", "--screenshot", "shot.png", *options]
+        code, _, errors = python(tmp_path, "-m", "mobkit", *command)
+        assert code == 0, errors
+        with Image.open(tmp_path / "shot.png") as shot:
+            colours = shot.convert("RGB").getcolors(640 * 360)
+        return sum(count for count, (red, green, blue) in colours if red > 220 and green > 150 and blue < 120)
+
+    assert gold_pixels("--plugin", EXAMPLES / "trails.py") > gold_pixels() + 200
