@@ -26,7 +26,7 @@ COLUMN_X, COLUMN_Z = (*SIDE_X, 0), (*SIDE_Z, 0)  # the four columns beside a cel
 def begin(mob: Excavator, start: Cell, goal: Cell) -> None:
     """Start afresh."""
     search, pool = mob.replanning, mob.pool
-    pool.release(search)
+    pool.release_nodes(search)
     search.start_x, search.start_y, search.start_z = start
     search.goal_x, search.goal_y, search.goal_z = goal
     search.radius = max(RADIUS, max(abs(goal.x - start.x), abs(goal.z - start.z)) + MARGIN)

@@ -63,7 +63,7 @@ class Excavator(Planner):
         return cell_at(self.itinerary.x, self.itinerary.y, self.itinerary.z)
 
     @kernel
-    def stop(self, index: int) -> Cell:
+    def stop_cell(self, index: int) -> Cell:
         stop = self.itinerary.stops[index]
         return cell_at(stop.x, stop.y, stop.z)
 

@@ -125,7 +125,7 @@ class NodePool(Resource):
             self.count, self.free, self.swept = 1, 0, 0
 
     @kernel
-    def release(self, search: Replanning) -> None:
+    def release_nodes(self, search: Replanning) -> None:
         """Take back all the nodes of a search."""
         while search.newest:
             index = search.newest

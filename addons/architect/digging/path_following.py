@@ -33,7 +33,7 @@ def drop_anchor(mob: Excavator) -> None:
     itinerary.x, itinerary.y, itinerary.z = cell
     itinerary.anchored = True
     for index in range(itinerary.count):
-        if mob.stop(index) == cell:
+        if mob.stop_cell(index) == cell:
             itinerary.next = index + 1
             return
     tear_up(mob)
@@ -61,7 +61,7 @@ def slip(mob: Excavator) -> None:
     digging.slips += 1
     if digging.slips >= SLIPS:
         there = _is_at(mob, stance_at(mob, mob.anchor)) and itinerary.next < itinerary.count
-        blacklist(mob, mob.stop(itinerary.next) if there else mob.anchor)
+        blacklist(mob, mob.stop_cell(itinerary.next) if there else mob.anchor)
         digging.slips = 1
     itinerary.anchored = False
     halt(mob)
@@ -83,7 +83,7 @@ def follow_itinerary(mob: Excavator, target: Body) -> None:
             hold_place(mob, start)
             _run_out(mob, target)
         return
-    end = stance_at(mob, mob.stop(itinerary.next))
+    end = stance_at(mob, mob.stop_cell(itinerary.next))
     passage = edge_between(mob, start, end).passage
     if passage == Passage.UNREACHABLE:
         tear_up(mob)
@@ -101,7 +101,7 @@ def _extend(mob: Excavator, start: Stance) -> Stance:
     """Move the anchor on over the cells that can be walked."""
     itinerary = mob.itinerary
     for _ in range(min(1 if mob.digging.slips else LEG, itinerary.count - itinerary.next)):
-        end = stance_at(mob, mob.stop(itinerary.next))
+        end = stance_at(mob, mob.stop_cell(itinerary.next))
         if not is_real(end) or edge_between(mob, start, end).passage != Passage.WALK:
             break
         start, itinerary.next = end, itinerary.next + 1

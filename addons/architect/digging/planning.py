@@ -29,7 +29,7 @@ def plan_digging(rows: Rows, mobs: Column[Excavator]) -> None:
                 spare -= _plan(mob, min(spare, mob.digger.budget))
                 pool.turn = (place + 1) % len(rows) if spare <= 0 else first
         elif search.newest and (not digging.plans or mob.clock.tick > digging.wished_at + KEPT_TICKS):
-            pool.release(search)
+            pool.release_nodes(search)
             search.finding = Finding.NONE
     _reclaim_orphans(mobs[rows[0]])
 
@@ -70,7 +70,7 @@ def _conclude(mob: Excavator) -> None:
             begin(mob, mob.anchor, goal_of(mob))
             return
         search.finding = Finding.NO_ROUTE
-        mob.pool.release(search)
+        mob.pool.release_nodes(search)
     if search.finding == Finding.SEARCHING:
         return
     if goal_of(mob) == aim_of(mob):
@@ -112,7 +112,7 @@ def _write_itinerary(mob: Excavator) -> None:
         index, before, itinerary.count = pool.nodes[index].toward, stance, itinerary.count + 1
     itinerary.next, search.fresh = min(itinerary.count, 1), False
     if search.haste > 1 or pool.live > POOL_NODES // 2:
-        pool.release(search)
+        pool.release_nodes(search)
 
 
 @kernel
