@@ -33,6 +33,7 @@ plugins:
   - mkdocstrings:
       handlers:
         python:
+          paths: [build/source]
           options:
             extensions: [docs/site/docstrings.py]
             docstring_options: { warn_missing_types: false, returns_multiple_items: false, returns_named_value: false }

@@ -3,8 +3,10 @@
 import importlib
 import posixpath
 import re
+import shutil
 from pathlib import Path
 
+from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 import mobkit
@@ -32,6 +34,15 @@ RESULTS = [
     "mobkit.app.paths.RouteReport",
     "mobkit.app.embedding.poses.Poses",
 ]
+
+
+@event_priority(100)  # before mkdocstrings looks for the copy
+def on_config(config):
+    """mkdocstrings reads the source from a folder called mobkit, and a checkout may have any name."""
+    copy = ROOT / "build" / "source" / "mobkit"
+    shutil.rmtree(copy, ignore_errors=True)
+    skipped = shutil.ignore_patterns(".*", "__pycache__", "benchmarks", "build", "data", "docs", "examples", "tests")
+    shutil.copytree(ROOT, copy, ignore=skipped)
 
 
 def on_files(files, config):
