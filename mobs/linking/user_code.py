@@ -45,6 +45,7 @@ _SORTS = {"Kind.name": "mob", "kind": "mob", "Block.name": "block", "block": "bl
 _SORTS |= {"effect": "effect", "item": "item", "Block.drops": "item", "Equipment": "item"}
 # And those to which a user may add.
 _OPEN_SORTS = {"cause": "cause", "memory": "memory", "Slot.name": "memory"}
+_SLIP = 0.85  # how alike two names must be. "plyer" is a slip for "player", and "skeleton_king" is a name of its own
 
 
 class UserCode:
@@ -120,7 +121,7 @@ def check_names(access: Access, linker: Linker, stored: set[str]) -> None:
         is_closed = sort in _SORTS.values()
         if not name or name in known[sort] or (name in stored and not (is_closed or is_stored)):
             continue
-        nearest = difflib.get_close_matches(normal_name(name), known[sort], 1, 0.75 if is_closed else 0.85)
+        nearest = difflib.get_close_matches(normal_name(name), known[sort], 1, _SLIP)
         frame, advice = frame_at(line), f"; did you mean {nearest[0]!r}?" if nearest else ""
         fault = f"in {frame.name}, the scene has no {sort} {name!r}{advice}"
         if is_closed and nearest:

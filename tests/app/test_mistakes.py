@@ -228,14 +228,14 @@ def test_a_name_that_may_belong_to_another_scene_or_to_the_user_is_only_warned_o
     @system(Phase.LIFE)
     def doubtful(rows: Rows, kinds: Column[c.Kind], hurts: Column[c.LastHurt], tallies: Column[Tally]) -> None:
         for row in rows:
-            if kinds[row].name == symbol("jabberwock") or hurts[row].cause == symbol("cactuss"):
+            if kinds[row].name == symbol("skeleton_king") or hurts[row].cause == symbol("cactuss"):
                 tallies[row].points += tallies[row].mood == symbol("gloomy")
 
     meadow.add_system(doubtful)
     with pytest.warns(RuntimeWarning) as heard:
         meadow.step(2)
     assert [str(one.message).partition(", ")[2] for one in heard] == [
-        "the scene has no mob 'jabberwock'",
+        "the scene has no mob 'skeleton_king'",
         "the scene has no cause 'cactuss'; did you mean 'cactus'?",
     ]
 
