@@ -180,7 +180,7 @@ class Linker:
         for step in parse(text, self.memories, on_other):
             fact = self.call(step.fact, step.fact.settings()) if step.fact else Callback()
             self._code.append(step.instruction(fact, start))
-            if on_other or step.subject:
+            if (on_other or step.subject) and (step.fact or step.size):
                 self.asked_of_others.add(step.fact or step.slot)
         self.texts[start] = text
         return start

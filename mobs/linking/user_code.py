@@ -74,7 +74,10 @@ class UserCode:
         watch.has_hooks, watch.accesses = bool(parts), list(accesses.values())
         # Nothing is known of plain Python. It holds the interpreter's lock, so it gains little from threads anyway.
         racing = [part for part in parts if not part.compiled] + racing_parts(accesses, linker.asked_of_others)
-        if watch.one_thread != (phases := {int(phase) for part in racing for phase in part.phases}):
+        phases = {int(phase) for part in racing for phase in part.phases}
+        if any(map(_is_private, _fields_in(linker.asked_of_others))):  # as in `when = "target.anger.most > 0"`
+            phases |= {int(Phase.SENSE), int(Phase.SELECT)}
+        if watch.one_thread != phases:
             watch.one_thread = phases
             storage.changed()
 
@@ -82,10 +85,7 @@ class UserCode:
 def racing_parts(accesses: dict[Any, Access], asked_of_others: set[Any]) -> list[Any]:
     """Those that read of another mob what it may be changing, or change what another may be reading."""
     reads = {part: one.reads if part in asked_of_others else one.reads_of_others for part, one in accesses.items()}
-    seen = set[str]().union(*reads.values())
-    for layout in placed if accesses else ():
-        if layout.role == "component" and layout.slot in asked_of_others:
-            seen.update(label_of(layout.cls, name) for name in layout.fields)
+    seen = _fields_in(asked_of_others).union(*reads.values())
 
     def races(part: Any, access: Access) -> bool:
         if tuple(part.phases) == (Phase.PHYSICS,):  # All bodies are on the move.
@@ -94,6 +94,11 @@ def racing_parts(accesses: dict[Any, Access], asked_of_others: set[Any]) -> list
         return any(is_seen) or any(map(_is_private, reads[part]))
 
     return [part for part, access in accesses.items() if access.is_opaque or races(part, access)]
+
+
+def _fields_in(asked: set[Any]) -> set[str]:
+    layouts = [layout for layout in placed if layout.role == "component" and layout.slot in asked]
+    return {label_of(layout.cls, name) for layout in layouts for name in layout.fields}
 
 
 def _is_private(label: str) -> bool:

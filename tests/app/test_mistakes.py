@@ -14,6 +14,7 @@ from mobkit import (
     Phase,
     ReactingBlock,
     Rows,
+    Simulation,
     Task,
     behaviour,
     component,
@@ -171,6 +172,17 @@ def test_what_could_race_gives_the_hash_of_one_thread(scene, name):
 def test_a_behaviour_that_keeps_to_itself_keeps_its_threads_until_a_condition_reads_what_it_writes(scene):
     assert not with_goal(scene, "count", when="tally.points < 5").world.storage.watch.one_thread
     assert with_goal(scene, "count", when="target.tally.points < 5").world.storage.watch.one_thread == {Phase.SELECT}
+
+
+def test_a_condition_on_what_another_mob_changes_as_it_thinks_keeps_thinking_to_one_thread(scene):
+    assert with_goal(scene, "float", when="target.vigil.edits > 0").world.storage.watch.one_thread == {
+        Phase.SENSE,
+        Phase.SELECT,
+    }
+
+
+def test_no_shipped_mob_costs_a_world_its_threads():
+    assert not Simulation.from_scene("zoo").world.storage.watch.one_thread
 
 
 @pytest.mark.sweep
