@@ -138,16 +138,19 @@ class Entity:
 
     __getitem__ = at
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id if self.exists else 'that does not exist'}>"
+
     def has(self, component: type) -> bool:
         """Whether the entity has a component."""
         if not 0 <= self.row < self.context.storage.count:
-            raise IndexError("there is no entity in that row")
+            raise IndexError(pointers.NO_ENTITY)
         return bool(self.context.storage.tables[layout_of(component).slot].present[self.row])
 
     def get(self, component: type[T]) -> T:
         """The entity's record of a component that it has."""
         if not self.has(component):
-            raise KeyError(f"the entity has no {component.__name__}")
+            raise KeyError(pointers.lacking(component))
         storage, layout = self.context.storage, layout_of(component)
         is_lent = storage.watch.is_user_running and component is not Identity  # Only the methods here use that.
         return (storage.lend(layout, self.row) if is_lent else storage.tables[layout.slot]).records[self.row]

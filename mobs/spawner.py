@@ -217,10 +217,17 @@ class Spawner:
                     fields.setdefault(cls, {})[field] = np.where(batch[part], batch[part], prefab[cls][field])
             if made.definition.is_mob and batch["baby"].any():
                 fields[c.Age] = {"ticks_to_adult": batch["baby"] * made.childhood}
-            entities = self.spawn(symbol_name(kind), np.stack([batch[axis] for axis in "xyz"], axis=1), fields)
+            places = np.stack([batch[axis] for axis in "xyz"], axis=1)
+            _bring_inside(places, self.world.resource(Terrain), float(prefab[c.BoundingBox]["width"][0]) / 2)
+            entities = self.spawn(symbol_name(kind), places, fields)
             for entity, owner in zip(entities, batch["owner"].tolist(), strict=True):
                 if made.definition.is_mob and owner in self.world:
                     adopt(self.world, made.definition, entity, owner)
+
+
+def _bring_inside(places: NDArray[Any], terrain: Terrain, half_width: float) -> None:
+    for along, low, high in ((places[:, 0], terrain.x0, terrain.x1), (places[:, 2], terrain.z0, terrain.z1)):
+        along[along < low], along[along >= high] = low + half_width, high - half_width
 
 
 def adopt(world: World, definition: Definition, pet: int, owner: int) -> None:

@@ -1,5 +1,6 @@
 """Tells a user who has left out `--plugin` which file it is. Files are only read as text."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,9 +30,14 @@ def pointing_at_plugins() -> Iterator[None]:
             for folder in (Path(line["file"]).parent, Path()):
                 if plugin := declared_in(folder).get((sort, normal_name(name))):
                     return f"{line['said']}; {plugin} declares it, so add --plugin {plugin}"
-            return line[0]
+            can_be_theirs = line["sort"] in ("behaviour", "reaction", "sensor") and not _is_typo(name, line[0])
+            return line[0] + " (If a plugin declares it, add --plugin FILE.)" * can_be_theirs
 
         raise FileProblems(_UNKNOWN.sub(mend, str(error))) from None
+
+
+def _is_typo(name: str, message: str) -> bool:
+    return bool(difflib.get_close_matches(name, re.findall(r"did you mean '(\w+)'", message), cutoff=0.7))
 
 
 def _declarations(folder: Path) -> dict[tuple[str, str], Path]:

@@ -19,7 +19,7 @@ from ..jit.fingerprint import is_ours, is_users
 from ..threading.locking import this_thread
 from . import slots
 from .fields import Field, is_engine_only
-from .symbols import shown
+from .symbols import shown, text_of
 
 T = TypeVar("T")
 
@@ -90,6 +90,7 @@ class StoredRecord(np.record):  # pyright: ignore[reportIncompatibleVariableOver
         np.void.__setitem__(self, name, value)
 
     __setitem__ = __setattr__  # pyright: ignore[reportAssignmentType]
+    __repr__ = __str__ = text_of  # pyright: ignore[reportAssignmentType]
 
 
 def _is_users_hook() -> bool:

@@ -3,6 +3,8 @@
 import zlib
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
 
 _names: dict[int, str] = {0: ""}
@@ -49,3 +51,15 @@ class _ShownSymbol(int):
 def shown(number: Any) -> Any:
     """The same number, which prints as its name if it is a symbol."""
     return _ShownSymbol(number) if is_symbol(int(number)) else number
+
+
+def text_of(value: Any) -> str:
+    """As `str` gives it, but with names for symbols, and for the fields of a record."""
+    if isinstance(value, np.void):
+        members = [f"{name}={text_of(value[name])}" for name in value.dtype.names or ()]
+    elif isinstance(value, tuple):
+        labels = [f"{name}=" for name in getattr(value, "_fields", ())] or [""] * len(value)
+        members = [label + text_of(member) for label, member in zip(labels, value, strict=True)]
+    else:
+        return str(shown(value) if isinstance(value, int | np.integer) else value)
+    return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({', '.join(members)})"

@@ -31,6 +31,8 @@ from .lean import labelled
 
 WORD = ir.IntType(64)
 
+NO_ENTITY = "there is no entity in that row; ask `exists` of one that may be missing"
+
 
 class _Keyed(types.Type):
     def __init__(self, key: str) -> None:
@@ -200,11 +202,15 @@ def _read_member(context: Any, builder: Any, view: Any, entity: Any, name: str) 
     return _component(context, builder, entity, layout)
 
 
+def lacking(cls: type) -> str:
+    return f"the entity has no {cls.__name__}; ask `has` first, or have a behaviour declare needs=[{cls.__name__}]"
+
+
 def _present(context: Any, builder: Any, entity: Any, layout: Any) -> Any:
     directory, row = builder.extract_value(entity, 0), builder.extract_value(entity, 1)
     if context.enable_boundscheck:
         outside = builder.icmp_unsigned(">=", row, _constant_word(builder, directory, 0))
-        _refuse(context, builder, outside, IndexError, "there is no entity in that row")
+        _refuse(context, builder, outside, IndexError, NO_ENTITY)
     flags = _constant_word(builder, directory, layout.slot + 1)
     flag = _constant(builder.load(_element(builder, flags, row, 1, ir.IntType(8).as_pointer())))
     return builder.icmp_unsigned("!=", flag, flag.type(0))
@@ -213,7 +219,7 @@ def _present(context: Any, builder: Any, entity: Any, layout: Any) -> Any:
 def _component(context: Any, builder: Any, entity: Any, layout: Any) -> Any:
     if context.enable_boundscheck:
         absent = builder.not_(_present(context, builder, entity, layout))
-        _refuse(context, builder, absent, KeyError, f"the entity has no {layout.cls.__name__}")
+        _refuse(context, builder, absent, KeyError, lacking(layout.cls))
     column = _constant_word(builder, builder.extract_value(entity, 0), layout.slot)
     kind = context.get_value_type(layout.numba_type)
     return _element(builder, column, builder.extract_value(entity, 1), layout.dtype.itemsize, kind)

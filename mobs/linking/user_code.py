@@ -1,7 +1,7 @@
 """What a world must know of users' behaviours, sensors, facts and reactions before it runs them."""
 
-import difflib
 import warnings
+from itertools import takewhile
 from typing import Any
 
 from ...ecs import KernelError, Phase, World, symbol
@@ -45,7 +45,7 @@ _SORTS = {"Kind.name": "mob", "kind": "mob", "Block.name": "block", "block": "bl
 _SORTS |= {"effect": "effect", "item": "item", "Block.drops": "item", "Equipment": "item"}
 # And those to which a user may add.
 _OPEN_SORTS = {"cause": "cause", "memory": "memory", "Slot.name": "memory"}
-_SLIP = 0.85  # how alike two names must be. "plyer" is a slip for "player", and "skeleton_king" is a name of its own
+_SHORT = 4  # letters. Names as short as "rat" and "boar" are all one slip from some other
 
 
 class UserCode:
@@ -126,10 +126,18 @@ def check_names(access: Access, linker: Linker, stored: set[str]) -> None:
         is_closed = sort in _SORTS.values()
         if not name or name in known[sort] or (name in stored and not (is_closed or is_stored)):
             continue
-        nearest = difflib.get_close_matches(normal_name(name), known[sort], 1, _SLIP)
+        nearest = sorted(other for other in known[sort] if _is_slip(normal_name(name), other))
         frame, advice = frame_at(line), f"; did you mean {nearest[0]!r}?" if nearest else ""
         fault = f"in {frame.name}, the scene has no {sort} {name!r}{advice}"
-        if is_closed and nearest:
+        if is_closed and nearest and len(name) > _SHORT:
             raise KernelError(f"{frame.filename}, line {frame.lineno}: {fault}\n    {frame.line}")
         if is_closed or nearest:
             warnings.warn_explicit(fault, RuntimeWarning, frame.filename, frame.lineno or 0)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Whether at most one letter is missing, extra or wrong, or two have changed places."""
+    for _ in range(2):  # from each end
+        same = len([*takewhile(bool, map(str.__eq__, typed, meant))])
+        typed, meant = typed[same:][::-1], meant[same:][::-1]
+    return max(len(typed), len(meant)) <= 1 or (len(typed) == 2 and typed == meant[::-1])

@@ -228,7 +228,7 @@ class BaseBody(ReservationView):
 
         Args:
             kind: The symbol of its type, such as `symbol("zombie")` or `mob.kind.name`.
-            at: The place of its feet.
+            at: The place of its feet. One beyond a side of the terrain is moved to just inside.
 
         Returns:
             The `Spawn` request, for further details such as its velocity and its owner.

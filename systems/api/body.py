@@ -184,7 +184,8 @@ class Body(Taker):
     def teleport(self, place: Vec) -> None:
         """Put its feet at a place before it next moves, and stop it there. A rider stays put.
 
-        It goes there whatever is in the way, so ask `can_stand` or `fits_at` first.
+        It goes there whatever is in the way, so ask `can_stand` or `fits_at` first. Only the sides of the terrain
+        stop it short.
         """
         request = self.emit(Impulse)
         request.entity, request.teleports = self.id, True

@@ -2,7 +2,7 @@
 
 from ...components import External, Impulse
 from ...ecs import Column, Phase, Requests, system
-from ...terrain.geometry import yaw_of
+from ...terrain.geometry import clamp, yaw_of
 from ..api.body import Body
 from .pushing import Jostling
 
@@ -17,7 +17,9 @@ def apply_impulses(impulses: Requests[Impulse], bodies: Column[Body], jostling: 
             continue
         position, velocity = body.position, body.velocity
         if impulse.teleports:
-            position.x, position.y, position.z = impulse.x, impulse.y, impulse.z
+            terrain, half = body.terrain, body.box.width / 2
+            position.x, position.y = clamp(impulse.x, terrain.x0 + half, terrain.x1 - half), impulse.y
+            position.z = clamp(impulse.z, terrain.z0 + half, terrain.z1 - half)
             velocity.x = velocity.y = velocity.z = body.contact.fall_distance = 0.0
             jostling.crowds[body.row] = 0  # It has left those who were pushing it.
         else:

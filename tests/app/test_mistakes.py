@@ -27,7 +27,7 @@ from mobkit import (
 from mobkit import components as c
 from mobkit.ecs.jit.annotations import numba_type
 from mobkit.ecs.jit.checks.flow import trace
-from mobkit.mobs.linking.user_code import racing_parts
+from mobkit.mobs.linking.user_code import _is_slip, racing_parts
 from mobkit.systems.api.behaviour import behaviours
 from mobkit.systems.api.fact import facts
 from mobkit.systems.api.sensor import sensors
@@ -319,3 +319,13 @@ def test_the_debug_switch_stops_at_a_breakpoint_and_changes_no_result(tmp_path):
     for switch in ("MOBKIT_DEBUG", "NUMBA_DISABLE_JIT"):
         said = run("breakpoint('stopped')", **{switch: "1"})
         assert said.count("stopped\n") == 3 * 40 and said.replace("stopped\n", "") == compiled
+
+
+@pytest.mark.parametrize("typed", ["magic", "magik", "magci", "amgic", "mgic", "magicc", "magi", "agic"])
+def test_each_slip_of_one_letter_is_known_for_one(typed):
+    assert _is_slip(typed, "magic") and not any(_is_slip(other, typed) for other in ("magic_arrow", "tragically"))
+
+
+def test_a_mob_and_its_components_print_by_name_in_plain_python(meadow):
+    mob = meadow.world.view(Mob, meadow.spawn("walker", at=(1, 0, 2)))
+    assert f"{mob} {mob.position} {mob.kind!r:.13}" == "<Mob 1> (x=1.0, y=0.0, z=2.0) (name=walker,"

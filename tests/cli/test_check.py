@@ -231,3 +231,24 @@ def test_a_plugin_that_was_left_out_is_named_and_not_run(mobkit, command):
     code, _, err = mobkit(command, "a.toml")
     advice = sorted(line.rpartition("; ")[2] for line in err.splitlines())
     assert (code, advice) == (2, ["did you mean 'stroll'?", *["wells.py declares it, so add --plugin wells.py"] * 3])
+
+
+def test_the_compiled_code_that_a_file_uses_is_checked_too(check):
+    Path("faulty.py").write_text("""
+from mobkit import *
+@behaviour
+class Maul:
+    def start(self, mob: Mob, task: Task) -> None:
+        mob.target.health.points -= 1
+@reaction
+class Zap:
+    def react(self, body: Mob, block: ReactingBlock) -> None:
+        body.give_effect(symbol("poisen"), 1, 20)
+""")
+    assert check('mobs.calm.goals = [{ do = "stroll" }]', "--plugin", "faulty.py") == []
+    said = "\n".join(check('mobs.bear.goals = [{ do = "maul" }]\nblocks.coil.on_step = "zap"', "--plugin", "faulty.py"))
+    assert "faulty.py, line 6" in said and "other.heal(points)" in said and "did you mean 'poison'?" in said
+
+
+def test_an_unknown_behaviour_that_is_no_typo_may_be_a_plugins(check):
+    assert check('goals = [{ do = "pirouette" }]')[0].endswith("add --plugin FILE.)")

@@ -21,6 +21,7 @@ from mobkit import (
     Rows,
     Simulation,
     Task,
+    Vec,
     behaviour,
     component,
     kernel,
@@ -245,3 +246,20 @@ def test_nearby_gives_exactly_those_within_the_radius(whole):
     counts = np.array([list(sim.world.get(mob, Headcount)) for mob in ids])
     assert counts[:, 0].tolist() == near.sum(axis=1).tolist()
     assert counts[:, 1].tolist() == (near & (kinds[:, None] == kinds)).sum(axis=1).tolist()
+
+
+@behaviour(cooldown=100)
+class Overshoot:
+    def start(self, mob: Mob, task: Task) -> None:
+        mob.teleport(Vec(1000.0, 0.0, -1000.0))
+        mob.spawn(symbol("cow"), Vec(-32.5, 0.0, 32.0))
+
+
+def test_neither_a_teleport_nor_a_spawn_passes_the_sides_of_the_terrain():
+    sim = Simulation.from_toml(FIELD + 'mobs.jumper = { body.width = 0.5, goals = [{ do = "overshoot" }] }')
+    jumper = sim.spawn("jumper", at=(0, 0, 0))
+    sim.step(20)
+    [cow] = sim.nearby(jumper, 100)
+    assert list(sim.world.get(jumper, Position)) == [31.75, 0, -31.75]
+    assert list(sim.world.get(cow, Position)) == pytest.approx([-31.55, 0, 31.55], abs=1.5)
+    assert sim.holds(jumper, "health == 1") and sim.holds(cow, "health == 1")

@@ -30,12 +30,15 @@ _ADVICE = {
     r"Invalid use of getiter with parameters \((\w+)\)": r"a \1 cannot be looped over; take Rows, and index by row",
     r"Invalid use of (\w+) with parameters.*\nNo type info": r"it cannot make a \1; set fields, or use emit()",
     r">>> (get|set)item\((.*?), (float\d+)": r"an index must be an int, and this is a \3",
+    r">>> i?(add|sub|mul|truediv)\(.*Vec\(": "a Vec has no arithmetic; write it out, as in Vec(a.x + b.x, a.y, a.z)",
     r">>> (\w+\(.*\))": r"compiled code has no \1",
     r"No definition for lowering Column": "a field is set one row at a time: loop over the rows",
     r"unsupported opcode \(IMPORT_NAME\)": "imports belong at the top of the file",
     r"FORMAT_WITH_SPEC|format spec in f-strings": "f-strings take no format specs here; write {round(value, 2)}",
     r"yield in a closure": "compiled code has no generator expressions; write a loop",
-    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": r"compiled code cannot use \2.\1",
+    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": (
+        r"compiled code cannot use \2.\1; a function of your own needs @kernel above it"
+    ),
 }
 _NOISE = ("Failed in nopython", "- Resolution failure", "During:")
 

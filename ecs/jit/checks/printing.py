@@ -3,26 +3,13 @@
 import functools
 from typing import Any
 
-import numpy as np
 from numba.core import cgutils, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from ...declarations.symbols import shown
+from ...declarations.symbols import text_of
 from ..annotations import is_entity
-
-
-def text_of(value: Any) -> str:
-    """As `str` gives it, but with names for symbols, and for the fields of a record."""
-    if isinstance(value, np.void):
-        members = [f"{name}={text_of(value[name])}" for name in value.dtype.names or ()]
-    elif isinstance(value, tuple):
-        labels = [f"{name}=" for name in getattr(value, "_fields", ())] or [""] * len(value)
-        members = [label + text_of(member) for label, member in zip(labels, value, strict=True)]
-    else:
-        return str(shown(value) if isinstance(value, int | np.integer) else value)
-    return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({', '.join(members)})"
 
 
 def print_all(*values: Any) -> None:
@@ -31,7 +18,7 @@ def print_all(*values: Any) -> None:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class ReplacePrinting(FunctionPass):
-    """Has the two functions above called in place of Python's."""
+    """Has `print_all` and `text_of` called in place of Python's."""
 
     _name = "mobkit_replace_printing"
 
