@@ -28,7 +28,7 @@ def extend_trails(rows: Rows, trail: Column[Trail], position: Column[Position]) 
 
 @overlay(on=True)
 def fading_trails(view: WorldView, draw: Canvas) -> None:
-    colours = [draw.faded(draw.gradient([age], "gold", "pink", "purple")[0], 1 - age) for age in np.linspace(0, 1, 99)]
+    colours = draw.gradient(np.linspace(0, 1, 99), "gold", draw.faded("pink", 0.6), draw.faded("purple", 0))
     lifts = np.linspace((0, 0.4, 0), (0, 0.05, 0), 100)  # The new lies over the old.
     for mob in view.nearest(Trail):
         draw.path(view.world.get(mob, Trail).points.reshape(-1, 3) + lifts, colours, width=5)

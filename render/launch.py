@@ -39,8 +39,8 @@ def view(
     sim: Simulation,
     *,
     ticks: int | None = None,
-    screenshot: Path | None = None,
-    video: Path | None = None,
+    screenshot: str | Path | None = None,
+    video: str | Path | None = None,
     size: tuple[int, int] | None = None,
     select: int | str | None = None,
     overlays: Sequence[str] = (),
@@ -52,7 +52,7 @@ def view(
 ) -> Path | None:
     """Watch a simulation, in a window unless a file is named. Returns the file that was written, if any.
 
-        view(sim, select="zombie", overlays=["reach"], ticks=100, screenshot=Path("zombie.png"))
+        view(sim, select="zombie", overlays=["reach"], ticks=100, screenshot="zombie.png")
 
     With no file named and no screen, a short video is written to the working folder.
 
@@ -80,6 +80,7 @@ def view(
         raise InputError(f"ticks must be 0 or more, not {ticks}")
     if zoom is not None and not ZOOMS[0] <= zoom <= ZOOMS[1]:
         raise InputError(f"zoom must be from {ZOOMS[0]:g} to {ZOOMS[1]:g}, not {zoom}")
+    screenshot, video = (Path(file) if file else None for file in (screenshot, video))
     check_looks(sim.library)
     check_overlays()
     shown = [*overlays_at_first(), *_overlays_named(overlays)]

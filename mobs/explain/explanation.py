@@ -8,19 +8,19 @@ from ...components.brain import Agenda, Brain
 from ...components.mind import FLAGS
 from ...systems.api.behaviour import behaviours
 from ...systems.species_registry import Gate
-from ..definitions.mob_keys import GateKeys
 from ..definitions.walk_definition import GATES
 from ..linking.brains import CORE, TaskNote
 from ..linking.minds import GoalNote, Mind
-from ..linking.sequences import OF_GOALS, SequenceStep, StepKeys
+from ..linking.sequences import OF_GOALS, SequenceStep
 from ..linking.utility import POLICY as UTILITY
 from ..spawner import Spawner
 from .beliefs import Belief, beliefs_kept_by
+from .labels import Labels
 from .memories import memories_of
 from .route import route_trouble
 from .scoreboard import Scoreboard, scoreboard
 from .start_tests import StartTests
-from .wording import Wording, either, number
+from .wording import Wording, number
 
 _REASONS = {
     Verdict.FINISHED: "it has just finished",
@@ -28,7 +28,6 @@ _REASONS = {
     Verdict.INTERRUPTED: "it was interrupted",
     Verdict.NOT_EVALUATED: "not evaluated yet",
 }
-_POLICY_KEYS = {*GateKeys.model_fields, *StepKeys.model_fields}
 
 
 @dataclass(frozen=True)
@@ -109,17 +108,6 @@ def running_behaviours(spawner: Spawner, entity: int) -> list[str]:
     return names + [t.name for t in mind.tasks if verdicts[t.number] == Verdict.RUNNING and t.name not in GATES]
 
 
-def label_of(note: GoalNote | SequenceStep | TaskNote) -> str:
-    """A behaviour's name, with the first two of its written arguments that are names or conditions."""
-    shown = []
-    for key, value in note.keys:
-        names = [value] if isinstance(value, str) else value
-        is_written = key in note.keys.model_fields_set and key not in _POLICY_KEYS
-        if is_written and isinstance(names, list) and names and isinstance(names[0], str):
-            shown.append(f"{key} = {either(names)}")
-    return f"{note.name}({'; '.join(shown[:2])})" if shown else note.name
-
-
 def _with_scores(wording: Wording, mind: Mind, candidates: list[Candidate]) -> tuple[Scoreboard, list[Candidate]]:
     """The scores, and the candidates with each action's task given the name and the fate of the action."""
     roots = {task.activity: task for task in candidates if task.policy == UTILITY and not task.depth}
@@ -139,6 +127,7 @@ class _Witness:
     def __init__(self, wording: Wording, mind: Mind, memories: dict[str, Any]) -> None:
         world, entity = self.world, self.entity = wording.world, wording.entity
         self.wording, self.mind, self.memories, self.start_tests = wording, mind, memories, StartTests(wording)
+        self.label = Labels(mind).of
         self.tasks = {note.number: note for note in mind.tasks}
         self.dead = world.get(entity, Health).points <= 0
         self.activity = (str(world.get(entity, Brain).activity) or None) if world.has(entity, Brain) else None
@@ -151,7 +140,13 @@ class _Witness:
             task = self.world.get(self.entity, Tasks).of[index]
             reason = self._plain(note, verdict, task, self.mind.table.goals_when)
         return Candidate(
-            note.name, note.policy, note.keys.priority, verdict.name.lower(), reason, number=index, label=label_of(note)
+            note.name,
+            note.policy,
+            note.keys.priority,
+            verdict.name.lower(),
+            reason,
+            number=index,
+            label=self.label(note),
         )
 
     def step(self, note: GoalNote, step: SequenceStep) -> Candidate:
@@ -161,7 +156,15 @@ class _Witness:
         else:
             reason = self._plain(step, verdict, self.world.get(self.entity, Tasks).of[step.number], "")
         return Candidate(
-            step.name, note.policy, note.keys.priority, verdict.name.lower(), reason, "", 1, step.number, label_of(step)
+            step.name,
+            note.policy,
+            note.keys.priority,
+            verdict.name.lower(),
+            reason,
+            "",
+            1,
+            step.number,
+            self.label(step),
         )
 
     def task(self, note: TaskNote) -> Candidate:
@@ -184,7 +187,7 @@ class _Witness:
             note.activity,
             len(gates),
             note.number,
-            label_of(note),
+            self.label(note),
         )
 
     def _task_reason(self, note: TaskNote, verdict: Verdict) -> str:
@@ -248,15 +251,15 @@ class _Witness:
                 if holder is not loser and (
                     holder.goal.priority <= loser.goal.priority or not holder.goal.interruptible
                 ):
-                    return f"lost {flag} to {label_of(holder)}"
+                    return f"lost {flag} to {self.label(holder)}"
         return ""
 
     def _rival(self, loser: TaskNote) -> str:
         if loser.entry.takes_legs:
             if legs := self.world.get(self.entity, Agenda).legs:
-                return f"lost move to {label_of(self.tasks[legs - 1])}"
+                return f"lost move to {self.label(self.tasks[legs - 1])}"
             if goal := self.world.get(self.entity, Goals).holders[len(FLAGS)]:
-                return f"lost move to {label_of(self.mind.goals[goal - 1])}"
+                return f"lost move to {self.label(self.mind.goals[goal - 1])}"
         if loser.policy == UTILITY and loser.activity != CORE:
             winner = str(self.world.get(self.entity, Utility).action)
             if winner not in ("", loser.activity) and self._verdict(loser) is Verdict.INTERRUPTED:
@@ -266,7 +269,7 @@ class _Witness:
             for note in self.mind.tasks:
                 contends = note.policy == "group" and not note.entry.core and note.entry.parent < 0
                 if contends and note.entry.priority != priority and self._verdict(note) is Verdict.RUNNING:
-                    return f"outranked by {label_of(note)}"
+                    return f"outranked by {self.label(note)}"
         return ""
 
     def _overruled(self) -> str:

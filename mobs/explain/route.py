@@ -51,6 +51,7 @@ class FailedSearch:
     reach: float
     within: float
     most_nodes: int = MAX_NODES  # for each of the searches that explain it
+    has_walked_on: bool = False  # The mob is no longer at the start.
 
 
 class RouteAnswers(Cache):
@@ -86,11 +87,11 @@ def why_route_fails(world: World, entity: int) -> Callable[[], str] | None:
         return functools.partial(str, _why_stuck(world, entity))
     if status != Status.NO_ROUTE:
         return None
-    copies = (world.storage.column(cls)[[row]] for cls in (Route, Waypoints, Effects, *BODY))
+    copies = (world.storage.column(cls)[[row]] for cls in (Route, Waypoints, Position, Effects, *BODY))
     return functools.partial(_why_no_route, world, *copies)
 
 
-def _why_no_route(world: World, routes: Any, paths: Any, effects: Any, *parts: Any) -> str:
+def _why_no_route(world: World, routes: Any, paths: Any, feet: Any, effects: Any, *parts: Any) -> str:
     route, path, body = routes[0], paths[0], NavBody(*parts).copy()
     active = effects["active"][0, : effects["count"][0]]
     boost = active["level"][active["name"] == JUMP_BOOST].sum()
@@ -106,7 +107,8 @@ def _why_no_route(world: World, routes: Any, paths: Any, effects: Any, *parts: A
             footing = footing_under(world.resource(Terrain), goal)
         goal = footing if math.dist(footing, end) > 1 + route["within"] else goal
     reach, nodes = (math.inf, MAX_NODES) if was_order else (max(body.search_range, LEAST_RANGE), _FURTHER_NODES)
-    failure = FailedSearch(body, start, goal, end, Ending(route["ending"]), reach, float(route["within"]), nodes)
+    ending, has_walked_on = Ending(route["ending"]), math.dist(start, feet[0].tolist()) > 1
+    failure = FailedSearch(body, start, goal, end, ending, reach, float(route["within"]), nodes, has_walked_on)
     return why_search_failed(world, failure)
 
 
@@ -145,7 +147,8 @@ class _Inquiry:
         failure, search = self.failure, self.search
         gap = math.dist(failure.start, failure.goal)
         if failure.ending != Ending.WALLED_OFF and gap - failure.within > failure.reach:
-            return f"the goal is {figure(gap, 1)} blocks away, and it searches {figure(failure.reach)}"
+            subject = "when it set out, the goal was" if failure.has_walked_on else "the goal is"
+            return f"{subject} {figure(gap, 1)} blocks away, and it searches {figure(failure.reach)}"
         route, ending = self._route(self.terrain, failure.body)
         goal = np.array([search.goal_x, search.goal_y, search.goal_z])  # lifted onto a floor that it names
         finder = ObstacleFinder(self.terrain, search.profile)

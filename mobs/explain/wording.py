@@ -83,12 +83,12 @@ class Wording(string.Formatter):
         culprit = next((part for part in parts if not abs(self._value(part)) > 0), None)
         if culprit is None:
             return f"{text} (when it was last tried; it holds now)"
-        return self.with_values(text if culprit is tree else ast.unparse(culprit))
+        return self.with_values(text if culprit is tree else ast.unparse(culprit), holds=False)
 
-    def with_values(self, text: str) -> str:
+    def with_values(self, text: str, holds: bool = True) -> str:
         """A condition, and then the value of each name in it."""
         tree = syntax(text)
-        if isinstance(tree.operand if isinstance(tree, ast.UnaryOp) else tree, ast.Name):
+        if holds and isinstance(tree.operand if isinstance(tree, ast.UnaryOp) else tree, ast.Name):
             return text  # One name speaks for itself.
         values = dict.fromkeys(self._stated(*leaf) for leaf in _leaves(tree, True))
         return f"{text} ({', '.join(values)})" if values else text

@@ -59,6 +59,10 @@ def faded(colour: Colour, opacity: float) -> RGBA:
 
 
 def gradient(shares: ArrayLike, *colours: Colour, opacity: float = 1) -> NDArray[Any]:
-    """A colour for each share: the first of `colours` at 0, the last at 1, and a blend of them in between."""
-    stops, channels = np.linspace(0, 1, len(colours)), np.transpose([faded(colour, opacity) for colour in colours])
+    """A colour for each share: the first of `colours` at 0, the last at 1, and a blend of them in between.
+
+    Their opacities are blended too, and multiplied by `opacity`.
+    """
+    stops = np.linspace(0, 1, len(colours))
+    channels = np.transpose([np.multiply(rgba(colour), (1, 1, 1, opacity)) for colour in colours])
     return np.stack([np.interp(np.asarray(shares, float), stops, channel) for channel in channels], -1)

@@ -180,7 +180,7 @@ def test_each_task_says_why_it_is_not_running_and_asking_changes_nothing(thinker
         "cooling down for 40 more ticks",
         "a memory is missing: a",
         "a memory must be absent: b",
-        "its condition is false: burning",
+        "its condition is false: burning (burning is false)",
         "running for 10 ticks",
         "running for 10 ticks",
         "its gate, run_one, has not tried it",

@@ -124,7 +124,7 @@ def test_the_runner_up_runs_when_the_best_cannot_start(moody):
     set_health(sim, mob, 0.3)
     sim.step()
     assert action(sim, mob) == "rest"
-    assert scores(sim, mob)["fret"].reason == "its condition is false: burning"
+    assert scores(sim, mob)["fret"].reason == "its condition is false: burning (burning is false)"
 
 
 def test_an_action_that_is_cooling_down_is_refused(moody):
