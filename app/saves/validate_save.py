@@ -58,6 +58,8 @@ def check_terrain(snapshot: Snapshot) -> None:
     edits = arrays[f"{key}/journal"]
     check_range(edits[edits.any(axis=1)], np.tile(origin, 2) - SIDE, np.tile(end, 2) + SIDE, "the place of an edit")
     check_range(values[f"{key}/revision"], 0, 2**40, "the terrain's revision")
+    for name in ("edited", "replaced", "reshaped", "rebuilt", "relit"):
+        check_range(arrays.get(f"{key}/{name}", 0), 0, 2**40, "the revision of a chunk")
     check_range(len(values["resource/Bestiary/names"]), 0, MAX_SPECIES, "the number of types")
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, TypeVar
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky import BrokenProcessPool, ProcessPoolExecutor, process_executor
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -89,6 +89,8 @@ def _set_up(folder: Path) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # Whatever a job prints goes to stderr.
     os.chdir(folder)
+    # loky takes a worker that has grown by 300 MB for a leak, and replaces it. Ours grow by the kernels that they load.
+    vars(process_executor)["_USE_PSUTIL"] = False
 
 
 def _attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | JobError:

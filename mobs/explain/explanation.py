@@ -139,15 +139,8 @@ class _Witness:
         else:
             task = self.world.get(self.entity, Tasks).of[index]
             reason = self._plain(note, verdict, task, self.mind.table.goals_when)
-        return Candidate(
-            note.name,
-            note.policy,
-            note.keys.priority,
-            verdict.name.lower(),
-            reason,
-            number=index,
-            label=self.label(note),
-        )
+        state, label = verdict.name.lower(), self.label(note)
+        return Candidate(note.name, note.policy, note.keys.priority, state, reason, number=index, label=label)
 
     def step(self, note: GoalNote, step: SequenceStep) -> Candidate:
         verdict = Verdict(self.world.get(self.entity, Goals).verdicts[step.number])
@@ -155,17 +148,8 @@ class _Witness:
             reason = "its sequence has not come to it"
         else:
             reason = self._plain(step, verdict, self.world.get(self.entity, Tasks).of[step.number], "")
-        return Candidate(
-            step.name,
-            note.policy,
-            note.keys.priority,
-            verdict.name.lower(),
-            reason,
-            "",
-            1,
-            step.number,
-            self.label(step),
-        )
+        state, label = verdict.name.lower(), self.label(step)
+        return Candidate(step.name, note.policy, note.keys.priority, state, reason, "", 1, step.number, label)
 
     def task(self, note: TaskNote) -> Candidate:
         verdict, gates = self._verdict(note), self._gates(note)

@@ -49,7 +49,9 @@ class StateStorage:
 def _holder_for(owner: Any) -> type:
     members = {"of": fixed(MAX_USES), "__annotations__": {"of": Column[owner.State]}, "internal": True}
     about = {"__module__": owner.__module__, "__doc__": f"The `State` of each use of {owner.__name__}."}
-    return component(type(f"{owner.__name__}State", (), members | about))
+    about["__qualname__"] = f"{owner.__qualname__}._States"  # which is where pickle looks for it
+    owner._States = component(type(f"{owner.__name__}State", (), members | about))
+    return owner._States
 
 
 def _refuse_timer_and_count(hook: Callable[..., Any]) -> None:

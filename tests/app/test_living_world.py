@@ -126,7 +126,9 @@ def test_a_users_component_is_attached_run_and_read_by_conditions(scene):
 
     sim.add_system(count)
     sim.step(15)
-    assert sim.explain(glutton).candidates[0].reason == "its condition is false: hunger.level < 0.3"
+    assert (
+        sim.explain(glutton).candidates[0].reason == "its condition is false: hunger.level < 0.3 (hunger.level is 0.35)"
+    )
     sim.world.add(plain, Hunger())
     sim.step(10)
     assert sim.explain(glutton).running == ["look_around"] and counts == [1, 1, 2]

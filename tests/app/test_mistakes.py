@@ -88,6 +88,7 @@ class Rally:
 
 @fact
 def lucky(mob: Mob) -> bool:
+    """Draws a number, which no fact may."""
     return mob.chance(0.5)
 
 
@@ -122,6 +123,7 @@ def test_a_write_that_could_race_or_corrupt_is_refused_with_the_right_way(scene,
 
 @fact(compiled=False)
 def plainly_lucky(mob) -> bool:
+    """The same mistake, in plain Python."""
     return mob.chance(0.5)
 
 
@@ -197,6 +199,7 @@ def test_what_is_shipped_keeps_the_same_rules():
 
 @fact
 def bite(mob: Mob) -> float:
+    """A global."""
     return BITE
 
 

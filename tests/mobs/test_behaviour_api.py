@@ -41,7 +41,7 @@ SEEN = memory("seen_so_far", Holds.NUMBER)
 
 
 @component
-class Thirst:
+class Dryness:
     level: float = 3.0
 
 
@@ -69,7 +69,7 @@ COUNTERS = [
 ]
 
 
-@pytest.mark.parametrize(("large", "compiled"), itertools.product([False, True], repeat=2))
+@pytest.mark.parametrize(("large", "compiled"), [*itertools.product([False, True], repeat=2)])
 @pytest.mark.parametrize("mind", COUNTERS)
 def test_each_use_by_each_mob_has_its_own_state_which_starts_at_its_defaults_and_is_saved(
     mind, large, compiled, tmp_path
@@ -157,15 +157,15 @@ def test_a_step_that_fails_ends_its_sequence(policy, step, goes_on):
     assert (stops[0].behaviour, stops[0].failed, stops[0].interrupted) == ("attempt", "false" in step, False)
 
 
-@behaviour(needs=[Thirst])
+@behaviour(needs=[Dryness])
 class Drink:
     def start(self, mob: Mob, task: Task) -> None:
-        mob.get(Thirst).level -= 1
+        mob.get(Dryness).level -= 1
 
 
 @kernel
 def thirst_of(mob: Mob) -> float:
-    return mob.get(Thirst).level
+    return mob.get(Dryness).level
 
 
 @behaviour
@@ -177,24 +177,24 @@ class Pant:
 @behaviour(needs=[SEEN])
 class Sip:
     def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.has(Thirst) and mob.get(Thirst).level > mob.recall(SEEN)
+        return mob.has(Dryness) and mob.get(Dryness).level > mob.recall(SEEN)
 
 
 def test_a_mob_is_given_the_components_that_its_behaviours_need():
     sim = Simulation.from_toml(f'{FIELD}mobs.camel.goals = [{{ do = "drink", cooldown = 100 }}]')
     camel = sim.spawn("camel", at=(0, 0, 0))
     sim.step(5)
-    assert sim.world.get(camel, Thirst).level == 2
+    assert sim.world.get(camel, Dryness).level == 2
     with pytest.raises(InputError, match="drink needs a component that this mob lacks"):
-        text = f'{FIELD}mobs.camel = {{ goals = [{{ do = "drink" }}], components.Thirst = false }}'
+        text = f'{FIELD}mobs.camel = {{ goals = [{{ do = "drink" }}], components.Dryness = false }}'
         Simulation.from_toml(text).spawn("camel", at=(0, 0, 0))
 
 
 @pytest.mark.parametrize(
     ("keys", "complaint"),
     [
-        ('goals = [{ do = "pant" }]', "pant calls get(Thirst), and this mob has no Thirst"),
-        ('goals = [{ do = "pant" }]\ncomponents.Thirst = {}', None),
+        ('goals = [{ do = "pant" }]', "pant calls get(Dryness), and this mob has no Dryness"),
+        ('goals = [{ do = "pant" }]\ncomponents.Dryness = {}', None),
         ('goals = [{ do = "pant" }, { do = "drink" }]', None),
         ('goals = [{ do = "sip" }]', "the memory seen_so_far is read and never written"),
         ('goals = [{ do = "sip" }]\ntold = ["seen_so_far"]', None),

@@ -150,3 +150,18 @@ def test_a_users_start_test_gives_its_own_reason_and_leaves_no_trace(compiled):
     before = sim.state_hash()
     assert reasons(sim, fusser) == {"fuss": f"boat #{boat} is at 2.5, 0, -3, 25% of the way"}
     assert sim.state_hash() == before
+
+
+def test_goals_that_are_alike_are_told_apart_by_a_short_label():
+    sim = field()
+    skeleton, villager = (reasons(sim, sim.spawn(kind, at=(0, 0, 0))) for kind in ("skeleton", "villager"))
+    assert {"shoot(inaccuracy = 2)", "shoot(when = held == 'bow')"} <= skeleton.keys()
+    assert "claim(memory = home)" in villager and max(map(len, villager)) <= 40
+
+
+def test_the_distance_of_a_far_goal_is_said_to_be_old_once_the_mob_has_walked_on():
+    sim = field('mobs.pilgrim = { attributes.follow_range = 35, goals = [{ do = "go_to", memory = "home" }] }')
+    pilgrim = sim.spawn("pilgrim", at=(-20.5, 0, 0.5))
+    sim.remember(pilgrim, "home", (19, 0, 0))
+    sim.step(40)
+    assert sim.explain(pilgrim).route == "when it set out, the goal was 40 blocks away, and it searches 35"

@@ -167,7 +167,7 @@ def test_names_are_checked_against_users_overlays_too(lawn, tmp_path):
 
     with pytest.raises(InputError, match="did you mean 'thirsty'"):
         view(lawn(), screenshot=tmp_path / "a.png", overlays=["thirsy"])
-    view(lawn(), screenshot=tmp_path / "a.png", overlays=["THIRSTY"], size=(64, 48))
+    view(lawn(), screenshot=str(tmp_path / "a.png"), overlays=["THIRSTY"], size=(64, 48))
     assert registry.all_overlays()["thirsty"].title == "Thirsty" and (tmp_path / "a.png").exists()
     overlay(extends="rout")(lambda view, draw: None)
     with pytest.raises(InputError, match="did you mean 'route'"):
@@ -182,3 +182,4 @@ def test_colours_are_taken_as_people_write_them():
     assert colours.rgba(" Red") == colours.RED and colours.rgba("#FF000080") == (1, 0, 0, 128 / 255)
     assert colours.rgba([0, 1, 0]) == (0, 1, 0, 1)
     assert Canvas.gradient(0.5, (0, 0, 0), (1, 1, 1), opacity=0.5).tolist() == [0.5] * 4
+    assert Canvas.gradient([0, 0.25, 1], "white", "#ff000000")[:, 3].tolist() == [1, 0.75, 0]

@@ -180,6 +180,14 @@ def test_edited_records_are_refused_or_run(good, forge, seed):
     assert set(outcomes) == {True, False}
 
 
+@pytest.mark.parametrize("stamps", ["edited", "replaced", "reshaped", "rebuilt", "relit"])
+def test_a_chunk_from_before_the_first_revision_is_refused(good, forge, stamps):
+    forged, key = forge(good), f"resource/Terrain/{stamps}"
+    forged.put(key, np.full_like(forged.get(key), -1))
+    with pytest.raises(InputError, match="the revision of a chunk"):
+        forged.load()
+
+
 @pytest.mark.parametrize("link", ["older", "child", "sibling", "before"])
 def test_a_ring_among_the_nodes_of_a_search_is_refused(scene, path, forge, link):
     sim = scene("""

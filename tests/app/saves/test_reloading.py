@@ -132,14 +132,14 @@ def test_a_behaviour_in_plain_python_is_told_to_stop(sim, file):
     endings = []
 
     @behaviour(compiled=False)
-    class Brood:
+    class Mope:
         def tick(self, mob, task):
             return True
 
         def stop(self, mob, task, interrupted):
             endings.append((mob.id, interrupted))
 
-    file.write_text('goals = [{ do = "brood" }]')
+    file.write_text('goals = [{ do = "mope" }]')
     sim.reload()
     sim.step(5)
     file.write_text(CHASER)

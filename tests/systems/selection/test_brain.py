@@ -165,7 +165,7 @@ def test_a_mob_changes_from_brain_to_goals_as_it_grows_up(thinker):
     assert states() == {"goals": "switched_off", "brain": "running", "group": "running"}
     sim.world.get(mob, Age).ticks_to_adult = 0
     assert states() == {"goals": "running", "brain": "switched_off", "group": "running"}
-    assert reasons(sim, mob)[1] == "its policy's condition is false: baby"
+    assert reasons(sim, mob)[1] == "its policy's condition is false: baby (baby is false)"
 
 
 def test_each_task_says_why_it_is_not_running_and_asking_changes_nothing(thinker):

@@ -41,7 +41,7 @@ def test_equals_run_together_until_a_higher_one_interrupts_all_but_the_core(grou
     assert states(sim, mob) == ["running", "running", "running", "condition_false"]
     sim.step(2)
     assert states(sim, mob) == ["running", "outranked", "outranked", "running"]
-    assert sim.explain(mob).candidates[1].reason == "outranked by wait"
+    assert sim.explain(mob).candidates[1].reason == "outranked by wait(when = tick == 5)"
     sim.step(5)
     assert states(sim, mob) == ["running", "running", "running", "condition_false"]
 
