@@ -20,7 +20,8 @@ def compile_all(kernels: Iterable[Any]) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    helper = _start_helper([kernel.name for kernel in reversed(missing) if kernel.name in built_in])
+    shared = [kernel for kernel in reversed(missing) if kernel.name in built_in]
+    helper = _start_helper([kernel.name for kernel in shared])
     console = Console(stderr=True)
     columns = ("Compiling (only the first time)", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     if not console.is_terminal and helper:
@@ -29,6 +30,8 @@ def compile_all(kernels: Iterable[Any]) -> None:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             bar = progress.add_task("", total=len(missing))
             for kernel in missing:
+                if helper and [other for other in shared if not other.is_ready] == [kernel]:
+                    helper.wait()  # The two have met, and it began this one first.
                 _ = kernel.compiled
                 progress.update(bar, completed=sum(kernel.is_ready for kernel in missing))
     finally:
@@ -41,7 +44,8 @@ def _start_helper(names: list[str]) -> "subprocess.Popen[bytes] | None":
     # In a frozen program, sys.executable is that program and not Python.
     if len(names) < _WORTH_A_PROCESS or (os.cpu_count() or 1) < 2 or getattr(sys, "frozen", False):
         return None
-    program = f"import sys; from {__name__} import _help; _help(sys.argv[1:])"
+    # Looking for garbage among all that it imports and compiles would take a tenth of its time.
+    program = f"import gc, sys; gc.set_threshold(200_000); from {__name__} import _help; _help(sys.argv[1:])"
     quiet = subprocess.DEVNULL
     return subprocess.Popen([sys.executable, "-P", "-c", program, *names], stdin=quiet, stdout=quiet, stderr=quiet)
 

@@ -61,15 +61,15 @@ class Runner:
             self.world.storage.watch.check_names(kernel.access)
             self._prepared, self._version = kernel.compiled, -1
 
-    def run(self) -> None:
-        """Run the system, unless it has neither rows nor anything in its queues."""
+    def run(self) -> bool:
+        """Run the system, unless it has neither rows nor anything in its queues. Says whether it ran."""
         world, system = self.world, self.system
         if self._inboxes and not self._has_rows:
             for _, queue, takes in self._inboxes:
                 if queue.words[0] if takes else len(queue.last_tick):
                     break
             else:
-                return
+                return False
         if self._is_users and system.is_compiled:
             self.prepare()
         elif self._is_users:
@@ -80,7 +80,7 @@ class Runner:
             self._version = world.storage.version
             self._calls = self._gather()
         if not self._calls:
-            return
+            return False
         for place, queue, takes in self._inboxes:
             records = queue.take() if takes else queue.last_tick
             for call in self._calls:
@@ -95,6 +95,7 @@ class Runner:
             self._run_on_threads(function)
         if self._writes or self._can_ask:
             self._check_what_it_wrote()
+        return True
 
     def _check_what_it_wrote(self) -> None:
         watch, writes = self.world.storage.watch, self._writes

@@ -128,8 +128,7 @@ class Schedule:
             world.clock.tick += 1
         start = perf_counter()
         for runner in self._ordered()[phase]:
-            if tick % runner.system.every == 0:
-                runner.run()
+            if tick % runner.system.every == 0 and runner.run():
                 end = perf_counter()
                 runner.seconds += end - start
                 start = end

@@ -21,7 +21,6 @@ from .annotations import is_like_first, numba_type
 from .arguments import converter, stays_in_python
 from .calls import call_template, require
 from .checks.access import Access, Scope
-from .checks.flow import trace
 from .compiler import compile_function
 from .fingerprint import Reading, fingerprint, is_ours, methods
 from .reports import KernelError
@@ -244,6 +243,8 @@ class Kernel:
         return numba_type(self.owner if hint is Self else hint.__bound__ if isinstance(hint, TypeVar) else hint)
 
     def _compile_entry(self, path: Path) -> tuple[Any, Access]:
+        from .checks.flow import trace  # A start that compiles nothing is spared it.
+
         arguments = tuple(self._declared(name) for name in self.signature.parameters)
         for name, argument in zip(self.signature.parameters, arguments, strict=True):
             if argument is None:

@@ -13,13 +13,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 facts: dict[str, "Fact"] = {}
 
 
+class NoSettings:
+    """A fact has no parameters."""
+
+
 class Fact(Hooked):
     parameters = {"value": ("mob",)}
     scope, phases = Scope.NOTHING, tuple(Phase)
 
     def __init__(self, function: Callable[..., Any], compiled: bool = True) -> None:
-        settings = type("NoSettings", (), {"__doc__": function.__doc__ or " ", "__module__": __name__})
-        super().__init__(settings, function.__name__, {"value": function}, compiled, takes_self=False)
+        super().__init__(NoSettings, function.__name__, {"value": function}, compiled, takes_self=False)
+        self.doc = function.__doc__ or ""
 
     @property
     def result(self) -> Any:

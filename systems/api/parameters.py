@@ -159,7 +159,8 @@ class Pluggable:
     declared = Declarations()
 
     def __init__(self, cls: type, name: str, hooks: dict[str, Callable[..., Any]], takes_self: bool = True) -> None:
-        self.settings, self.name, self.doc = record(cls), name, cls.__doc__ or ""
+        self.settings = cls if "__layout__" in vars(cls) else record(cls)
+        self.name, self.doc = name, cls.__doc__ or ""
         self.hooks = {hook: Kernel(function) for hook, function in hooks.items()}
         self.ours = all(map(is_ours, hooks.values()))
         self.takes_self = takes_self

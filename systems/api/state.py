@@ -55,8 +55,8 @@ def _holder_for(owner: Any) -> type:
 
 
 def _refuse_timer_and_count(hook: Callable[..., Any]) -> None:
-    task = hook.__code__.co_varnames[2:3]
-    for load, use in itertools.pairwise(dis.get_instructions(hook)):
+    task, may_use = hook.__code__.co_varnames[2:3], {"timer", "count"} & {*hook.__code__.co_names}
+    for load, use in itertools.pairwise(dis.get_instructions(hook) if may_use else ()):
         loaded = load.argval[-1:] if isinstance(load.argval, tuple) else (load.argval,)
         if "FAST" in load.opname and loaded == task and "ATTR" in use.opname and use.argval in ("timer", "count"):
             cause = f"a behaviour with a State has no task.{use.argval}; make it a field of the State"
