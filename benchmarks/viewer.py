@@ -84,7 +84,8 @@ def reloading():
             file.write_text('extends = "zombie"\nattributes.armour = 19')
             while sim.world.column(Attributes)["armour"].max() != 19:
                 viewer.draw()
-    print(f"reloading: the living mobs change {(seconds := perf_counter() - start):.2f} s after their file")
+            seconds = perf_counter() - start
+    print(f"reloading: the living mobs change {seconds:.2f} s after their file")
     return seconds
 
 
