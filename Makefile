@@ -14,6 +14,7 @@ test: .venv/dev
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	mkdir -p .venv/lint && ln -sfn ../.. .venv/lint/mobkit
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
 # The manual, as a site. A broken link or a badly formed docstring fails it.

@@ -90,7 +90,7 @@ def _set_up(folder: Path) -> None:
     os.dup2(2, 1)  # Whatever a job prints goes to stderr.
     os.chdir(folder)
     # loky takes a worker that has grown by 300 MB for a leak, and replaces it. Ours grow by the kernels that they load.
-    vars(process_executor)["_USE_PSUTIL"] = False
+    process_executor._USE_PSUTIL = False
 
 
 def _attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | JobError:
