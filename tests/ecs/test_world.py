@@ -178,14 +178,14 @@ class Crate:
 
 
 @component
-class SourceStore:
+class Shelf:
     size: int = 0
     crates: Column[Crate] = fixed(2)
 
 
 def test_plain_python_reads_fields_whose_names_numpy_uses_too():
     world = World()
-    world.create(SourceStore(size=7))
-    stored = world.column(SourceStore)[0]
+    world.create(Shelf(size=7))
+    stored = world.column(Shelf)[0]
     stored.crates[1].item, stored.crates[1].max = 5, 2.5
     assert (stored.size, stored.crates[1].item, stored.crates[1].max, stored.crates[0].item) == (7, 5, 2.5, 0)

@@ -36,7 +36,7 @@ body = {{ width = 0.6, height = 1.8 }}
 """
 
 
-class ScenarioWorld:
+class Stage:
     """A lawn with a viewer on it."""
 
     def __init__(self, viewer):
@@ -106,7 +106,7 @@ class ScenarioWorld:
         return *np.nonzero(differs), after[differs]
 
 
-class Desk(ScenarioWorld):
+class Desk(Stage):
     """A stage with its panels showing. It knows what they say, and where their widgets are."""
 
     def __init__(self, viewer, monkeypatch):
@@ -192,7 +192,7 @@ def lawn():
 
 @pytest.fixture
 def stage(watch, lawn):
-    return lambda *args, size=(320, 240), **options: ScenarioWorld(watch(lawn(*args, **options), size))
+    return lambda *args, size=(320, 240), **options: Stage(watch(lawn(*args, **options), size))
 
 
 @pytest.fixture
