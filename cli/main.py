@@ -10,6 +10,7 @@ import typer
 
 from . import authoring, checking, explaining, lab, listing, pathing, reaching, running, verifying, viewing
 from .printing import plain
+from .starting import collecting_seldom
 
 app = typer.Typer(
     help="An entity-component-system engine for Minecraft-style mobs.",
@@ -18,7 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _RUNNING = (viewing.view, running.run, pathing.path, reaching.reach, explaining.explain, lab.lab, verifying.verify)
-for command in (*_RUNNING, checking.check, listing.list_, authoring.new, authoring.schema):
+_BRIEF = (checking.check, listing.list_, authoring.new, authoring.schema)  # these are mostly imports
+for command in (*_RUNNING, *map(collecting_seldom(), _BRIEF)):
     app.command(command.__name__.rstrip("_"))(command)
 
 
