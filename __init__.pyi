@@ -60,6 +60,11 @@ from .systems.api.fact import fact as fact
 from .systems.api.memories import ATTACK_TARGET as ATTACK_TARGET
 from .systems.api.memories import Holds as Holds
 from .systems.api.memories import memory as memory
+from .systems.api.mixins import EndsPose as EndsPose
+from .systems.api.mixins import Pursues as Pursues
+from .systems.api.mixins import Walks as Walks
+from .systems.api.mixins import WalksOnce as WalksOnce
+from .systems.api.mixins import has_target as has_target
 from .systems.api.mob import Mob as Mob
 from .systems.api.parameters import Blocks as Blocks
 from .systems.api.parameters import BlockState as BlockState

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import importlib.util
-import pkgutil
 import sys
 import traceback
 from collections.abc import Iterable
@@ -17,6 +16,7 @@ import esper
 
 from ..ecs import InputError, KernelError, System
 from ..ecs.jit.fingerprint import is_ours
+from ..mobs.shipped import import_all
 
 GROUP = "mobkit.plugins"
 
@@ -79,8 +79,7 @@ def _is_from(file: str | None, path: Path) -> bool:
 
 def load_addons() -> list[ModuleType]:
     """Import every module under addons/, in the order of their names. As a plugin does, each declares its parts."""
-    found = pkgutil.walk_packages([str(_PACKAGE / "addons")], "mobkit.addons.")
-    return [importlib.import_module(module.name) for module in found]
+    return import_all("mobkit.addons", [str(_PACKAGE / "addons")])
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections.abc import Iterable
 from types import ModuleType
 
 from . import behaviours, facts, sensors
@@ -9,11 +10,10 @@ from . import behaviours, facts, sensors
 __all__ = ["facts", "import_all"]
 
 
-def import_all(package: ModuleType) -> list[ModuleType]:
-    """Every module in a package and under it, in the order of their names."""
-    found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-    return [importlib.import_module(module.name) for module in found]
+def import_all(package: str, folders: Iterable[str]) -> list[ModuleType]:
+    """Every module in a package's folders and under them, in the order of their names."""
+    return [importlib.import_module(module.name) for module in pkgutil.walk_packages(folders, f"{package}.")]
 
 
-import_all(behaviours)
-import_all(sensors)
+import_all(behaviours.__name__, behaviours.__path__)
+import_all(sensors.__name__, sensors.__path__)

@@ -35,6 +35,7 @@ from .geometry import Box as Box
 from .geometry import Cell as Cell
 from .geometry import Vec as Vec
 from .geometry import body_box as body_box
+from .geometry import box_of_cell as box_of_cell
 from .geometry import cell_of as cell_of
 from .geometry import cells_of as cells_of
 from .geometry import clamp as clamp

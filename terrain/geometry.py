@@ -88,6 +88,12 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @kernel
+def box_of_cell(cell: Cell) -> Box:
+    """The cube that a cell takes up."""
+    return Box(float(cell.x), float(cell.y), float(cell.z), cell.x + 1.0, cell.y + 1.0, cell.z + 1.0)
+
+
+@kernel
 def body_box(feet: Vec, width: float, height: float) -> Box:
     """The box of a body of some width and height, in blocks, with the middle of its feet at a point."""
     half = width / 2

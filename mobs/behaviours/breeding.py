@@ -4,10 +4,10 @@ from typing import Annotated, TypeAlias
 
 from annotated_types import Interval
 
-from mobkit import NOBODY, OWN_TYPE, Count, Distance, Mob, Pace, Progress, Task, Ticks, behaviour, kernel
+from mobkit import NOBODY, OWN_TYPE, Count, Distance, Mob, Pace, Progress, Task, Ticks, Walks, behaviour, kernel
 from mobkit.components import BREED_COOLDOWN, Age, Allegiance, Mating, Nourishment, Summons
 
-from .common import Walks, keep_up
+from .common import keep_up
 
 Crowd: TypeAlias = Annotated[int, Interval(ge=1, le=1_000_000)]
 COURTSHIP_TICKS, COURTING_RANGE = 60, 3.0

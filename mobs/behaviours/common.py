@@ -1,43 +1,10 @@
-"""What behaviours of many sorts share: hooks to inherit, and tests that give their reasons."""
+"""What behaviours of many sorts share: steps, and tests that give their reasons."""
 
 from mobkit import DONE, FAILED, RUNNING, Answer, Mob, Progress, Task, Vec, kernel
 from mobkit.components import FOREVER, Status
 from mobkit.terrain import length
 
 REPATH_TICKS = 10
-
-
-class Walks:
-    """Its walk ends when it does."""
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
-
-
-class WalksOnce(Walks):
-    """It lasts as long as the walk that its `start` asks for."""
-
-    def tick(self, mob: Mob, task: Task) -> Progress:
-        return mob.walking
-
-
-class Pursues(Walks):
-    """It starts whenever the mob has a living target."""
-
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        return has_target(mob)
-
-
-class EndsPose:
-    """Its pose ends when it does."""
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.show(0, 0)
-
-
-@kernel
-def has_target(mob: Mob) -> bool:
-    return mob.target.alive or mob.refuse("it has no target")
 
 
 @kernel

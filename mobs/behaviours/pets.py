@@ -5,12 +5,14 @@ from mobkit import (
     RUNNING,
     Cell,
     Distance,
+    EndsPose,
     Holds,
     Mob,
     Pace,
     Progress,
     Task,
     Ticks,
+    Walks,
     behaviour,
     kernel,
     memory,
@@ -19,7 +21,7 @@ from mobkit import (
 from mobkit.components import FOREVER, Allegiance, Taming
 from mobkit.terrain import cell_of, foot_of
 
-from .common import REPATH_TICKS, EndsPose, Walks, has_no_route, is_on_ground, keep_up
+from .common import REPATH_TICKS, has_no_route, is_on_ground, keep_up
 
 TEMPER = memory("temper", Holds.NUMBER)
 FULL_TEMPER, TEMPER_GAIN = 100, 5

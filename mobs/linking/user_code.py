@@ -12,6 +12,7 @@ from ...ecs.jit.reports import frame_at
 from ...ecs.user_writes import writes_of
 from ...schema.toml import normal_name
 from ...systems.combat.effects import EFFECTS
+from ...systems.conditions.parser import PRIVATE_COMPONENTS
 from ...systems.linker import Linker
 from ...systems.rules import cause_names
 
@@ -36,8 +37,8 @@ instead_of_engines.update(
 
 # While mobs think, each writes only these components, its States and those of add-ons.
 # Of other mobs, it reads only the rest.
-_PRIVATE = {"Identity", "Memory", "MoreMemory", "Lists", "Claims", "Route", "Gaze", "Controls", "Pose"}
-_PRIVATE |= {"Goals", "Tasks", "Agenda", "Brain", "Group", "Utility", "Ratings", "holds()", "evaluate()"}
+_PRIVATE = {cls.__name__ for cls in PRIVATE_COMPONENTS}
+_PRIVATE |= {"MoreMemory", "Lists", "Claims", "Tasks", "Group", "Ratings", "holds()", "evaluate()"}
 _STEADY = {"Identity.id", "Controls.sneak", "Controls.driven"}
 
 # What the engine's `Symbol` fields name, by their label or by the end of it. Any other may hold a user's own name.

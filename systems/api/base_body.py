@@ -213,7 +213,7 @@ class BaseBody(ReservationView):
 
         Args:
             amount: Health points, before armour. A player has 20.
-            cause: The symbol of a cause of damage, such as "attack", "fire" or "magic".
+            cause: The symbol of a cause of damage, such as "attack", "fall" or "magic".
 
         Returns:
             The `Damage` request, for further details.

@@ -5,9 +5,9 @@ from typing import Self
 from ...components import ItemStack, Motion
 from ...components.taking import PENDING, REFUSED, Answer, BlockSwap, Hand, ItemDelivery, ItemRemoval
 from ...ecs import kernel, mix
-from ...terrain import AIR, Box, Cell, Vec
+from ...terrain import AIR, Cell, Vec
 from ...terrain.blocks.block import dropped_count
-from ...terrain.geometry import cell_of, grown, overlap
+from ...terrain.geometry import box_of_cell, cell_of, grown, overlap
 from ..items.inventory import find_items
 from ..reservations import block_key, is_active, release, reserve, whole_block, win_turn
 from ..species_registry import EMPTY_LIST
@@ -248,8 +248,3 @@ def swap_block(body: BaseBody, cell: Cell, state: int) -> BlockSwap:
     swap.x, swap.y, swap.z = cell
     swap.old, swap.state = body.terrain.block_at(*cell).name, state
     return swap
-
-
-@kernel
-def box_of_cell(cell: Cell) -> Box:
-    return Box(float(cell.x), float(cell.y), float(cell.z), cell.x + 1.0, cell.y + 1.0, cell.z + 1.0)

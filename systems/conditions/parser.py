@@ -27,7 +27,8 @@ _ORDERINGS = {ast.Lt: op.LESS, ast.LtE: op.AT_MOST, ast.Gt: op.MORE, ast.GtE: op
 _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")  # as a word processor bends them
 _ALIASES = {"target": "attack_target"}
 # Minds change these while other mobs think, so reading them of another mob would depend on timing.
-_PRIVATE = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route, Utility)
+# What a mob writes as it thinks, and another therefore may not read.
+PRIVATE_COMPONENTS = (Agenda, Brain, Controls, Gaze, Goals, Identity, Memory, Pose, Route, Utility)
 
 
 @dataclass
@@ -199,7 +200,7 @@ class _Parser:
         field = layout.fields.get(path[1])
         if field is None or not field.is_scalar:
             raise unknown(f"field of {path[0]}", path[1], [name for name, f in layout.fields.items() if f.is_scalar])
-        if of_other and layout.cls in _PRIVATE:
+        if of_other and layout.cls in PRIVATE_COMPONENTS:
             raise InputError(f"a mob cannot see another's {path[0]}")
         size = field.dtype.itemsize
         operation = op.INTEGER if field.dtype.kind != "f" else op.FLOAT32 if size == 4 else op.FLOAT64

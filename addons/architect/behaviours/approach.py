@@ -10,6 +10,7 @@ from mobkit import (
     Pace,
     Progress,
     Task,
+    Walks,
     behaviour,
     kernel,
     written,
@@ -21,7 +22,7 @@ from ..digging.pursuit import start_over
 
 
 @behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], writes=[ABANDONED])
-class Approach:
+class Approach(Walks):
     """Goes to its target, mining and building as its `Digger` component allows. It never hits."""
 
     speed: Pace = 1.0
@@ -46,9 +47,6 @@ class Approach:
         if digging.job == Job.NONE and mob.clock.tick >= digging.ready_at:
             mob.look_at(target.eyes, 30)
         return RUNNING
-
-    def stop(self, mob: Excavator, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
 
 @kernel

@@ -21,6 +21,7 @@ from mobkit import (
     Task,
     Ticks,
     Vec,
+    Walks,
     behaviour,
     kernel,
     written,
@@ -102,7 +103,7 @@ def _screening_cell(mob: Excavator, x: float, z: float) -> Cell:
 
 
 @behaviour(flags=["move", "look"])
-class Seal:
+class Seal(Walks):
     """Goes to the farthest cell in a list, and blocks it and the one above. Reached or not, it is struck off."""
 
     memory: NewCellsMemory = written("entrances")
@@ -142,9 +143,6 @@ class Seal:
         if state.tried == HEIGHT:
             _strike_off(mob, self.memory, task.subject)
         return state.tried < HEIGHT
-
-    def stop(self, mob: Excavator, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
 
 
 @kernel

@@ -12,6 +12,7 @@ from mobkit import (
     Mob,
     Pace,
     Progress,
+    Pursues,
     Span,
     Task,
     Ticks,
@@ -39,7 +40,7 @@ SLIPPERY = 0.7
 @behaviour(
     flags=["move", "look"], sensors=["melee_range"], needs=[ATTACK_TARGET], writes=[BACKING_OFF, CIRCLING, OUT_OF_REACH]
 )
-class Duel:
+class Duel(Pursues):
     """Hits its target, backs off, and circles it until it can hit again. It ends if it finds no way there."""
 
     reach: Distance = 2.8  # from feet to feet
@@ -51,9 +52,6 @@ class Duel:
     class State:
         reverses_at: Int32 = 0  # both are ticks
         next_hit: Int32 = 0
-
-    def can_start(self, mob: StrafeView, task: Task) -> bool:
-        return mob.target.alive or mob.refuse("it has no target")
 
     def start(self, mob: StrafeView, task: Task, state: State) -> None:
         state.reverses_at = 0

@@ -16,6 +16,7 @@ from mobkit import (
     Mob,
     Pace,
     Progress,
+    Pursues,
     Task,
     Ticks,
     Vec,
@@ -42,18 +43,8 @@ SHORT = 0.4  # how far from its goal a walk may end
 STILL = 0.025  # blocks a tick
 
 
-class _Watches:
-    """It starts whenever the mob has a living target, and its walk ends when it does."""
-
-    def can_start(self, mob: Mob, task: Task) -> bool:
-        return mob.target.alive or mob.refuse("it has no target")
-
-    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
-        mob.stop_walking()
-
-
 @behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], writes=[OBSERVED, STALE])
-class Observe(_Watches):
+class Observe(Pursues):
     """Watches its target from a distance, until it has seen enough or is spotted. It then remembers `observed`."""
 
     near: Distance = 20.0  # it keeps between these
@@ -94,7 +85,7 @@ def _is_spotted(mob: Mob, by: Mob) -> bool:
 
 
 @behaviour(flags=["move", "look"], needs=[ATTACK_TARGET])
-class Peek(_Watches):
+class Peek(Pursues):
     """Steps out of cover, if a step gives it a view of its target, and stands and stares."""
 
     ticks: Ticks = 30

@@ -2,7 +2,7 @@
 
 from mobkit import Cell, Column, Phase, Requests, kernel, system
 from mobkit.components import ReplacementLost
-from mobkit.terrain import AIR, LAVA, Block, Box, body_box, foot_of, grown, overlap
+from mobkit.terrain import AIR, LAVA, Block, box_of_cell, foot_of, grown, overlap
 
 from .components import MAX_SCAFFOLD, MAX_TACTICAL, Ice, Laid
 from .excavator import Excavator, cell_at
@@ -17,7 +17,7 @@ def gives_way(block: Block) -> bool:
 @kernel
 def can_place(mob: Excavator, cell: Cell) -> bool:
     """Whether a cell would take a block, and has nobody in it."""
-    return is_vacant(mob, cell) and not overlap(mob.bounds, _box_of(cell))
+    return is_vacant(mob, cell) and not overlap(mob.bounds, box_of_cell(cell))
 
 
 @kernel
@@ -56,7 +56,7 @@ def place_scaffold(mob: Excavator, cell: Cell, state: int) -> bool:
     ice, underfoot = mob.ice, grown(mob.bounds, 0.0, 1.5, 0.0)
     for index in range(ice.count if ice.scaffold >= mob.digger.scaffold_ice and mob.digger.recycles else 0):
         laid = ice.blocks[index]
-        if not laid.tactical and not overlap(underfoot, _box_of(_cell_of(laid))):
+        if not laid.tactical and not overlap(underfoot, box_of_cell(_cell_of(laid))):
             _take_back(mob, laid)
             forget_lost_ice(mob)
             break
@@ -161,8 +161,3 @@ def _still_stands(mob: Excavator, laid: Laid) -> bool:
 @kernel
 def _cell_of(laid: Laid) -> Cell:
     return cell_at(laid.x, laid.y, laid.z)
-
-
-@kernel
-def _box_of(cell: Cell) -> Box:
-    return body_box(foot_of(cell), 1.0, 1.0)

@@ -1,10 +1,24 @@
 """Chasing a target and hitting it."""
 
-from mobkit import ATTACK_TARGET, DONE, RUNNING, Int32, Mob, Pace, Progress, Task, Ticks, Vec, behaviour, kernel
+from mobkit import (
+    ATTACK_TARGET,
+    DONE,
+    RUNNING,
+    Int32,
+    Mob,
+    Pace,
+    Progress,
+    Pursues,
+    Task,
+    Ticks,
+    Vec,
+    behaviour,
+    kernel,
+)
 from mobkit.components import Status
 from mobkit.terrain import distance
 
-from ..common import Pursues, face_target
+from ..common import face_target
 
 
 @behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], known_as="MeleeAttackGoal, MeleeAttack")

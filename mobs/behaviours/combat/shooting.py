@@ -11,6 +11,7 @@ from mobkit import (
     Mob,
     Pace,
     Progress,
+    Pursues,
     Task,
     Ticks,
     Vec,
@@ -21,7 +22,7 @@ from mobkit import (
 from mobkit.components import Difficulty
 from mobkit.terrain import cell_of, foot_of
 
-from ..common import Pursues, face_target
+from ..common import face_target
 
 REPATH_TICKS, STRAFE_TICKS = 15, 20
 SIDESTEP = 2.0

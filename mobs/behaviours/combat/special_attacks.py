@@ -6,6 +6,7 @@ from mobkit import (
     FAILED,
     RUNNING,
     Distance,
+    EndsPose,
     Holds,
     Int32,
     Mob,
@@ -17,13 +18,14 @@ from mobkit import (
     Ticks,
     Vec,
     behaviour,
+    has_target,
     kernel,
     memory,
     symbol,
 )
 from mobkit.terrain import grown, length
 
-from ..common import EndsPose, face_target, has_target
+from ..common import face_target
 
 ATTACK, FALL, SWELL, ROAR, BOOM, SONIC_BOOM = map(symbol, ("attack", "fall", "swell", "roar", "boom", "sonic_boom"))
 ROARING = memory("roaring", Holds.FLAG)

@@ -18,6 +18,8 @@ from mobkit import (
     Taste,
     Ticks,
     Vec,
+    Walks,
+    WalksOnce,
     behaviour,
     kernel,
     memory,
@@ -26,7 +28,7 @@ from mobkit import (
 )
 from mobkit.terrain import WATER, cell_of, distance, foot_of
 
-from ..common import Walks, WalksOnce, knows_place
+from ..common import knows_place
 
 WITHDREW_FROM = memory("withdrew_from", Holds.CELL)
 

@@ -13,11 +13,12 @@ from mobkit import (
     Ticks,
     Vec,
     behaviour,
+    has_target,
     kernel,
 )
 from mobkit.terrain import cell_of, foot_of, grown, overlap
 
-from ..common import has_target, toward
+from ..common import toward
 
 EASING = 0.2  # the share of the difference from the wanted velocity that a flier makes up in a tick
 REAIM_RANGE = 3.0

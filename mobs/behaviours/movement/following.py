@@ -14,6 +14,7 @@ from mobkit import (
     Progress,
     Task,
     Ticks,
+    Walks,
     behaviour,
     kernel,
     memory,
@@ -21,7 +22,7 @@ from mobkit import (
     written,
 )
 
-from ..common import Walks, keep_up
+from ..common import keep_up
 
 TEMPTING_PLAYER = memory("tempting_player", Holds.ENTITY)
 LOST_AT = 16.0

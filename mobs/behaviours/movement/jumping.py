@@ -21,12 +21,13 @@ from mobkit import (
     Ticks,
     Vec,
     behaviour,
+    has_target,
     kernel,
     written,
 )
 from mobkit.terrain import cell_of, foot_of
 
-from ..common import has_target, is_on_ground, toward
+from ..common import is_on_ground, toward
 
 TRIES = 12
 SHORTEST = 2.0  # blocks

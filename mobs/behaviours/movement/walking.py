@@ -15,13 +15,15 @@ from mobkit import (
     Taste,
     Ticks,
     Vec,
+    Walks,
+    WalksOnce,
     behaviour,
     kernel,
 )
 from mobkit.components import FOREVER, Status
 from mobkit.terrain import WATER, distance
 
-from ..common import REPATH_TICKS, Walks, WalksOnce
+from ..common import REPATH_TICKS
 
 SLACK = 1.0  # how much further than `within` a mob may be before it sets out
 RETRY_TICKS = 40

@@ -21,14 +21,16 @@ from mobkit import (
     Task,
     Ticks,
     Vec,
+    Walks,
     behaviour,
+    has_target,
     kernel,
     written,
 )
 from mobkit.components import Ending, Status
 from mobkit.terrain import Block, Terrain, cell_of, foot_of
 
-from ..common import Walks, has_target, progress_of
+from ..common import progress_of
 from .eating import announce_meal
 
 REPATH_TICKS = 40

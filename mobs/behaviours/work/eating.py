@@ -6,6 +6,7 @@ from mobkit import (
     BlockState,
     Cell,
     Chance,
+    EndsPose,
     Items,
     Mob,
     Points,
@@ -20,7 +21,7 @@ from mobkit import (
 from mobkit.components import Ate, Nourishment
 from mobkit.terrain import AIR, cell_of, foot_of
 
-from ..common import EndsPose, is_on_ground, progress_of
+from ..common import is_on_ground, progress_of
 
 GRAZE = symbol("graze")
 GRAZE_TICKS, BITE_AT = 40, 36

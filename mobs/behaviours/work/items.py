@@ -15,12 +15,13 @@ from mobkit import (
     Span,
     Task,
     Ticks,
+    Walks,
     behaviour,
     kernel,
     written,
 )
 
-from ..common import Walks, has_no_route, keep_up, progress_of
+from ..common import has_no_route, keep_up, progress_of
 
 
 @behaviour(flags=["move", "look"], cooldown=20, known_as="GoToWantedItem")
