@@ -106,6 +106,7 @@ class Simulation:
         seed: int | None = None,
         threads: int = 1,
         mobs: str | FilePath | None = None,
+        quirks: bool | None = None,
     ) -> Self:
         """Start a built-in scene, or one from a file.
 
@@ -114,11 +115,12 @@ class Simulation:
             seed: What all random numbers follow from. By default it is the scene's.
             threads: How many share the work of a tick, from 1 to 256. The results are the same with any number.
             mobs: A further folder of mob definitions.
+            quirks: Whether mobs have the game's flaws, in place of the scene's own key. For a build it is True.
 
         Raises:
             InputError: The scene has mistakes. The message lists each with its file, its key and the likely fix.
         """
-        return cls(load_scene(scene, mobs), seed, threads)
+        return cls(load_scene(scene, mobs, None, quirks), seed, threads)
 
     @classmethod
     def from_toml(cls, text: str, seed: int | None = None, threads: int = 1) -> Self:
@@ -172,6 +174,11 @@ class Simulation:
         sim = cls(save.scene, save.seed, threads, blank=True)
         saving.resume(sim._engine, save, systems, also_compile)
         return sim
+
+    @property
+    def quirks(self) -> bool:
+        """Whether mobs have the game's flaws, such as taking an open trapdoor for a floor."""
+        return bool(self.library.quirks)
 
     # Time
 

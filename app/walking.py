@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any, cast
 
-from ..components import Position, Route
+from ..components import Contact, Navigator, Position, Route
 from ..mobs import check_type
+from ..terrain import PathType
 from ..terrain.positions import check_place
 from .paths import Point
 from .simulation import Simulation
@@ -42,10 +43,24 @@ def try_route(sim: Simulation, mob: str, start: Point, goal: Point, max_range: f
         sim.remove(entity)
     walker, began = sim.spawn(mob, at=path.nodes[0], components={"Health": {"invulnerable": True}}), sim.tick
     sim.walk_to(walker, goal)
+    trap = ""
     while sim.world.get(walker, Route).ordered and sim.tick - began < _TICKS_PER_BLOCK * (path.length + 1):
         sim.step()
+        trap = trap or _trapdoor_fallen_through(sim, walker)
     report, end = sim.route(walker), cast(Point, tuple(cast(Any, sim.world.get(walker, Position))))
     if report.status == "arrived":
         return Walk(name, True, None, end, None, path.length, sim.tick - began, path.nodes)
-    why = report.why or f"it was still on its way after {sim.tick - began} ticks"
+    why = trap or report.why or f"it was still on its way after {sim.tick - began} ticks"
     return Walk(name, False, "stuck", end, why, path.length, sim.tick - began, path.nodes)
+
+
+def _trapdoor_fallen_through(sim: Simulation, walker: int) -> str:
+    """In words, if a mob that trusts open trapdoors is falling through one now."""
+    if not (sim.world.get(walker, Navigator).trusts_trapdoors and sim.world.get(walker, Contact).fall_distance > 0):
+        return ""
+    x, y, z = map(math.floor, cast(Any, sim.world.get(walker, Position)))
+    for level in (y, y + 1):
+        block = sim.terrain.palette.blocks[sim.terrain.state_at(x, level, z)]
+        if block["is_open"] and block["path"] == PathType.TRAPDOOR:
+            return f"it takes the open trapdoor at {x}, {level}, {z} for a floor, and falls through"
+    return ""

@@ -1,12 +1,13 @@
 """`mobkit explain`."""
 
 import dataclasses
+import json
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
 from .builds import CutBox, Ground, Pad, build_keys
-from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
+from .options import Json, Mobs, Plugins, Quirks, SceneName, Seed, Threads
 from .printing import print_json, print_rows
 from .starting import start
 
@@ -25,6 +26,7 @@ def explain(
     pad: Pad = None,
     ground: Ground = None,
     box: CutBox = None,
+    quirks: Quirks = None,
     as_json: Json = False,
     seed: Seed = None,
     threads: Threads = None,
@@ -36,7 +38,7 @@ def explain(
     from ..mobs.overlays.registry import all_sections, checked_row
     from ..mobs.overlays.world_view import WorldView
 
-    sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box))
+    sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box), quirks=quirks)
     subject = int(entity) if entity.isdecimal() and len(entity) < 19 else sim.entity(entity)
     sim.step(tick)
     if subject not in sim.world:
@@ -49,6 +51,8 @@ def explain(
         rows.append(("activity", answer.activity))
     if answer.route:
         rows.append(("route", answer.route))
+    if answer.quirks:
+        rows.append(("quirks", ", ".join(f"{key} = {json.dumps(value)}" for key, value in answer.quirks.items())))
     rows += _candidate_rows(answer)
     if answer.utility:
         rows += _score_rows(answer.utility)

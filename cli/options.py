@@ -14,6 +14,12 @@ Plugins = Annotated[
     list[Path] | None, typer.Option("--plugin", help="A Python file of systems, behaviours and the like.")
 ]
 Mobs = Annotated[Path | None, typer.Option(help="A folder of mob definitions.")]
+Quirks = Annotated[
+    bool | None,
+    typer.Option(
+        "--quirks/--no-quirks", help="Give mobs the game's flaws. By default, only in a build.", show_default=False
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

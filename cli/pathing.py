@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from .builds import WALKING_ROOM, CutBox, Ground, Pad, build_keys, tell_ground
-from .options import Json, Mobs, Plugins, SceneName, Seed, parse_point
+from .options import Json, Mobs, Plugins, Quirks, SceneName, Seed, parse_point
 from .printing import plain, print_json
 from .starting import start
 
@@ -19,6 +19,7 @@ def path(
     pad: Pad = None,
     ground: Ground = None,
     box: CutBox = None,
+    quirks: Quirks = None,
     as_json: Json = False,
     seed: Seed = None,
     plugins: Plugins = None,
@@ -32,7 +33,7 @@ def path(
 
     ends = parse_point(source, "--from"), parse_point(goal, "--to")
     keys = build_keys(scene, pad, ground, box, WALKING_ROOM)
-    sim = start(scene, seed, 1, plugins, mobs, build=keys)
+    sim = start(scene, seed, 1, plugins, mobs, build=keys, quirks=quirks)
     tell_ground(sim, keys)
     trial = try_route(sim, mob, *ends, max_range)
     if as_json:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from .builds import WALKING_ROOM, CutBox, Ground, Pad, build_keys, tell_ground
-from .options import Json, Mobs, Plugins, Seed, parse_point
+from .options import Json, Mobs, Plugins, Quirks, Seed, parse_point
 from .printing import plain, print_json
 from .starting import start
 
@@ -28,6 +28,7 @@ def reach(
     pad: Pad = None,
     ground: Ground = None,
     box: CutBox = None,
+    quirks: Quirks = None,
     view: Annotated[bool, typer.Option("--view", help="Show the ways in, in the viewer.")] = False,
     screenshot: Annotated[Path | None, typer.Option(help="Write a PNG of them, with no window.")] = None,
     as_json: Json = False,
@@ -50,7 +51,7 @@ def reach(
     if level.upper() not in Difficulty.__members__:
         raise unknown("difficulty", level, map(str.lower, Difficulty.__members__))
     keys = build_keys(scene, pad, ground, box, WALKING_ROOM)
-    sim = start(scene, seed, 1, plugins, mobs, build=keys)
+    sim = start(scene, seed, 1, plugins, mobs, build=keys, quirks=quirks)
     tell_ground(sim, keys)
     if difficulty or is_build(Path(scene)):
         sim.environment.difficulty = Difficulty[level.upper()]

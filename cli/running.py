@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .builds import CutBox, Ground, Pad, build_keys
-from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
+from .options import Json, Mobs, Plugins, Quirks, SceneName, Seed, Threads
 from .printing import plain, print_json, print_rows
 from .starting import start
 from .sweeping import INTERRUPTED, Scheduler, Send, Workers, sweeping
@@ -40,6 +40,7 @@ def run(
     pad: Pad = None,
     ground: Ground = None,
     box: CutBox = None,
+    quirks: Quirks = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     send: Send = None,
@@ -59,7 +60,7 @@ def run(
     if record:
         _check_recording(record, overwrite)
     if not (tabulates or settings):
-        sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box))
+        sim = start(scene, seed, threads, plugins, mobs, build=build_keys(scene, pad, ground, box), quirks=quirks)
         return _run_once(sim, ticks, warmup, record, as_json)
     is_other_file = Path(scene).suffix.lower() != ".toml" and Path(scene).exists() and scene not in built_in_scenes()
     if pad is not None or box or is_other_file:
@@ -67,7 +68,7 @@ def run(
     from ..lab import Executor, Experiment
     from ..lab.experiments import parse_seeds, parse_settings
 
-    values = parse_settings(settings or ())
+    values = parse_settings([*(settings or ()), *[f"quirks={quirks}"] * (quirks is not None)])
     if not tabulates and all(len(choices) == 1 for choices in values.values()):
         sim = start(scene, seed, threads, plugins, mobs, changes={key: value for key, [value] in values.items()})
         return _run_once(sim, ticks, warmup, record, as_json)

@@ -39,20 +39,21 @@ def start(
     also_compile: Iterable[Any] = (),
     build: dict[str, Any] | None = None,
     changes: dict[str, Any] | None = None,
+    quirks: bool | None = None,
 ) -> "Simulation":
     """`build` has keys of `[terrain]` for a build, and `changes` the values of `--set` for a scene's TOML."""
     from ..app import Simulation, load_scene
     from ..app.authoring.hints import pointing_at_plugins
 
     systems, threads = load_plugins(plugins), threads or default_threads()
-    if sim := _resume(Path(scene), seed, threads, systems, mobs, also_compile):
+    if sim := _resume(Path(scene), seed, threads, systems, mobs, also_compile, quirks):
         return sim
     with pointing_at_plugins():
-        loaded = load_scene(scene, mobs, build)
+        loaded = load_scene(scene, mobs, build, quirks)
         if changes:
             from ..lab.experiments import vary
 
-            loaded = vary(loaded, changes, mobs)
+            loaded = vary(loaded, changes | ({} if quirks is None else {"quirks": quirks}), mobs)
         sim = Simulation(loaded, seed, threads, also_compile)
     for system in systems:
         sim.add_system(system)
@@ -60,7 +61,13 @@ def start(
 
 
 def _resume(
-    path: Path, seed: int | None, threads: int, systems: list[Any], mobs: Path | None, also_compile: Iterable[Any]
+    path: Path,
+    seed: int | None,
+    threads: int,
+    systems: list[Any],
+    mobs: Path | None,
+    also_compile: Iterable[Any],
+    quirks: bool | None,
 ) -> "Simulation | None":
     """The world of a save or a recording, if the path is one."""
     from ..app import Simulation, built_in_scenes
@@ -85,6 +92,10 @@ def _resume(
     if mobs:
         library = sim.library.reread()
         library.add_folder(mobs)
+        sim.reload(library)
+    if quirks is not None and quirks != sim.quirks:
+        library = sim.library.reread()
+        library.set_quirks(quirks)
         sim.reload(library)
     return sim
 

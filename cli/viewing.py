@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .builds import CutBox, Ground, Pad, build_keys
-from .options import Mobs, Plugins, SceneName, Seed, Threads
+from .options import Mobs, Plugins, Quirks, SceneName, Seed, Threads
 from .printing import plain
 from .starting import collecting_seldom, start
 
@@ -31,6 +31,7 @@ def view(
     pad: Pad = None,
     ground: Ground = None,
     box: CutBox = None,
+    quirks: Quirks = None,
     seed: Seed = None,
     threads: Threads = None,
     plugins: Plugins = None,
@@ -42,7 +43,9 @@ def view(
 
     def opener(name: str) -> "Simulation":
         if name == scene:
-            return start(name, seed, threads, plugins, mobs, render.KERNELS, build_keys(name, pad, ground, box))
+            return start(
+                name, seed, threads, plugins, mobs, render.KERNELS, build_keys(name, pad, ground, box), quirks=quirks
+            )
         return start(name, None, threads, plugins, mobs, render.KERNELS)
 
     pixels, sim = _pixels(size) if size else None, opener(scene)

@@ -46,6 +46,10 @@ class Navigator:
     full_throttle: bool = False  # like a player: its pace goes with its speed, and not with the square
     range: Annotated[float, Interval(ge=0, le=2048)] = 0.0  # of its searches, if beyond its follow range
     max_drop: Annotated[float, Interval(ge=0, le=64)] = 3.0
+    chase_risk: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the share of its full health that it spends on drops
+    chase_caution: Annotated[float, Interval(ge=0, le=1024)] = 0.0  # points less, for each difficulty below hard
+    own_jump: Annotated[float, Interval(ge=0, le=2)] = 2.0  # the most jump strength that it uses unless a rider asks
+    trusts_trapdoors: bool = False  # it takes an open trapdoor over a hole for a floor
     penalties: Array[np.float32] = fixed(PATH_TYPES)  # the cost of entering each type of place; -1 forbids
 
 

@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 from ... import components as c
 from ...ecs import InputError
 from ...mobs import LinkedType, check_type
+from ...mobs.definitions.walk_definition import uses_in
+from ...mobs.lint.memory_use import memory_use_of
 from ...mobs.spawning.probing import holds_at
 from ...schema.toml import normal_name
+from ...systems.api.memories import ATTACK_TARGET
 from ...systems.api.mob import Mob
-from ...systems.navigation.path_queries import BODY
+from ...systems.navigation.path_queries import BODY, NavBody
 from ...terrain import Terrain, Vec
 from ...terrain.positions import check_place, point
 from ..engine import Engine, HasWorld, require
@@ -73,7 +76,7 @@ def reach(
 ) -> Reach:
     """Try every place that a type of mob can get to from a point, or from all round the edge of the terrain."""
     kind, terrain = _type_of(sim, mob), sim.terrain
-    name, end, body = kind.definition.name, on_top(terrain, check_place(terrain, goal)), _body_of(kind, baby)
+    name, end, body = kind.definition.name, on_top(terrain, check_place(terrain, goal)), _body_of(sim, kind, baby)
     flood, notes = Flood(*body), list[str]()
     if max_drop is not None:
         if not max_drop >= 0:
@@ -125,11 +128,17 @@ def _type_of(sim: Engine, mob: str) -> LinkedType:
     return kind
 
 
-def _body_of(kind: LinkedType, baby: bool) -> list[Any]:
-    box, attributes, navigator = (kind.prefab[cls].copy() for cls in BODY)
+def _body_of(sim: Engine, kind: LinkedType, baby: bool) -> NavBody:
+    """At its boldest: in full health, and after a target if it ever takes one."""
+    body = NavBody(*(kind.prefab[cls] for cls in BODY)).copy()
     for measure in ("width", "height") if baby else ():
-        box[measure] *= kind.kin.baby_scale
-    return [box, attributes, navigator]
+        body.box[measure] *= kind.kin.baby_scale
+    return body.chasing(kind.prefab[c.Health], sim.environment.difficulty) if _takes_targets(kind) else body
+
+
+def _takes_targets(kind: LinkedType) -> bool:
+    table = kind.definition.table
+    return any(ATTACK_TARGET in memory_use_of(use.part).writes for use in uses_in(table, table.sensors))
 
 
 def _falls_in(flood: Flood, terrain: Terrain, starts: NDArray[Any], goal: Vec) -> bool:

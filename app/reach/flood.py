@@ -16,7 +16,7 @@ from ...systems.navigation.nav_profile import MoveResult, NavProfile
 from ...systems.navigation.open_set import NO_NODE, SAME_PLACE, Node, OpenSet
 from ...systems.navigation.search import SIDESTEP_COST
 from ...systems.navigation.sidesteps import sidesteps_from
-from ...systems.navigation.walk_evaluator import settle
+from ...systems.navigation.walk_evaluator import outcome, settle
 from ...terrain import Terrain, Vec
 from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z, distance, length
 
@@ -179,7 +179,8 @@ def _try(flood: Flood, terrain: Terrain, index: int, end: Vec, extra: float) -> 
     here = Vec(node.x, node.y, node.z)
     flood.profile.met_narrow = False
     if distance(here, end) > SAME_PLACE:
-        _link(flood, index, end.x, end.z, level_move(flood.profile, terrain, here, node.held, end), extra)
+        step = level_move(flood.profile, terrain, here, node.held, end)
+        _link(flood, index, end.x, end.z, outcome(flood.profile, terrain, end.x, end.z, step), extra)
 
 
 @kernel

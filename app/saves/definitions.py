@@ -19,7 +19,7 @@ from ..engine import Engine
 from ..scene import Scene, SceneTable
 from ..scene.plugin_keys import with_plugin_keys
 
-_CARRIED_OUT = {"terrain", "fill", "spawn", *SORTS}  # What came of these keys is in the state, or in the library.
+_CARRIED_OUT = {"terrain", "fill", "spawn", "quirks", *SORTS}  # What came of these is in the state or the library.
 
 
 def write_scene(engine: Engine) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def write_library(library: Library) -> dict[str, Any]:
             shipped[source.name] = source.table
     # Files are shared, and a folder's path tells of the machine. It may be a path of Windows, from an older save.
     own = [definition | {"file": PureWindowsPath(definition["file"]).name} for definition in library.to_data()]
-    return {"shipped": shipped, "own": own}
+    return {"shipped": shipped, "own": own, "quirks": library.quirks or {}}
 
 
 def read_library(data: dict[str, Any]) -> Library:
@@ -54,7 +54,7 @@ def read_library(data: dict[str, Any]) -> Library:
     for name, table in tidied(data["shipped"], "definitions").items():
         shipped = Source(name, dict(table), f"the saved {name}.toml", built_in=True)
         library.sources[name] = _resting_on(library.sources.get(name), shipped)
-    library.changed()
+    library.set_quirks({name: dict(table) for name, table in tidied(data.get("quirks", {}), "definitions").items()})
     library.check_additions()
     return library
 

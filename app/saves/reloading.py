@@ -10,8 +10,10 @@ from .renumbering import PALETTE, renumber_blocks
 def reload(engine: Engine, library: Library) -> list[str]:
     """All of it happens, or none. Returns the types whose definitions changed."""
     engine.require_pause("reload definitions")
+    if library.quirks is None:
+        library.set_quirks(engine.library.quirks or {})
     changed = _check(engine, library)
-    if not changed and library.to_data() == engine.library.to_data():
+    if not changed and (library.to_data(), library.quirks) == (engine.library.to_data(), engine.library.quirks or {}):
         return []
     before = engine.snapshot()
     try:

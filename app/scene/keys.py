@@ -58,6 +58,7 @@ class SceneTable(Schema):
     time_rate: Annotated[float, Field(ge=0, le=24_000)] = 1.0  # 0 stops the sun
     weather: WeatherName = "clear"
     difficulty: Annotated[Literal["peaceful", "easy", "normal", "hard"], Normalised] = "normal"
+    quirks: bool | None = None  # mobs have the game's flaws; by default, only where the terrain is a Minecraft build
     max_cramming: Annotated[int, Field(ge=0, le=1000)] = 24
     grass_regrowth: Annotated[int, Field(ge=0, le=10**9)] = 0  # the mean ticks for which dirt stays bare; 0 for ever
     snow_depth: Annotated[int, Field(ge=1, le=8)] = 1  # the most layers that snowfall leaves

@@ -33,7 +33,9 @@ def built_in_scenes() -> dict[str, Path]:
     return {path.stem: path for path in sorted((DATA / "scenes").glob("*.toml"))}
 
 
-def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[str, Any] | None = None) -> Scene:
+def load_scene(
+    scene: str | Path, mobs: str | Path | None = None, build: dict[str, Any] | None = None, quirks: bool | None = None
+) -> Scene:
     """Read and check a scene, from which any number of simulations can start.
 
     Args:
@@ -41,10 +43,20 @@ def load_scene(scene: str | Path, mobs: str | Path | None = None, build: dict[st
             also sees the mobs in a `mobs` folder beside it.
         mobs: A further folder of mob definitions.
         build: For a build, keys of `[terrain]`, such as `pad`.
+        quirks: In place of the scene's own key: whether mobs have the game's flaws.
 
     Raises:
         InputError: It has mistakes. The message lists each with its file, its key and the likely fix.
     """
+    if quirks not in (None, True, False):
+        raise InputError(f"quirks is True or False, not {quirks!r}")
+    loaded = _load_scene(scene, mobs, build)
+    if quirks is not None:
+        loaded.library.set_quirks(bool(quirks))
+    return loaded
+
+
+def _load_scene(scene: str | Path, mobs: str | Path | None, build: dict[str, Any] | None) -> Scene:
     path, built_in = Path(scene), built_in_scenes()
     if isinstance(scene, str) and normal_name(scene) in built_in and not path.is_file():
         path = built_in[normal_name(scene)]

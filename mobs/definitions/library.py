@@ -2,7 +2,7 @@
 
 import functools
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...components import Motion
@@ -19,6 +19,7 @@ from .catalogues import block_catalogue, item_catalogue, stand_ins
 from .inheritance import ancestry, flattened
 from .mob_keys import MobTable, Table
 from .models import Sketch, sketch
+from .quirks import left_standing, quirks_for
 from .sensor_tables import built_in_sensors, sensor_tables
 from .skins import skin_pixels
 from .sources import Source, SourceStore
@@ -34,6 +35,7 @@ class Definition:
     library: "Library"
     skin: bytes = b""
     flaws: tuple[str, ...] = ()  # what is wrong with the keys that `table` leaves out
+    quirks: dict[str, Any] = field(default_factory=dict)  # the values that it owes to them, by dotted key
 
     @property
     def name(self) -> str:
@@ -185,6 +187,8 @@ class Library(SourceStore):
         for ancestor in reversed(lineage):
             table = _inherit(table, problems.within(ancestor.problems()).pruned(MobTable, ancestor.table))
         checked = problems.within(source.problems()).salvage(MobTable, table) or MobTable()
+        if quirks := quirks_for(self.quirks or {}, Definition(tuple(lineage), checked, self).answers_to):
+            checked = problems.within(source.problems()).salvage(MobTable, merged(quirks, table)) or checked
         for index, entry in enumerate(checked.sensors):
             if (name := normal_name(str(entry.get("use")))) in self.named["sensors"]:
                 checked.sensors[index] = self.sensors[name] | {key: entry[key] for key in entry if key != "use"}
@@ -196,7 +200,9 @@ class Library(SourceStore):
             if checked.skin:
                 skin_pixels(wearer.skin)
                 skin = wearer.skin
-        return Definition(tuple(lineage), checked, self, skin, tuple(problems.lines))
+        return Definition(
+            tuple(lineage), checked, self, skin, tuple(problems.lines), dict(left_standing(quirks, table))
+        )
 
 
 def _inherit(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

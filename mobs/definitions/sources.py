@@ -11,6 +11,7 @@ from pydantic import Field
 
 from ...ecs import InputError
 from ...schema.toml import Problems, Schema, normal_name, read_toml, tidied, toml_files, validated
+from .quirks import shipped_quirks
 from .skins import MAX_SKIN_BYTES, read_skin
 
 Sort: TypeAlias = Literal["mobs", "blocks", "items", "sensors", "models"]
@@ -55,6 +56,7 @@ class SourceStore:
         self.named: dict[Sort, dict[str, Source]] = {sort: {} for sort in SORTS}
         self.added: list[Source] = []
         self.watched: list[Path] = []  # every file and folder that was read
+        self.quirks: dict[str, dict[str, Any]] | None = None  # those in force, or None if nobody has said
         self._reads: list[Callable[[SourceStore], object]] = []
 
     def changed(self) -> None:
@@ -77,11 +79,22 @@ class SourceStore:
             self._add_tables({inner: table.get(inner) for inner in ("blocks", "items")}, file, key)
 
     def add_tables(self, tables: dict[str, Any], file: str) -> None:
-        """Add each `[SORT.NAME]` of a scene. Its schema reports whatever is not a table."""
+        """Add each `[SORT.NAME]` of a scene, and take its `quirks`. Its schema reports whatever is not a table."""
         on_disk = file.lower().endswith(".toml") and Path(file).is_file()
         self.watched += [Path(file)] * on_disk
         self._reads.append(lambda shelf: shelf.add_tables(read_toml(Path(file)) if on_disk else tables, file))
         self._add_tables(tables, file, "")
+        terrain = tables.get("terrain")
+        self._set_quirks(tables.get("quirks", isinstance(terrain, dict) and bool(terrain.get("file"))) is True)
+
+    def set_quirks(self, quirks: bool | dict[str, dict[str, Any]]) -> None:
+        """Switch the game's flaws on or off, whatever a scene says. A table stands in for `data/quirks.toml`."""
+        self._reads.append(lambda shelf: shelf.set_quirks(quirks))
+        self._set_quirks(quirks)
+
+    def _set_quirks(self, quirks: bool | dict[str, dict[str, Any]]) -> None:
+        self.quirks = quirks if isinstance(quirks, dict) else shipped_quirks() if quirks else {}
+        self.changed()
 
     def _add_tables(self, tables: dict[str, Any], file: str, key: str) -> None:
         for sort in SORTS:

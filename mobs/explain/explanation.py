@@ -64,11 +64,13 @@ class Explanation:
     # Those that run, as their events name them: no action, and no gate of a brain.
     behaviours: list[str] = field(default_factory=list)
     route: str | None = None  # what is in its way, if it has no route or is stuck
+    quirks: dict[str, Any] = field(default_factory=dict)  # the values that the scene's `quirks` gave it, by key
 
 
 def explain(spawner: Spawner, entity: int) -> Explanation:
     world = spawner.world
-    mind = spawner.type_of(str(world.get(entity, Kind).name)).mind
+    kind = spawner.type_of(str(world.get(entity, Kind).name))
+    mind = kind.mind
     if not world.has(entity, Goals):
         return Explanation([], None, [], {})
     witness = _Witness(Wording(spawner, entity), mind, memories_of(world, entity, spawner.linker.memories))
@@ -93,6 +95,7 @@ def explain(spawner: Spawner, entity: int) -> Explanation:
         held,
         running_behaviours(spawner, entity),
         route,
+        dict(kind.definition.quirks),
     )
 
 

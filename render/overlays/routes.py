@@ -16,7 +16,6 @@ from ...systems.navigation.nav_agent import NavAgent
 from ...systems.navigation.open_set import NO_NODE
 from ...systems.navigation.route_requests import search_between
 from ...systems.navigation.search import SIDESTEP_COST, Search
-from ...systems.physics.moving import JUMP_BOOST
 
 MOST_NODES = 20_000
 _MOST_PENALTIES = 24  # that are written out
@@ -95,5 +94,5 @@ def _search_again(view: WorldView, mob: int, draw: Canvas) -> Canvas:
 @kernel
 def rerun_search(mob: NavAgent, most: int) -> None:
     """Make a mob's latest search again. It writes only to scratch space."""
-    mob.search.profile.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+    mob.search.profile.measure(mob)
     search_between(mob, mob.waypoint(0), mob.searched_for, most)

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Mode, Move, Navigator
+from ...components import Attributes, BoundingBox, Difficulty, Health, Mode, Move, Navigator
 from ...components.navigation import PATH_TYPES
 from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record
 from ...terrain import PathType
+from ..api.base_mob import BaseMob
+from ..api.memories import ATTACK_TARGET
+from ..physics.moving import JUMP_BOOST
 
 MAX_SPANS = 16_384
 FORBIDDEN = -1.0
@@ -53,6 +56,7 @@ class NavProfile(Struct):
     ladders: bool
     doors: bool
     swims_upstream: bool
+    trusts_trapdoors: bool
     penalties: Array[np.float64]
 
     spans: Column[Obstacle]
@@ -73,12 +77,19 @@ class NavProfile(Struct):
         self.mode, self.ladders, self.doors = navigator.mode, navigator.ladders, navigator.doors
         self.floats = navigator.floats or navigator.mode == Mode.AMPHIBIOUS or navigator.mode == Mode.BETA
         self.swims_upstream = navigator.full_throttle or attributes.speed > 0.8
+        self.trusts_trapdoors = navigator.trusts_trapdoors
         for kind in range(PATH_TYPES):
             self.penalties[kind] = 0.0 if navigator.mode == Mode.BETA else navigator.penalties[kind]
         if navigator.mode == Mode.BETA:
             self.doors = self.ladders = False
             self.drop = min(self.drop, 3.0)
             self.penalties[PathType.LAVA.value] = FORBIDDEN
+
+    @kernel
+    def measure(self, mob: BaseMob) -> None:
+        """Become a living mob as it is now."""
+        self.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+        self.drop += _further_drop(mob)
 
     @kernel
     def apex(self, factor: float) -> float:
@@ -93,6 +104,27 @@ class NavProfile(Struct):
         """The nearest place along an axis at which the body takes up the fewest cells."""
         offset = 0.5 * (math.ceil(2 * self.half) % 2)
         return math.floor(coordinate - offset + 0.5) + offset
+
+
+@kernel
+def chase_drop(navigator: Navigator, health: Health, difficulty: int) -> float:
+    """How much further than usual a mob will fall after a target. Each block costs a point, and never its last."""
+    spare = math.floor(health.points - (1 - navigator.chase_risk) * health.maximum + 1e-9)
+    spare = min(spare - navigator.chase_caution * (Difficulty.HARD.value - difficulty), math.ceil(health.points) - 1)
+    return max(spare, 0.0) if navigator.chase_risk and navigator.mode != Mode.BETA else 0.0
+
+
+@kernel
+def _further_drop(mob: BaseMob) -> float:
+    chases = mob.navigator.chase_risk > 0 and mob.remembers(ATTACK_TARGET)
+    return chase_drop(mob.navigator, mob.health, mob.environment.difficulty) if chases else 0.0
+
+
+@kernel
+def can_borrow_route(mob: BaseMob, lender: BaseMob) -> bool:
+    """Whether a route that was planned for one mob would do for another."""
+    alike = mob.kind.species == lender.kind.species and mob.box.width == lender.box.width
+    return alike and _further_drop(mob) >= _further_drop(lender)
 
 
 @kernel

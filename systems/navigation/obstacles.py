@@ -47,6 +47,10 @@ def list_spans(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec, rise
                     if not overlap(body, box):
                         _add(profile, start, end, box, profile.half, SOLID, block.path)
                 profile.met_narrow |= block.narrow
+                if block.is_open and profile.trusts_trapdoors and _is_over_a_hole(terrain, block, x, y, z):
+                    # It may lie in the floor, or on the rim of the hole.
+                    _add(profile, start, end, _cell(x, y, z, 1.0), profile.half, CRUST, block.path)
+                    _add(profile, start, end, _cell(x, y, z, 0.0), profile.half, CRUST, block.path)
                 if block.path != PathType.OPEN or not block.plain:
                     _add_influence(profile, terrain, start, end, block, x, y, z)
                 if block.cube and y + 1 <= start.y + EPSILON:
@@ -68,6 +72,12 @@ def is_walled(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec, rise:
             if block.cube and not overlap(body, terrain.box_of(block, 0, x, y, z)):
                 return True
     return False
+
+
+@kernel
+def _is_over_a_hole(terrain: Terrain, block: Block, x: int, y: int, z: int) -> bool:
+    """Whether a block is a dry trapdoor with no floor under it."""
+    return block.path == PathType.TRAPDOOR and not block.fluid and not terrain.block_at(x, y - 1, z).box_count
 
 
 @kernel

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components import Attributes, BoundingBox, Navigator
+from ...components import Attributes, BoundingBox, Health, Navigator
 from ...ecs import Array, Array2, Column, Struct, kernel
 from ...terrain import AIR, Terrain, Vec
+from .nav_profile import chase_drop
 from .open_set import MAX_NODES, NO_NODE
 from .search import Search, find_route, reverse_route
 
@@ -30,6 +31,20 @@ class NavBody(NamedTuple):
 
     def copy(self) -> "NavBody":
         return NavBody(*(part.copy() for part in self))
+
+    def chasing(self, health: Any, difficulty: int) -> "NavBody":
+        """A copy that takes the drops that it would after a target. `health` is an array of one `Health`."""
+        body = self.copy()
+        if body.navigator["chase_risk"][0]:
+            further = _chase_drop(body.navigator, health, difficulty)
+            body.navigator["max_drop"] += further
+            body.attributes["safe_fall_distance"] += further
+        return body
+
+
+@kernel
+def _chase_drop(navigator: Column[Navigator], health: Column[Health], difficulty: int) -> float:
+    return chase_drop(navigator[0], health[0], difficulty)
 
 
 def search_paths(

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ...components import Move, Waypoint
 from ...ecs import Column, Scratch, kernel, record_array
 from ...terrain import EPSILON, PathType, Vec, body_box, swept
-from ..physics.moving import JUMP_BOOST
 from .following import steering
 from .moves import climb
 from .nav_agent import NavAgent
@@ -60,7 +59,7 @@ class Planner(NavAgent):
     def begin_planning(self) -> None:
         """Take this mob's measure. Each hook or system calls it before `limits` and the methods that test moves."""
         self.planning.owner = self.id
-        self.planning.profile.become(self.box, self.attributes, self.navigator, self.effect(JUMP_BOOST))
+        self.planning.profile.measure(self)
 
     @property
     @kernel

@@ -6,9 +6,9 @@ from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import Column, Phase, Rows, kernel, system
 from ...terrain import Terrain, Vec, distance
-from ..physics.moving import JUMP_BOOST
 from .moves import leg_penalty
 from .nav_agent import NavAgent
+from .nav_profile import can_borrow_route
 from .path_budget import WORTH_SHARING, grant_searches, guide_slot
 from .search import find_route, place_of
 from .waypoints import add_waypoint, store_route
@@ -29,7 +29,7 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
         route = mob.route
         if route.granted and route.wanted and not _waits_for_guide(mob):
             route.wanted, route.searched = False, 0
-            mob.search.profile.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+            mob.search.profile.measure(mob)
             if not ((route.doubted and _still_holds(mob)) or _failed_lately(mob) or _joins_guide(mob)):
                 _search(mob)
             route.status = Status.MOVING if route.ending == Ending.REACHED else Status.NO_ROUTE
@@ -164,7 +164,7 @@ def _can_guide(guide: NavAgent, mob: NavAgent) -> bool:
     # One who searches in this tick may be rewriting its route on another thread.
     if not (guide.exists and guide.has(Route)) or guide.route.granted or guide.route.count == 0:
         return False
-    alike = guide.kind.species == mob.kind.species and guide.box.width == mob.box.width
+    alike = can_borrow_route(mob, guide)
     if not (alike and guide.route.within <= mob.route.within and distance(guide.searched_for, mob.goal) < 0.5):
         return False
     age = mob.clock.tick - guide.waypoints.found_at

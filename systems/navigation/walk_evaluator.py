@@ -243,9 +243,26 @@ def _borne_until(profile: NavProfile, lowest: float, highest: float, softest: in
 @kernel
 def settle(profile: NavProfile, terrain: Terrain, place: Vec) -> tuple[float, bool]:
     """The height at which a body comes to rest if it is let go at a place, and whether it is held there."""
-    drop, doors = profile.drop, profile.doors
-    profile.drop, profile.doors = MAX_HEIGHT, False
-    list_spans(profile, terrain, place, place, 0.0)
-    profile.drop, profile.doors = drop, doors
-    landing, held, _ = _landing(profile, place.y)
+    landing, held = _real_landing(profile, terrain, place)
     return place.y if landing == -math.inf else landing, held
+
+
+@kernel
+def outcome(profile: NavProfile, terrain: Terrain, x: float, z: float, step: MoveResult) -> MoveResult:
+    """Where a move to a column really ends: a mob that trusts an open trapdoor falls through it."""
+    if step.penalty < 0 or step.held or not profile.trusts_trapdoors:
+        return step
+    landing, held = _real_landing(profile, terrain, Vec(x, step.y, z))
+    if landing >= step.y - EPSILON:
+        return step
+    return no_step() if landing == -math.inf else MoveResult(landing, step.penalty, Move.DROP, held, True, step.door)
+
+
+@kernel
+def _real_landing(profile: NavProfile, terrain: Terrain, place: Vec) -> tuple[float, bool]:
+    drop, doors, trusts = profile.drop, profile.doors, profile.trusts_trapdoors
+    profile.drop, profile.doors, profile.trusts_trapdoors = MAX_HEIGHT, False, False
+    list_spans(profile, terrain, place, place, 0.0)
+    profile.drop, profile.doors, profile.trusts_trapdoors = drop, doors, trusts
+    landing, held, _ = _landing(profile, place.y)
+    return landing, held
