@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from . import authoring, checking, explaining, lab, listing, pathing, reaching, running, verifying, viewing
+from . import auditing, authoring, checking, explaining, lab, listing, pathing, reaching, running, verifying, viewing
 from .printing import plain
 from .starting import collecting_seldom
 
@@ -18,9 +18,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_RUNNING = (viewing.view, running.run, pathing.path, reaching.reach, explaining.explain, lab.lab, verifying.verify)
+_RUNNING = (viewing.view, running.run, auditing.audit, pathing.path, reaching.reach, explaining.explain)
+_CHECKING = (lab.lab, verifying.verify)
 _BRIEF = (checking.check, listing.list_, authoring.new, authoring.schema)  # these are mostly imports
-for command in (*_RUNNING, *map(collecting_seldom(), _BRIEF)):
+for command in (*_RUNNING, *_CHECKING, *map(collecting_seldom(), _BRIEF)):
     app.command(command.__name__.rstrip("_"))(command)
 
 

@@ -1,0 +1,164 @@
+"""Watches one simulation, tick by tick."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import esper
+import numpy as np
+
+from ...app import Simulation
+from ...app.warmup import compile_all
+from ...components import BehaviourStopped, BlockChanged, Exploded, External, Hurt, Position
+from ...terrain import Vec
+from .conduct import JUDGES, judge_opening
+from .harm import judge_wound, sift_wounds
+from .incidents import Incident
+from .suspect import Finding, Suspect, entities_around
+from .trails import AuditedMob, Trails
+from .watching import after_tick, before_tick
+
+ARMS_LENGTH = 3.0  # blocks from the middle of a door
+EDIT_MARGIN = 2.0  # blocks
+_COMPONENTS = AuditedMob.__layout__.components
+# A fault goes on until the mob has been free of it for this many ticks. Kinds that share a fault share a name.
+_WOUND, _HABIT = 100, 2400
+_FAULTS = dict.fromkeys(("suffocation", "inside_block"), ("burial", _WOUND))
+_FAULTS |= dict.fromkeys(("fall", "fire", "injury", "shove"), ("accident", _WOUND))
+_FAULTS |= dict.fromkeys(("stuck", "spinning", "dithering", "retrying"), ("habit", _HABIT))
+
+
+class Hook(esper.Processor):
+    """Runs outside the schedule, so that no save, history or list of systems holds it."""
+
+    def __init__(self, function: Callable[[], None], priority: int) -> None:
+        self.function, self.priority = function, priority
+
+    def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        self.function()
+
+
+class Auditor:
+    """Watches every tick of a simulation from now on, whoever steps it, and changes nothing in it.
+
+    What you do between ticks is not held against a mob: one that you drop from the sky has a reason to fall. After a
+    `restore` or a seek, it forgets the incidents that now lie in the future.
+
+    Args:
+        sim: The simulation.
+
+    Attributes:
+        incidents: Those so far, in order.
+        mob_ticks: How many mobs it has seen, summed over the ticks.
+
+    Example:
+        auditor = Auditor(sim)
+        sim.walk_to(villager, (20, 0, 4))
+        sim.step(600)
+        for incident in auditor.incidents:
+            print(incident)
+    """
+
+    def __init__(self, sim: Simulation) -> None:
+        self.sim, self.world = sim, sim.world
+        self.incidents: list[Incident] = []
+        self.mob_ticks = 0
+        # The second comes just before `Phase.RENDER`, while the neighbour grid holds and nobody has been removed.
+        self._hooks = [Hook(self._before, 2000), Hook(self._after, -999)]
+        compile_all([before_tick, after_tick])
+        with sim.lock:
+            self._restart()
+            self.world.esper.processors += self._hooks
+            self.world.esper.processors.sort(key=lambda processor: -processor.priority)
+
+    def close(self) -> None:
+        """Stop watching. The end of a `with` block does so too."""
+        with self.sim.lock:
+            self.world.esper.processors[:] = [one for one in self.world.esper.processors if one not in self._hooks]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _restart(self) -> None:
+        self._tick, self._revision, self._version = self.sim.tick, self.sim.terrain.revision, -1
+        self._trails, self._mobs, self._ordered = Trails(), self.world.view(AuditedMob), 0
+        self._seen_at: dict[tuple[int, str], int] = {}
+        self.incidents[:] = [incident for incident in self.incidents if incident.tick <= self._tick]
+
+    def _catch_up(self) -> None:
+        storage = self.world.storage
+        if self._version != storage.version:
+            self.world.sync()
+            self._version, self._rows = storage.version, self.world.rows(*_COMPONENTS, without=[External])
+            self._trails.follow(storage.ids[: storage.count])
+            self._found = np.zeros(len(self._rows) + 1, np.int32)
+
+    def _before(self) -> None:
+        """Take note of what the user has done since the last tick."""
+        if self.sim.replaying:
+            return
+        if self.sim.tick != self._tick:
+            self._restart()
+        self._catch_up()
+        before_tick(self._mobs, self._rows, self._trails.records)
+        self._ordered, terrain = len(self.world.queue(Hurt).waiting), self.sim.terrain
+        if terrain.revision > self._revision:
+            if self._revision + 1 < terrain.oldest_edit():
+                self._excuse(-np.inf, np.inf)
+            for revision in range(max(self._revision + 1, terrain.oldest_edit()), terrain.revision + 1):
+                low, high = terrain.edit_of(revision)
+                self._excuse(np.subtract(low, EDIT_MARGIN), np.add(high, EDIT_MARGIN))
+
+    def _after(self) -> None:
+        if self.sim.replaying:
+            return
+        self._catch_up()
+        world, trails = self.world, self._trails.records
+        self._tick, self._revision = self.sim.tick + 1, self.sim.terrain.revision
+        self.mob_ticks += len(self._rows)
+        count = after_tick(self._mobs, self._rows, trails, world.queue(BehaviourStopped).waiting, self._found)
+        if len(hurts := world.queue(Hurt).waiting):
+            doubtful = np.zeros(len(hurts), np.int32)
+            for hurt in hurts[doubtful[: sift_wounds(self._mobs, hurts, self._ordered, trails, doubtful)]]:
+                self._note(victim := self._suspect(hurt["entity"]), judge_wound(victim, hurt))
+        for blast in world.queue(Exploded).waiting:
+            middle = np.array([blast[axis] for axis in "xyz"])
+            self._excuse(middle - 2 * blast["power"] - EDIT_MARGIN, middle + 2 * blast["power"] + EDIT_MARGIN)
+        for row in self._found[:count].tolist():
+            suspect = self._suspect(trails["id"][row])
+            for alarm, judge in JUDGES.items():
+                if suspect.trail["alarms"] >> alarm & 1 and not suspect.is_puppet:
+                    self._note(suspect, judge(suspect))
+        if len(changes := world.queue(BlockChanged).waiting):
+            self._look_at_doors(changes)
+
+    def _look_at_doors(self, changes: Any) -> None:
+        blocks = np.asarray(self.sim.terrain.palette.blocks)
+        is_opened = blocks["is_open"][changes["after"]] & (blocks["toggled"][changes["before"]] == changes["after"])
+        for change in changes[is_opened & self._trails.records["target"].any()] if is_opened.any() else ():
+            door = Vec(change["x"] + 0.5, change["y"], change["z"] + 0.5)
+            near = map(self._suspect, entities_around(self.world, door, ARMS_LENGTH, *_COMPONENTS))
+            if opener := next((one for one in near if one.mob.navigator.doors and one.mob.walking), None):
+                self._note(opener, judge_opening(opener, change))
+
+    def _excuse(self, low: Any, high: Any) -> None:
+        """Those in a box are not to blame for what happens to them next."""
+        places = self.world.storage.column(Position)
+        feet = np.stack([places[axis][self._rows] for axis in "xyz"], axis=1)
+        rows = self._rows[((feet >= low) & (feet <= high)).all(axis=1)]
+        self._trails.records["calm"][rows], self._trails.records["anchored"][rows] = 0, False
+
+    def _suspect(self, entity: Any) -> Suspect:
+        return Suspect(self.sim, self._trails.records, int(entity))
+
+    def _note(self, suspect: Suspect, finding: Finding | None) -> None:
+        if finding is None:
+            return
+        (kind, explanation), tick = finding, self._tick
+        fault, ticks = _FAULTS.get(kind, (kind, _WOUND))
+        last, self._seen_at[suspect.entity, fault] = self._seen_at.get((suspect.entity, fault)), tick
+        if last is None or tick - last > ticks:
+            at = (suspect.feet.x, suspect.feet.y, suspect.feet.z)
+            self.incidents.append(Incident(kind, suspect.name, suspect.entity, self.sim.seed, tick, at, explanation))

@@ -1,0 +1,127 @@
+"""Decides on each alarm about how a mob gets about, and words it."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...components import BoundingBox, Goals, Route, Status
+from ...mobs.explain.obstacles import figure, spelt
+from ...systems.api.memories import ATTACK_TARGET
+from ...systems.navigation.path_queries import without_blocks
+from ...terrain import Vec, body_box, cells_of, grown, overlap
+from .choices import judge_failing, judge_unused_site
+from .progress import ARRIVED, COSTLY_NODES
+from .suspect import Finding, Suspect
+from .trails import Alarm
+from .watching import BURIED_TICKS, WINDOW
+
+DANGER_RANGE = 16.0  # blocks
+
+
+def _judge_burial(suspect: Suspect) -> Finding:
+    terrain, box = suspect.terrain, suspect.read(BoundingBox)
+    body = grown(body_box(suspect.feet, box["width"], box["height"]), -1e-4, -1e-4, -1e-4)
+    first, last = cells_of(body)
+    for offset in np.ndindex(last.x - first.x, last.y - first.y + 1, last.z - first.z):
+        cell = (first.x + offset[0], last.y - 1 - offset[1], first.z + offset[2])
+        state = terrain.palette.states[terrain.state_at(*cell)]
+        if any(overlap(body, type(body)(*np.add(part, cell * 2))) for part in state.boxes):
+            return "inside_block", f"has been inside {state.name} at {spelt(cell)} for {BURIED_TICKS} ticks"
+    return "inside_block", f"has been inside a block for {BURIED_TICKS} ticks"
+
+
+def _judge_escape(suspect: Suspect) -> Finding:
+    places = suspect.trail["enclosure"]
+    return "escape", f"is outside an enclosure of {places:,} places, which has no way out{suspect.doing}"
+
+
+def _judge_stuck(suspect: Suspect) -> Finding | None:
+    route, trail = suspect.read(Route), suspect.trail
+    goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
+    if _has_joined_crowd(suspect, goal, within):
+        return None
+    length = suspect.way_to(goal, within, math.inf if route["ordered"] or trail["was_ordered"] else 0.0)
+    if length is None:
+        return None
+    has_ended = route["status"] == Status.STUCK or (trail["was_ordered"] and not route["ordered"])
+    what = "gave up its way to" if has_ended else f"has gained no ground in {trail['trying']} ticks of trying for"
+    return "stuck", f"{what} {spelt(goal)}, though a route of {length:.0f} blocks exists{suspect.doing}"
+
+
+def _has_joined_crowd(suspect: Suspect, goal: Vec, within: float) -> bool:
+    """Whether it is at its goal, or others fill a fair share of the ground between."""
+    gap, boxes = math.dist(suspect.feet, goal), suspect.world.storage.column(BoundingBox)
+    taken = sum(boxes["width"][suspect.world.row(other)] ** 2 for other in suspect.around(goal, gap, Goals))
+    return gap <= within + ARRIVED or (taken > 0 and taken >= (gap - within - ARRIVED) ** 2)
+
+
+def _judge_spinning(suspect: Suspect) -> Finding:
+    turned, swung = abs(suspect.trail["turned"]) / 360, suspect.trail["swung"] / 360
+    what = f"turned round {turned:.0f} times" if 2 * turned > swung else f"twitched through {swung:.0f} whole turns"
+    return "spinning", f"{what} on one spot in {WINDOW} ticks{suspect.doing}"
+
+
+def _judge_flapping(suspect: Suspect) -> Finding:
+    count = suspect.trail["interruptions"]
+    return "dithering", f"broke off what it was doing {count} times in {WINDOW} ticks, and got nowhere{suspect.doing}"
+
+
+def _judge_dithering(suspect: Suspect) -> Finding:
+    aims, latest = suspect.trail["aims"], suspect.trail["aim"]
+    rival = max((aim for number, aim in enumerate(aims) if number != latest), key=lambda aim: aim["tried_at"])
+    first, second = (spelt([aim[axis] for axis in "xyz"]) for aim in (aims[latest], rival))
+    times = f"{aims[latest]['returns']} times"
+    return "dithering", f"has turned back to {first} {times}, last from {second}, and got no nearer{suspect.doing}"
+
+
+def _judge_searching(suspect: Suspect) -> Finding:
+    aim = suspect.trail["aims"][suspect.trail["aim"]]
+    goal, effort = spelt([aim[axis] for axis in "xyz"]), f"{aim['costly']} times, with over {COSTLY_NODES:,} nodes each"
+    return "retrying", f"has searched in vain for a way to {goal} {effort}, and does not give up{suspect.doing}"
+
+
+JUDGES: dict[Alarm, Callable[[Suspect], Finding | None]] = {
+    Alarm.BURIED: _judge_burial,
+    Alarm.ESCAPED: _judge_escape,
+    Alarm.STUCK: _judge_stuck,
+    Alarm.SPINNING: _judge_spinning,
+    Alarm.FLAPPING: _judge_flapping,
+    Alarm.DITHERING: _judge_dithering,
+    Alarm.FAILING: judge_failing,
+    Alarm.SEARCHING: _judge_searching,
+    Alarm.AT_SITE: judge_unused_site,
+}
+
+
+def judge_opening(opener: Suspect, change: Any) -> Finding | None:
+    """Whether a door that a mob has just opened lets in a foe which had no way to it."""
+    if opener.trail["ordered"] or opener.mob.controls.driven or opener.is_puppet:
+        return None
+    terrain, cell = opener.terrain, (change["x"], change["y"], change["z"])
+    foes = [foe for entity in opener.around(opener.feet, DANGER_RANGE, Goals) if (foe := _hunter(opener, entity))]
+    if not foes:
+        return None
+    shut = without_blocks(terrain, np.zeros(len(terrain.palette.blocks), bool))
+    blocks: Any = shut.palette.blocks
+    for state in {terrain.state_at(cell[0], cell[1] + half, cell[2]) for half in (-1, 0, 1)}:
+        if blocks[state]["opens"] and blocks[state]["is_open"]:
+            blocks[state] = blocks[blocks[state]["toggled"]]
+    for foe in foes[:4]:
+        if foe.way_to(opener.feet, 0.0, terrain=terrain) and foe.way_to(opener.feet, 0.0, terrain=shut) is None:
+            door, gap = opener.sim.block_name(change["after"]), figure(math.dist(foe.feet, opener.feet), 1)
+            return (
+                "opened_way",
+                f"opened the {door} at {spelt(cell)} that kept out {foe}, {gap} blocks off{opener.doing}",
+            )
+    return None
+
+
+def _hunter(prey: Suspect, entity: int) -> Suspect | None:
+    """The mob with this id, if it is out for the prey or another of its type, and the prey is not out for it."""
+    if not prey.trails[prey.world.row(entity)]["target"] or prey.trail["target"] == entity:
+        return None
+    foe = prey.other(entity)
+    target = int(foe.mob.recall(ATTACK_TARGET))
+    return foe if foe.mob.alive and prey.is_a_mob(target) and prey.other(target).name == prey.name else None

@@ -1,0 +1,79 @@
+"""Notices a mob that has got where it had no way to. Every two blocks, a search retraces its steps."""
+
+from ...components import Ending, Mode
+from ...components.navigation import PATH_TYPES
+from ...ecs import cold_kernel, kernel
+from ...systems.navigation.search import find_route, place_of
+from ...terrain import Vec, cell_of, distance
+from .trails import Alarm, AuditedMob, Trail, raise_alarm
+
+STRIDE = 2.0  # blocks
+NEAR = 1.0  # a mob that is this close to its enclosure has not left it
+MOST_PLACES = 16_384  # in an enclosure
+LANDED_TICKS = 3
+COMMON_JUMP = 0.42  # a fence is built to hold this, so a stronger one is no way out
+
+
+@kernel
+def watch_enclosure(mob: AuditedMob, trail: Trail) -> None:
+    if trail.anchored and distance(mob.feet, Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)) < STRIDE:
+        return
+    if trail.calm < LANDED_TICKS or not _is_on_a_node(mob):
+        return
+    place = _retrace(mob, trail) if trail.anchored else mob.feet
+    trail.anchor_x, trail.anchor_y, trail.anchor_z = place
+    trail.anchor_width, trail.anchor_height = mob.box.width, mob.box.height
+    trail.anchored, trail.anchor_revision = True, mob.terrain.revision
+
+
+@kernel
+def _is_on_a_node(mob: AuditedMob) -> bool:
+    """Whether it is where a route of its kind could end."""
+    mode, contact = mob.navigator.mode, mob.contact
+    if mob.box.ghost or contact.buried:
+        return False
+    if contact.water_depth > 0:
+        return contact.water_depth >= mob.box.height and (mode == Mode.SWIM or mode == Mode.AMPHIBIOUS)
+    return mode == Mode.FLY or (contact.on_ground and mode != Mode.SWIM)
+
+
+@cold_kernel
+def _retrace(mob: AuditedMob, trail: Trail) -> Vec:
+    """Search from its anchor to where it is, and return its next anchor."""
+    search, terrain, revision = mob.search, mob.terrain, trail.anchor_revision
+    profile, (x, _, z) = search.profile, cell_of(mob.feet)
+    if terrain.reshaped_at(x, z, True) > revision:
+        return mob.feet  # The way that it came by may be gone.
+    profile.become(mob.box, mob.attributes, mob.navigator, 0)
+    profile.half, profile.height = min(profile.half, trail.anchor_width / 2), min(profile.height, trail.anchor_height)
+    profile.jump_strength = min(profile.jump_strength, COMMON_JUMP)
+    profile.jump = profile.apex(1.0)
+    if terrain.reshaped_at(x, z) > revision:
+        if profile.mode >= Mode.BETA:
+            return mob.feet
+        profile.doors = True  # Another may have held one open.
+    for kind in range(PATH_TYPES):  # Any way will do, so none is worth a detour.
+        profile.penalties[kind] = min(profile.penalties[kind], 0.0)
+    find_route(search, terrain, Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z), mob.feet, NEAR, 1e9, MOST_PLACES)
+    nearest = place_of(search.open_set.nodes[search.last])
+    if search.ending == Ending.REACHED:
+        return nearest
+    if search.ending == Ending.WALLED_OFF and not _reaches_the_edge(mob):
+        if max(abs(nearest.x - mob.position.x), abs(nearest.z - mob.position.z)) <= NEAR:
+            if abs(nearest.y - mob.position.y) <= STRIDE:
+                return nearest
+        trail.enclosure = search.open_set.count
+        raise_alarm(trail, Alarm.ESCAPED.value)
+    return mob.feet
+
+
+@kernel
+def _reaches_the_edge(mob: AuditedMob) -> bool:
+    """Whether the last search has been outside, in the sense that `reach` gives that word."""
+    terrain, open_set = mob.terrain, mob.search.open_set
+    for index in range(open_set.count):
+        node = open_set.nodes[index]
+        gap = min(min(node.x - terrain.x0, terrain.x1 - node.x), min(node.z - terrain.z0, terrain.z1 - node.z))
+        if gap < mob.search.profile.half + 0.6:
+            return True
+    return False
