@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from .builds import WALKING_ROOM, CutBox, Ground, Pad, build_keys
-from .options import Json, Mobs, Plugins, SceneName, Seed, Threads
+from .options import Json, Mobs, Plugins, Quirks, SceneName, Seed, Threads
 from .printing import plain, print_json
 from .starting import start
 from .sweeping import sweeping
@@ -30,6 +30,7 @@ def audit(
     threads: Threads = None,
     plugins: Plugins = None,
     mobs: Mobs = None,
+    quirks: Quirks = None,
 ) -> None:
     """List what is silly in a scene: mobs that hurt themselves, get out of pens or stand stuck. If any, exit with 1."""
     from ..ecs import InputError
@@ -44,7 +45,7 @@ def audit(
     keys = build_keys(scene, pad, ground, box, WALKING_ROOM)
     with sweeping(len(numbers or [seed])) as advance:
         found = auditing.audit(
-            lambda number: start(scene, number, threads, plugins, mobs, build=keys),
+            lambda number: start(scene, number, threads, plugins, mobs, build=keys, quirks=quirks),
             ticks,
             numbers,
             record=record,

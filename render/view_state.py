@@ -19,6 +19,7 @@ class _Recorded(Schema):
 
     selected: int | None = None
     overlays: list[str] = []
+    tick: int | None = None  # at which it opens, if not its first
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,15 @@ class ViewState:
     drawer: str = "controls"  # the panel on the left, if any
 
     def as_recorded(self, sim: Simulation) -> "ViewState":
-        """With the camera, the selection and the overlays of a recording, if the simulation is one."""
+        """With the camera, the selection and the overlays of a recording, if the simulation is one.
+
+        A recording that names a moment, as an incident's does, is wound on to it.
+        """
         kept = sim.recording.camera if sim.recording and isinstance(sim.recording.camera, dict) else {}
         place = {key: kept[key] for key in ("at", "look_at") if key in kept}
         rest = validated(_Recorded, {key: kept[key] for key in _Recorded.model_fields if key in kept}, "camera")
+        if rest.tick is not None and sim.history and sim.history.first == sim.tick < rest.tick <= sim.history.last:
+            sim.history.seek(rest.tick)
         return replace(
             self,
             camera=validated(CameraTable, place, "camera") if place else self.camera,

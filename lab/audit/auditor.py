@@ -23,7 +23,7 @@ _COMPONENTS = AuditedMob.__layout__.components
 # A fault goes on until the mob has been free of it for this many ticks. Kinds that share a fault share a name.
 _WOUND, _HABIT = 100, 2400
 _FAULTS = dict.fromkeys(("suffocation", "inside_block"), ("burial", _WOUND))
-_FAULTS |= dict.fromkeys(("fall", "fire", "injury", "shove"), ("accident", _WOUND))
+_FAULTS |= dict.fromkeys(("fall", "fire", "injury", "shove", "escape"), ("accident", _WOUND))
 _FAULTS |= dict.fromkeys(("stuck", "spinning", "dithering", "retrying"), ("habit", _HABIT))
 
 

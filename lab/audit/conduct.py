@@ -33,8 +33,8 @@ def _judge_burial(suspect: Suspect) -> Finding:
 
 
 def _judge_escape(suspect: Suspect) -> Finding:
-    places = suspect.trail["enclosure"]
-    return "escape", f"is outside an enclosure of {places:,} places, which has no way out{suspect.doing}"
+    inside = spelt([suspect.trail[f"left_{axis}"] for axis in "xyz"])
+    return "escape", f"has got out of the enclosure round {inside}, from which no route leads here{suspect.doing}"
 
 
 def _judge_stuck(suspect: Suspect) -> Finding | None:

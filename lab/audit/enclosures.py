@@ -62,7 +62,7 @@ def _retrace(mob: AuditedMob, trail: Trail) -> Vec:
         if max(abs(nearest.x - mob.position.x), abs(nearest.z - mob.position.z)) <= NEAR:
             if abs(nearest.y - mob.position.y) <= STRIDE:
                 return nearest
-        trail.enclosure = search.open_set.count
+        trail.left_x, trail.left_y, trail.left_z = trail.anchor_x, trail.anchor_y, trail.anchor_z
         raise_alarm(trail, Alarm.ESCAPED.value)
     return mob.feet
 

@@ -95,6 +95,6 @@ def _change_aim(mob: AuditedMob, trail: Trail) -> None:
 def way_length(mob: AuditedMob, terrain: Terrain, goal: Vec, within: float, reach: float) -> float:
     """The cost of a route for the mob that keeps within `reach` of it, or -1 if there is none."""
     search = mob.search
-    search.profile.become(mob.box, mob.attributes, mob.navigator, 0)
+    search.profile.measure(mob)
     find_route(search, terrain, mob.feet, goal, within, reach, MOST_NODES)
     return search.open_set.nodes[search.last].cost if search.ending == Ending.REACHED else -1.0

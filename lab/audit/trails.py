@@ -90,7 +90,9 @@ class Trail:
     anchor_width: float = 0.0  # the body that it had there,
     anchor_height: float = 0.0
     anchor_revision: int = 0  # and the revision of the terrain
-    enclosure: Int32 = 0  # the places in the one that it has left
+    left_x: float = 0.0  # its last anchor in the enclosure that it has left
+    left_y: float = 0.0
+    left_z: float = 0.0
 
     aim: Int32 = 0  # the latest of `aims`
     aims: Column[Aim] = fixed(AIMS)
