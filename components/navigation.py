@@ -44,6 +44,7 @@ class Navigator:
     ladders: bool = False  # it plans to climb them
     doors: bool = False  # it opens wooden doors and gates, and shuts them behind it
     full_throttle: bool = False  # like a player: its pace goes with its speed, and not with the square
+    braces: bool = True  # others cannot shove it over a ledge, into water or into harm
     range: Annotated[float, Interval(ge=0, le=2048)] = 0.0  # of its searches, if beyond its follow range
     max_drop: Annotated[float, Interval(ge=0, le=64)] = 3.0
     chase_risk: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the share of its full health that it spends on drops
@@ -76,7 +77,7 @@ class Ending(IntEnum):
 class Route:
     """Where a mob is going, and how it is getting on."""
 
-    engine_only = ("granted", "count", "next", "asked_at")
+    engine_only = ("granted", "count", "next", "asked_at", "heading_x", "heading_z", "cruise", "lane")
 
     status: Status = Status.IDLE
     ending: Ending = Ending.REACHED  # of its latest search
@@ -89,7 +90,13 @@ class Route:
     count: Int8 = 0
     next: Int8 = 0
     retries: Int8 = 0  # searches since it last gained ground
+    insists: Int8 = 0  # ticks for which it presses on through others, since they cannot make way
     stalled: Int16 = 0  # ticks since then
+    held_up: Int16 = 0  # rises while others keep it back, and falls as it gains ground
+    heading_x: Float32 = 0.0  # the direction of the leg that it is on, which others steer by
+    heading_z: Float32 = 0.0
+    cruise: Float32 = 0.0  # the blocks a tick that it would make with nobody in its way
+    lane: Float32 = 0.0  # how far to the right of that leg it means to walk, to get round others
     gap: Float32 = 0.0  # the nearest that it has been to the next waypoint
     pace: Float32 = 1.0
     within: Float32 = 0.0

@@ -5,7 +5,8 @@ from .blocks import contacts, editing, falling, nature, swapping, updates
 from .combat import breath, clouds, damage, death, effects, explosions, fire, loot
 from .items import pickup, transfer
 from .navigation import path_budget, route_requests
-from .navigation.following import look_control, mount_control, path_following
+from .navigation.following import doors, look_control, mount_control, path_following
+from .navigation.traffic import watching
 from .physics import boxes, impulses, projectiles, pushing, riding, things, travel
 from .selection import brain, counters, goals, groups, mob_requests, poi_claims, utility
 from .sensing import neighbour_grid, poi_index, sensor_system
@@ -18,8 +19,9 @@ BUILT_IN = (
     # Sense and select
     *(sensor_system.run_sensors, goals.select_goals, brain.run_brains, groups.run_groups, utility.run_utilities),
     # Navigate
-    *(mount_control.pass_routes_down, path_budget.grant_searches, route_requests.plan_routes),
-    *(path_following.follow_routes, impulses.apply_impulses, mount_control.pass_keys_down, look_control.turn_heads),
+    *(mount_control.pass_routes_down, watching.watch_traffic, path_budget.grant_searches, route_requests.plan_routes),
+    *(path_following.follow_routes, doors.shut_doors),
+    *(impulses.apply_impulses, mount_control.pass_keys_down, look_control.turn_heads),
     # Physics
     *(pushing.push, pushing.crush, projectiles.fly, travel.travel, things.move_things, riding.carry),
     # Life

@@ -1,15 +1,25 @@
 """Bodies that overlap shove each other apart, and too many in one place are crushed."""
 
-import math
-
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Contact, Damage, Environment, Health, Kind, Position
+from ...components import (
+    Attributes,
+    BoundingBox,
+    Contact,
+    Damage,
+    Environment,
+    Health,
+    Kind,
+    Mode,
+    Navigator,
+    Position,
+)
 from ...ecs import (
     Array,
     Cache,
     Column,
     Entity,
+    Int8,
     Phase,
     Requests,
     Rows,
@@ -27,11 +37,12 @@ from ...terrain.geometry import overlap
 from ..api.body import Body
 from ..api.mob import Mob
 from ..combat.damage import take_hit
+from ..navigation.traffic.right_of_way import meet, shove_of
 from ..sensing.neighbour_grid import Grid, Neighbour, box_of, sort_neighbours
+from .ledges import overshoots
 from .riding import first_rider
 from .travel import travel
 
-PUSH = 0.1  # the game gives 0.05, once from each side
 CRAMMING = symbol("cramming")
 # Far beyond what cramming lets live. It keeps the cost of a packed pen in proportion to its size.
 MOST_FELT = 64
@@ -49,6 +60,8 @@ class Crush:
 class Shove:
     x: float = 0.0
     z: float = 0.0
+    meetings: Int8 = 0  # a bit for each sort of `Meeting` that it has had
+    settles: bool = False  # traffic has found that those whom it joins leave it no room nearer its goal
 
 
 class Jostling(Cache):
@@ -95,11 +108,26 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
         if crowd:
             jostling.crowds[row] = 0
             if not (body.contact.rider and first_rider(body).exists):
-                body.velocity.x += shove.x
-                body.velocity.z += shove.z
+                _take_shove(body, shove)
             if 0 < body.environment.max_cramming <= crowd and body.has(Attributes) and body.chance(0.25):
                 hit = body.emit(Crush).hit[0]
                 hit.target, hit.amount, hit.cause = body.id, 6.0, CRAMMING
+
+
+@kernel
+def _take_shove(body: Body, shove: Shove) -> None:
+    velocity, resists_x, resists_z = body.velocity, False, False
+    if (shove.x or shove.z) and _braces(body):
+        resists_x, resists_z = overshoots(body, velocity.x + shove.x, velocity.z + shove.z)
+    velocity.x += 0.0 if resists_x and (velocity.x + shove.x) * shove.x > 0 else shove.x
+    velocity.z += 0.0 if resists_z and (velocity.z + shove.z) * shove.z > 0 else shove.z
+
+
+@kernel
+def _braces(body: Body) -> bool:
+    if not body.has(Navigator) or body.contact.water_depth > 0 or body.contact.lava_depth > 0:
+        return False
+    return body.get(Navigator).braces and body.get(Navigator).mode != Mode.FLY
 
 
 @system(Phase.PHYSICS, after=push, before=travel, precompile=False)
@@ -141,18 +169,21 @@ def _can_push(body: Entity) -> bool:
 
 @kernel
 def _feel_neighbours(body: Jostled, own: Neighbour) -> None:
-    box, crowd, x, z = box_of(own), 0, 0.0, 0.0
-    for other in body.grid.near(box):
-        if not overlap(box, box_of(other)) & (other.row != own.row) & other.pushable:
+    box, crowd, x, z, meetings = box_of(own), 0, 0.0, 0.0, 0
+    for near in body.grid.near(box):
+        if not overlap(box, box_of(near)) & (near.row != own.row) & near.pushable:
             continue
         if not _can_push(body):
             return
-        if _can_push(body.at(other.row)):
-            offset = max(abs(own.x - other.x), abs(own.z - other.z))
-            strength = PUSH / (offset if offset > 1 else math.sqrt(offset)) if offset >= 0.01 else 0.0
-            crowd, x, z = crowd + 1, x + (own.x - other.x) * strength, z + (own.z - other.z) * strength
+        other = body.at(near.row)
+        if _can_push(other):
+            to_x, to_z, reach = near.x - own.x, near.z - own.z, own.half_width + near.half_width
+            meeting = meet(body, other, to_x, to_z, reach)
+            push_x, push_z = shove_of(meeting, body, other, to_x, to_z, reach)
+            crowd, x, z, meetings = crowd + 1, x + push_x, z + push_z, meetings | 1 << meeting
             if crowd >= max(MOST_FELT, body.environment.max_cramming):
                 break
     if crowd:
         shove = body.jostling.shoves[own.row]
-        body.jostling.crowds[own.row], shove.x, shove.z = crowd, x, z
+        body.jostling.crowds[own.row], shove.x, shove.z, shove.meetings = crowd, x, z, meetings
+        shove.settles = False

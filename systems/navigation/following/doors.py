@@ -1,14 +1,23 @@
-"""Opening doors and gates on the way, and shutting them behind."""
+"""Opening doors and gates on the way, and shutting them behind the last one through."""
 
-from ....components.navigation import MAX_OPEN_DOORS
-from ....ecs import cold_kernel, kernel
+from ....components.navigation import MAX_OPEN_DOORS, Waypoints
+from ....ecs import Column, Phase, Requests, cold_kernel, kernel, request, system
 from ....terrain import Block, Box, Cell, Vec, cells_of, grown, overlap, swept
+from ....terrain.geometry import shifted
 from ...api.taking import swap_block
 from ..nav_agent import NavAgent
 from ..obstacles import ground_plan, is_across
 
 ARMS_LENGTH = 0.6
 ROUNDING = 1e-4  # waypoints are single precision
+COMING = 3.0  # blocks; a door is left open for one who is this near, and bound through it
+
+
+@request
+class DoorLeft:
+    """A mob has no more need of a door that it must see shut."""
+
+    entity: int = 0
 
 
 @cold_kernel
@@ -28,26 +37,64 @@ def open_doors(mob: NavAgent, start: Vec, end: Vec) -> None:
 
 @kernel
 def _open(mob: NavAgent, door: Block, x: int, y: int, z: int) -> None:
-    path, noted = mob.waypoints, door.is_open
-    for index in range(path.doors_open):
-        noted |= path.doors[index].x == x and path.doors[index].z == z
-    for index in range(MAX_OPEN_DOORS):
+    if not door.is_open and not _take_charge(mob, x, y, z):
         # With no room to note another, it shuts one that it has left behind, whoever stands there.
-        if not noted and path.doors_open == MAX_OPEN_DOORS and not _is_near(mob, _doorway(mob, index)):
-            _shut(mob, index)
-    if not noted and path.doors_open < MAX_OPEN_DOORS:
-        doorway = path.doors[path.doors_open]
-        doorway.x, doorway.y, doorway.z = x, y, z
-        path.doors_open += 1
+        for index in range(MAX_OPEN_DOORS):
+            if not _is_near(mob, _doorway(mob, index)):
+                _shut(mob, index)
+                _take_charge(mob, x, y, z)
+                break
     _swing(mob, x, y, z, not door.is_open)
 
 
 @kernel
-def shut_doors(mob: NavAgent) -> None:
-    """Shut each door that a mob has opened, once it is through and nobody stands in the way."""
-    for index in range(mob.waypoints.doors_open - 1, -1, -1):
-        if _is_clear(mob, _doorway(mob, index)):
-            _shut(mob, index)
+def _take_charge(mob: NavAgent, x: int, y: int, z: int) -> bool:
+    """Note a door as one to be shut. False if there is no room to."""
+    path = mob.waypoints
+    for index in range(path.doors_open):
+        if path.doors[index].x == x and path.doors[index].z == z and abs(path.doors[index].y - y) <= 1:
+            return True
+    if path.doors_open == MAX_OPEN_DOORS:
+        return False
+    doorway = path.doors[path.doors_open]
+    doorway.x, doorway.y, doorway.z = x, y, z
+    path.doors_open += 1
+    return True
+
+
+@kernel
+def leave_doors(mob: NavAgent) -> None:
+    """Say when a mob is done with a door in its charge."""
+    for index in range(mob.waypoints.doors_open):
+        if not _needs(mob, _doorway(mob, index)):
+            mob.emit(DoorLeft).entity = mob.id
+            return
+
+
+@system(Phase.NAVIGATE, after="follow_routes")
+def shut_doors(left: Requests[DoorLeft], mobs: Column[NavAgent]) -> None:
+    """A door is left to whoever comes next. If nobody does, it is shut as soon as nobody stands in it."""
+    for asked in left:
+        mob = mobs[0].find(asked.entity)
+        for index in range(mob.waypoints.doors_open - 1 if mob.exists else -1, -1, -1):
+            if not _needs(mob, _doorway(mob, index)):
+                _pass_on(mob, index)
+
+
+@kernel
+def _pass_on(mob: NavAgent, index: int) -> None:
+    door, doorway, is_clear = mob.waypoints.doors[index], _doorway(mob, index), True
+    for near in mob.grid.near(grown(doorway, COMING, 0.0, COMING)):
+        other = mob.at(near.row)
+        if not other.alive:
+            continue
+        works_doors = other.has(Waypoints) and other.navigator.doors and not other.controls.driven
+        if works_doors and _needs(other, doorway) and _take_charge(other, door.x, door.y, door.z):
+            _forget(mob, index)
+            return
+        is_clear &= not (other.box.obstructs and overlap(other.bounds, doorway))
+    if is_clear:
+        _shut(mob, index)
 
 
 @kernel
@@ -56,11 +103,17 @@ def _doorway(mob: NavAgent, index: int) -> Box:
     return Box(float(door.x), door.y - 1.0, float(door.z), door.x + 1.0, door.y + 2.0, door.z + 1.0)
 
 
-@cold_kernel
+@kernel
 def _shut(mob: NavAgent, index: int) -> None:
+    door = mob.waypoints.doors[index]
+    _swing(mob, door.x, door.y, door.z, False)
+    _forget(mob, index)
+
+
+@kernel
+def _forget(mob: NavAgent, index: int) -> None:
     path = mob.waypoints
     door, last = path.doors[index], path.doors[path.doors_open - 1]
-    _swing(mob, door.x, door.y, door.z, False)
     door.x, door.y, door.z = last.x, last.y, last.z
     path.doors_open -= 1
 
@@ -71,15 +124,18 @@ def _is_near(mob: NavAgent, doorway: Box) -> bool:
     return overlap(grown(mob.bounds, margin, margin, margin), doorway)
 
 
-@kernel
-def _is_clear(mob: NavAgent, doorway: Box) -> bool:
+@cold_kernel
+def _needs(mob: NavAgent, doorway: Box) -> bool:
+    """Whether a mob is in a doorway, or is coming through it."""
     if _is_near(mob, doorway):
-        return False
-    for near in mob.grid.near(doorway):
-        other = mob.at(near.row)
-        if other.alive and other.box.obstructs and overlap(other.bounds, doorway):
-            return False
-    return True
+        return True
+    if overlap(grown(mob.bounds, COMING, 1.0, COMING), doorway):
+        for index in range(max(mob.route.next, 1), mob.route.count):
+            if mob.waypoints.points[index].door:
+                start, end = mob.waypoint(index - 1), mob.waypoint(index)
+                if overlap(shifted(ground_plan(start, end, mob.box.width / 2 - ROUNDING), 0.0, end.y, 0.0), doorway):
+                    return True
+    return False
 
 
 @kernel

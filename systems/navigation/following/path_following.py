@@ -7,9 +7,10 @@ from ....ecs import Column, Phase, Rows, kernel, system
 from ....ecs.jit.prefetching import prefetch, upcoming
 from ....terrain import Vec, distance, length
 from ...physics.travel import LEAST_SPEED
-from ..nav_agent import NavAgent
 from ..route_requests import plan_routes
-from .doors import open_doors, shut_doors
+from ..traffic.commuter import Commuter
+from ..traffic.queueing import bear_with_others
+from .doors import leave_doors, open_doors
 from .steering import SLACK, release_keys, steer
 
 PATIENCE = 25  # ticks without gaining ground before it searches again
@@ -21,40 +22,46 @@ LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
 
 
 @system(Phase.NAVIGATE, after=plan_routes, threads=True, without=External)
-def follow_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
+def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
     for index, row in enumerate(rows):
         mob, later = mobs[row], mobs[upcoming(rows, index)]
         prefetch(later.waypoints.points, -2)
         prefetch(later.waypoints.points, later.route.next)
         if mob.controls.driven:
+            mob.route.cruise = 0.0
             continue
         release_keys(mob)
         if mob.walking and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
         if mob.navigator.doors:
-            shut_doors(mob)
+            leave_doors(mob)
 
 
 @kernel
-def _follow(mob: NavAgent) -> None:
+def _follow(mob: Commuter) -> None:
     route = mob.route
+    if mob.is_jostled and mob.jostling.shoves[mob.row].settles:
+        route.next, route.unfinished = route.count, False
     while route.next < route.count and (_has_reached(mob, route.next) or _runs_through(mob, route.next)):
         route.next += 1
         route.gap, route.stalled = math.inf, 0
         route.retries *= route.next < 6
     if route.next >= route.count:
+        route.lane, route.held_up, route.insists = 0.0, 0, 0
         if not route.wanted:
             _finish(mob)
         return
     start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
     if point.door:
         open_doors(mob, start, end)
-    steer(mob, start, end, point, 0.0 if point.tight or route.next == route.count - 1 else SLACK)
+    slack = 0.0 if point.tight or route.next == route.count - 1 else SLACK
+    is_nearly_there = route.next == route.count - 1 and distance(mob.feet, end) < abs(route.lane) + 0.5
+    steer(mob, start, end, point, slack, 0.0 if is_nearly_there else route.lane, route.lane != 0 or mob.is_jostled)
     _watch_progress(mob, end)
 
 
 @kernel
-def _has_reached(mob: NavAgent, index: int) -> bool:
+def _has_reached(mob: Commuter, index: int) -> bool:
     route, point, place, feet = mob.route, mob.waypoints.points[index], mob.waypoint(index), mob.feet
     is_last, rise = index == route.count - 1, feet.y - place.y
     gap = length(feet.x - place.x, rise * (mob.navigator.mode >= Mode.SWIM), feet.z - place.z)
@@ -63,6 +70,9 @@ def _has_reached(mob: NavAgent, index: int) -> bool:
         tolerance = 0.05 if route.ordered else 0.3
     if route.stalled > PATIENCE // 2 and not mob.contact.blocked and (is_last or not point.tight):
         tolerance = mob.box.width if is_last else 0.5  # Someone else is standing there.
+    if (route.lane != 0 or route.held_up or mob.is_jostled) and not is_last and not point.held:
+        to_go = (place.x - feet.x) * route.heading_x + (place.z - feet.z) * route.heading_z
+        tolerance = max(tolerance, (abs(route.lane) + 0.5) * (to_go < (0.2 if point.tight else 0.5)))
     if gap > tolerance:
         return False
     if is_last and route.ordered and route.stalled < PATIENCE // 2 and not _has_stopped(mob):
@@ -74,7 +84,7 @@ def _has_reached(mob: NavAgent, index: int) -> bool:
 
 
 @kernel
-def _runs_through(mob: NavAgent, index: int) -> bool:
+def _runs_through(mob: Commuter, index: int) -> bool:
     """Whether it is about to brake for a waypoint that only divides a straight, level stretch."""
     velocity, points = mob.velocity, mob.waypoints.points
     if (mob.contact.on_ground and abs(velocity.x) + abs(velocity.z) < FAST) or index + 1 >= mob.route.count:
@@ -93,13 +103,13 @@ def _runs_through(mob: NavAgent, index: int) -> bool:
 
 
 @kernel
-def _has_stopped(mob: NavAgent) -> bool:
+def _has_stopped(mob: Commuter) -> bool:
     velocity = mob.velocity
     return abs(velocity.x) < LEAST_SPEED and abs(velocity.z) < LEAST_SPEED and velocity.y > -0.16  # and not plunging
 
 
 @kernel
-def _finish(mob: NavAgent) -> None:
+def _finish(mob: Commuter) -> None:
     route = mob.route
     if route.unfinished:
         _search_again(mob)
@@ -112,19 +122,21 @@ def _finish(mob: NavAgent) -> None:
 
 
 @kernel
-def _search_again(mob: NavAgent, if_broken: bool = False) -> None:
+def _search_again(mob: Commuter, if_broken: bool = False) -> None:
     mob.route.doubted = if_broken and (mob.route.doubted or not mob.route.wanted)
     if not mob.route.wanted:
         mob.route.wanted, mob.route.asked_at = True, mob.clock.tick
 
 
 @kernel
-def _watch_progress(mob: NavAgent, end: Vec) -> None:
+def _watch_progress(mob: Commuter, end: Vec) -> None:
     """Progress is ground gained on the next waypoint. Hopping or circling on the spot is none."""
     route, gap = mob.route, distance(mob.feet, end)
-    if gap < route.gap - LEAST_GAIN:
+    gains = gap < route.gap - LEAST_GAIN
+    is_excused = (route.held_up or route.insists or mob.is_jostled) and bear_with_others(mob, gains)
+    if gains:
         route.gap, route.stalled = gap, 0
-    elif route.doubted or not route.wanted:
+    elif (route.doubted or not route.wanted) and not is_excused:
         route.stalled += 1
     if route.stalled > PATIENCE:
         route.retries, route.stalled = route.retries + 1, 0
@@ -137,7 +149,7 @@ def _watch_progress(mob: NavAgent, end: Vec) -> None:
 
 
 @kernel
-def _blocks_have_changed(mob: NavAgent) -> bool:
+def _blocks_have_changed(mob: Commuter) -> bool:
     """Whether anything was reshaped near the rest of its route since it was planned."""
     terrain, revision = mob.terrain, mob.waypoints.revision
     for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):

@@ -6,6 +6,7 @@ from ....components import Mode, Move, Waypoint
 from ....ecs import kernel
 from ....terrain import Vec, clamp, length, turned, yaw_of
 from ...api.mob import Mob
+from ...physics.ledges import overshoots
 from ...physics.surroundings import block_of, floor_of
 from ...physics.travel import (
     AIR_CONTROL,
@@ -21,7 +22,8 @@ from ...physics.travel import (
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
-GIVE_WAY_TICKS = 8  # without gaining ground
+ASTRAY = 0.1  # further than this from its leg, it no longer knows that the ground is safe
+LEAD = 0.6  # blocks
 TRUE_ENOUGH = 3e-7  # a yaw is single precision
 TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
 
@@ -36,10 +38,15 @@ def release_keys(mob: Mob) -> None:
 
 
 @kernel
-def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None:
-    """Hold the line from `start` to `end`. The body pushes no harder than the game's mobs, but knows its momentum."""
-    controls, feet, velocity = mob.controls, mob.feet, mob.velocity
-    controls.pace = mob.route.pace
+def steer(
+    mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float, lane: float = 0.0, in_traffic: bool = False
+) -> None:
+    """Hold the line from `start` to `end`. The body pushes no harder than the game's mobs, but knows its momentum.
+
+    It keeps `lane` blocks to the right of the line.
+    """
+    controls, route, feet, velocity = mob.controls, mob.route, mob.feet, mob.velocity
+    controls.pace = route.pace
     throttle = 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
     if mob.contact.water_depth > 0 or mob.contact.lava_depth > 0:
         throttle = max(throttle, LEAST_STROKE * (throttle > 0))
@@ -51,9 +58,9 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
     ahead_x, ahead_z = ((end.x - start.x) / leg, (end.z - start.z) / leg) if leg > 1e-6 else (0.0, 1.0)
     to_go = (end.x - feet.x) * ahead_x + (end.z - feet.z) * ahead_z
     astray = (end.x - feet.x) * ahead_z - (end.z - feet.z) * ahead_x
-    is_held_up = mob.route.stalled > GIVE_WAY_TICKS and to_go > 0.5
-    if is_held_up and point.move == Move.WALK and not (point.tight or mob.contact.blocked):
-        astray -= 0.55 * mob.box.width  # Two that meet head on both keep right.
+    route.heading_x, route.heading_z, route.cruise = ahead_x, ahead_z, push / (1 - keep) * (leg > 1e-6)
+    is_off_route = lane != 0 or abs(astray) > (ASTRAY if point.tight else 2 * SLACK) or to_go > leg + SLACK
+    astray -= lane
     speed_x, speed_z = velocity.x * (abs(velocity.x) >= LEAST_SPEED), velocity.z * (abs(velocity.z) >= LEAST_SPEED)
 
     onward = _approach(to_go, slack if abs(feet.y - end.y) < 0.01 else 0.0, push, keep)
@@ -61,14 +68,25 @@ def steer(mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float) -> None
         # It must be able to stop in the air, where it has far less grip.
         onward = min(onward, _approach(to_go + slack, 0.0, AIR_CONTROL * KEEP_INPUT * throttle, KEEP_ACROSS))
     most = push if mob.contact.blocked or leg <= 1e-6 else 0.8 * push
-    aside = clamp(_approach(astray, 0.0, push, keep) - (speed_x * ahead_z - speed_z * ahead_x), -most, most)
+    sideways = _approach(astray, 0.0, push, keep)
+    if in_traffic and not mob.contact.blocked:
+        # It makes for a point a little way along its lane, since holding the line exactly would take all its strength.
+        lead = clamp(to_go, LEAD / 2, LEAD)
+        scale, most = route.cruise / length(astray, 0.0, lead), push if abs(astray) > LEAD else most
+        sideways, onward = clamp(sideways, -scale * abs(astray), scale * abs(astray)), min(onward, scale * lead)
+    aside = clamp(sideways - (speed_x * ahead_z - speed_z * ahead_x), -most, most)
     spare = math.sqrt(push**2 - aside**2)
     onward = clamp(onward - (speed_x * ahead_x + speed_z * ahead_z), -spare, spare)
+    x, z = onward * ahead_x + aside * ahead_z, onward * ahead_z - aside * ahead_x
+    if is_off_route and mob.footing.on_cube:
+        stops_x, stops_z = overshoots(mob, speed_x + x, speed_z + z)
+        x, z = clamp(-speed_x, -push, push) if stops_x else x, clamp(-speed_z, -push, push) if stops_z else z
 
     if to_go > 0.25 and leg > 0.3:
-        _turn_to(mob, ahead_x, ahead_z)
+        swerve = math.copysign(1.0, astray) * (lane != 0 and abs(astray) > 2 * LEAD)
+        _turn_to(mob, ahead_x + swerve * ahead_z, ahead_z - swerve * ahead_x)
     facing_x, facing_z = facing_of(mob)
-    x, z = (onward * ahead_x + aside * ahead_z) / gain, (onward * ahead_z - aside * ahead_x) / gain
+    x, z = x / gain, z / gain
     controls.forward, controls.strafe = z * facing_z + x * facing_x, x * facing_z - z * facing_x
 
     if is_weightless(mob):

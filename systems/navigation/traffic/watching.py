@@ -1,0 +1,24 @@
+"""The one system in which a walker reads the routes of others. It changes nothing that they read of its own."""
+
+from ....components import External
+from ....ecs import Column, Phase, Rows, system
+from ..path_budget import grant_searches
+from .commuter import Commuter
+from .lanes import choose_lane
+from .right_of_way import Meeting, is_under_way
+from .settling import has_no_room_nearer
+
+LOOK_TICKS = 4  # between a mob's looks
+RUN = 64  # rows that look in the same tick, so that the processor can read ahead
+
+
+@system(Phase.NAVIGATE, before=grant_searches, threads=True, without=External)
+def watch_traffic(rows: Rows, mobs: Column[Commuter]) -> None:
+    """Each mob that is under way looks for a lane past others, and for the place to stop in a group."""
+    tick = mobs[0].clock.tick
+    for row in rows:
+        if (row // RUN + tick) % LOOK_TICKS == 0 and is_under_way(mobs[row]):
+            mob = mobs[row]
+            choose_lane(mob)
+            if mob.met(Meeting.JOINS):
+                mob.jostling.shoves[row].settles = has_no_room_nearer(mob)
