@@ -138,7 +138,10 @@ def _watch_progress(mob: Commuter, end: Vec) -> None:
         route.gap, route.stalled = gap, 0
     elif (route.doubted or not route.wanted) and not is_excused:
         route.stalled += 1
-    if route.stalled > PATIENCE:
+    if route.whim and route.held_up > PATIENCE:
+        mob.stop_walking()  # A stroll is not worth a struggle.
+        route.held_up = 0
+    elif route.stalled > PATIENCE:
         route.retries, route.stalled = route.retries + 1, 0
         if route.retries > RETRIES:
             route.status, route.ordered, route.count = Status.STUCK, False, 0

@@ -38,5 +38,5 @@ def _open_ground(terrain: Terrain, middle: Vec, radius: float) -> float:
     for ray in range(RAYS):
         angle = math.tau * (ray + 0.5) / RAYS
         rim = Vec(middle.x + radius * math.cos(angle), middle.y, middle.z + radius * math.sin(angle))
-        area += math.pi / RAYS * (radius * cast_ray(terrain, middle, rim).fraction) ** 2
+        area += math.pi / RAYS * (radius * min(cast_ray(terrain, middle, rim).fraction, 1.0)) ** 2
     return area
