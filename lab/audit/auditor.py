@@ -8,14 +8,14 @@ import numpy as np
 
 from ...app import Simulation
 from ...app.warmup import compile_all
-from ...components import BehaviourStopped, BlockChanged, Exploded, External, Hurt, Position
+from ...components import BehaviourStopped, BlockChanged, Exploded, External, Goals, Hurt, Position, Vehicle
 from ...terrain import Vec
 from .conduct import JUDGES, judge_opening
 from .harm import judge_wound, sift_wounds
 from .incidents import Incident
 from .suspect import Finding, Suspect, entities_around
 from .trails import AuditedMob, Trails
-from .watching import after_tick, before_tick
+from .watching import after_tick, before_tick, excuse_the_rammed
 
 ARMS_LENGTH = 3.0  # blocks from the middle of a door
 EDIT_MARGIN = 2.0  # blocks
@@ -92,6 +92,7 @@ class Auditor:
         if self._version != storage.version:
             self.world.sync()
             self._version, self._rows = storage.version, self.world.rows(*_COMPONENTS, without=[External])
+            self._vehicles = self.world.rows(Vehicle, without=[Goals])
             self._trails.follow(storage.ids[: storage.count])
             self._found = np.zeros(len(self._rows) + 1, np.int32)
 
@@ -118,6 +119,8 @@ class Auditor:
         world, trails = self.world, self._trails.records
         self._tick, self._revision = self.sim.tick + 1, self.sim.terrain.revision
         self.mob_ticks += len(self._rows)
+        if len(self._vehicles):
+            excuse_the_rammed(self._mobs, self._vehicles, trails)
         count = after_tick(self._mobs, self._rows, trails, world.queue(BehaviourStopped).waiting, self._found)
         if len(hurts := world.queue(Hurt).waiting):
             doubtful = np.zeros(len(hurts), np.int32)
@@ -140,7 +143,8 @@ class Auditor:
         for change in changes[is_opened & self._trails.records["target"].any()] if is_opened.any() else ():
             door = Vec(change["x"] + 0.5, change["y"], change["z"] + 0.5)
             near = map(self._suspect, entities_around(self.world, door, ARMS_LENGTH, *_COMPONENTS))
-            if opener := next((one for one in near if one.mob.navigator.doors and one.mob.walking), None):
+            # The event names nobody. It is the nearest who works doors or, with none, the nearest of all.
+            if opener := min(near, key=lambda one: not one.mob.navigator.doors, default=None):
                 self._note(opener, judge_opening(opener, change))
 
     def _excuse(self, low: Any, high: Any) -> None:

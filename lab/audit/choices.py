@@ -54,7 +54,7 @@ def judge_unused_site(suspect: Suspect) -> Finding | None:
 
 
 def _first_open(suspect: Suspect, choices: Choices, within: float) -> str:
-    for name, place in islice(choices, MOST_TRIED):
+    for name, place in islice((choice for choice in choices if suspect.may_get_to(choice[1], within)), MOST_TRIED):
         if suspect.way_to(place, within) is not None:
             return f"though it can get to {name} at {spelt(place)}"
     return ""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,7 @@ def _judge_stuck(suspect: Suspect) -> Finding | None:
     goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
     if _has_joined_crowd(suspect, goal, within):
         return None
-    length = suspect.way_to(goal, within, math.inf if route["ordered"] or trail["was_ordered"] else 0.0)
+    length = suspect.way_to(goal, within)
     if length is None:
         return None
     has_ended = route["status"] == Status.STUCK or (trail["was_ordered"] and not route["ordered"])
@@ -97,7 +98,7 @@ JUDGES: dict[Alarm, Callable[[Suspect], Finding | None]] = {
 
 def judge_opening(opener: Suspect, change: Any) -> Finding | None:
     """Whether a door that a mob has just opened lets in a foe which had no way to it."""
-    if opener.trail["ordered"] or opener.mob.controls.driven or opener.is_puppet:
+    if opener.is_under_orders or opener.mob.controls.driven or opener.is_puppet:
         return None
     terrain, cell = opener.terrain, (change["x"], change["y"], change["z"])
     foes = [foe for entity in opener.around(opener.feet, DANGER_RANGE, Goals) if (foe := _hunter(opener, entity))]
@@ -109,7 +110,8 @@ def judge_opening(opener: Suspect, change: Any) -> Finding | None:
         if blocks[state]["opens"] and blocks[state]["is_open"]:
             blocks[state] = blocks[blocks[state]["toggled"]]
     for foe in foes[:4]:
-        if foe.way_to(opener.feet, 0.0, terrain=terrain) and foe.way_to(opener.feet, 0.0, terrain=shut) is None:
+        way_through = partial(foe.way_through, goal=opener.feet, within=0.0, reach=max(foe.range, 2 * DANGER_RANGE))
+        if way_through(shut) is None and way_through(terrain) is not None:
             door, gap = opener.sim.block_name(change["after"]), figure(math.dist(foe.feet, opener.feet), 1)
             return (
                 "opened_way",

@@ -14,6 +14,7 @@ ARRIVED = 1.5  # blocks beyond a route's `within`
 AIM_TICKS = 200  # a goal that was left for longer is a new one,
 FAILED_AIM_TICKS = 2400  # unless there was no route to it
 MOST_RETURNS = 5
+AGAIN_TICKS = 1200  # between two alarms about one long trouble
 FAILING_TICKS = 400
 COSTLY_NODES, MOST_COSTLY = 10_000, 3
 MOST_NODES = 30_000  # in one of the auditor's own searches
@@ -41,7 +42,7 @@ def _watch_trying(mob: AuditedMob, trail: Trail) -> None:
     if is_asking or route.status == Status.MOVING:
         trail.trying = 1 if tick - trail.tried_at > REST_TICKS else trail.trying + 1
         trail.tried_at = tick
-        if trail.trying % STUCK_TICKS == 0:
+        if trail.trying % AGAIN_TICKS == STUCK_TICKS:
             raise_alarm(trail, Alarm.STUCK.value)
 
 
@@ -58,7 +59,7 @@ def _watch_aim(mob: AuditedMob, trail: Trail) -> None:
         aim.failing *= route.wanted
         return
     aim.failing += 1
-    if aim.failing % FAILING_TICKS == 0:
+    if aim.failing % AGAIN_TICKS == FAILING_TICKS:
         raise_alarm(trail, Alarm.FAILING.value)
     if route.searched >= COSTLY_NODES and mob.waypoints.searched_at == tick:
         aim.costly += 1

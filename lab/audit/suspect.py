@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from ...app import Simulation
 from ...app.reach.doors import breaks_doors_when, without_doors
-from ...components import Goals, Kind, Position
+from ...components import Ending, Goals, Kind, Position
 from ...ecs import World
+from ...mobs import Library
 from ...mobs.explain.explanation import running_behaviours
 from ...systems.navigation.nav_agent import LEAST_RANGE
+from ...systems.navigation.search import Search
 from ...terrain import Terrain, Vec
 from .progress import way_length
 from .trails import AuditedMob
@@ -38,6 +40,8 @@ class Suspect:
         self.name = str(sim.world.get(entity, Kind).name)
         self.type = sim.spawner.type_of(self.name)
         self.definition = self.type.definition
+        self.is_under_orders = bool(self.trail["ordered"] or self.trail["was_ordered"])
+        self._places: NDArray[Any] | None = None  # all that it can get to, once a search has failed
 
     def __str__(self) -> str:
         return f"{self.name} #{self.entity}"
@@ -59,12 +63,12 @@ class Suspect:
     def is_puppet(self) -> bool:
         """Whether it is a player with no mind and no order, which does nothing for itself."""
         mind = self.type.mind
-        return self.mob.is_player and not (mind.goals or mind.tasks or self.trail["ordered"])
+        return self.mob.is_player and not (mind.goals or mind.tasks or self.is_under_orders)
 
     @property
     def doing(self) -> str:
         """The end of a sentence that says what it is running, if anything."""
-        names = dict.fromkeys(["an order"] * bool(self.trail["ordered"]))
+        names = dict.fromkeys(["an order"] * self.is_under_orders)
         names |= dict.fromkeys(running_behaviours(self.sim.spawner, self.entity))
         return f" (running {', '.join(names)})" if names else ""
 
@@ -75,11 +79,30 @@ class Suspect:
 
     @functools.cached_property
     def _passable(self) -> Terrain:
-        conditions = breaks_doors_when(self.definition.table.model_dump())
+        conditions = _door_breaking(self.sim.library, self.name)
         breaks = any(not when or self.sim.holds(self.entity, when) for when in conditions)
         return without_doors(self.terrain) if breaks else self.terrain
 
-    def way_to(self, goal: Vec, within: float, reach: float = 0.0, terrain: Terrain | None = None) -> float | None:
-        """The length of a way there, through any doors that it can break. `reach` is by default its own range."""
-        length = way_length(self.mob, terrain or self._passable, goal, within, reach or self.range)
-        return None if length < 0 else max(length, math.dist(self.feet, goal) - within)
+    def way_through(self, terrain: Terrain, goal: Vec, within: float, reach: float) -> float | None:
+        """The length of a way that keeps within `reach` of the mob, or None if there is none."""
+        length = way_length(self.mob, terrain, goal, within, reach)
+        return None if length < 0 else length
+
+    def way_to(self, goal: Vec, within: float) -> float | None:
+        """As `way_through`, within its own range, and through any doors that it can break."""
+        if not self.may_get_to(goal, within):
+            return None
+        length = self.way_through(self._passable, goal, within, math.inf if self.is_under_orders else self.range)
+        if length is None and (search := self.world.resource(Search)).ending != Ending.OUT_OF_NODES:
+            nodes = np.asarray(search.open_set.nodes)[: search.open_set.count]
+            self._places = np.stack([nodes[axis] for axis in "xyz"], axis=1)
+        return length
+
+    def may_get_to(self, goal: Vec, within: float) -> bool:
+        """False if a search has already tried every place, and none is near enough."""
+        return self._places is None or np.linalg.norm(self._places - goal, axis=1).min() <= max(within, 1.5)
+
+
+@functools.lru_cache(64)
+def _door_breaking(library: Library, mob: str) -> list[str]:
+    return list(breaks_doors_when(library.definition(mob).table.model_dump()))

@@ -65,6 +65,16 @@ def after_tick(
 
 
 @kernel
+def excuse_the_rammed(mobs: AuditedMob, vehicles: Array[np.int32], trails: Column[Trail]) -> None:
+    """A boat or a minecart has no mind to blame."""
+    for row in vehicles:
+        box = grown(mobs.at(row).bounds, 0.1, 0.1, 0.1)
+        for near in mobs.grid.near(box):
+            if mobs.at(row).contact.moving and overlap(box, mobs.at(near.row).bounds):
+                excuse(trails[near.row])
+
+
+@kernel
 def excuse(trail: Trail) -> None:
     """Something else has put the mob where it is, so it is not to blame for what follows until it is safe again."""
     trail.calm, trail.anchored = 0, False
