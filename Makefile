@@ -1,9 +1,10 @@
 PYTHON ?= python3
 SCENE ?= village
+SEEDS ?= 1..10
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup
 
-.PHONY: view test lint docs sweep bench bench-peers clean
+.PHONY: view test lint docs sweep sweep-audit bench bench-peers clean
 
 view: .venv/plain
 	$(BIN)/mobkit view $(SCENE)
@@ -21,10 +22,14 @@ lint: .venv/dev
 docs: .venv/docs
 	$(BIN)/mkdocs build --strict
 
-# The long runs: every random course, whole game days, the wilderness and the arena.
+# The long runs: every random course, whole game days, the audit, the wilderness and the arena.
 sweep: .venv/dev
-	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 $(PYTEST) -m sweep -rP $(ARGS)
+	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 MOBKIT_AUDIT_SEEDS=$(SEEDS) $(PYTEST) -m sweep -rP $(ARGS)
 	$(BIN)/mobkit lab arena
+
+# The audit's part of that, alone.
+sweep-audit: .venv/dev
+	MOBKIT_AUDIT_SEEDS=$(SEEDS) $(PYTEST) -m sweep -rP tests/lab/audit $(ARGS)
 
 bench: .venv/bench
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -29,7 +29,8 @@ def pytest_collection_modifyitems(items):
     """Two fixed halves. What a test declares lasts as long as its process, so who shares one is not left to chance."""
     for item in items:
         folder = item.path.relative_to(Path(__file__).parent).parts[0]
-        item.add_marker(pytest.mark.xdist_group("first" if folder in FIRST_HALF else "second"))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("first" if folder in FIRST_HALF else "second"))
 
 
 class Meadow(Simulation):

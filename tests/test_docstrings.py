@@ -45,9 +45,9 @@ def undocumented_members(cls):
                 yield f"{cls.__name__}.{name}"
 
 
-@pytest.mark.parametrize("module", ["mobkit", "mobkit.components", "mobkit.terrain", "mobkit.lab", "mobkit.render"])
+@pytest.mark.parametrize("module", ["", ".components", ".terrain", ".lab", ".lab.audit", ".render"])
 def test_every_public_name_has_a_docstring(module):
-    module = importlib.import_module(module)
+    module = importlib.import_module(f"mobkit{module}")
     public = {name: getattr(module, name) for name in module.__all__}
     missing = [name for name, value in public.items() if not has_docstring(name, value)]
     missing += [member for cls in public.values() if inspect.isclass(cls) for member in undocumented_members(cls)]

@@ -13,8 +13,8 @@ from ...terrain import Vec
 from .conduct import JUDGES, judge_opening
 from .harm import judge_wound, sift_wounds
 from .incidents import Incident
-from .suspect import Finding, Suspect, entities_around
-from .trails import AuditedMob, Trails
+from .subject import AuditSubject, Finding, entities_around
+from .trails import AuditedMob, MobTrails
 from .watching import after_tick, before_tick, excuse_the_rammed
 
 ARMS_LENGTH = 3.0  # blocks from the middle of a door
@@ -22,7 +22,7 @@ EDIT_MARGIN = 2.0  # blocks
 _COMPONENTS = AuditedMob.__layout__.components
 # A fault goes on until the mob has been free of it for this many ticks. Kinds that share a fault share a name.
 _WOUND, _HABIT = 100, 2400
-_FAULTS = dict.fromkeys(("suffocation", "inside_block"), ("burial", _WOUND))
+_FAULTS: dict[str, tuple[str, int]] = dict.fromkeys(("suffocation", "inside_block"), ("burial", _WOUND))
 _FAULTS |= dict.fromkeys(("fall", "fire", "injury", "shove", "escape"), ("accident", _WOUND))
 _FAULTS |= dict.fromkeys(("stuck", "spinning", "dithering", "retrying"), ("habit", _HABIT))
 
@@ -83,7 +83,7 @@ class Auditor:
 
     def _restart(self) -> None:
         self._tick, self._revision, self._version = self.sim.tick, self.sim.terrain.revision, -1
-        self._trails, self._mobs, self._ordered = Trails(), self.world.view(AuditedMob), 0
+        self._trails, self._mobs, self._ordered = MobTrails(), self.world.view(AuditedMob), 0
         self._seen_at: dict[tuple[int, str], int] = {}
         self.incidents[:] = [incident for incident in self.incidents if incident.tick <= self._tick]
 
@@ -125,15 +125,15 @@ class Auditor:
         if len(hurts := world.queue(Hurt).waiting):
             doubtful = np.zeros(len(hurts), np.int32)
             for hurt in hurts[doubtful[: sift_wounds(self._mobs, hurts, self._ordered, trails, doubtful)]]:
-                self._note(victim := self._suspect(hurt["entity"]), judge_wound(victim, hurt))
+                self._note(victim := self._subject(hurt["entity"]), judge_wound(victim, hurt))
         for blast in world.queue(Exploded).waiting:
             middle = np.array([blast[axis] for axis in "xyz"])
             self._excuse(middle - 2 * blast["power"] - EDIT_MARGIN, middle + 2 * blast["power"] + EDIT_MARGIN)
         for row in self._found[:count].tolist():
-            suspect = self._suspect(trails["id"][row])
+            subject = self._subject(trails["id"][row])
             for alarm, judge in JUDGES.items():
-                if suspect.trail["alarms"] >> alarm & 1 and not suspect.is_puppet:
-                    self._note(suspect, judge(suspect))
+                if subject.trail["alarms"] >> alarm & 1 and not subject.is_puppet:
+                    self._note(subject, judge(subject))
         if len(changes := world.queue(BlockChanged).waiting):
             self._look_at_doors(changes)
 
@@ -142,7 +142,7 @@ class Auditor:
         is_opened = blocks["is_open"][changes["after"]] & (blocks["toggled"][changes["before"]] == changes["after"])
         for change in changes[is_opened & self._trails.records["target"].any()] if is_opened.any() else ():
             door = Vec(change["x"] + 0.5, change["y"], change["z"] + 0.5)
-            near = map(self._suspect, entities_around(self.world, door, ARMS_LENGTH, *_COMPONENTS))
+            near = map(self._subject, entities_around(self.world, door, ARMS_LENGTH, *_COMPONENTS))
             # The event names nobody. It is the nearest who works doors or, with none, the nearest of all.
             if opener := min(near, key=lambda one: not one.mob.navigator.doors, default=None):
                 self._note(opener, judge_opening(opener, change))
@@ -154,15 +154,15 @@ class Auditor:
         rows = self._rows[((feet >= low) & (feet <= high)).all(axis=1)]
         self._trails.records["calm"][rows], self._trails.records["anchored"][rows] = 0, False
 
-    def _suspect(self, entity: Any) -> Suspect:
-        return Suspect(self.sim, self._trails.records, int(entity))
+    def _subject(self, entity: Any) -> AuditSubject:
+        return AuditSubject(self.sim, self._trails.records, int(entity))
 
-    def _note(self, suspect: Suspect, finding: Finding | None) -> None:
+    def _note(self, subject: AuditSubject, finding: Finding | None) -> None:
         if finding is None:
             return
         (kind, explanation), tick = finding, self._tick
         fault, ticks = _FAULTS.get(kind, (kind, _WOUND))
-        last, self._seen_at[suspect.entity, fault] = self._seen_at.get((suspect.entity, fault)), tick
+        last, self._seen_at[subject.entity, fault] = self._seen_at.get((subject.entity, fault)), tick
         if last is None or tick - last > ticks:
-            at = (suspect.feet.x, suspect.feet.y, suspect.feet.z)
-            self.incidents.append(Incident(kind, suspect.name, suspect.entity, self.sim.seed, tick, at, explanation))
+            at = (subject.feet.x, subject.feet.y, subject.feet.z)
+            self.incidents.append(Incident(kind, subject.name, subject.entity, self.sim.seed, tick, at, explanation))

@@ -14,7 +14,7 @@ from ...mobs.explain.obstacles import spelt
 from ...systems.api.memories import ATTACK_TARGET, unpack_cell
 from ...systems.sensing.poi_index import Sites
 from ...terrain import Vec, cell_of, foot_of
-from .suspect import Finding, Suspect
+from .subject import AuditSubject, Finding
 from .watching import SITE_REACH, SITE_TICKS
 
 MOST_TRIED = 8  # of the other choices, nearest first
@@ -22,101 +22,101 @@ BLOCK_RANGE = 8  # blocks from the one that fails
 Choices = Iterator[tuple[str, Vec]]  # each in words, and its place
 
 
-def judge_failing(suspect: Suspect) -> Finding | None:
+def judge_failing(subject: AuditSubject) -> Finding | None:
     """For a mob that has had no route to one goal for a long time."""
-    route = suspect.read(Route)
+    route = subject.read(Route)
     goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
-    if route["ordered"] or math.dist(suspect.feet, goal) <= within or suspect.way_to(goal, within) is not None:
+    if route["ordered"] or math.dist(subject.feet, goal) <= within or subject.way_to(goal, within) is not None:
         return None  # With a way there, it is stuck if it is anything.
-    if not (choice := _first_open(suspect, _others_like(suspect, goal), within)):
+    if not (choice := _first_open(subject, _others_like(subject, goal), within)):
         return None
-    ticks = suspect.trail["aims"][suspect.trail["aim"]]["failing"]
-    return "retrying", f"has tried for {ticks} ticks to get to {spelt(goal)}, with no route, {choice}{suspect.doing}"
+    ticks = subject.trail["aims"][subject.trail["aim"]]["failing"]
+    return "retrying", f"has tried for {ticks} ticks to get to {spelt(goal)}, with no route, {choice}{subject.doing}"
 
 
-def judge_unused_site(suspect: Suspect) -> Finding | None:
+def judge_unused_site(subject: AuditSubject) -> Finding | None:
     """For a mob that has long been beside a site of its own: whether a task that would use it keeps refusing."""
-    if not suspect.world.has(suspect.entity, Brain):
+    if not subject.world.has(subject.entity, Brain):
         return None
-    agenda, activity = suspect.read(Agenda), symbol_name(int(suspect.read(Brain)["activity"]))
-    for ticket, place in _tickets(suspect):
+    agenda, activity = subject.read(Agenda), symbol_name(int(subject.read(Brain)["activity"]))
+    for ticket, place in _tickets(subject):
         memory = symbol_name(int(ticket["memory"]))
-        for note in suspect.type.mind.tasks if math.dist(suspect.feet, place) <= SITE_REACH else ():
+        for note in subject.type.mind.tasks if math.dist(subject.feet, place) <= SITE_REACH else ():
             # One with a speed only goes there, and rightly refuses once it has.
             uses = getattr(note.keys, "memory", "") == memory and not hasattr(note.keys, "speed")
             refuses = note.activity == activity and agenda["verdicts"][note.number] == Verdict.CANNOT_START
-            if uses and refuses and agenda["tasks"]["ready_at"][note.number] <= max(suspect.sim.tick - SITE_TICKS, 0):
-                if choice := _first_open(suspect, _free_sites(suspect, ticket), 1.5):
-                    tasks = suspect.sim.explain(suspect.entity).candidates
+            if uses and refuses and agenda["tasks"]["ready_at"][note.number] <= max(subject.sim.tick - SITE_TICKS, 0):
+                if choice := _first_open(subject, _free_sites(subject, ticket), 1.5):
+                    tasks = subject.sim.explain(subject.entity).candidates
                     [why] = (task.reason for task in tasks if (task.policy, task.number) == (note.policy, note.number))
                     return "retrying", f"keeps its {memory} at {spelt(place)} and cannot {note.name} ({why}), {choice}"
     return None
 
 
-def _first_open(suspect: Suspect, choices: Choices, within: float) -> str:
-    for name, place in islice((choice for choice in choices if suspect.may_get_to(choice[1], within)), MOST_TRIED):
-        if suspect.way_to(place, within) is not None:
+def _first_open(subject: AuditSubject, choices: Choices, within: float) -> str:
+    for name, place in islice((choice for choice in choices if subject.may_get_to(choice[1], within)), MOST_TRIED):
+        if subject.way_to(place, within) is not None:
             return f"though it can get to {name} at {spelt(place)}"
     return ""
 
 
-def _others_like(suspect: Suspect, goal: Vec) -> Choices:
+def _others_like(subject: AuditSubject, goal: Vec) -> Choices:
     """Things of the same sort as the one at a goal."""
-    for ticket, place in _tickets(suspect):
+    for ticket, place in _tickets(subject):
         if math.dist(place, goal) <= 1.5:
-            return _free_sites(suspect, ticket)
-    target = int(suspect.mob.recall(ATTACK_TARGET))
-    if target in suspect.around(goal, 3.0):
-        return _other_prey(suspect, suspect.other(target)) if suspect.is_a_mob(target) else iter(())
-    if stacks := suspect.around(goal, 1.0, ItemStack):
-        return _other_stacks(suspect, stacks[0])
-    return iter(()) if suspect.around(goal, 1.0, Route) else _other_blocks(suspect, goal)
+            return _free_sites(subject, ticket)
+    target = int(subject.mob.recall(ATTACK_TARGET))
+    if target in subject.around(goal, 3.0):
+        return _other_prey(subject, subject.other(target)) if subject.is_a_mob(target) else iter(())
+    if stacks := subject.around(goal, 1.0, ItemStack):
+        return _other_stacks(subject, stacks[0])
+    return iter(()) if subject.around(goal, 1.0, Route) else _other_blocks(subject, goal)
 
 
-def _tickets(suspect: Suspect) -> list[tuple[Any, Vec]]:
-    tickets = suspect.read(Claims)["tickets"] if suspect.world.has(suspect.entity, Claims) else ()
-    return [(ticket, foot_of(unpack_cell(suspect.terrain, ticket["cell"]))) for ticket in tickets if ticket["memory"]]
+def _tickets(subject: AuditSubject) -> list[tuple[Any, Vec]]:
+    tickets = subject.read(Claims)["tickets"] if subject.world.has(subject.entity, Claims) else ()
+    return [(ticket, foot_of(unpack_cell(subject.terrain, ticket["cell"]))) for ticket in tickets if ticket["memory"]]
 
 
-def _free_sites(suspect: Suspect, ticket: Any) -> Choices:
-    index, own = suspect.world.resource(Sites), unpack_cell(suspect.terrain, ticket["cell"])
+def _free_sites(subject: AuditSubject, ticket: Any) -> Choices:
+    index, own = subject.world.resource(Sites), unpack_cell(subject.terrain, ticket["cell"])
     sites = np.asarray(index.all)
     free = sites[(sites["kind"] == ticket["site"]) & (index.taken < sites["tickets"])]
     cells = np.stack([free[axis] for axis in "xyz"], axis=1)
-    return _blocks_in(suspect, cells[(cells != own).any(axis=1)], "a free")
+    return _blocks_in(subject, cells[(cells != own).any(axis=1)], "a free")
 
 
-def _other_prey(suspect: Suspect, target: Suspect) -> Choices:
-    kinds, reach = suspect.world.storage.column(Kind)["name"], float(suspect.mob.attributes.follow_range)
-    for entity in suspect.around(suspect.feet, reach, Route):
-        if entity != target.entity and kinds[suspect.world.row(entity)] == kinds[target.row]:
-            prey = suspect.other(entity)
-            if suspect.mob.can_attack(prey.mob) and suspect.mob.can_see(prey.mob):
+def _other_prey(subject: AuditSubject, target: AuditSubject) -> Choices:
+    kinds, reach = subject.world.storage.column(Kind)["name"], float(subject.mob.attributes.follow_range)
+    for entity in subject.around(subject.feet, reach, Route):
+        if entity != target.entity and kinds[subject.world.row(entity)] == kinds[target.row]:
+            prey = subject.other(entity)
+            if subject.mob.can_attack(prey.mob) and subject.mob.can_see(prey.mob):
                 yield str(prey), prey.feet
 
 
-def _other_stacks(suspect: Suspect, wanted: int) -> Choices:
-    world = suspect.world
-    for entity in suspect.around(suspect.feet, BLOCK_RANGE, ItemStack):
+def _other_stacks(subject: AuditSubject, wanted: int) -> Choices:
+    world = subject.world
+    for entity in subject.around(subject.feet, BLOCK_RANGE, ItemStack):
         if entity != wanted and (item := world.get(entity, ItemStack).item) == world.get(wanted, ItemStack).item:
             yield f"more {item}", Vec(*world.storage.column(Position)[world.row(entity)].tolist())
 
 
-def _other_blocks(suspect: Suspect, goal: Vec) -> Choices:
+def _other_blocks(subject: AuditSubject, goal: Vec) -> Choices:
     """Only a block that the mob's file names can be what it is after."""
-    terrain, mind, (x, y, z) = suspect.terrain, suspect.type.mind, cell_of(goal)
+    terrain, mind, (x, y, z) = subject.terrain, subject.type.mind, cell_of(goal)
     sought = [set(getattr(note.keys, "blocks", ())) for note in (*mind.goals, *mind.tasks)]
     here = {terrain.palette.states[terrain.state_at(x, y - below, z)].name for below in (0, 1)}
     names = {name for blocks in sought if blocks & here for name in blocks}
-    low = np.subtract(cell_of(suspect.feet), (BLOCK_RANGE, BLOCK_RANGE // 2, BLOCK_RANGE))
-    states = terrain.read(low, 2 * np.array(cell_of(suspect.feet)) - low + 1)
+    low = np.subtract(cell_of(subject.feet), (BLOCK_RANGE, BLOCK_RANGE // 2, BLOCK_RANGE))
+    states = terrain.read(low.tolist(), (2 * np.array(cell_of(subject.feet)) - low + 1).tolist())
     cells = np.argwhere(np.array([state.name in names for state in terrain.palette.states])[states]) + low
-    return _blocks_in(suspect, cells[np.abs(cells - (x, y, z)).max(axis=1) > 1], "another")
+    return _blocks_in(subject, cells[np.abs(cells - (x, y, z)).max(axis=1) > 1], "another")
 
 
-def _blocks_in(suspect: Suspect, cells: Any, article: str) -> Choices:
+def _blocks_in(subject: AuditSubject, cells: Any, article: str) -> Choices:
     """The top of each, nearest first."""
-    terrain, gaps = suspect.terrain, np.linalg.norm(cells - suspect.feet, axis=1)
-    for x, y, z in cells[np.argsort(gaps, kind="stable")][: (gaps <= suspect.range).sum()].tolist():
+    terrain, gaps = subject.terrain, np.linalg.norm(cells - subject.feet, axis=1)
+    for x, y, z in cells[np.argsort(gaps, kind="stable")][: (gaps <= subject.range).sum()].tolist():
         state = terrain.palette.states[terrain.state_at(x, y, z)]
         yield f"{article} {state.name}", Vec(x + 0.5, y + max((box.y1 for box in state.boxes), default=0.0), z + 0.5)

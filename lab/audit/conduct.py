@@ -13,17 +13,17 @@ from ...systems.api.memories import ATTACK_TARGET
 from ...systems.navigation.path_queries import without_blocks
 from ...terrain import Vec, body_box, cells_of, grown, overlap
 from .choices import judge_failing, judge_unused_site
-from .progress import ARRIVED, COSTLY_NODES
-from .suspect import Finding, Suspect
+from .progress import ARRIVED, COSTLY_NODES, REST_TICKS, STUCK_TICKS
+from .subject import AuditSubject, Finding
 from .trails import Alarm
 from .watching import BURIED_TICKS, WINDOW
 
-DANGER_RANGE = 16.0  # blocks
+DANGER_RANGE = QUEUE_RANGE = 16.0  # blocks
 
 
-def _judge_burial(suspect: Suspect) -> Finding:
-    terrain, box = suspect.terrain, suspect.read(BoundingBox)
-    body = grown(body_box(suspect.feet, box["width"], box["height"]), -1e-4, -1e-4, -1e-4)
+def _judge_burial(subject: AuditSubject) -> Finding:
+    terrain, box = subject.terrain, subject.read(BoundingBox)
+    body = grown(body_box(subject.feet, box["width"], box["height"]), -1e-4, -1e-4, -1e-4)
     first, last = cells_of(body)
     for offset in np.ndindex(last.x - first.x, last.y - first.y + 1, last.z - first.z):
         cell = (first.x + offset[0], last.y - 1 - offset[1], first.z + offset[2])
@@ -33,57 +33,70 @@ def _judge_burial(suspect: Suspect) -> Finding:
     return "inside_block", f"has been inside a block for {BURIED_TICKS} ticks"
 
 
-def _judge_escape(suspect: Suspect) -> Finding:
-    inside = spelt([suspect.trail[f"left_{axis}"] for axis in "xyz"])
-    return "escape", f"has got out of the enclosure round {inside}, from which no route leads here{suspect.doing}"
+def _judge_escape(subject: AuditSubject) -> Finding:
+    inside = spelt([subject.trail[f"left_{axis}"] for axis in "xyz"])
+    return "escape", f"has got out of the enclosure round {inside}, from which no route leads here{subject.doing}"
 
 
-def _judge_stuck(suspect: Suspect) -> Finding | None:
-    route, trail = suspect.read(Route), suspect.trail
+def _judge_stuck(subject: AuditSubject) -> Finding | None:
+    route, trail = subject.read(Route), subject.trail
     goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
-    if _has_joined_crowd(suspect, goal, within):
+    if _has_joined_crowd(subject, goal, within) or _is_in_a_moving_queue(subject, goal):
         return None
-    length = suspect.way_to(goal, within)
+    length = subject.way_to(goal, within)
     if length is None:
         return None
     has_ended = route["status"] == Status.STUCK or (trail["was_ordered"] and not route["ordered"])
     what = "gave up its way to" if has_ended else f"has gained no ground in {trail['trying']} ticks of trying for"
-    return "stuck", f"{what} {spelt(goal)}, though a route of {length:.0f} blocks exists{suspect.doing}"
+    return "stuck", f"{what} {spelt(goal)}, though a route of {length:.0f} blocks exists{subject.doing}"
 
 
-def _has_joined_crowd(suspect: Suspect, goal: Vec, within: float) -> bool:
+def _has_joined_crowd(subject: AuditSubject, goal: Vec, within: float) -> bool:
     """Whether it is at its goal, or others fill a fair share of the ground between."""
-    gap, boxes = math.dist(suspect.feet, goal), suspect.world.storage.column(BoundingBox)
-    taken = sum(boxes["width"][suspect.world.row(other)] ** 2 for other in suspect.around(goal, gap, Goals))
+    gap, boxes = math.dist(subject.feet, goal), subject.world.storage.column(BoundingBox)
+    taken = sum(boxes["width"][subject.world.row(other)] ** 2 for other in subject.around(goal, gap, Goals))
     return gap <= within + ARRIVED or (taken > 0 and taken >= (gap - within - ARRIVED) ** 2)
 
 
-def _judge_spinning(suspect: Suspect) -> Finding:
-    turned, swung = abs(suspect.trail["turned"]) / 360, suspect.trail["swung"] / 360
+def _is_in_a_moving_queue(subject: AuditSubject, goal: Vec) -> bool:
+    """Whether it waits behind another, for the first time, while someone ahead is getting on."""
+    if not (
+        subject.mob.walking and subject.trail["trying"] == STUCK_TICKS and subject.around(subject.feet, 2.0, Goals)
+    ):
+        return False
+    for other in map(subject.other, subject.around(subject.feet, QUEUE_RANGE, Goals)):
+        is_ahead = math.dist(other.feet, goal) < math.dist(subject.feet, goal)
+        if is_ahead and other.mob.walking and not other.mob.route.whim and other.trail["trying"] < REST_TICKS:
+            return True
+    return False
+
+
+def _judge_spinning(subject: AuditSubject) -> Finding:
+    turned, swung = abs(subject.trail["turned"]) / 360, subject.trail["swung"] / 360
     what = f"turned round {turned:.0f} times" if 2 * turned > swung else f"twitched through {swung:.0f} whole turns"
-    return "spinning", f"{what} on one spot in {WINDOW} ticks{suspect.doing}"
+    return "spinning", f"{what} on one spot in {WINDOW} ticks{subject.doing}"
 
 
-def _judge_flapping(suspect: Suspect) -> Finding:
-    count = suspect.trail["interruptions"]
-    return "dithering", f"broke off what it was doing {count} times in {WINDOW} ticks, and got nowhere{suspect.doing}"
+def _judge_flapping(subject: AuditSubject) -> Finding:
+    count = subject.trail["interruptions"]
+    return "dithering", f"broke off what it was doing {count} times in {WINDOW} ticks, and got nowhere{subject.doing}"
 
 
-def _judge_dithering(suspect: Suspect) -> Finding:
-    aims, latest = suspect.trail["aims"], suspect.trail["aim"]
+def _judge_dithering(subject: AuditSubject) -> Finding:
+    aims, latest = subject.trail["aims"], subject.trail["aim"]
     rival = max((aim for number, aim in enumerate(aims) if number != latest), key=lambda aim: aim["tried_at"])
     first, second = (spelt([aim[axis] for axis in "xyz"]) for aim in (aims[latest], rival))
     times = f"{aims[latest]['returns']} times"
-    return "dithering", f"has turned back to {first} {times}, last from {second}, and got no nearer{suspect.doing}"
+    return "dithering", f"has turned back to {first} {times}, last from {second}, and got no nearer{subject.doing}"
 
 
-def _judge_searching(suspect: Suspect) -> Finding:
-    aim = suspect.trail["aims"][suspect.trail["aim"]]
+def _judge_searching(subject: AuditSubject) -> Finding:
+    aim = subject.trail["aims"][subject.trail["aim"]]
     goal, effort = spelt([aim[axis] for axis in "xyz"]), f"{aim['costly']} times, with over {COSTLY_NODES:,} nodes each"
-    return "retrying", f"has searched in vain for a way to {goal} {effort}, and does not give up{suspect.doing}"
+    return "retrying", f"has searched in vain for a way to {goal} {effort}, and does not give up{subject.doing}"
 
 
-JUDGES: dict[Alarm, Callable[[Suspect], Finding | None]] = {
+JUDGES: dict[Alarm, Callable[[AuditSubject], Finding | None]] = {
     Alarm.BURIED: _judge_burial,
     Alarm.ESCAPED: _judge_escape,
     Alarm.STUCK: _judge_stuck,
@@ -96,7 +109,7 @@ JUDGES: dict[Alarm, Callable[[Suspect], Finding | None]] = {
 }
 
 
-def judge_opening(opener: Suspect, change: Any) -> Finding | None:
+def judge_opening(opener: AuditSubject, change: Any) -> Finding | None:
     """Whether a door that a mob has just opened lets in a foe which had no way to it."""
     if opener.is_under_orders or opener.mob.controls.driven or opener.is_puppet:
         return None
@@ -120,7 +133,7 @@ def judge_opening(opener: Suspect, change: Any) -> Finding | None:
     return None
 
 
-def _hunter(prey: Suspect, entity: int) -> Suspect | None:
+def _hunter(prey: AuditSubject, entity: int) -> AuditSubject | None:
     """The mob with this id, if it is out for the prey or another of its type, and the prey is not out for it."""
     if not prey.trails[prey.world.row(entity)]["target"] or prey.trail["target"] == entity:
         return None

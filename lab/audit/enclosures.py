@@ -5,7 +5,7 @@ from ...components.navigation import PATH_TYPES
 from ...ecs import cold_kernel, kernel
 from ...systems.navigation.search import find_route, place_of
 from ...terrain import Vec, cell_of, distance
-from .trails import Alarm, AuditedMob, Trail, raise_alarm
+from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
 
 STRIDE = 2.0  # blocks
 NEAR = 1.0  # a mob that is this close to its enclosure has not left it
@@ -15,7 +15,7 @@ COMMON_JUMP = 0.42  # a fence is built to hold this, so a stronger one is no way
 
 
 @kernel
-def watch_enclosure(mob: AuditedMob, trail: Trail) -> None:
+def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
     if trail.anchored and distance(mob.feet, Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)) < STRIDE:
         return
     if trail.calm < LANDED_TICKS or not _is_on_a_node(mob):
@@ -38,7 +38,7 @@ def _is_on_a_node(mob: AuditedMob) -> bool:
 
 
 @cold_kernel
-def _retrace(mob: AuditedMob, trail: Trail) -> Vec:
+def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
     """Search from its anchor to where it is, and return its next anchor."""
     search, terrain, revision = mob.search, mob.terrain, trail.anchor_revision
     profile, (x, _, z) = search.profile, cell_of(mob.feet)

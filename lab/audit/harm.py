@@ -9,8 +9,8 @@ from ...components import Breath, Hurt
 from ...ecs import NOBODY, Array, Column, kernel, symbol, symbol_name
 from ...mobs.explain.obstacles import figure
 from ...terrain import WATER, Terrain, cell_of
-from .suspect import Finding, Suspect
-from .trails import AuditedMob, Trail
+from .subject import AuditSubject, Finding
+from .trails import AuditedMob, MobTrail
 from .watching import CALM_TICKS, DROWN, excuse, toucher
 
 # Any other cause, such as poison or burning, is an accident only after the touch of a harmful block.
@@ -26,7 +26,7 @@ _STEPS = ((0, 1, 0), (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, -1, 0))
 
 @kernel
 def sift_wounds(
-    mobs: AuditedMob, hurts: Column[Hurt], ordered: int, trails: Column[Trail], doubtful: Array[np.int32]
+    mobs: AuditedMob, hurts: Column[Hurt], ordered: int, trails: Column[MobTrail], doubtful: Array[np.int32]
 ) -> int:
     """Put the places of the wounds that need a closer look in `doubtful`. The first `ordered` are the user's doing."""
     count = 0
@@ -53,14 +53,14 @@ def sift_wounds(
 
 
 @kernel
-def are_foes(first: AuditedMob, second: AuditedMob, trails: Column[Trail]) -> bool:
+def are_foes(first: AuditedMob, second: AuditedMob, trails: Column[MobTrail]) -> bool:
     """Whether the first is a player or the second itself, or either has lately meant to attack the other."""
     ours, theirs = trails[first.row], trails[second.row]
     hunts = second.id == ours.target or second.id == ours.former_target
     return hunts or theirs.target == first.id or first.is_player or first.row == second.row
 
 
-def judge_wound(victim: Suspect, hurt: Any) -> Finding | None:
+def judge_wound(victim: AuditSubject, hurt: Any) -> Finding | None:
     """For a wound that `sift_wounds` has let through."""
     cause, trail = symbol_name(int(hurt["cause"])), victim.trail
     lost = f"lost {figure(hurt['amount'], 1)} health to {cause}"
@@ -83,14 +83,14 @@ def judge_wound(victim: Suspect, hurt: Any) -> Finding | None:
     return "shove", f"{lost}, after {victim.other(shover)} pressed on it{victim.doing}"
 
 
-def _are_friends(attacker: Suspect, victim: Suspect, from_afar: bool) -> bool:
+def _are_friends(attacker: AuditSubject, victim: AuditSubject, from_afar: bool) -> bool:
     """A stray shot also wrongs one of the same type, a fellow monster, or one who fights the same foe."""
     is_alike = attacker.name == victim.name or all("monster" in one.definition.answers_to for one in (attacker, victim))
     shares_foe = attacker.trail["target"] == victim.trail["target"] != NOBODY
     return attacker.mob.is_ally_of(victim.mob) or (from_afar and (is_alike or shares_foe))
 
 
-def _judge_drowning(victim: Suspect, lost: str) -> Finding | None:
+def _judge_drowning(victim: AuditSubject, lost: str) -> Finding | None:
     """It takes long enough that a mob which was put or thrown there is expected to save itself, if it can."""
     is_excused = victim.trail["calm"] < CALM_TICKS
     if victim.world.get(victim.entity, Breath).gills:

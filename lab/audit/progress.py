@@ -4,7 +4,7 @@ from ...components import Ending, Status
 from ...ecs import cold_kernel, kernel
 from ...systems.navigation.search import find_route
 from ...terrain import Terrain, Vec, distance
-from .trails import AIMS, LONG_AGO, Aim, Alarm, AuditedMob, Trail, goal_of, raise_alarm
+from .trails import AIMS, LONG_AGO, Alarm, AuditedMob, Destination, MobTrail, goal_of, raise_alarm
 
 STUCK_TICKS = 400  # of wanting to go, on one spot
 REST_TICKS = 100  # a mob that has not wanted to go for this long begins afresh
@@ -21,7 +21,7 @@ MOST_NODES = 30_000  # in one of the auditor's own searches
 
 
 @kernel
-def watch_route(mob: AuditedMob, trail: Trail) -> None:
+def watch_route(mob: AuditedMob, trail: MobTrail) -> None:
     route = mob.route
     if route.status == Status.ARRIVED:
         trail.trying = 0
@@ -31,7 +31,7 @@ def watch_route(mob: AuditedMob, trail: Trail) -> None:
 
 
 @kernel
-def _watch_trying(mob: AuditedMob, trail: Trail) -> None:
+def _watch_trying(mob: AuditedMob, trail: MobTrail) -> None:
     route, tick = mob.route, mob.clock.tick
     has_ended = route.status != trail.status and route.status == Status.STUCK
     if has_ended or (trail.ordered and not route.ordered and route.status == Status.NO_ROUTE):
@@ -47,7 +47,7 @@ def _watch_trying(mob: AuditedMob, trail: Trail) -> None:
 
 
 @kernel
-def _watch_aim(mob: AuditedMob, trail: Trail) -> None:
+def _watch_aim(mob: AuditedMob, trail: MobTrail) -> None:
     route, goal, tick = mob.route, goal_of(mob), mob.clock.tick
     if not _is_for(trail.aims[trail.aim], goal, tick):
         _change_aim(mob, trail)
@@ -68,13 +68,13 @@ def _watch_aim(mob: AuditedMob, trail: Trail) -> None:
 
 
 @kernel
-def _is_for(aim: Aim, goal: Vec, tick: int) -> bool:
+def _is_for(aim: Destination, goal: Vec, tick: int) -> bool:
     is_recent = tick - aim.tried_at <= (FAILED_AIM_TICKS if aim.failing > ASKING_TICKS else AIM_TICKS)
     return is_recent and distance(goal, Vec(aim.x, aim.y, aim.z)) <= SAME_AIM
 
 
 @cold_kernel
-def _change_aim(mob: AuditedMob, trail: Trail) -> None:
+def _change_aim(mob: AuditedMob, trail: MobTrail) -> None:
     goal, oldest = goal_of(mob), 0
     if trail.aims[trail.aim].failing > 1:
         trail.trying = 0  # It had no route to the last goal, so it has not stood idle by one that it had.

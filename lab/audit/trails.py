@@ -36,7 +36,7 @@ class AuditedMob(Mob):
 
 
 @record
-class Aim:
+class Destination:
     """A place that a mob has lately set out for. It moves with a goal that moves."""
 
     x: float = 0.0
@@ -50,7 +50,7 @@ class Aim:
 
 
 @record
-class Trail:
+class MobTrail:
     """One mob's recent past."""
 
     id: int = NOBODY
@@ -95,11 +95,11 @@ class Trail:
     left_z: float = 0.0
 
     aim: Int32 = 0  # the latest of `aims`
-    aims: Column[Aim] = fixed(AIMS)
+    aims: Column[Destination] = fixed(AIMS)
 
 
 @kernel
-def raise_alarm(trail: Trail, alarm: int) -> None:
+def raise_alarm(trail: MobTrail, alarm: int) -> None:
     trail.alarms |= 1 << alarm
 
 
@@ -108,16 +108,16 @@ def goal_of(mob: AuditedMob) -> Vec:
     return Vec(mob.route.x, mob.route.y, mob.route.z)
 
 
-class Trails:
+class MobTrails:
     """A trail for each row of a world. Each follows its entity when rows move."""
 
     def __init__(self) -> None:
-        self.records: NDArray[Any] = layout_of(Trail).zeros(0)
+        self.records: Any = layout_of(MobTrail).zeros(0)
         self._ids = np.zeros(0, np.int64)
 
     def follow(self, ids: NDArray[np.int64]) -> None:
         """Catch up with the id that each row now holds."""
-        layout, known = layout_of(Trail), self._ids
+        layout, known = layout_of(MobTrail), self._ids
         if len(ids) > len(self.records):
             self.records, old = layout.zeros(2 * len(ids)), self.records
             self.records.view(layout.raw)[: len(old)] = old.view(layout.raw)

@@ -9,7 +9,7 @@ from ...systems.api.memories import ATTACK_TARGET
 from ...terrain import WATER, Vec, distance, grown, overlap
 from .enclosures import watch_enclosure
 from .progress import watch_route
-from .trails import Alarm, AuditedMob, Trail, raise_alarm
+from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
 
 CALM_TICKS = 15  # in safety, after which a mob answers for itself. Harmful blocks hurt every 10
 BURIED_TICKS = 10
@@ -24,7 +24,7 @@ DROWN, LEVITATION = symbol("drown"), symbol("levitation")
 
 
 @kernel
-def before_tick(mobs: AuditedMob, rows: Array[np.int32], trails: Column[Trail]) -> None:
+def before_tick(mobs: AuditedMob, rows: Array[np.int32], trails: Column[MobTrail]) -> None:
     """Notice whom the user has spawned or moved since the last tick."""
     for row in rows:
         mob, trail = mobs.at(row), trails[row]
@@ -37,7 +37,7 @@ def before_tick(mobs: AuditedMob, rows: Array[np.int32], trails: Column[Trail]) 
 def after_tick(
     mobs: AuditedMob,
     rows: Array[np.int32],
-    trails: Column[Trail],
+    trails: Column[MobTrail],
     stops: Column[BehaviourStopped],
     alarmed: Array[np.int32],
 ) -> int:
@@ -65,7 +65,7 @@ def after_tick(
 
 
 @kernel
-def excuse_the_rammed(mobs: AuditedMob, vehicles: Array[np.int32], trails: Column[Trail]) -> None:
+def excuse_the_rammed(mobs: AuditedMob, vehicles: Array[np.int32], trails: Column[MobTrail]) -> None:
     """A boat or a minecart has no mind to blame."""
     for row in vehicles:
         box = grown(mobs.at(row).bounds, 0.1, 0.1, 0.1)
@@ -75,19 +75,19 @@ def excuse_the_rammed(mobs: AuditedMob, vehicles: Array[np.int32], trails: Colum
 
 
 @kernel
-def excuse(trail: Trail) -> None:
+def excuse(trail: MobTrail) -> None:
     """Something else has put the mob where it is, so it is not to blame for what follows until it is safe again."""
     trail.calm, trail.anchored = 0, False
 
 
 @kernel
-def _begin(mob: AuditedMob, trail: Trail) -> None:
+def _begin(mob: AuditedMob, trail: MobTrail) -> None:
     trail.id, trail.yaw = mob.id, mob.rotation.yaw
     trail.x, trail.y, trail.z = mob.feet
 
 
 @kernel
-def _watch(mob: AuditedMob, trail: Trail, trails: Column[Trail]) -> None:
+def _watch(mob: AuditedMob, trail: MobTrail, trails: Column[MobTrail]) -> None:
     contact, moved = mob.contact, distance(mob.feet, Vec(trail.x, trail.y, trail.z))
     if mob.memory.count:
         _note_target(mob, trail)
@@ -119,14 +119,14 @@ def _watch(mob: AuditedMob, trail: Trail, trails: Column[Trail]) -> None:
 
 
 @kernel
-def _note_target(mob: AuditedMob, trail: Trail) -> None:
+def _note_target(mob: AuditedMob, trail: MobTrail) -> None:
     target = int(mob.recall(ATTACK_TARGET))
     if target != NOBODY and target != trail.target:
         trail.former_target, trail.target = trail.target, target
 
 
 @kernel
-def _is_helpless(mob: AuditedMob, trails: Column[Trail]) -> bool:
+def _is_helpless(mob: AuditedMob, trails: Column[MobTrail]) -> bool:
     """Whether somebody else has its controls, or it is being floated or carried off."""
     if mob.controls.driven or mob.effect(LEVITATION):
         return True
@@ -139,7 +139,7 @@ def _is_helpless(mob: AuditedMob, trails: Column[Trail]) -> bool:
 
 
 @cold_kernel
-def _calm_down(mob: AuditedMob, trail: Trail) -> None:
+def _calm_down(mob: AuditedMob, trail: MobTrail) -> None:
     contact, has_gills = mob.contact, mob.has(Breath) and mob.get(Breath).gills
     is_borne = contact.on_ground or contact.carried or contact.water_depth > 0 or mob.navigator.mode == Mode.FLY
     breathes = contact.water_depth > 0 if has_gills else contact.eye_fluid != WATER or mob.is_immune(DROWN)
@@ -162,19 +162,19 @@ def toucher(mob: AuditedMob) -> int:
 
 
 @kernel
-def _mark(mob: AuditedMob, trail: Trail) -> None:
+def _mark(mob: AuditedMob, trail: MobTrail) -> None:
     trail.mark_x, trail.mark_y, trail.mark_z = mob.feet
     trail.trying = 0
     _open_window(trail)
 
 
 @kernel
-def _open_window(trail: Trail) -> None:
+def _open_window(trail: MobTrail) -> None:
     trail.window, trail.interruptions, trail.turned, trail.swung = 0, 0, 0.0, 0.0
 
 
 @kernel
-def _watch_spot(mob: AuditedMob, trail: Trail) -> None:
+def _watch_spot(mob: AuditedMob, trail: MobTrail) -> None:
     """Count what it does while it gets nowhere."""
     if distance(mob.feet, Vec(trail.mark_x, trail.mark_y, trail.mark_z)) > SPOT:
         _mark(mob, trail)
@@ -191,7 +191,7 @@ def _watch_spot(mob: AuditedMob, trail: Trail) -> None:
 
 
 @cold_kernel
-def _watch_sites(mob: AuditedMob, trail: Trail) -> None:
+def _watch_sites(mob: AuditedMob, trail: MobTrail) -> None:
     is_near = False
     for number in range(MAX_CLAIMS):
         ticket = mob.get(Claims).tickets[number]

@@ -193,10 +193,9 @@ def test_a_shot_at_a_friend_is_an_incident_and_one_at_a_foe_is_not(fool):
 
 
 def test_a_shove_off_a_ledge_names_the_shover_unless_that_is_a_foe(fool):
-    rail = '{ do = "blunder", ticks = 9 }'
     for targets, expected in (("", ["shove"]), ('targets = [{ do = "nearest", of = ["walker"], interval = 1 }]', [])):
-        sim = fool(rail, PIT, keys=targets, at=(-0.2, 0, 0.5))
-        victim = sim.spawn("walker", at=(2.2, 0, 0.5))
+        sim = fool(BLUNDER, PIT, keys=targets)
+        victim = sim.spawn("walker", at=(2.2, 0, 0.5), components={"Navigator": {"braces": False}})
         sim.step(80)
         found = [incident for incident in sim.auditor.incidents if incident.entity == victim]
         assert ([incident.kind for incident in found], sim.health(victim) < 20) == (expected, True)
@@ -246,8 +245,8 @@ def test_turning_back_is_dithering_and_a_patrol_is_not(fool, every, expected):
 
 
 def test_goals_that_keep_displacing_each_other_are_dithering(fool):
-    goals = '{ do = "wait", ticks = 4, cooldown = 4, flags = ["move"], priority = 1 }, { do = "twirl", degrees = 0, priority = 2 }'
-    assert kinds(fool(goals), 450) == ["dithering"]
+    nag = '{ do = "wait", ticks = 4, cooldown = 4, flags = ["move"], priority = 1 }'
+    assert kinds(fool(nag + ', { do = "twirl", degrees = 0, priority = 2 }'), 450) == ["dithering"]
 
 
 @pytest.mark.parametrize(("other", "expected"), [("hay_block", ["retrying"]), ("stone", [])])

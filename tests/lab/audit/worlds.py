@@ -26,7 +26,7 @@ BUILDS = {  # and how many mobs each gets
     "island.litematic": 300,
     "r.0.0.mca": 300,
 }
-PLOTS, TICKS = 25, 6000  # In that time, the sun goes round once.
+PLOTS, TICKS = 30, 6000  # In that time, the sun goes round once.
 SIDE, EDGE = 32, 15  # A plot runs from -EDGE to EDGE, with a barrier round it and over it.
 FACINGS = ["east", "south", "west", "north"]
 

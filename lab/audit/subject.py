@@ -29,10 +29,10 @@ def entities_around(world: World, place: Vec, radius: float, *components: type) 
     return world.storage.ids[rows[gaps <= radius][np.argsort(gaps[gaps <= radius], kind="stable")]].tolist()
 
 
-class Suspect:
+class AuditSubject:
     """It is valid for one tick."""
 
-    def __init__(self, sim: Simulation, trails: NDArray[Any], entity: int) -> None:
+    def __init__(self, sim: Simulation, trails: Any, entity: int) -> None:
         self.sim, self.world, self.terrain, self.trails, self.entity = sim, sim.world, sim.terrain, trails, entity
         self.row = sim.world.row(entity)
         self.mob, self.trail = sim.world.view(AuditedMob, entity), trails[self.row]
@@ -49,8 +49,8 @@ class Suspect:
     def read(self, component: type) -> Any:
         return self.world.storage.column(component)[self.row]
 
-    def other(self, entity: int) -> "Suspect":
-        return Suspect(self.sim, self.trails, entity)
+    def other(self, entity: int) -> "AuditSubject":
+        return AuditSubject(self.sim, self.trails, entity)
 
     def is_a_mob(self, entity: int) -> bool:
         return self.world.has(entity, Goals)
