@@ -121,8 +121,10 @@ class Auditor:
         self.mob_ticks += len(self._rows)
         if len(self._vehicles):
             excuse_the_rammed(self._mobs, self._vehicles, trails)
-        count = after_tick(self._mobs, self._rows, trails, world.queue(BehaviourStopped).waiting, self._found)
-        if len(hurts := world.queue(Hurt).waiting):
+        stops: Any = world.queue(BehaviourStopped).waiting
+        hurts: Any = world.queue(Hurt).waiting
+        count = after_tick(self._mobs, self._rows, trails, stops, self._found)
+        if len(hurts):
             doubtful = np.zeros(len(hurts), np.int32)
             for hurt in hurts[doubtful[: sift_wounds(self._mobs, hurts, self._ordered, trails, doubtful)]]:
                 self._note(victim := self._subject(hurt["entity"]), judge_wound(victim, hurt))
