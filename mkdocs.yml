@@ -82,6 +82,7 @@ nav:
   - Tools:
       - docs/viewer.md
       - Builds: docs/builds.md
+      - docs/audit.md
       - docs/lab.md
       - docs/wilderness.md
       - docs/experiments.md

@@ -98,7 +98,7 @@ def _api_pages():
     stub = (ROOT / "__init__.pyi").read_text(encoding="utf-8")
     homes = {f"mobkit.{name}": home for home, name in re.findall(r"from \.(\S+) import (\w+)", stub)}
     pages = {page: [f"# {title}"] for page, (title, _) in API_PAGES.items()}
-    for module in ("mobkit", "mobkit.components", "mobkit.terrain", "mobkit.lab", "mobkit.render"):
+    for module in ("mobkit", "mobkit.components", "mobkit.terrain", "mobkit.lab", "mobkit.lab.audit", "mobkit.render"):
         for name in sorted(
             {*importlib.import_module(module).__all__} - {*VIEWS}, key=lambda n: (n != "Simulation", n.lower())
         ):
