@@ -77,7 +77,7 @@ class Ending(IntEnum):
 class Route:
     """Where a mob is going, and how it is getting on."""
 
-    engine_only = ("granted", "count", "next", "asked_at", "heading_x", "heading_z", "cruise", "lane")
+    engine_only = ("granted", "count", "next", "asked_at", "heading_x", "heading_z", "cruise", "thrust", "lane")
 
     status: Status = Status.IDLE
     ending: Ending = Ending.REACHED  # of its latest search
@@ -96,6 +96,7 @@ class Route:
     heading_x: Float32 = 0.0  # the direction of the leg that it is on, which others steer by
     heading_z: Float32 = 0.0
     cruise: Float32 = 0.0  # the blocks a tick that it would make with nobody in its way
+    thrust: Float32 = 0.0  # what its legs add to its velocity in a tick
     lane: Float32 = 0.0  # how far to the right of that leg it means to walk, to get round others
     gap: Float32 = 0.0  # the nearest that it has been to the next waypoint
     pace: Float32 = 1.0

@@ -2,15 +2,23 @@
 
 import math
 
+from ...components import Mode, Navigator
 from ...ecs import kernel
-from ...terrain import Terrain
+from ...terrain import LAVA, Block, Terrain, Vec, body_box, cell_of, cells_of
 from ..api.base_body import BaseBody
 from .surroundings import ground_of
+from .travel import KEEP_ACROSS
 
 HARMLESS_DROP = 1.3  # a step down, or the height of a jump
 STEP = 0.6
-AIR_KEEP, LONGEST_COAST = 0.91, 10.0  # the share of its speed that a body keeps; ticks
-MARGIN = 0.05
+LONGEST_COAST = 10.0  # ticks
+BERTH = 0.02  # that it gives to what would harm it
+CAUTION = 1.3  # times as far as it would coast
+
+
+@kernel
+def is_harmful(block: Block) -> bool:
+    return block.harms or block.fluid == LAVA or block.freezes
 
 
 @kernel
@@ -31,30 +39,45 @@ def is_safe_ground(terrain: Terrain, x: float, y: float, z: float) -> bool:
 
 
 @kernel
-def overshoots(body: BaseBody, speed_x: float, speed_z: float) -> tuple[bool, bool]:
-    """For x and for z, whether a body at this speed would coast to somewhere unsafe."""
-    keep = AIR_KEEP * ground_of(body).slipperiness if body.contact.on_ground else AIR_KEEP
+def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 0.0) -> tuple[bool, bool]:
+    """For x and for z, whether a mob at this speed would coast into harm, or its middle `overhang` beyond its floor."""
+    keep = KEEP_ACROSS * (ground_of(mob).slipperiness if mob.contact.on_ground else 1.0)
     ticks = 1 / max(1 - keep, 1 / LONGEST_COAST)
-    x = speed_x * ticks + math.copysign(MARGIN, speed_x)
-    z = speed_z * ticks + math.copysign(MARGIN, speed_z)
-    across = not _may_coast(body, x, 0.0)
-    return across, not _may_coast(body, 0.0 if across else x, z)
+    x, z = speed_x * ticks * CAUTION, speed_z * ticks * CAUTION
+    across, along = not _may_coast(mob, x, 0.0, overhang), not _may_coast(mob, 0.0, z, overhang)
+    if not (across or along or _may_coast(mob, x, z, overhang)):
+        return abs(x) <= abs(z), abs(x) > abs(z)
+    return across, along
 
 
 @kernel
-def _may_coast(body: BaseBody, x: float, z: float) -> bool:
-    """Its middle must stay over a floor, and its leading corner and sides out of harm."""
-    here, half = body.feet, body.box.width / 2
-    end_x, end_z = here.x + x, here.z + z
-    in_one_cell = math.floor(end_x) == math.floor(here.x) and math.floor(end_z) == math.floor(here.z)
-    if not ((in_one_cell and body.footing.on_cube) or is_safe_ground(body.terrain, end_x, here.y, end_z)):
-        return False
-    for column_x in range(math.floor(end_x - half), math.floor(end_x + half) + 1):
-        for column_z in range(math.floor(end_z - half), math.floor(end_z + half) + 1):
-            block = body.terrain.block_at(column_x, math.floor(here.y + MARGIN), column_z)
-            if block.harms or block.fluid or block.freezes:
-                # One that touches it already may still be moved away.
-                is_near = abs(column_x + 0.5 - here.x) < half + 0.5 and abs(column_z + 0.5 - here.z) < half + 0.5
-                if not is_near or x * (column_x + 0.5 - here.x) + z * (column_z + 0.5 - here.z) > 0:
-                    return False
+def _may_coast(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
+    """One that is in danger already may move, so long as that does not take it further in."""
+    here, half = mob.feet, mob.box.width / 2 + BERTH
+    end = Vec(here.x + x, here.y, here.z + z)
+    stands = mob.get(Navigator).mode < Mode.SWIM and mob.contact.water_depth == 0
+    if stands and not (mob.footing.on_cube and cell_of(end) == cell_of(here)) and not _is_borne(mob, end, overhang):
+        if not overhang or _is_borne(mob, here, overhang):
+            return False
+    first, last = cells_of(body_box(end, 2 * half, min(mob.box.height, 1.0)))
+    for cell_x in range(first.x, last.x):
+        for cell_z in range(first.z, last.z):
+            for y in range(first.y, last.y):
+                if is_harmful(mob.terrain.block_at(cell_x, y, cell_z)):
+                    to_x, to_z = cell_x + 0.5 - here.x, cell_z + 0.5 - here.z
+                    if max(abs(to_x - x), abs(to_z - z)) < max(abs(to_x), abs(to_z)):
+                        return False
     return True
+
+
+@kernel
+def _is_borne(mob: BaseBody, place: Vec, overhang: float) -> bool:
+    if is_safe_ground(mob.terrain, place.x, place.y, place.z):
+        return True
+    if not overhang or is_harmful(mob.terrain.block_around(Vec(place.x, place.y - 0.2, place.z))):
+        return False
+    for corner in range(4):
+        x, z = place.x + overhang * (1 - 2 * (corner & 1)), place.z + overhang * (1 - (corner & 2))
+        if is_safe_ground(mob.terrain, x, place.y, z):
+            return True
+    return False

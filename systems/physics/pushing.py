@@ -10,7 +10,6 @@ from ...components import (
     Environment,
     Health,
     Kind,
-    Mode,
     Navigator,
     Position,
 )
@@ -37,7 +36,7 @@ from ...terrain.geometry import overlap
 from ..api.body import Body
 from ..api.mob import Mob
 from ..combat.damage import take_hit
-from ..navigation.traffic.right_of_way import meet, shove_of
+from ..navigation.traffic.right_of_way import is_under_way, meet, shove_of
 from ..sensing.neighbour_grid import Grid, Neighbour, box_of, sort_neighbours
 from .ledges import overshoots
 from .riding import first_rider
@@ -117,17 +116,17 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
 @kernel
 def _take_shove(body: Body, shove: Shove) -> None:
     velocity, resists_x, resists_z = body.velocity, False, False
-    if (shove.x or shove.z) and _braces(body):
+    if (shove.x or shove.z) and body.has(Navigator) and body.get(Navigator).braces:
         resists_x, resists_z = overshoots(body, velocity.x + shove.x, velocity.z + shove.z)
-    velocity.x += 0.0 if resists_x and (velocity.x + shove.x) * shove.x > 0 else shove.x
-    velocity.z += 0.0 if resists_z and (velocity.z + shove.z) * shove.z > 0 else shove.z
+    stands = velocity.y <= 0 and not is_under_way(body)  # Neither a blow nor its own steps have set it moving.
+    velocity.x = _braced(velocity.x, shove.x, stands) if resists_x else velocity.x + shove.x
+    velocity.z = _braced(velocity.z, shove.z, stands) if resists_z else velocity.z + shove.z
 
 
 @kernel
-def _braces(body: Body) -> bool:
-    if not body.has(Navigator) or body.contact.water_depth > 0 or body.contact.lava_depth > 0:
-        return False
-    return body.get(Navigator).braces and body.get(Navigator).mode != Mode.FLY
+def _braced(speed: float, shove: float, stands: bool) -> float:
+    """Along one axis, the speed of a body that a shove would have taken into danger."""
+    return 0.0 if stands else speed if (speed + shove) * shove > 0 else speed + shove
 
 
 @system(Phase.PHYSICS, after=push, before=travel, precompile=False)

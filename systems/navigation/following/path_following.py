@@ -45,7 +45,7 @@ def _follow(mob: Commuter) -> None:
     while route.next < route.count and (_has_reached(mob, route.next) or _runs_through(mob, route.next)):
         route.next += 1
         route.gap, route.stalled = math.inf, 0
-        route.retries *= route.next < 6
+        route.retries *= route.next < (3 if route.held_up else 6)
     if route.next >= route.count:
         route.lane, route.held_up, route.insists = 0.0, 0, 0
         if not route.wanted:
@@ -55,9 +55,17 @@ def _follow(mob: Commuter) -> None:
     if point.door:
         open_doors(mob, start, end)
     slack = 0.0 if point.tight or route.next == route.count - 1 else SLACK
-    is_nearly_there = route.next == route.count - 1 and distance(mob.feet, end) < abs(route.lane) + 0.5
-    steer(mob, start, end, point, slack, 0.0 if is_nearly_there else route.lane, route.lane != 0 or mob.is_jostled)
+    steer(mob, start, end, point, slack, _lane(mob, end), mob.shove)
     _watch_progress(mob, end)
+
+
+@kernel
+def _lane(mob: Commuter, end: Vec) -> float:
+    """It comes back to its route for the last step, and if its lane gets it nowhere."""
+    route = mob.route
+    if route.lane == 0 or (route.stalled > PATIENCE // 2 and abs(route.lane) <= 2 * mob.box.width):
+        return 0.0
+    return 0.0 if route.next == route.count - 1 and distance(mob.feet, end) < abs(route.lane) + 0.5 else route.lane
 
 
 @kernel
@@ -70,7 +78,7 @@ def _has_reached(mob: Commuter, index: int) -> bool:
         tolerance = 0.05 if route.ordered else 0.3
     if route.stalled > PATIENCE // 2 and not mob.contact.blocked and (is_last or not point.tight):
         tolerance = mob.box.width if is_last else 0.5  # Someone else is standing there.
-    if (route.lane != 0 or route.held_up or mob.is_jostled) and not is_last and not point.held:
+    if mob.is_in_traffic and not is_last and not mob.contact.climbing:
         to_go = (place.x - feet.x) * route.heading_x + (place.z - feet.z) * route.heading_z
         tolerance = max(tolerance, (abs(route.lane) + 0.5) * (to_go < (0.2 if point.tight else 0.5)))
     if gap > tolerance:
@@ -133,7 +141,7 @@ def _watch_progress(mob: Commuter, end: Vec) -> None:
     """Progress is ground gained on the next waypoint. Hopping or circling on the spot is none."""
     route, gap = mob.route, distance(mob.feet, end)
     gains = gap < route.gap - LEAST_GAIN
-    is_excused = (route.held_up or route.insists or mob.is_jostled) and bear_with_others(mob, gains)
+    is_excused = mob.is_in_traffic and bear_with_others(mob, gains)
     if gains:
         route.gap, route.stalled = gap, 0
     elif (route.doubted or not route.wanted) and not is_excused:

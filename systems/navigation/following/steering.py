@@ -22,10 +22,12 @@ from ...physics.travel import (
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
-ASTRAY = 0.1  # further than this from its leg, it no longer knows that the ground is safe
+ON_LINE = 0.02  # further than this from its leg, a mob in traffic does not know that the ground is safe
+TOEHOLD = 0.05
 LEAD = 0.6  # blocks
 TRUE_ENOUGH = 3e-7  # a yaw is single precision
 TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
+_NO_SHOVE = Vec(0.0, 0.0, 0.0)
 
 
 @kernel
@@ -39,11 +41,11 @@ def release_keys(mob: Mob) -> None:
 
 @kernel
 def steer(
-    mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float, lane: float = 0.0, in_traffic: bool = False
+    mob: Mob, start: Vec, end: Vec, point: Waypoint, slack: float, lane: float = 0.0, shove: Vec = _NO_SHOVE
 ) -> None:
     """Hold the line from `start` to `end`. The body pushes no harder than the game's mobs, but knows its momentum.
 
-    It keeps `lane` blocks to the right of the line.
+    It keeps `lane` blocks to the right of the line. Others are about to add `shove` to its velocity.
     """
     controls, route, feet, velocity = mob.controls, mob.route, mob.feet, mob.velocity
     controls.pace = route.pace
@@ -58,8 +60,11 @@ def steer(
     ahead_x, ahead_z = ((end.x - start.x) / leg, (end.z - start.z) / leg) if leg > 1e-6 else (0.0, 1.0)
     to_go = (end.x - feet.x) * ahead_x + (end.z - feet.z) * ahead_z
     astray = (end.x - feet.x) * ahead_z - (end.z - feet.z) * ahead_x
-    route.heading_x, route.heading_z, route.cruise = ahead_x, ahead_z, push / (1 - keep) * (leg > 1e-6)
-    is_off_route = lane != 0 or abs(astray) > (ASTRAY if point.tight else 2 * SLACK) or to_go > leg + SLACK
+    route.heading_x, route.heading_z = ahead_x, ahead_z * (leg > 1e-6)
+    route.thrust, route.cruise = push, push / (1 - keep)
+    in_traffic = lane != 0 or shove != _NO_SHOVE or route.held_up > 0
+    leeway = ON_LINE if in_traffic else TOEHOLD if point.tight else 2 * SLACK
+    is_off_route = lane != 0 or abs(astray) > leeway or to_go > leg + 2 * SLACK
     astray -= lane
     speed_x, speed_z = velocity.x * (abs(velocity.x) >= LEAST_SPEED), velocity.z * (abs(velocity.z) >= LEAST_SPEED)
 
@@ -78,8 +83,9 @@ def steer(
     spare = math.sqrt(push**2 - aside**2)
     onward = clamp(onward - (speed_x * ahead_x + speed_z * ahead_z), -spare, spare)
     x, z = onward * ahead_x + aside * ahead_z, onward * ahead_z - aside * ahead_x
-    if is_off_route and mob.footing.on_cube:
-        stops_x, stops_z = overshoots(mob, speed_x + x, speed_z + z)
+    if is_off_route and ((mob.contact.on_ground and not point.held) or is_weightless(mob)):
+        overhang = max(mob.box.width / 2 - TOEHOLD, TOEHOLD)
+        stops_x, stops_z = overshoots(mob, speed_x + shove.x + x, speed_z + shove.z + z, overhang)
         x, z = clamp(-speed_x, -push, push) if stops_x else x, clamp(-speed_z, -push, push) if stops_z else z
 
     if to_go > 0.25 and leg > 0.3:

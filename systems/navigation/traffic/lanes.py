@@ -5,7 +5,7 @@ import math
 from ....components import Move, Route
 from ....ecs import cold_kernel, kernel
 from ....terrain import Box, Vec, clamp
-from ...physics.ledges import STEP, is_safe_ground
+from ...physics.ledges import STEP, is_harmful, is_safe_ground
 from ...sensing.neighbour_grid import Neighbour
 from ..nav_agent import NavAgent
 from .right_of_way import OPPOSED, is_under_way, rests_at_goal_of
@@ -21,8 +21,11 @@ SKIN = 0.005  # between it and a wall
 
 @kernel
 def choose_lane(mob: NavAgent) -> None:
-    if mob.route.lane != 0 or _taken_lanes(mob, 0):
-        mob.route.lane = _best_lane(mob)
+    route = mob.route
+    if route.heading_x == 0 and route.heading_z == 0:
+        route.lane = 0.0
+    elif route.lane != 0 or _taken_lanes(mob, 0):
+        route.lane = _best_lane(mob)
 
 
 @kernel
@@ -124,7 +127,7 @@ def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
                 room = _clear_of(Vec(to_x, 0.0, to_z), 0.5 + half / 3, 0.5 + half / 3, side_x, side_z, sign, far, room)
             for y in range(math.floor(low) - 1, math.ceil(low + mob.box.height)):
                 block = terrain.block_at(cell_x, y, cell_z)
-                if (block.harms or block.freezes) and y >= math.floor(low):
+                if is_harmful(block) and y >= math.floor(low):
                     room = _clear_of(Vec(to_x, 0.0, to_z), 0.6 + half, 0.6 + half, side_x, side_z, sign, far, room)
                 for number in range(block.box_count if y + block.top > low + STEP * stands else 0):
                     box = terrain.box_of(block, number, cell_x, y, cell_z)

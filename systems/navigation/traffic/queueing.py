@@ -1,6 +1,7 @@
 """Waiting in a queue is not being stuck, but no mob waits for ever."""
 
 from ....ecs import kernel
+from ....terrain import length
 from .commuter import Commuter
 from .right_of_way import Meeting, advance_of
 
@@ -21,5 +22,6 @@ def bear_with_others(mob: Commuter, gains: bool) -> bool:
         route.stalled = route.retries = 0
     if mob.is_jostled and (route.stalled > BLOCKED_TICKS or route.held_up > LONGEST_WAIT):
         route.insists, route.held_up = INSIST_TICKS, min(route.held_up, LONGEST_WAIT + 2 * INSIST_TICKS)
-    # One who has been shoved back has ground to make up.
-    return route.held_up > 0 and not mob.met(Meeting.JOINS) and advance_of(mob) > CRAWL * route.cruise
+    # One who swerves gains no ground, and one who has been shoved back has some to make up.
+    speed = length(mob.velocity.x, 0.0, mob.velocity.z) if route.lane != 0 else advance_of(mob) * (route.held_up > 0)
+    return speed > CRAWL * route.cruise and not mob.met(Meeting.JOINS)

@@ -16,7 +16,7 @@ PUSH = 0.1  # the game gives 0.05, once from each side
 COINCIDENT = 0.01  # blocks
 SQUEEZE = 0.55  # of the distance at which they touch. Two that are this far to the side of each other can pass
 CORE = 0.58  # likewise. No nearer than this will one with right of way come
-SOFT, HARD, HARDEST = 2.5, 6.0, 1.5  # shoves, in a walker's own speeds, for a whole overlap; and their limit
+SOFT, HARD, HARDEST = 5.5, 13.0, 2.6  # times a walker's own thrust: its shoves at a whole overlap, and their limit
 OPPOSED, ALIKE = -0.3, 0.5  # cosines between two headings
 SAME_GOAL = 0.5  # blocks
 
@@ -29,7 +29,7 @@ class Meeting(IntEnum):
     GOES_ON = 2  # it has right of way, or room to squeeze past
     WAITS = 3  # it keeps its distance, and it is no fault of its route if it gains no ground
     JOINS = 4  # it presses in among those who have come to rest at its own goal
-    PRESSES = 5  # one of the two insists, so they pass however little room there is
+    PRESSES = 5  # it insists, and passes however little room there is
 
 
 @kernel
@@ -76,14 +76,16 @@ def _meet_walker(body: Entity, other: Entity, x: float, z: float, reach: float) 
     own, theirs = body.get(Route), other.get(Route)
     alike = own.heading_x * theirs.heading_x + own.heading_z * theirs.heading_z
     if alike < ALIKE and (own.insists or theirs.insists):
-        return Meeting.PRESSES
+        return Meeting.PRESSES if own.insists else Meeting.WAITS
     if alike >= OPPOSED:
         lead = -x * (own.heading_x + theirs.heading_x) - z * (own.heading_z + theirs.heading_z)
     elif _passes(x, z, own.heading_x - theirs.heading_x, own.heading_z - theirs.heading_z, reach):
         return Meeting.GOES_ON
     else:
         lead = advance_of(body) - advance_of(other)  # So once one of them is going backward, that settles it.
-    return Meeting.GOES_ON if lead > 0 or (lead == 0 and body.id < other.id) else Meeting.WAITS
+    if lead < 0 or (lead == 0 and body.id > other.id):
+        return Meeting.WAITS
+    return Meeting.PRESSES if own.insists else Meeting.GOES_ON
 
 
 @kernel
@@ -102,11 +104,15 @@ def advance_of(body: Entity) -> float:
 @kernel
 def shove_of(meeting: Meeting, body: Entity, other: Entity, x: float, z: float, reach: float) -> tuple[float, float]:
     """What a meeting adds to the body's velocity, along x and z. The rest is as for `meet`."""
+    if meeting == Meeting.PRESSES:
+        return 0.0, 0.0
     if meeting >= Meeting.GOES_ON:
         return _keep_distance(body.get(Route), meeting, x, z, reach)
     offset = max(abs(x), abs(z))
     strength = PUSH / (offset if offset > 1 else math.sqrt(offset)) if offset >= COINCIDENT else 0.0
-    if meeting == Meeting.MAKES_ROOM:
+    if is_under_way(body):  # The game's shove would fling one that has little grip, such as a flier, far off its route.
+        strength = min(strength, HARDEST * body.get(Route).thrust / max(offset, COINCIDENT))
+    elif meeting == Meeting.MAKES_ROOM:
         way = other.get(Route)
         along = x * way.heading_x + z * way.heading_z
         x, z = x - along * way.heading_x, z - along * way.heading_z
@@ -115,12 +121,9 @@ def shove_of(meeting: Meeting, body: Entity, other: Entity, x: float, z: float, 
 
 @kernel
 def _keep_distance(route: Route, meeting: Meeting, x: float, z: float, reach: float) -> tuple[float, float]:
-    """Unlike the game's shove, this grows with the overlap and with the mob's own speed, so it cannot be overrun."""
+    """Unlike the game's shove, this grows with the overlap and with the mob's own strength, so it cannot be overrun."""
     gap, waits = math.sqrt(x * x + z * z), meeting == Meeting.WAITS
-    strength = route.cruise * clamp(max(SOFT * (1 - gap / reach) * waits, HARD * (CORE - gap / reach)), 0.0, HARDEST)
-    if meeting == Meeting.PRESSES:
-        leftward = math.copysign(strength, z * route.heading_x - x * route.heading_z - COINCIDENT) / 3
-        return route.heading_z * leftward, -route.heading_x * leftward
+    strength = route.thrust * clamp(max(SOFT * (1 - gap / reach) * waits, HARD * (CORE - gap / reach)), 0.0, HARDEST)
     if gap < COINCIDENT:
         return -route.heading_x * strength * waits, -route.heading_z * strength * waits
     return -x / gap * strength, -z / gap * strength
