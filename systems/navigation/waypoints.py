@@ -5,7 +5,8 @@ import math
 from ...components import Mode, Move, Waypoint
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import kernel
-from ...terrain import Vec, distance
+from ...terrain import Terrain, Vec, distance
+from ..physics.ledges import is_safe_ground
 from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .open_set import NO_NODE, Node
@@ -55,4 +56,17 @@ def _can_pass_over(mob: NavAgent, before: Node, node: Node, after: Node) -> bool
     # In Beta, a mob passes over whatever waypoints are within twice its width.
     longest = 2 * mob.box.width + 1 if mob.navigator.mode == Mode.BETA else LONGEST_SHORTCUT
     level = start.y == node.y == end.y and node.move == Move.WALK and not (node.tight or after.tight or node.held)
-    return level and direct <= longest and leg_penalty(mob.search.profile, mob.terrain, start, False, end, True) == 0
+    if not (level and direct <= longest and _keeps_from_ledges(mob.terrain, start, end)):
+        return False
+    return leg_penalty(mob.search.profile, mob.terrain, start, False, end, True) == 0
+
+
+@kernel
+def _keeps_from_ledges(terrain: Terrain, start: Vec, end: Vec) -> bool:
+    """A body could hang over the corner of a pit, but then the lightest shove would send it in."""
+    steps = math.ceil(2 * distance(start, end))
+    for step in range(1, steps):
+        x, z = start.x + (end.x - start.x) * step / steps, start.z + (end.z - start.z) * step / steps
+        if not is_safe_ground(terrain, x, start.y, z):
+            return False
+    return True

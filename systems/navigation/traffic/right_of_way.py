@@ -16,7 +16,7 @@ PUSH = 0.1  # the game gives 0.05, once from each side
 COINCIDENT = 0.01  # blocks
 SQUEEZE = 0.55  # of the distance at which they touch. Two that are this far to the side of each other can pass
 CORE = 0.58  # likewise. No nearer than this will one with right of way come
-SOFT, HARD, HARDEST = 5.5, 13.0, 2.6  # times a walker's own thrust: its shoves at a whole overlap, and their limit
+SOFT, HARD, HARDEST = 4.5, 13.0, 2.6  # times a walker's own thrust: its shoves at a whole overlap, and their limit
 OPPOSED, ALIKE = -0.3, 0.5  # cosines between two headings
 SAME_GOAL = 0.5  # blocks
 
