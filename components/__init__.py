@@ -8,12 +8,14 @@ from .body import BoundingBox as BoundingBox
 from .body import Contact as Contact
 from .body import Footing as Footing
 from .body import Kind as Kind
+from .body import Load as Load
 from .body import Motion as Motion
 from .body import Order as Order
 from .body import Part as Part
 from .body import Parts as Parts
 from .body import Position as Position
 from .body import Rotation as Rotation
+from .body import Stature as Stature
 from .body import Velocity as Velocity
 from .counters import Ate as Ate
 from .counters import Counters as Counters

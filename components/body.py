@@ -72,6 +72,33 @@ class BoundingBox:
     obstructs: bool = True  # no block can be placed inside it
 
 
+@component
+class Stature:
+    """The full size of a mob whose box is smaller for now: it crouches, lies, or has no room. Otherwise that is 0."""
+
+    engine_only = True
+
+    share: Share = 1.0  # of its full height, which it means to have
+    width: Annotated[float, Interval(ge=0, le=MAX_SIZE)] = 0.0
+    height: Annotated[float, Interval(ge=0, le=MAX_SIZE)] = 0.0
+    eye_height: Offset = 0.0
+    lying: bool = False
+    was_pushable: bool = False  # before it lay down
+    waiting: bool = False  # for room; a further try is queued
+
+
+@component
+class Load:
+    """The mobs that a mob carries, with those on their backs. Only those that a wall could choke count."""
+
+    engine_only = True
+
+    width: float = 0.0  # of a box round them, which is centred on the carrier
+    height: float = 0.0  # from the carrier's feet
+    safe_fall_distance: float = 0.0  # the least of theirs, if it carries any
+    urged: bool = False  # its rider is driven or under orders, and so may ask for its full jump
+
+
 @record
 class Part:
     """A further box. Its place turns with the entity's yaw, but the box does not."""

@@ -50,6 +50,7 @@ class Navigator:
     chase_risk: Annotated[float, Interval(ge=0, le=1)] = 0.0  # the share of its full health that it spends on drops
     chase_caution: Annotated[float, Interval(ge=0, le=1024)] = 0.0  # points less, for each difficulty below hard
     own_jump: Annotated[float, Interval(ge=0, le=2)] = 2.0  # the most jump strength that it uses unless a rider asks
+    jumps_barriers: bool = False  # its long jumps may cross what it could not walk across
     trusts_trapdoors: bool = False  # it takes an open trapdoor over a hole for a floor
     penalties: Array[np.float32] = fixed(PATH_TYPES)  # the cost of entering each type of place; -1 forbids
 

@@ -91,6 +91,31 @@ class Impulse:
 
 
 @request
+class PostureChange:
+    """Give a mob a share of its full height and, with `moves`, put it at a place first."""
+
+    entity: int = 0
+    share: float = 0.0  # 0 keeps the share that it has
+    lies: bool = False  # it turns to `yaw`, and others do not push it
+    moves: bool = False
+    waited: bool = False  # it had no room, and this is a further try
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    yaw: float = 0.0
+
+
+@request
+class Misfit:
+    """A mob has appeared or grown at a place where it overlaps a block, or a block has appeared in it."""
+
+    entity: int = 0
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+
+@request
 class Dismount:
     """Get a rider off its vehicle."""
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .. import components as c
 from ..components.brain import Agenda, Brain, Claims, Group, Lists, MoreMemory
+from ..components.requests import PostureChange
 from ..components.utility import Ratings, Utility
 from ..ecs import Array, Column, World, kernel, layout_of, symbol
 from ..systems.relations import Kin
@@ -18,6 +19,7 @@ from .spawner import LinkedType
 MIND = (c.Goals, c.Tasks, Agenda, Brain, Group, Utility, Ratings)
 # A definition only says how these start.
 _ITS_OWN = (c.Kind, c.Position, c.Velocity, c.Rotation, c.Memory, MoreMemory, Lists, Claims)
+_SIZES = ("width", "height", "eye_height")
 # An entity can come by these in its life, so it keeps them whatever its type has.
 _KEPT = (*_ITS_OWN, c.Age, c.Allegiance, c.Inventory, c.LastHurt)
 
@@ -61,6 +63,8 @@ def refit(world: World, old: LinkedType, new: LinkedType) -> None:
     """Write what differs between the two. So what one entity has of its own stays, unless that very field changed."""
     rows = rows_of(world, new)
     babies = rows[world.storage.column(c.Age)["small"][rows]]
+    sizes = world.storage.column(c.BoundingBox)[rows]
+    _take_full_size(world, rows)
     _scale(world, babies, old.kin, -1)
     points = world.storage.column(c.Health)["points"][rows]
     for cls in [cls for cls in old.prefab if cls not in new.prefab and cls not in _KEPT]:
@@ -77,7 +81,28 @@ def refit(world: World, old: LinkedType, new: LinkedType) -> None:
         health = world.storage.column(c.Health)
         health["points"][rows] = np.minimum(points, health["maximum"][rows])
     _scale(world, babies, new.kin, 1)
+    if new.definition.is_mob:
+        _wait_for_room(world, rows, sizes)
     reset_minds(world, rows, new)
+
+
+def _take_full_size(world: World, rows: NDArray[Any]) -> None:
+    boxes, postures = world.storage.column(c.BoundingBox), world.storage.column(c.Stature)
+    low = np.intersect1d(rows[postures["height"][rows] > 0], world.rows(c.Stature))
+    for field in _SIZES:
+        boxes[field][low], postures[field][low] = postures[field][low], 0
+
+
+def _wait_for_room(world: World, rows: NDArray[Any], before: NDArray[Any]) -> None:
+    """Those that would be larger keep the size that they had, until `change_postures` finds them room."""
+    boxes, postures = world.storage.column(c.BoundingBox), world.storage.column(c.Stature)
+    waits = (boxes["width"][rows] > before["width"]) | (boxes["height"][rows] > before["height"])
+    waits |= postures["share"][rows] < 1
+    for field in _SIZES:
+        postures[field][rows[waits]] = boxes[field][rows[waits]]
+        boxes[field][rows[waits]] = np.minimum(boxes[field][rows[waits]], before[field][waits])
+    for entity in world.storage.ids[rows[waits]].tolist():
+        world.emit(PostureChange(entity))
 
 
 def forget(world: World, names: list[str]) -> None:
@@ -88,7 +113,7 @@ def forget(world: World, names: list[str]) -> None:
 
 
 def _scale(world: World, babies: NDArray[Any], kin: Kin, power: int) -> None:
-    for field in ("width", "height", "eye_height"):
+    for field in _SIZES:
         world.storage.column(c.BoundingBox)[field][babies] *= kin.baby_scale**power
     world.storage.column(c.Attributes)["speed"][babies] *= kin.baby_speed**power
 

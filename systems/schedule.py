@@ -7,7 +7,7 @@ from .items import pickup, transfer
 from .navigation import path_budget, route_requests
 from .navigation.following import doors, look_control, mount_control, path_following
 from .navigation.traffic import watching
-from .physics import boxes, impulses, projectiles, pushing, riding, things, travel
+from .physics import boxes, impulses, projectiles, pushing, resizing, riding, things, travel
 from .selection import brain, counters, goals, groups, mob_requests, poi_claims, utility
 from .sensing import neighbour_grid, poi_index, sensor_system
 from .spawning import breeding, expiry, summons
@@ -19,11 +19,13 @@ BUILT_IN = (
     # Sense and select
     *(sensor_system.run_sensors, goals.select_goals, brain.run_brains, groups.run_groups, utility.run_utilities),
     # Navigate
+    resizing.change_postures,
     *(mount_control.pass_routes_down, watching.watch_traffic, path_budget.grant_searches, route_requests.plan_routes),
     *(path_following.follow_routes, doors.shut_doors),
     *(impulses.apply_impulses, mount_control.pass_keys_down, look_control.turn_heads),
     # Physics
-    *(pushing.push, pushing.crush, projectiles.fly, travel.travel, things.move_things, riding.carry),
+    *(pushing.push, pushing.crush, projectiles.fly, travel.travel, resizing.clear_blocks),
+    *(things.move_things, riding.carry),
     # Life
     *(swapping.swap_blocks, transfer.take_items, transfer.hand_over, reservations.settle_reservations),
     *(riding.let_off, contacts.react_to_bodies),
@@ -32,6 +34,6 @@ BUILT_IN = (
     *(damage.deal_damage, effects.give_effects, death.die, loot.drop_loot),
     *(expiry.recover, pickup.gather_items, pickup.gather_experience, expiry.expire),
     *(summons.alert_kin, summons.answer_summons, summons.submit, breeding.mate, breeding.nourish, breeding.grow),
-    *(mob_requests.spread_word, mob_requests.shelter),
+    *(breeding.grow_up, mob_requests.spread_word, mob_requests.shelter),
     *(nature.fall_snow, editing.edit_blocks, updates.update_blocks, sky.turn_sky, external.report_shoves),
 )

@@ -17,7 +17,7 @@ from ...mobs.spawning.probing import holds_at
 from ...schema.toml import normal_name
 from ...systems.api.memories import ATTACK_TARGET
 from ...systems.api.mob import Mob
-from ...systems.navigation.path_queries import BODY, NavBody
+from ...systems.navigation.path_queries import BODY, NavBody, living_body
 from ...terrain import Terrain, Vec
 from ...terrain.positions import check_place, point
 from ..engine import Engine, HasWorld, require
@@ -99,6 +99,8 @@ def reach(
 
     if conditions and not breaks and has_doors(terrain) and not flood.profile.doors:
         notes.append(f"doors were left shut: it breaks them only when {' or '.join(conditions)}")
+    if not ways and body.navigator["jumps_barriers"][0]:
+        notes.append("its long jumps were not counted, and they can take it over a fence or a low wall")
     if not ways and (misfit := why_it_misfits(flood.profile, terrain, end)):
         notes.append(misfit)
     elif not ways and max_drop is None and _falls_in(Flood(*body), passable, starts, end):
@@ -114,7 +116,7 @@ def reach_map(sim: HasWorld, entity: int, max_range: float = math.inf, max_place
     """Every place that a living mob can get to as things stand, by a walk of no more than `max_range`."""
     require(sim.world, Mob, entity)
     world, rows = sim.world, [sim.world.row(entity)]
-    flood = Flood(*(world.storage.column(cls)[rows] for cls in BODY))
+    flood = Flood(*living_body(world, entity))
     start = np.array([point(world.storage.column(c.Position)[rows[0]].tolist())])
     complete = flood.run(sim.terrain, start, max_range, min(max_places, MAX_PLACES))
     within = flood.nodes["cost"] <= max_range

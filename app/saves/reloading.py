@@ -3,6 +3,7 @@
 from ...ecs import InputError
 from ...mobs import Library, check_type, hot_reload
 from ...schema.toml import Problems
+from ...systems.physics.resizing import change_postures
 from ..engine import Engine
 from .renumbering import PALETTE, renumber_blocks
 
@@ -60,6 +61,7 @@ def _change_over(engine: Engine, library: Library, changed: list[str]) -> None:
     spawner.follow(library)
     for name in living:
         hot_reload.refit(world, old[name], spawner.types[name])
+    engine.schedule.run(change_postures)
     hot_reload.forget(
         world, [name for name, holds in spawner.linker.memories.items() if memories.get(name, holds) != holds]
     )

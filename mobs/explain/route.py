@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from ...components import (
     Attributes,
     BoundingBox,
-    Effects,
     Ending,
     Kind,
     Mode,
@@ -30,10 +29,9 @@ from ...components import (
 from ...ecs import Cache, World
 from ...systems.navigation.nav_agent import LEAST_RANGE
 from ...systems.navigation.open_set import MAX_NODES
-from ...systems.navigation.path_queries import BODY, NavBody, search_paths, without_blocks
+from ...systems.navigation.path_queries import NavBody, living_body, search_paths, without_blocks
 from ...systems.navigation.route_requests import ORDER_NODES, footing_under
 from ...systems.navigation.search import Search
-from ...systems.physics.moving import JUMP_BOOST
 from ...terrain import Terrain, Vec
 from .obstacles import SMALL, ObstacleFinder, figure, spelt
 
@@ -87,16 +85,12 @@ def why_route_fails(world: World, entity: int) -> Callable[[], str] | None:
         return functools.partial(str, _why_stuck(world, entity))
     if status != Status.NO_ROUTE:
         return None
-    copies = (world.storage.column(cls)[[row]] for cls in (Route, Waypoints, Position, Effects, *BODY))
-    return functools.partial(_why_no_route, world, *copies)
+    copies = (world.storage.column(cls)[[row]] for cls in (Route, Waypoints, Position))
+    return functools.partial(_why_no_route, world, living_body(world, entity), *copies)
 
 
-def _why_no_route(world: World, routes: Any, paths: Any, feet: Any, effects: Any, *parts: Any) -> str:
-    route, path, body = routes[0], paths[0], NavBody(*parts).copy()
-    active = effects["active"][0, : effects["count"][0]]
-    boost = active["level"][active["name"] == JUMP_BOOST].sum()
-    body.attributes["jump_strength"] += 0.1 * boost
-    body.attributes["safe_fall_distance"] += boost
+def _why_no_route(world: World, body: NavBody, routes: Any, paths: Any, feet: Any) -> str:
+    route, path = routes[0], paths[0]
     ends = path["points"][[0, max(route["count"] - 1, 0)]]
     start, end = (tuple(float(path[axis]) + float(point[axis]) for axis in "xyz") for point in ends)
     goal = Vec(*(float(path[f"goal_{axis}"]) for axis in "xyz"))

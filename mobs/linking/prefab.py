@@ -21,13 +21,13 @@ from ..definitions.random_attributes import check_ranges
 Prefab = dict[type, NDArray[Any]]
 
 _BODY = (c.Kind, c.Position, c.Velocity, c.Rotation, c.BoundingBox, c.Contact, c.Footing, c.Burning)
-_MOB = (c.Attributes, c.Health, c.Breath, c.Controls, c.Equipment, c.Pose)
+_MOB = (c.Attributes, c.Health, c.Breath, c.Controls, c.Equipment, c.Pose, c.Stature, c.Load)
 _MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
 # The engine keeps these, and counts on what is in them.
 _INTERNAL = {
     *("Agenda", "Brain", "Claims", "Group", "Lists", "MoreMemory", "Ratings", "Utility"),
     *("Counters", "Goals", "Memory", "Route", "Tasks", "Waypoints"),
-    *("Effects", "Footing", "Identity", "Kind", "Parts", "Rider", "StartingGear"),
+    *("Effects", "Footing", "Identity", "Kind", "Load", "Parts", "Stature", "Rider", "StartingGear"),
 }
 
 
@@ -73,6 +73,8 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
                 )
             elif cls in _BODY + _MOB + _MIND:
                 raise InputError("no entity of this sort can go without it")
+    if c.Vehicle in fields and definition.is_mob:
+        fields[c.Navigator].setdefault("own_jump", c.Attributes().jump_strength)  # Any more is for a rider to ask.
     if effect := fields.get(c.Blow, {}).get("effect"):
         with blaming("components", "Blow", "effect"):
             effect_symbol(symbol_name(effect))

@@ -88,6 +88,8 @@ def take_poses(sim: Simulation, earlier: PoseBuffer | None) -> PoseBuffer:
     position, box, rotation, health = (
         world.storage.column(cls).take(rows) for cls in (c.Position, c.BoundingBox, c.Rotation, c.Health)
     )
+    lying = np.flatnonzero(_field(world, c.Stature, "lying", rows))  # Its pose lowers it, so it is not squashed too.
+    box["height"][lying] = _field(world, c.Stature, "height", rows[lying])
     instances = np.zeros((len(rows), INSTANCE.itemsize // 4), np.float32)
     fields, now = instances.view(INSTANCE)[:, 0], np.zeros(len(rows), TRANSFORM)
     for axis, start in zip("xyz", sim.terrain.origin, strict=True):

@@ -11,7 +11,7 @@ from ...terrain.geometry import body_box, cell_of, foot_of, grown, overlap
 from .. import sky
 from ..combat import death, melee
 from ..items import pickup
-from ..physics import riding
+from ..physics import loads
 from ..physics.collision import is_free
 from ..physics.currents import flow_at
 from ..physics.surroundings import ground_of
@@ -83,7 +83,13 @@ class Body(Taker):
     @kernel
     def rider(self) -> Self:
         """Whoever sits in its front seat. Ask whether it `exists`."""
-        return riding.first_rider(self)
+        return loads.first_rider(self)
+
+    @property
+    @kernel
+    def stack_size(self) -> tuple[float, float]:
+        """The width and the height, in blocks, of the space that it needs together with the mobs that ride on it."""
+        return loads.stack_size(self)
 
     # Places
 
@@ -109,9 +115,17 @@ class Body(Taker):
         return flow_at(self.terrain, x, y, z) if self.terrain.block_at(x, y, z).fluid else Vec(0.0, 0.0, 0.0)
 
     @kernel
-    def fits_at(self, place: Vec) -> bool:
-        """Whether its body would be clear of blocks and fluids with its feet at a place."""
-        return is_free(self.terrain, body_box(place, self.box.width, self.box.height), True)
+    def fits_at(self, place: Vec, width: float = 0.0, height: float = 0.0, wet: bool = False) -> bool:
+        """Whether its body, with any riders, would be clear of blocks and fluids with its feet at a place.
+
+        Args:
+            place: For its feet.
+            width: Of another body to ask about, in blocks. By default, its own.
+            height: Likewise.
+            wet: Fluids do not count.
+        """
+        own_width, own_height = self.stack_size
+        return is_free(self.terrain, body_box(place, width or own_width, height or own_height), not wet)
 
     @kernel
     def can_stand(self, place: Vec, width: float = 0.0, height: float = 0.0) -> bool:
@@ -126,8 +140,7 @@ class Body(Taker):
         floor = terrain.block_at(cell.x, cell.y - 1, cell.z)
         if not (terrain.has_cell(*cell) and floor.cube and floor.plain and floor.path == PathType.OPEN):
             return False
-        box = body_box(foot_of(cell), width or float(self.box.width), height or float(self.box.height))
-        return terrain.block_at(*cell).plain and is_free(terrain, box, True)
+        return terrain.block_at(*cell).plain and self.fits_at(foot_of(cell), width, height)
 
     @kernel
     def world_has(self, blocks: int) -> bool:
@@ -193,7 +206,7 @@ class Body(Taker):
 
     @kernel
     def dismount(self) -> None:
-        """Get it off whatever it rides."""
+        """Get it off whatever it rides, and onto the floor beside that if there is one."""
         self.emit(Dismount).rider = self.id
 
     @kernel

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from ...components import FOREVER, ItemStack, MemoryWrite, Motion, Task
+from ...components import FOREVER, ItemStack, MemoryWrite, Motion, Stature, Task
 from ...ecs import NOBODY, kernel
 from ...terrain import Vec
 from ...terrain.geometry import cell_of, foot_of
@@ -11,7 +11,7 @@ from ..combat import melee
 from ..combat.damage import armour_of
 from ..conditions import machine
 from ..navigation import random_position, straight_walk
-from ..physics import leaps
+from ..physics import leaps, postures
 from ..physics.ballistics import aim
 from ..physics.travel import keep_of, shallow_depth, speed_of
 from ..selection import counters
@@ -191,6 +191,18 @@ class Mob(Body, BaseMob):
     can_leap_to = leaps.can_leap_to
     lift_for = leaps.lift_for
     thrust = leaps.thrust
+
+    # Posture
+
+    @property
+    @kernel
+    def full_height(self) -> float:
+        """Its height when it stands upright, in blocks. `box.height` is less while it crouches or lies."""
+        return self.get(Stature).height or float(self.box.height)
+
+    crouch = postures.crouch
+    lie_down = postures.lie_down
+    stand_up = postures.stand_up
 
     # Fighting
 

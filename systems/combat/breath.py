@@ -1,6 +1,6 @@
 """Drowning, suffocating and freezing."""
 
-from ...components import Breath, Contact
+from ...components import Breath, Contact, Dismount, Rider
 from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
 from ...terrain import WATER, Box, cells_of, overlap
 from ..api.base_mob import BaseMob
@@ -36,7 +36,7 @@ def breathe(rows: Rows, mobs: Column[BaseMob], breath: Column[Breath], contact: 
             _use_air(mobs[row], lungs)
             _feel_cold(mobs[row], lungs)
         if contact[row].buried and not mobs[row].box.ghost and _is_smothered(mobs[row]):
-            mobs[row].hurt(1.0, IN_WALL)
+            _smother(mobs[row])
 
 
 @kernel
@@ -70,6 +70,15 @@ def _is_warm(mob: BaseMob) -> bool:
     for name in (worn.head, worn.chest, worn.legs, worn.feet):
         warm |= mob.rules.item(name).warm
     return warm
+
+
+@kernel
+def _smother(mob: BaseMob) -> None:
+    """One who rides a mob gets off instead. A boat or a cart holds its passenger."""
+    if mob.has(Rider) and mob.find(mob.get(Rider).vehicle).is_mob:
+        mob.emit(Dismount).rider = mob.id
+    else:
+        mob.hurt(1.0, IN_WALL)
 
 
 @kernel

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Difficulty, Health, Mode, Move, Navigator
+from ...components import Attributes, BoundingBox, Difficulty, Health, Load, Mode, Move, Navigator
 from ...components.navigation import PATH_TYPES
 from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record
 from ...terrain import PathType
 from ..api.base_mob import BaseMob
 from ..api.memories import ATTACK_TARGET
+from ..physics.loads import is_loaded, jump_strength_of, stack_size
 from ..physics.moving import JUMP_BOOST
 
 MAX_SPANS = 16_384
@@ -71,7 +72,8 @@ class NavProfile(Struct):
     @kernel
     def become(self, box: BoundingBox, attributes: Attributes, navigator: Navigator, jump_boost: int) -> None:
         self.half, self.height, self.step = box.width / 2, box.height, attributes.step_height
-        self.jump_strength, self.gravity = attributes.jump_strength + 0.1 * jump_boost, attributes.gravity
+        self.jump_strength = min(attributes.jump_strength, navigator.own_jump) + 0.1 * jump_boost
+        self.gravity = attributes.gravity
         self.jump = self.apex(1.0)
         self.drop = min(navigator.max_drop, attributes.safe_fall_distance + jump_boost)
         self.mode, self.ladders, self.doors = navigator.mode, navigator.ladders, navigator.doors
@@ -87,8 +89,14 @@ class NavProfile(Struct):
 
     @kernel
     def measure(self, mob: BaseMob) -> None:
-        """Become a living mob as it is now."""
+        """Become a living mob as it is now, with its riders."""
         self.become(mob.box, mob.attributes, mob.navigator, mob.effect(JUMP_BOOST))
+        if is_loaded(mob):
+            width, self.height = stack_size(mob)
+            self.half, self.jump_strength = width / 2, jump_strength_of(mob) + 0.1 * mob.effect(JUMP_BOOST)
+            self.jump = self.apex(1.0)
+            if mob.get(Load).width:
+                self.drop = min(self.drop, mob.get(Load).safe_fall_distance)
         self.drop += _further_drop(mob)
 
     @kernel
@@ -123,8 +131,8 @@ def _further_drop(mob: BaseMob) -> float:
 @kernel
 def can_borrow_route(mob: BaseMob, lender: BaseMob) -> bool:
     """Whether a route that was planned for one mob would do for another."""
-    alike = mob.kind.species == lender.kind.species and mob.box.width == lender.box.width
-    return alike and _further_drop(mob) >= _further_drop(lender)
+    alike = mob.kind.species == lender.kind.species and stack_size(mob) == stack_size(lender)
+    return alike and jump_strength_of(mob) >= jump_strength_of(lender) and _further_drop(mob) >= _further_drop(lender)
 
 
 @kernel

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...components import Attributes, BoundingBox, Health, Navigator
-from ...ecs import Array, Array2, Column, Struct, kernel
+from ...ecs import Array, Array2, Column, Struct, World, kernel
 from ...terrain import AIR, Terrain, Vec
-from .nav_profile import chase_drop
+from ..api.base_mob import BaseMob
+from .nav_profile import NavProfile, chase_drop
 from .open_set import MAX_NODES, NO_NODE
 from .search import Search, find_route, reverse_route
 
@@ -45,6 +46,25 @@ class NavBody(NamedTuple):
 @kernel
 def _chase_drop(navigator: Column[Navigator], health: Column[Health], difficulty: int) -> float:
     return chase_drop(navigator[0], health[0], difficulty)
+
+
+def living_body(world: World, entity: int) -> NavBody:
+    """The body that a mob plans for as it is now: with its riders, its effects and its chase."""
+    body, profile = (
+        NavBody(*(world.storage.column(cls)[[world.row(entity)]] for cls in BODY)),
+        world.resource(Search).profile,
+    )
+    with world.lock:
+        _measure(profile, world.view(BaseMob, entity))
+        body.box["width"], body.box["height"] = 2 * profile.half, profile.height
+        body.attributes["jump_strength"] = body.navigator["own_jump"] = profile.jump_strength
+        body.attributes["safe_fall_distance"] = body.navigator["max_drop"] = profile.drop
+    return body
+
+
+@kernel
+def _measure(profile: NavProfile, mob: BaseMob) -> None:
+    profile.measure(mob)
 
 
 def search_paths(

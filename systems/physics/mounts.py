@@ -3,7 +3,7 @@
 from ... import components as c
 from ...ecs import InputError, World, layout_of
 from ..api.body import Body
-from .riding import seat
+from .riding import take_seat
 
 
 def passengers(world: World, vehicle: int) -> list[int]:
@@ -38,4 +38,4 @@ def mount(world: World, rider: int, vehicle: int, aboard: list[int]) -> None:
     if number is None:
         raise InputError(f"entity {vehicle} has no free seat")
     world.storage.write(layout_of(c.Rider), [world.row(rider)], layout_of(c.Rider).pack(c.Rider(vehicle, number)))
-    seat(world.view(Body, rider))
+    take_seat(world.view(Body, rider))

@@ -4,13 +4,15 @@ import math
 
 from ...components import Attributes
 from ...components.body import MAX_SPEED
+from ...components.requests import Misfit
 from ...ecs import InputError, cold_kernel, kernel, symbol
-from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec, cells_of, clamp, grown
+from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec, body_box, cells_of, clamp, grown
 from ..api.base_body import BaseBody
 from ..blocks.calling import begin_reactions, meet_block
 from ..blocks.tables import LAND, STEP, TOUCH
 from .collision import collide
 from .currents import drift
+from .loads import stack_size
 from .surroundings import SKIN, block_of, floor_cell, floor_of, ground_of, is_sneaking, is_surveyed, survey
 
 FALL, VOID = symbol("fall"), symbol("void")
@@ -29,7 +31,7 @@ def prepare(body: BaseBody) -> None:
     if not is_surveyed(body):
         if not abs(position.x) + abs(position.y) + abs(position.z) <= 3 * MAX_COORDINATE:
             raise InputError("a system or a behaviour gave an entity a position that is NaN, infinite or huge")
-        survey(body)
+        _look_afresh(body)
     if not body.terrain.y0 - VOID_DEPTH <= position.y <= body.terrain.y1 + CEILING:
         if body.has(Attributes) and abs(position.y) < MAX_COORDINATE:
             body.hurt(4.0, VOID)
@@ -43,6 +45,19 @@ def prepare(body: BaseBody) -> None:
         drift(body, LAVA)
 
 
+@cold_kernel
+def _look_afresh(body: BaseBody) -> None:
+    """Physics lets a body walk on through a block that it overlaps, so a mob is first moved out of one."""
+    last, contact = body.footing, body.contact
+    has_grown = last.girth < body.box.width + body.box.height
+    was_clear_here = Vec(last.x, last.y, last.z) == body.feet and not contact.buried
+    survey(body)
+    if contact.buried and (has_grown or was_clear_here) and body.has(Attributes) and not body.box.ghost:
+        misfit = body.emit(Misfit)
+        misfit.entity = body.id
+        misfit.x, misfit.y, misfit.z = body.feet
+
+
 @kernel
 def move(body: BaseBody, step_height: float) -> None:
     """Move a body by its velocity."""
@@ -51,7 +66,8 @@ def move(body: BaseBody, step_height: float) -> None:
     if contact.sticky_across:
         wanted = Vec(wanted.x * contact.sticky_across, wanted.y * contact.sticky_up, wanted.z * contact.sticky_across)
         velocity.x = velocity.y = velocity.z = contact.sticky_across = contact.sticky_up = 0.0
-    made = _stay_inside(body, wanted) if body.box.ghost else collide(body, body.bounds, wanted, step_height)
+    box = body_box(body.feet, body.box.width, stack_size(body)[1])  # A lintel stops it for its riders too.
+    made = _stay_inside(body, wanted) if body.box.ghost else collide(body, box, wanted, step_height)
     stopped_x, stopped_z = abs(made.x - wanted.x) > 1e-7, abs(made.z - wanted.z) > 1e-7
     stopped_y = abs(made.y - wanted.y) > 1e-7
     contact.blocked, contact.on_ground = stopped_x or stopped_z, stopped_y and wanted.y < 0

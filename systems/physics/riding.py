@@ -4,14 +4,18 @@ import math
 
 import numpy as np
 
-from ...components import Contact, Controls, Dismount, External, Health, Rider, Vehicle
-from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, system
-from ...terrain import WATER, Vec
-from ..api.base_body import AnyBody, BaseBody
+from ...components import Attributes, Contact, Controls, Dismount, External, Health, Load, Rider, Vehicle
+from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, symbol, system
+from ...terrain import WATER, Vec, length
+from ..api.base_body import BaseBody
+from .loads import first_rider, stack_size
 from .moving import land
+from .room import find_room, plan_again, put_at
 from .surroundings import survey
 
+IN_WALL = symbol("in_wall")
 SEAT_SPACING = 0.8
+STEP_OFF = 1.0  # how far beyond its vehicle's side a rider looks for a floor
 _DEEPEST_LOOK = 64  # riders; one that sits higher than this lands as on ordinary ground
 
 
@@ -22,17 +26,13 @@ class Pile(Scratch):
         self.rows = np.zeros(rows, np.int32)
 
 
-@kernel
-def first_rider(vehicle: AnyBody) -> AnyBody:
-    """Whoever has the front seat. Ask whether it `exists`."""
-    rider = vehicle.find(vehicle.contact.rider)
-    is_on = rider.exists and rider.has(Rider) and rider.get(Rider).vehicle == vehicle.id
-    return rider if is_on else vehicle.find(0)
-
-
 @system(Phase.PHYSICS)
 def carry(rows: Rows, bodies: Column[BaseBody], riders: Column[Rider], pile: Pile) -> None:
     """Seat each rider once, after all that is under it."""
+    for row in rows:
+        vehicle = bodies[row].find(riders[row].vehicle)
+        if vehicle.exists and vehicle.has(Load):
+            _unload(vehicle.get(Load))
     for row in rows:
         body, height = bodies[row], 0
         while body.exists and body.has(Rider) and riders[body.row].seated_at != body.clock.tick:
@@ -66,6 +66,33 @@ def seat(body: BaseBody) -> None:
     body.contact.landed_from = vehicle.contact.landed_from
     if body.contact.landed_from:
         land(body, _lowest(vehicle), body.contact.landed_from)
+    if body.has(Attributes) and not (body.box.ghost or body.is_immune(IN_WALL)):
+        _weigh_on(_lowest(vehicle), body)
+
+
+@kernel
+def take_seat(body: BaseBody) -> None:
+    """Seat a new rider. Whatever walks under it plans again, for the larger body."""
+    vehicle = body.find(body.get(Rider).vehicle)
+    if vehicle.has(Load) and not first_rider(vehicle).exists:
+        _unload(vehicle.get(Load))
+    seat(body)
+    plan_again(_lowest(vehicle))
+
+
+@kernel
+def _unload(load: Load) -> None:
+    load.width, load.height, load.safe_fall_distance, load.urged = 0.0, 0.0, 0.0, False
+
+
+@kernel
+def _weigh_on(carrier: BaseBody, rider: BaseBody) -> None:
+    if carrier.has(Load):
+        load, (width, height), safe = carrier.get(Load), stack_size(rider), rider.get(Attributes).safe_fall_distance
+        offset = length(rider.position.x - carrier.position.x, 0.0, rider.position.z - carrier.position.z)
+        load.safe_fall_distance = min(load.safe_fall_distance, safe) if load.width else safe
+        load.width = max(load.width, round(1e6 * (width + 2 * offset)) / 1e6)
+        load.height = max(load.height, round(1e6 * (rider.position.y - carrier.position.y + height)) / 1e6)
 
 
 @kernel
@@ -92,5 +119,20 @@ def _throws_off(vehicle: BaseBody) -> bool:
 def let_off(requests: Requests[Dismount], world: World) -> None:
     for rider in requests["rider"].tolist():
         if world.has(rider, Rider):
+            _set_down(world.view(BaseBody, rider))
             world.discard(rider, Rider)
             world.get(rider, Contact).carried = False
+
+
+@kernel
+def _set_down(body: BaseBody) -> None:
+    """Put a rider on the floor by its vehicle's feet. With no floor near, it leaves from its seat."""
+    if body.has(External) or body.box.ghost:
+        return
+    base, (width, height) = _lowest(body), stack_size(body)
+    within_both = (min(width, base.box.width), min(height, base.box.height))
+    found, place = find_room(body.terrain, base.feet, within_both, (width, height), base.box.width / 2 + STEP_OFF, True)
+    if found:
+        put_at(body, place)
+    else:
+        body.footing.girth = 0.0  # So it is moved clear of blocks, as one that has just appeared is.

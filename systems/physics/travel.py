@@ -10,6 +10,7 @@ from ...ecs.jit.prefetching import upcoming
 from ...terrain.geometry import clamp, length, shifted
 from ..api.base_mob import BaseMob
 from .collision import is_free
+from .loads import jump_strength_of
 from .moving import JUMP_BOOST, move, prepare, rest_if_settled
 from .surroundings import block_of, ground_of, is_surveyed
 
@@ -178,7 +179,7 @@ def _jump(mob: BaseMob) -> None:
         velocity.y += SWIM_UP
     elif contact.on_ground and controls.jump_cooldown == 0:
         factor = block_of(mob).jump_factor if block_of(mob).jump_factor != 1 else ground_of(mob).jump_factor
-        strength = mob.attributes.jump_strength * factor + 0.1 * mob.effect(JUMP_BOOST)
+        strength = jump_strength_of(mob) * factor + 0.1 * mob.effect(JUMP_BOOST)
         controls.jump_cooldown = JUMP_DELAY
         if strength > 1e-5:
             velocity.y = strength

@@ -1,14 +1,22 @@
 """Breeding and growing up."""
 
-from ...components import Age, Bred, Mating, Nourishment
+from ...components import Age, Bred, Mating, Nourishment, Stature
 from ...components.relations import BABY_TICKS, LOVE_TICKS
-from ...ecs import Column, Phase, Requests, Rows, kernel, system
+from ...ecs import NOBODY, Column, Phase, Requests, Rows, kernel, request, system
 from ..api.memories import Holds, memory
 from ..api.mob import Mob
 from ..combat.effects import heal
+from ..physics.resizing import RETRY_TICKS, resize
 from ..sensing.allies import owner_of
 
 IS_PREGNANT = memory("is_pregnant", Holds.FLAG)
+
+
+@request
+class ComingOfAge:
+    """A baby is due to take its adult size."""
+
+    entity: int = NOBODY
 
 
 @system(Phase.LIFE, threads=True)
@@ -31,12 +39,34 @@ def fit_bodies_to_age(first: Mob, count: int) -> None:
 
 @kernel
 def _fit_body_to_age(mob: Mob) -> None:
-    age, box = mob.get(Age), mob.box
-    if age.small != (age.ticks_to_adult > 0):
-        age.small = not age.small
-        scale = mob.kin.baby_scale if age.small else 1 / mob.kin.baby_scale
-        box.width, box.height, box.eye_height = box.width * scale, box.height * scale, box.eye_height * scale
-        mob.attributes.speed *= mob.kin.baby_speed if age.small else 1 / mob.kin.baby_speed
+    age, scale = mob.get(Age), mob.kin.baby_scale
+    if age.small and not age.ticks_to_adult:
+        mob.emit(ComingOfAge).entity = mob.id
+    elif age.ticks_to_adult and not age.small:
+        mob.box.width, mob.box.height = mob.box.width * scale, mob.box.height * scale
+        _scale_the_rest(mob, scale, mob.kin.baby_speed)
+
+
+@system(Phase.LIFE, after=grow, precompile=False)
+def grow_up(due: Requests[ComingOfAge], mobs: Column[Mob]) -> None:
+    """A baby that has no room for its adult body stays a baby until it has."""
+    for baby in due:
+        mob = mobs[0].find(baby.entity)
+        if mob.exists and mob.has(Age) and mob.get(Age).small:
+            scale = 1 / mob.kin.baby_scale
+            if resize(mob, mob.box.width * scale, mob.box.height * scale):
+                _scale_the_rest(mob, scale, 1 / mob.kin.baby_speed)
+            else:
+                mob.get(Age).ticks_to_adult = RETRY_TICKS
+
+
+@kernel
+def _scale_the_rest(mob: Mob, scale: float, speed: float) -> None:
+    age, full = mob.get(Age), mob.get(Stature)
+    age.small = not age.small
+    mob.box.eye_height *= scale
+    mob.attributes.speed *= speed
+    full.width, full.height, full.eye_height = full.width * scale, full.height * scale, full.eye_height * scale
 
 
 @system(Phase.LIFE)

@@ -14,6 +14,7 @@ from mobkit import (
     Int32,
     Mob,
     Pace,
+    Planner,
     Progress,
     Radius,
     Span,
@@ -25,7 +26,7 @@ from mobkit import (
     kernel,
     written,
 )
-from mobkit.terrain import cell_of, foot_of
+from mobkit.terrain import cell_of, foot_of, length
 
 from ..common import is_on_ground, toward
 
@@ -115,7 +116,7 @@ class LongJump:
     class State:
         flight: Int32 = 0  # ticks
 
-    def can_start(self, mob: Mob, task: Task, state: State) -> bool:
+    def can_start(self, mob: Planner, task: Task, state: State) -> bool:
         if mob.contact.water_depth > 0:
             return mob.refuse("it is in water")
         if not is_on_ground(mob) or (self.behind_target and not has_target(mob)):
@@ -130,13 +131,17 @@ class LongJump:
                 place = foot_of(Cell(x, y + up, z))
                 if mob.can_stand(place) and _choose_landing(mob, task, place, state.flight):
                     return True
-        return mob.refuse("none of {} places within {} blocks had a floor and a clear arc", TRIES, self.radius)
+        return mob.refuse(
+            "none of {} places within {} blocks had a floor, a clear arc and no barrier before it", TRIES, self.radius
+        )
 
-    def tick(self, mob: Mob, task: Task, state: State) -> Progress:
+    def tick(self, mob: Planner, task: Task, state: State) -> Progress:
         here, flown, goal = mob.feet, task.ticks - self.windup, _top_of(mob, mob.place_of(task))
         if flown < 0:
             mob.look_at(goal, 30)
             return RUNNING if mob.contact.on_ground else FAILED
+        if flown == 0 and not _can_jump_to(mob, goal, state.flight):
+            return FAILED  # It was pushed, or blocks changed, as it crouched.
         if flown >= state.flight or (flown > 0 and not _is_airborne(mob)):
             mob.launch(Vec(0.0, mob.velocity.y, 0.0))
             return DONE
@@ -160,7 +165,7 @@ def _behind(mob: Mob, target: Mob, radius: int) -> Cell:
 
 
 @kernel
-def _choose_perch(mob: Mob, task: Task, blocks: int, radius: int, height: int, flight: int) -> bool:
+def _choose_perch(mob: Planner, task: Task, blocks: int, radius: int, height: int, flight: int) -> bool:
     """Choose fairly among those of some blocks that it can reach."""
     here, found = cell_of(mob.feet), 0
     for x in range(here.x - radius, here.x + radius + 1):
@@ -177,9 +182,30 @@ def _top_of(mob: Mob, place: Vec) -> Vec:
 
 
 @kernel
-def _choose_landing(mob: Mob, task: Task, place: Vec, flight: int) -> bool:
+def _choose_landing(mob: Planner, task: Task, place: Vec, flight: int) -> bool:
     goal = _top_of(mob, place)
-    if mob.distance_to(goal) < SHORTEST or not mob.can_leap_to(goal, flight):
+    if mob.distance_to(goal) < SHORTEST or not _can_jump_to(mob, goal, flight):
         return False
     mob.choose_place(task, place)
     return True
+
+
+@kernel
+def _can_jump_to(mob: Planner, goal: Vec, flight: int) -> bool:
+    return mob.can_leap_to(goal, flight) and (mob.navigator.jumps_barriers or _could_walk_to(mob, goal))
+
+
+@kernel
+def _could_walk_to(mob: Planner, goal: Vec) -> bool:
+    """In a straight line. So a jump crosses no fence, and one that is cut short ends in no lava or chasm."""
+    here = place = mob.feet
+    x, z, held = goal.x - here.x, goal.z - here.z, False
+    strides = math.ceil(length(x, 0.0, z))
+    mob.begin_planning()
+    for stride in range(1, strides + 1):
+        to_x, to_z = here.x + x * stride / strides, here.z + z * stride / strides
+        step = mob.try_stride(place, to_x, to_z, held)
+        if step.penalty < 0:
+            return False
+        place, held = Vec(to_x, step.y, to_z), step.held
+    return abs(place.y - goal.y) < 0.5

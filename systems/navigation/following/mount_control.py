@@ -2,7 +2,7 @@
 
 import math
 
-from ....components import Goals, Motion, Rider, Status, Vehicle
+from ....components import Goals, Load, Motion, Rider, Status, Vehicle
 from ....ecs import Column, Phase, Rows, kernel, system
 from ....terrain import Vec, clamp, turned
 from ...api.body import Body
@@ -42,6 +42,8 @@ def pass_routes_down(rows: Rows, mobs: Column[Mob], riders: Column[Rider]) -> No
         vehicle = _steered_by(rider)
         while vehicle.exists and vehicle.contact.carried and vehicle.has(Goals):
             vehicle = _steered_by(vehicle)  # In a stack, it is the lowest that walks.
+        if vehicle.exists and vehicle.has(Load):
+            vehicle.get(Load).urged |= wish.ordered or rider.controls.driven
         if not (vehicle.exists and vehicle.has(Goals)):
             if wish.status == Status.MOVING:
                 wish.status, wish.wanted, wish.ordered, wish.count = Status.STUCK, False, False, 0
