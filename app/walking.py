@@ -60,7 +60,7 @@ def _trapdoor_fallen_through(sim: Simulation, walker: int) -> str:
         return ""
     x, y, z = map(math.floor, cast(Any, sim.world.get(walker, Position)))
     for level in (y, y + 1):
-        block = sim.terrain.palette.blocks[sim.terrain.state_at(x, level, z)]
+        block: Any = sim.terrain.palette.blocks[sim.terrain.state_at(x, level, z)]
         if block["is_open"] and block["path"] == PathType.TRAPDOOR:
             return f"it takes the open trapdoor at {x}, {level}, {z} for a floor, and falls through"
     return ""

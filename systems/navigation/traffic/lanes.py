@@ -52,6 +52,8 @@ def _taken_lanes(mob: NavAgent, lanes: int) -> int:
 def _lanes_of(mob: NavAgent, near: Neighbour, along: float, right: float, room: float) -> int:
     """The lanes that another will take up as the two meet. None, if the mob follows it or is bound for it."""
     route, other, left = mob.route, mob.at(near.row), room
+    if other.contact.carried:
+        return 0  # It goes with its vehicle, which may be this mob.
     if is_under_way(other):
         theirs = other.get(Route)
         alike = theirs.heading_x * route.heading_x + theirs.heading_z * route.heading_z
@@ -110,7 +112,7 @@ def _best_lane(mob: NavAgent) -> float:
 @kernel
 def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
     """How much of a lane the terrain allows over the next block. The mob is `own` blocks right of its route."""
-    route, terrain, half = mob.route, mob.terrain, mob.box.width / 2
+    route, terrain, half, height = mob.route, mob.terrain, mob.stack_size[0] / 2, mob.stack_size[1]
     start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
     ahead_x, ahead_z, sign = route.heading_x, route.heading_z, math.copysign(1.0, wanted)
     side_x, side_z, room = -ahead_z * sign, ahead_x * sign, abs(wanted)
@@ -125,13 +127,13 @@ def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
             to_x, to_z = cell_x + 0.5 - x, cell_z + 0.5 - z
             if stands and not is_safe_ground(terrain, cell_x + 0.5, low, cell_z + 0.5):
                 room = _clear_of(Vec(to_x, 0.0, to_z), 0.5 + half / 3, 0.5 + half / 3, side_x, side_z, sign, far, room)
-            for y in range(math.floor(low) - 1, math.ceil(low + mob.box.height)):
+            for y in range(math.floor(low) - 1, math.ceil(low + height)):
                 block = terrain.block_at(cell_x, y, cell_z)
                 if is_harmful(block) and y >= math.floor(low):
                     room = _clear_of(Vec(to_x, 0.0, to_z), 0.6 + half, 0.6 + half, side_x, side_z, sign, far, room)
                 for number in range(block.box_count if y + block.top > low + STEP * stands else 0):
                     box = terrain.box_of(block, number, cell_x, y, cell_z)
-                    if box.y0 < low + mob.box.height and box.y1 > low + STEP * stands:
+                    if box.y0 < low + height and box.y1 > low + STEP * stands:
                         middle = Vec((box.x0 + box.x1) / 2 - x, 0.0, (box.z0 + box.z1) / 2 - z)
                         wide, deep = (box.x1 - box.x0) / 2 + half, (box.z1 - box.z0) / 2 + half
                         room = _clear_of(middle, wide, deep, side_x, side_z, sign, far, room)
