@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...components import BoundingBox, Goals, Route, Status
+from ...components import BoundingBox, Goals, LastHurt, Route, Status
 from ...mobs.explain.obstacles import figure, spelt
 from ...systems.api.memories import ATTACK_TARGET
 from ...systems.navigation.path_queries import without_blocks
@@ -41,6 +41,9 @@ def _judge_escape(subject: AuditSubject) -> Finding:
 def _judge_stuck(subject: AuditSubject) -> Finding | None:
     route, trail = subject.read(Route), subject.trail
     goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
+    hurt = subject.read(LastHurt)
+    if hurt["by"] and subject.sim.tick - hurt["tick"] < REST_TICKS:
+        return None  # Blows are knocking it back.
     if _has_joined_crowd(subject, goal, within) or _is_in_a_moving_queue(subject, goal):
         return None
     length = subject.way_to(goal, within)
