@@ -2,7 +2,7 @@
 
 from ...components import Ending, Mode
 from ...components.navigation import PATH_TYPES
-from ...ecs import cold_kernel, kernel
+from ...ecs import cold_kernel, kernel, symbol
 from ...systems.navigation.search import find_route, place_of
 from ...terrain import Vec, cell_of, distance
 from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
@@ -12,6 +12,7 @@ NEAR = 1.0  # a mob that is this close to its enclosure has not left it
 MOST_PLACES = 16_384  # in an enclosure
 LANDED_TICKS = 3
 COMMON_JUMP = 0.42  # a fence is built to hold this, so a stronger one is no way out
+SLEEP = symbol("sleep")
 
 
 @kernel
@@ -30,7 +31,7 @@ def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
 def _is_on_a_node(mob: AuditedMob) -> bool:
     """Whether it is where a route of its kind could end."""
     mode, contact = mob.navigator.mode, mob.contact
-    if mob.box.ghost or contact.buried:
+    if mob.box.ghost or contact.buried or mob.pose.action == SLEEP:  # A sleeper is judged by where it gets up.
         return False
     if contact.water_depth > 0:
         return contact.water_depth >= mob.box.height and (mode == Mode.SWIM or mode == Mode.AMPHIBIOUS)
