@@ -134,7 +134,7 @@ def _is_helpless(mob: AuditedMob, trails: Column[MobTrail]) -> bool:
         return True
     if mob.contact.carried and mob.has(Rider):
         vehicle = mob.find(mob.get(Rider).vehicle)
-        return not vehicle.is_mob or trails[vehicle.row].calm == 0
+        return not vehicle.is_mob or trails[vehicle.row].calm < CALM_TICKS
     return False
 
 
