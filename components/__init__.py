@@ -73,6 +73,7 @@ from .navigation import Ending as Ending
 from .navigation import Mode as Mode
 from .navigation import Move as Move
 from .navigation import Navigator as Navigator
+from .navigation import Refuge as Refuge
 from .navigation import Route as Route
 from .navigation import Status as Status
 from .navigation import Waypoint as Waypoint

@@ -52,6 +52,10 @@ class Navigator:
     own_jump: Annotated[float, Interval(ge=0, le=2)] = 2.0  # the most jump strength that it uses unless a rider asks
     jumps_barriers: bool = False  # its long jumps may cross what it could not walk across
     trusts_trapdoors: bool = False  # it takes an open trapdoor over a hole for a floor
+    cautious: bool = True  # it keeps out of fire, looks before it leaps, and keeps away from a danger that it knows of
+    seeks_air: bool = True  # it drops all else to get to air in time, or with gills, to water
+    max_dive: Annotated[float, Interval(ge=0, le=1e6)] = 0.0  # the blocks that it plans to go under water; 0 is any
+    resists_currents: bool = True  # it makes its way out of running water, and ashore if it floats idly
     penalties: Array[np.float32] = fixed(PATH_TYPES)  # the cost of entering each type of place; -1 forbids
 
 
@@ -72,13 +76,35 @@ class Ending(IntEnum):
     WALLED_OFF = 1  # every place that the mob can get to was tried
     OUT_OF_RANGE = 2
     OUT_OF_NODES = 3
+    UNSAFE = 4  # the way leads past a danger, or through a door that shuts one out
+
+
+class Refuge(IntEnum):
+    """What a mob has dropped all else to get to. The first are the most pressing."""
+
+    NONE = 0
+    AIR = 1
+    WATER = 2  # for one with gills
+    CALM = 3  # anywhere out of a current
+    BANK = 4
 
 
 @component
 class Route:
     """Where a mob is going, and how it is getting on."""
 
-    engine_only = ("granted", "count", "next", "asked_at", "heading_x", "heading_z", "cruise", "thrust", "lane")
+    engine_only = (
+        "granted",
+        "refuge",
+        "count",
+        "next",
+        "asked_at",
+        "heading_x",
+        "heading_z",
+        "cruise",
+        "thrust",
+        "lane",
+    )
 
     status: Status = Status.IDLE
     ending: Ending = Ending.REACHED  # of its latest search
@@ -88,6 +114,7 @@ class Route:
     ordered: bool = False  # by the user, so that goals leave it alone
     whim: bool = False  # the goal was picked at random, so anywhere toward it will do
     unfinished: bool = False  # the route goes on beyond its last waypoint
+    refuge: Refuge = Refuge.NONE  # while it is `MOVING`, its waypoints lead there and not to its goal
     count: Int8 = 0
     next: Int8 = 0
     retries: Int8 = 0  # searches since it last gained ground
@@ -140,6 +167,9 @@ class Waypoints:
     goal_z: float = 0.0
     searched_at: int = 0  # the tick
     found_at: int = 0  # earlier, if it took the route from another mob
+    escapes_at: int = 0  # having found no way to a refuge, it does not look again before this tick
+    dares_until: int = 0  # the tick until which it opens doors without listening for a danger
+    deterrent: int = 0  # the danger that made its latest search `UNSAFE`
     doors_open: Int8 = 0  # that it has opened and not yet shut
     doors: Column[Doorway] = fixed(MAX_OPEN_DOORS)
     revision: int = 0  # of the terrain when it searched

@@ -63,6 +63,8 @@ class Kin:
     first_ban: Int32 = 0
     bans: Int32 = 0
     allies: Int32 = NO_KINDS
+    prey: Int32 = NO_KINDS  # the types that it always hunts
+    friendly_fire: bool = False
     fooled_by: Int32 = EMPTY_LIST
     blind_when: Int32 = NO_CONDITION
     splits_into: Symbol = 0

@@ -118,6 +118,9 @@ class Spawnable:
     order: Order = Order.PAD
     gravity: float = 0.08
     keep: float = 0.98
+    thrust: float = 0.0
+    burst: float = 0.0  # the radius of its blast or its splash,
+    gust: float = 0.0  # or that within which a harmless blast throws a body far
 
 
 @record

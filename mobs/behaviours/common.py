@@ -1,8 +1,8 @@
 """What behaviours of many sorts share: steps, and tests that give their reasons."""
 
-from mobkit import DONE, FAILED, RUNNING, Answer, Mob, Progress, Task, Vec, kernel
+from mobkit import DONE, FAILED, RUNNING, Answer, Cell, Mob, Progress, Task, Vec, kernel
 from mobkit.components import FOREVER, Status
-from mobkit.terrain import length
+from mobkit.terrain import WATER, cell_of, foot_of, length
 
 REPATH_TICKS = 10
 
@@ -66,6 +66,20 @@ def toward(mob: Mob, goal: Vec, speed: float) -> Vec:
     x, y, z = goal.x - mob.position.x, goal.y - mob.position.y, goal.z - mob.position.z
     scale = speed / max(length(x, y, z), 1e-6)
     return Vec(x * scale, y * scale, z * scale)
+
+
+@kernel
+def nearest_water(mob: Mob, reach: int, depth: int) -> tuple[bool, Vec]:
+    """Whether there is water within some blocks to each side and below, and the nearest cell of it."""
+    here, best, found = cell_of(mob.feet), mob.feet, False
+    for x in range(here.x - reach, here.x + reach + 1):
+        for z in range(here.z - reach, here.z + reach + 1):
+            for y in range(here.y - depth, here.y + 2):
+                place = foot_of(Cell(x, y, z))
+                if mob.terrain.block_at(x, y, z).fluid == WATER:
+                    if not found or mob.distance_to(place) < mob.distance_to(best):
+                        best, found = place, True
+    return found, best
 
 
 @kernel

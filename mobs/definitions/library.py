@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...components import Motion
+from ...components import Cloud, Explosive, Motion
 from ...ecs import InputError, symbol, unknown
 from ...schema.toml import DATA, FileProblems, Problems, merged, normal_name, read_toml, validated
 from ...systems.api.parameters import schema_of
@@ -152,10 +152,19 @@ class Library(SourceStore):
             raise FileProblems("\n".join(definition.flaws))
         if definition.is_mob:
             return Spawnable(symbol(definition.name))
-        given = definition.table.components.get("Motion") or {}
-        source = definition.source_of("components", "Motion")
-        motion = Motion(**dict(validated(schema_of(Motion), given, source.file, f"{source.key}.components.Motion")))
-        return Spawnable(symbol(definition.name), motion.order, motion.gravity, motion.keep_up)
+        components = definition.table.components
+
+        def part(cls: Any) -> Any:
+            source, key = definition.source_of("components", cls.__name__), f"components.{cls.__name__}"
+            return validated(schema_of(cls), components.get(cls.__name__) or {}, source.file, f"{source.key}.{key}")
+
+        motion, has = part(Motion), {name for name, given in components.items() if given is not False}
+        kind = Spawnable(symbol(definition.name), motion.order, motion.gravity, motion.keep_up, motion.thrust)
+        if "Explosive" in has:
+            charge = part(Explosive)
+            kind.burst, kind.gust = (2 * charge.power, 0.0) if charge.hurts else (0.0, charge.power)
+        kind.burst = max(kind.burst, part(Cloud).radius) if "Cloud" in has else kind.burst
+        return kind
 
     def model_of(self, name: str, skinned: bool = False) -> str | Sketch:
         """What draws a type: the name of a built-in model, or the user's own model or skin."""

@@ -1,12 +1,13 @@
 """The keys of a mob's TOML that say how it stands with others."""
 
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from ...components.relations import BABY_TICKS
-from ...ecs import symbol
-from ...schema.toml import Name, Names, Problems, Schema
+from ...ecs import InputError, symbol
+from ...schema.toml import Name, Names, Problems, Schema, normal_name
 from ...systems.api.parameters import Ends
 from ...systems.linker import Linker
 from ...systems.relations import NO_KINDS, Ban, DamageRule, Kin, KinRows
@@ -55,10 +56,20 @@ class KinKeys(Schema):
     team: Name = ""
     allies: Names = []  # types or tags, while neither has a team
     cannot_attack: Annotated[list[BanTable], Field(max_length=32)] = []
+    friendly_fire: bool = False  # it shoots and roars whoever is in the way
     fooled_by: Names = []  # it notices whoever has one of these on their head at half the distance
     blind_when: str = ""  # a condition
     splits_into: Name = ""  # two to four of this type, when it dies
     damage_taken: Annotated[list[DamageTable], Field(max_length=32)] = []
+
+
+def _prey(targets: list[dict[str, Any]]) -> list[str]:
+    """The types that its targets name with no condition."""
+    hunts = [
+        entry for entry in targets if normal_name(entry.get("do")) == "nearest" and not {"when", "where"} & {*entry}
+    ]
+    lists = [entry.get("of") if isinstance(entry.get("of"), list) else [entry.get("of")] for entry in hunts]
+    return [normal_name(name) for names in lists for name in names or () if isinstance(name, str)]
 
 
 def link_kin(table: KinKeys, linker: Linker, rows: KinRows, problems: Problems) -> Kin:
@@ -84,7 +95,9 @@ def link_kin(table: KinKeys, linker: Linker, rows: KinRows, problems: Problems) 
                 setattr(bans[-1], key, link(getattr(row, key)))
     with problems.at("taming.items"):
         linker.items(table.taming.items if table.taming else [])
-    kin.is_pet = table.taming is not None
+    kin.is_pet, kin.friendly_fire = table.taming is not None, table.friendly_fire
+    with suppress(InputError):  # The target's own keys are checked, and blamed, as it is linked.
+        kin.prey = kinds(_prey(getattr(table, "targets", [])))
     kin.first_damage_rule, kin.damage_rules = len(rows.damage_rules), len(table.damage_taken)
     for index, taken in enumerate(table.damage_taken):
         rows.damage_rules.append(rule := DamageRule(minus=taken.minus, times=taken.times))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...components import Controls, Goals, Health, Kind, Route, Task, Tasks, Utility, Verdict
+from ...components import Controls, Goals, Health, Kind, Refuge, Route, Status, Task, Tasks, Utility, Verdict
 from ...components.brain import Agenda, Brain
 from ...components.mind import FLAGS
 from ...systems.api.behaviour import behaviours
@@ -27,6 +27,12 @@ _REASONS = {
     Verdict.FAILED: "it has just given up",
     Verdict.INTERRUPTED: "it was interrupted",
     Verdict.NOT_EVALUATED: "not evaluated yet",
+}
+_ESCAPES = {
+    Refuge.AIR: "is swimming for air",
+    Refuge.WATER: "is going back to water before it dries out",
+    Refuge.CALM: "is making its way out of a current",
+    Refuge.BANK: "is swimming for the bank",
 }
 
 
@@ -265,6 +271,8 @@ class _Witness:
             return "the mob is dead"
         if self.world.get(self.entity, Controls).driven:
             return "the mob is being driven"
+        if route.refuge and route.status == Status.MOVING:
+            return f"the mob {_ESCAPES[route.refuge]}"
         if route.ordered:
             return "the mob is under orders"
         return "its controls were taken, by a rider or by a behaviour that has since ended"

@@ -85,6 +85,10 @@ def why_route_fails(world: World, entity: int) -> Callable[[], str] | None:
         return functools.partial(str, _why_stuck(world, entity))
     if status != Status.NO_ROUTE:
         return None
+    if world.get(entity, Route).ending == Ending.UNSAFE:
+        danger = world.get(entity, Waypoints).deterrent
+        name = f"{world.get(danger, Kind).name} #{danger}" if world.has(danger, Kind) else f"#{danger}"
+        return functools.partial(str, f"the way there leads to {name}, which is a danger to it")
     copies = (world.storage.column(cls)[[row]] for cls in (Route, Waypoints, Position))
     return functools.partial(_why_no_route, world, living_body(world, entity), *copies)
 
@@ -152,6 +156,11 @@ class _Inquiry:
             return fault
         nodes = np.asarray(search.open_set.nodes)[: search.open_set.count]
         places = np.column_stack([nodes[axis] for axis in "xyz"])
+        if dive := failure.body.navigator["max_dive"][0]:
+            diver = failure.body.copy()
+            diver.navigator["max_dive"] = 0
+            if self._route(self.terrain, diver)[1] == Ending.REACHED:
+                return f"the way there is under water for more than the {figure(dive)} blocks that its breath allows"
         abler = (self._barrier(finder, places, *relaxed) for relaxed in self._abler_bodies())
         cause = next(filter(None, abler), "") or finder.toward(route[-1], goal)
         cause = cause or f"no move that it can make leads on from {spelt(route[-1])}"
@@ -185,6 +194,7 @@ class _Inquiry:
             yield (terrain := without_blocks(terrain, shut)), body
         box["width"], box["height"] = np.minimum(box["width"], SMALL[0]), np.minimum(box["height"], SMALL[1])
         navigator["penalties"] = navigator["penalties"].clip(0)
+        navigator["max_dive"] = 0
         navigator["floats"] = navigator["ladders"] = navigator["full_throttle"] = True
         navigator["max_drop"] = attributes["safe_fall_distance"] = terrain.size.y
         walks = navigator["mode"][0] < Mode.SWIM

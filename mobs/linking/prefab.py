@@ -20,6 +20,7 @@ from ..definitions.random_attributes import check_ranges
 
 Prefab = dict[type, NDArray[Any]]
 
+_AIR_PER_BLOCK = 25  # ticks. A hard swim takes 10
 _BODY = (c.Kind, c.Position, c.Velocity, c.Rotation, c.BoundingBox, c.Contact, c.Footing, c.Burning)
 _MOB = (c.Attributes, c.Health, c.Breath, c.Controls, c.Equipment, c.Pose, c.Stature, c.Load)
 _MIND = (c.Memory, c.Goals, c.Tasks, c.Gaze, c.Navigator, c.Route, c.Waypoints)
@@ -75,6 +76,8 @@ def build_prefab(definition: Definition, problems: Problems) -> Prefab:
                 raise InputError("no entity of this sort can go without it")
     if c.Vehicle in fields and definition.is_mob:
         fields[c.Navigator].setdefault("own_jump", c.Attributes().jump_strength)  # Any more is for a rider to ask.
+    if fields.get(c.Navigator):
+        fields[c.Navigator].setdefault("max_dive", _max_dive(definition, fields[c.Navigator], fields[c.Breath]))
     if effect := fields.get(c.Blow, {}).get("effect"):
         with blaming("components", "Blow", "effect"):
             effect_symbol(symbol_name(effect))
@@ -127,6 +130,10 @@ def _navigator(definition: Definition) -> dict[str, Any]:
     given = _given(definition.table.navigation)
     mode = layout_of(c.Navigator).fields["mode"].encode(given.get("mode", "walk"))
     penalties = dict(DEFAULT_PENALTIES)
+    if given.get("cautious", True):
+        penalties[PathType.DAMAGE_CAUTIOUS] = -1.0
+        if "fire" not in definition.table.immune:
+            penalties[PathType.DAMAGE_FIRE] = -1.0
     if mode in (c.Mode.SWIM, c.Mode.AMPHIBIOUS):
         penalties |= {PathType.WATER: 0.0, PathType.WATER_BORDER: 0.0}
     if mode == c.Mode.LAVA:
@@ -135,6 +142,13 @@ def _navigator(definition: Definition) -> dict[str, Any]:
     penalties |= {path_type(name): penalty for name, penalty in given.get("penalties", {}).items()}
     defaults = {"floats": floats or not definition.table.goals}
     return defaults | given | {"mode": mode, "penalties": list(penalties.values())}
+
+
+def _max_dive(definition: Definition, navigator: dict[str, Any], breath: dict[str, Any]) -> float:
+    """A land mob plans a dive on less than half of its air, so that it can always turn back."""
+    lungs = c.Breath(**breath)
+    drowns = not lungs.gills and "drown" not in definition.table.immune and navigator.get("seeks_air", True)
+    return max(lungs.capacity, 1) / _AIR_PER_BLOCK if drowns and navigator["mode"] < c.Mode.AMPHIBIOUS else 0.0
 
 
 def _immunity(name: str, blocks: list[str]) -> int:

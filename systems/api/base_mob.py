@@ -18,6 +18,7 @@ from ...components import (
     Memory,
     Navigator,
     Pose,
+    Refuge,
     Route,
     Status,
 )
@@ -179,6 +180,8 @@ class BaseMob(BaseBody):
         if not (0 <= pace <= MAX_PACE and 0 <= within <= MAX_COORDINATE):
             raise ValueError("walk_to takes a pace from 0 to 100, and a distance `within` of 0 or more")
         route = self.route
+        if route.status != Status.MOVING:
+            route.refuge = Refuge.NONE
         route.x, route.y, route.z = goal
         route.pace, route.within, route.status, route.retries, route.doubted = pace, within, Status.MOVING, 0, False
         route.whim = False
@@ -193,9 +196,9 @@ class BaseMob(BaseBody):
 
     @kernel
     def stop_walking(self) -> None:
-        """Drop its route, unless that came from an order such as `sim.walk_to`."""
+        """Drop its route, unless that came from an order such as `sim.walk_to`, or it `is_escaping`."""
         route = self.route
-        if self.walking and not route.ordered:
+        if self.walking and not (route.ordered or self.is_escaping):
             route.status, route.wanted, route.count, route.next = Status.IDLE, False, 0, 0
 
     @property
@@ -203,6 +206,12 @@ class BaseMob(BaseBody):
     def walking(self) -> bool:
         """Whether it is on its way. With no route to its goal, it still walks as near as it can get."""
         return self.route.status == Status.MOVING or self.route.next < self.route.count
+
+    @property
+    @kernel
+    def is_escaping(self) -> bool:
+        """Whether it has dropped all else to get to the `Refuge` in `route.refuge`, such as air or the bank."""
+        return self.route.refuge != Refuge.NONE and self.route.status == Status.MOVING
 
     @property
     @kernel

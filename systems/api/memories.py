@@ -52,6 +52,8 @@ def _shipped() -> dict[str, Holds]:
 
 ATTACK_TARGET = memory("attack_target", Holds.ENTITY)
 """The memory of whom a mob means to attack. `mob.target` reads it."""
+KNOWN_DANGER = memory("known_danger", Holds.ENTITY)
+"""The memory of whom a mob's routes keep away from, and open no door to. `flee`, `avoid` and `panic` write it."""
 
 _SPAN = 2**16  # three of these fit a float exactly, with room for cells well outside the terrain
 LEAST_CELL = 2**40  # every packed cell is above this, and every id below

@@ -3,16 +3,16 @@
 from typing import Self
 
 from ...components import FOREVER, ItemStack, MemoryWrite, Motion, Stature, Task
-from ...ecs import NOBODY, kernel
+from ...ecs import NO_ROW, NOBODY, kernel
 from ...terrain import Vec
 from ...terrain.geometry import cell_of, foot_of
 from ...terrain.voxels import MAX_SIDE
-from ..combat import melee
+from ..combat import line_of_fire, melee
 from ..combat.damage import armour_of
 from ..conditions import machine
 from ..navigation import random_position, straight_walk
+from ..navigation.safety import hazards
 from ..physics import leaps, postures
-from ..physics.ballistics import aim
 from ..physics.travel import keep_of, shallow_depth, speed_of
 from ..selection import counters
 from ..sensing import targeting
@@ -189,6 +189,8 @@ class Mob(Body, BaseMob):
     can_walk_straight_to = straight_walk.clear_walk
     back_away = straight_walk.back_away
     can_leap_to = leaps.can_leap_to
+    lands_safely = hazards.lands_safely
+    glides_safely = hazards.glides_safely
     lift_for = leaps.lift_for
     thrust = leaps.thrust
 
@@ -207,6 +209,8 @@ class Mob(Body, BaseMob):
     # Fighting
 
     can_attack = targeting.can_attack
+    spares = line_of_fire.spares
+    in_line_of_fire = line_of_fire.in_line_of_fire
     in_reach = melee.in_reach
     strike = melee.strike
     swing = melee.swing
@@ -218,7 +222,7 @@ class Mob(Body, BaseMob):
 
     @kernel
     def shoot(self, projectile: int, at: Vec, speed: float, inaccuracy: float = 0.0) -> bool:
-        """Shoot from its eyes, on the lower arc that passes through a point.
+        """Shoot from its eyes, on the lower arc through a point, unless one that it `spares` is in the way.
 
         Args:
             projectile: An `EntityType` parameter, such as "arrow".
@@ -227,16 +231,20 @@ class Mob(Body, BaseMob):
             inaccuracy: As in the game, where a skeleton's is 6 on normal.
 
         Returns:
-            False if the point is out of range at that speed, and nothing was shot.
+            False if nothing was shot: the point is out of range at that speed, or it has held its fire. Try again
+            in a few ticks. If `in_line_of_fire` names someone, it must move first, or they must.
         """
         kind, start = self.registry.kinds[projectile], self.eyes
-        offset = Vec(at.x - start.x, at.y - start.y, at.z - start.z)
-        reaches, velocity = aim(offset, speed, kind.gravity, kind.keep, kind.order)
-        if reaches:
-            shot, spread = self.spawn(kind.name, start), _SPREAD * inaccuracy * speed
-            shot.owner = self.id
-            shot.velocity_x = velocity.x + spread * (self.random() - self.random())
-            shot.velocity_y = velocity.y + spread * (self.random() - self.random())
-            shot.velocity_z = velocity.z + spread * (self.random() - self.random())
-            self.swing()
-        return reaches
+        reaches, true = line_of_fire.launch_toward(kind, start, at, speed)
+        if not reaches or line_of_fire.bystander_row(self, kind, start, true, at) != NO_ROW:
+            return False
+        spread = _SPREAD * inaccuracy * speed
+        x = true.x + spread * (self.random() - self.random())
+        y = true.y + spread * (self.random() - self.random())
+        z = true.z + spread * (self.random() - self.random())
+        if line_of_fire.bystander_row(self, kind, start, Vec(x, y, z), at) != NO_ROW:
+            return False
+        shot = self.spawn(kind.name, start)
+        shot.owner, shot.velocity_x, shot.velocity_y, shot.velocity_z = self.id, x, y, z
+        self.swing()
+        return True

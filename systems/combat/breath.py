@@ -4,12 +4,14 @@ from ...components import Breath, Contact, Dismount, Rider
 from ...ecs import NOBODY, Column, Int32, Phase, Requests, Rows, kernel, request, symbol, system
 from ...terrain import WATER, Box, cells_of, overlap
 from ..api.base_mob import BaseMob
+from ..navigation.nav_profile import WATER_BREATHING
+from ..navigation.safety.reflexes import LOOK_TICKS, watch_water
 from ..physics.collision import POWDER_SNOW
 from ..physics.surroundings import block_of
 from ..physics.travel import FROZEN
 from .damage import deal_damage
 
-DROWN, IN_WALL, FREEZE, WATER_BREATHING = map(symbol, ("drown", "in_wall", "freeze", "water_breathing"))
+DROWN, IN_WALL, FREEZE = map(symbol, ("drown", "in_wall", "freeze"))
 
 
 @request
@@ -52,6 +54,8 @@ def _use_air(mob: BaseMob, lungs: Breath) -> None:
         if lungs.air <= -20:
             lungs.air = 0
             mob.hurt(2.0, DROWN)
+    if (choking or mob.contact.water_depth > 0) and (mob.clock.tick + mob.id) % LOOK_TICKS == 0:
+        watch_water(mob, lungs, choking)
 
 
 @kernel

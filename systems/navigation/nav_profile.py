@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Difficulty, Health, Load, Mode, Move, Navigator
+from ...components import Attributes, BoundingBox, Breath, Difficulty, Health, Load, Mode, Move, Navigator
 from ...components.navigation import PATH_TYPES
-from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record
+from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record, symbol
 from ...terrain import PathType
 from ..api.base_mob import BaseMob
 from ..api.memories import ATTACK_TARGET
@@ -16,6 +16,7 @@ from ..physics.moving import JUMP_BOOST
 
 MAX_SPANS = 16_384
 FORBIDDEN = -1.0
+WATER_BREATHING = symbol("water_breathing")
 
 
 @record
@@ -47,11 +48,14 @@ class MoveResult(NamedTuple):
 class NavProfile(Struct):
     half: float  # of its width
     height: float
+    eye_height: float
     step: float
     jump: float  # the height of its jump
     jump_strength: float
     gravity: float
     drop: float
+    max_dive: float
+    dived: float  # as it sets out
     mode: int
     floats: bool
     ladders: bool
@@ -64,6 +68,7 @@ class NavProfile(Struct):
     count: int
     met_narrow: bool  # the last move passed a block that leaves room beside it
     met_door: bool  # or a door that it could swing
+    met_hazard: bool  # or a forbidden place, which it may cross only to get out of one
 
     def __init__(self) -> None:
         self.penalties = np.zeros(PATH_TYPES)
@@ -75,6 +80,7 @@ class NavProfile(Struct):
         self.jump_strength = min(attributes.jump_strength, navigator.own_jump) + 0.1 * jump_boost
         self.gravity = attributes.gravity
         self.jump = self.apex(1.0)
+        self.eye_height, self.max_dive, self.dived = box.eye_height, navigator.max_dive, 0.0
         self.drop = min(navigator.max_drop, attributes.safe_fall_distance + jump_boost)
         self.mode, self.ladders, self.doors = navigator.mode, navigator.ladders, navigator.doors
         self.floats = navigator.floats or navigator.mode == Mode.AMPHIBIOUS or navigator.mode == Mode.BETA
@@ -98,6 +104,8 @@ class NavProfile(Struct):
             if mob.get(Load).width:
                 self.drop = min(self.drop, mob.get(Load).safe_fall_distance)
         self.drop += _further_drop(mob)
+        self.max_dive *= not mob.effect(WATER_BREATHING)
+        self.dived = self.max_dive * (1 - mob.get(Breath).air / max(mob.get(Breath).capacity, 1))
 
     @kernel
     def apex(self, factor: float) -> float:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...components import Move
-from ...ecs import Array, Column, Int32, Struct, kernel, layout_of, record
+from ...ecs import Array, Column, Float32, Int32, Struct, kernel, layout_of, record
 from ...ecs.declarations.records import untouched
 
 MAX_NODES = 2**18
@@ -22,6 +22,7 @@ class Node:
     y: float = 0.0
     z: float = 0.0
     cost: float = 0.0  # from the start
+    dived: Float32 = 0.0  # the blocks' worth of breath that it has used
     parent: Int32 = NO_NODE
     untried: Int32 = 0  # a bit for each direction
     bucket: Int32 = 0
@@ -30,6 +31,7 @@ class Node:
     tight: bool = False
     held: bool = False
     door: bool = False
+    in_hazard: bool = False  # it was reached through a forbidden place
     visited: bool = False
 
 

@@ -50,6 +50,7 @@ def worst_penalty(profile: NavProfile, types: int, escaping: int) -> float:
             penalty = profile.penalties[kind]
             if penalty < 0 and not escaping >> kind & 1:
                 return FORBIDDEN
+            profile.met_hazard |= penalty < 0
             worst = max(worst, ESCAPE if penalty < 0 else penalty)
         kind += 1
     return worst

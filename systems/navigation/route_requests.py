@@ -4,12 +4,14 @@ import math
 
 from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
-from ...ecs import Column, Phase, Rows, kernel, system
+from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
 from ...terrain import Terrain, Vec, distance
 from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .nav_profile import can_borrow_route
 from .path_budget import WORTH_SHARING, grant_searches, guide_slot
+from .safety.dangers import FRESH_TICKS, keep_back, lets_danger_in, list_dangers
+from .safety.escapes import plan_escape
 from .search import find_route, place_of
 from .waypoints import add_waypoint, store_route
 
@@ -29,8 +31,13 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
         route = mob.route
         if route.granted and route.wanted and not _waits_for_guide(mob):
             route.wanted, route.searched = False, 0
+            if mob.is_escaping:
+                plan_escape(mob)
+                continue
             mob.search.profile.measure(mob)
-            if not ((route.doubted and _still_holds(mob)) or _failed_lately(mob) or _joins_guide(mob)):
+            if list_dangers(mob):
+                _search_warily(mob)
+            elif not ((route.doubted and _still_holds(mob)) or _failed_lately(mob) or _joins_guide(mob)):
                 _search(mob)
             route.status = Status.MOVING if route.ending == Ending.REACHED else Status.NO_ROUTE
             route.ordered &= mob.walking
@@ -53,10 +60,22 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
 def _search(mob: NavAgent) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
     search_between(mob, mob.feet, mob.goal, ORDER_NODES)
+    if search.dangers.deterrent and search.ending != Ending.REACHED:
+        keep_back(mob)
     route.ending, route.searched = search.ending, route.searched + search.open_set.count
     path.goal_x, path.goal_y, path.goal_z = mob.goal
     path.searched_at, path.found_at, path.revision = mob.clock.tick, mob.clock.tick, mob.terrain.revision
     store_route(mob)
+
+
+@cold_kernel
+def _search_warily(mob: NavAgent) -> None:
+    """A danger moves, so no older route or failure is worth anything."""
+    _search(mob)
+    if lets_danger_in(mob):
+        _search(mob)
+    mob.search.dangers.count = mob.search.dangers.deterrent = 0
+    mob.waypoints.dares_until = mob.clock.tick + FRESH_TICKS
 
 
 @kernel
@@ -85,7 +104,7 @@ def _still_holds(mob: NavAgent) -> bool:
 def _failed_lately(mob: NavAgent) -> bool:
     """Whether its last search failed for much the same goal, and is still worth believing."""
     route, age = mob.route, mob.clock.tick - mob.waypoints.searched_at
-    if route.ending == Ending.REACHED or route.ordered or route.whim:
+    if route.ending == Ending.REACHED or route.ending == Ending.UNSAFE or route.ordered or route.whim:
         return False
     if distance(mob.goal, mob.searched_for) > SAME_GOAL:
         return False
@@ -165,6 +184,7 @@ def _can_guide(guide: NavAgent, mob: NavAgent) -> bool:
     if not (guide.exists and guide.has(Route)) or guide.route.granted or guide.route.count == 0:
         return False
     alike = can_borrow_route(mob, guide)
+    alike &= guide.route.ending != Ending.UNSAFE
     if not (alike and guide.route.within <= mob.route.within and distance(guide.searched_for, mob.goal) < 0.5):
         return False
     age = mob.clock.tick - guide.waypoints.found_at

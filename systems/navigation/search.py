@@ -10,10 +10,12 @@ import math
 
 from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
-from ...terrain import Terrain, Vec, distance, is_clear, length
+from ...terrain import PathType, Terrain, Vec, distance, is_clear, length
 from .moves import climb, level_move
 from .nav_profile import MoveResult, NavProfile
 from .open_set import MAX_NODES, NO_NODE, SAME_PLACE, Node, OpenSet
+from .safety.refuges import shortfall
+from .safety.risks import Dangers, danger_penalty, dived_at
 from .sidesteps import sidesteps_from
 from .walk_evaluator import settle
 
@@ -27,12 +29,15 @@ STRAIGHT, LEVEL, ONTO_LATTICE, VERTICAL, EVERY_WAY, SIDESTEPS = 15, 255, 256, 3 
 GREED = 1.4  # the weight of the estimate: routes come out a few per cent longer, and many times sooner
 SIDESTEP_DELAY = 6.0  # the detour on the lattice that is worth more than squeezing by
 SIDESTEP_COST = 0.3
+HAZARD_COST = 1000.0  # so that one who starts in a forbidden place takes the shortest way out
 _NEVER = 1e30
 
 
 class Search(Scratch):
     profile: NavProfile
     open_set: OpenSet
+    dangers: Dangers
+    refuge: int  # if not 0, it looks for the nearest such `Refuge`, in place of the goal
     goal_x: float
     goal_y: float
     goal_z: float
@@ -40,9 +45,10 @@ class Search(Scratch):
     greed: float
     last: int  # the node at the end of the route
     ending: Ending
+    is_out: bool  # of any forbidden place that it started in, and so will cross no more of it
 
     def __init__(self) -> None:
-        self.profile, self.open_set = NavProfile(), OpenSet()
+        self.profile, self.open_set, self.dangers = NavProfile(), OpenSet(), Dangers()
 
     @property
     @kernel
@@ -80,13 +86,22 @@ def find_route(
         node = open_set.nodes[index]
         if not node.visited:
             node.visited = True
+            if node.in_hazard and search.is_out:
+                node.untried = 0
+                continue
+            if index and not (node.in_hazard or search.is_out):
+                search.is_out = True
+                nearest = math.inf if open_set.nodes[node.parent].in_hazard else nearest
             if index and distance(place_of(node), centre) > reach:
                 node.untried, search.ending = 0, Ending.OUT_OF_RANGE
                 continue
             gap = distance(place_of(node), search.goal)
+            if search.refuge:
+                gap = shortfall(search.refuge, search.profile, terrain, node, search.goal)
             if gap < nearest - SAME_PLACE:
                 nearest, search.last = gap, index
-            if gap < within + search.profile.half + 1.5 and _arrives(search, terrain, index, gap):
+            is_near = gap < within + search.profile.half + 1.5
+            if gap == 0 if search.refuge else is_near and _arrives(search, terrain, index, gap):
                 search.ending = Ending.REACHED
                 return
             node.untried = _directions(search.profile, terrain, node)
@@ -109,9 +124,13 @@ def _begin(search: Search, terrain: Terrain, start: Vec, goal: Vec, within: floa
         search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
     search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF
     y, held = (start.y, True) if profile.mode >= Mode.SWIM else settle(profile, terrain, start)
+    if profile.mode == Mode.SWIM and not terrain.block_around(Vec(start.x, y + 0.5, start.z)).fluid:
+        # One that has come up for air sets out from just under the surface.
+        y = math.floor(y - 0.5) + 0.5 if terrain.block_around(Vec(start.x, y - 0.5, start.z)).fluid else y
     open_set.count = open_set.waiting = 0
     node = open_set.nodes[open_set.add(start.x, y, start.z)]
     node.cost, node.parent, node.move, node.held, node.tight, node.door = 0.0, NO_NODE, Move.WALK, held, False, False
+    node.dived, node.in_hazard, search.is_out = profile.dived, False, False
     open_set.push(0, 0.0)
 
 
@@ -151,9 +170,9 @@ def _expand(search: Search, terrain: Terrain, index: int) -> None:
                 next_score = score
         direction += 1
     node.untried ^= 1 << best
-    profile.met_narrow = False
+    profile.met_narrow = profile.met_hazard = False
     if profile.mode < Mode.SWIM and UPWARD[best]:
-        _offer(search, index, node.x, node.z, climb(profile, terrain, place_of(node), int(UPWARD[best])), 0.0)
+        _offer(search, terrain, index, node.x, node.z, climb(profile, terrain, place_of(node), int(UPWARD[best])), 0.0)
     else:
         _try(search, terrain, index, Vec(x + ACROSS[best], node.y + UPWARD[best], z + ALONG[best]), 0.0)
     if profile.met_narrow and profile.mode != Mode.BETA:
@@ -202,17 +221,26 @@ def _try(search: Search, terrain: Terrain, index: int, end: Vec, extra: float) -
     profile, node = search.profile, search.open_set.nodes[index]
     end = _levelled(profile, end)
     if not _is_known(search, node, end):
-        _offer(search, index, end.x, end.z, level_move(profile, terrain, place_of(node), node.held, end), extra)
+        profile.met_hazard = False
+        step = level_move(profile, terrain, place_of(node), node.held, end)
+        _offer(search, terrain, index, end.x, end.z, step, extra)
 
 
 @kernel
-def _offer(search: Search, parent: int, x: float, z: float, step: MoveResult, extra: float) -> int:
+def _offer(search: Search, terrain: Terrain, parent: int, x: float, z: float, step: MoveResult, extra: float) -> int:
     """Record a way to a place, if it is the best so far. Returns the place's node, or NO_NODE."""
     open_set = search.open_set
     if step.penalty < 0:
         return NO_NODE
-    before = open_set.nodes[parent]
-    cost = before.cost + length(x - before.x, step.y - before.y, z - before.z) + step.penalty + extra
+    before, end, dived, risk = open_set.nodes[parent], Vec(x, step.y, z), 0.0, 0.0
+    stride = distance(place_of(before), end)
+    if search.profile.max_dive and terrain.palette.path_types >> PathType.WATER.value & 1:
+        dived = dived_at(search.profile, terrain, before, end, stride)
+    if search.dangers.count:
+        risk = danger_penalty(search.dangers, terrain, place_of(before), end)
+    if risk < 0 or dived > search.profile.max_dive:
+        return NO_NODE
+    cost = before.cost + stride + step.penalty + extra + risk + HAZARD_COST * search.profile.met_hazard
     cost += 2.0 * (step.move == Move.JUMP and step.y <= before.y)  # Going round beats hopping over.
     index = open_set.find(x, z, step.y - SAME_PLACE, step.y + SAME_PLACE)
     if index == NO_NODE:
@@ -220,7 +248,8 @@ def _offer(search: Search, parent: int, x: float, z: float, step: MoveResult, ex
     node = open_set.nodes[index]
     if cost < node.cost and not node.visited:
         node.cost, node.parent, node.move, node.held, node.door = cost, parent, step.move, step.held, step.door
-        node.tight = step.tight or extra > 0 or search.profile.met_narrow
+        node.tight, node.dived = step.tight or extra > 0 or search.profile.met_narrow, dived
+        node.in_hazard = search.profile.met_hazard
         open_set.push(index, cost + _estimate(search, x, step.y, z))
     return index
 

@@ -6,6 +6,7 @@ from ...ecs import kernel
 from ...terrain import LAVA, Block, Box, Vec, distance, length
 from ..api.base_mob import BaseMob
 from ..physics.collision import is_free
+from .safety.hazards import meets_hazard
 
 STRIDE = 0.4
 MOST_DROP = 1.0
@@ -42,7 +43,7 @@ def walk_straight(mob: BaseMob, x: float, z: float) -> Vec:
     for stride in range(1, strides + 1):
         ahead = Vec(here.x + x * stride / strides, place.y, here.z + z * stride / strides)
         y = _floor_under(mob, ahead)
-        if math.isnan(y):
+        if math.isnan(y) or meets_hazard(mob, Vec(ahead.x, y, ahead.z)):
             break
         knee, crown = min(y, place.y) + mob.attributes.step_height + 0.01, max(y, place.y) + mob.box.height
         if not is_free(mob.terrain, Box(ahead.x - half, knee, ahead.z - half, ahead.x + half, crown, ahead.z + half)):

@@ -3,6 +3,7 @@
 from ...ecs import kernel
 from ...terrain import Vec, body_box
 from ..api.base_mob import BaseMob
+from ..navigation.safety.hazards import meets_hazard
 from .collision import is_free
 from .loads import stack_size
 from .travel import AIR_CONTROL, KEEP_INPUT, KEEP_UP, speed_of
@@ -25,7 +26,7 @@ def lift_for(mob: BaseMob, rise: float, ticks: int) -> float:
 
 @kernel
 def can_leap_to(mob: BaseMob, goal: Vec, ticks: int) -> bool:
-    """Whether an arc that takes this many ticks is clear of blocks and fluids, and comes down on a place."""
+    """Whether an arc that takes this many ticks is clear of blocks, fluids and harm, and comes down on a place."""
     here = mob.feet
     width, height = stack_size(mob)
     y, up = here.y, lift_for(mob, goal.y - here.y, ticks)
@@ -34,6 +35,6 @@ def can_leap_to(mob: BaseMob, goal: Vec, ticks: int) -> bool:
     for tick in range(1, ticks):
         y, up, share = y + up, (up - mob.attributes.gravity) * KEEP_UP, tick / ticks
         place = Vec(here.x + (goal.x - here.x) * share, y, here.z + (goal.z - here.z) * share)
-        if not is_free(mob.terrain, body_box(place, width, height), True):
+        if not is_free(mob.terrain, body_box(place, width, height), True) or meets_hazard(mob, place):
             return False
     return up < 0

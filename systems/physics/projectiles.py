@@ -3,12 +3,13 @@
 import math
 
 from ...components import Cloud, Explosive, External, Projectile
-from ...ecs import NO_ROW, Column, Phase, Rows, kernel, symbol, system
+from ...ecs import NO_ROW, Column, Phase, Rows, kernel, system
 from ...terrain import MISS, Vec, cast_move, hit_box
 from ...terrain.geometry import grown, length, point_box, swept, yaw_of
 from ..combat.clouds import splash
 from ..combat.damage import is_mob
 from ..combat.explosions import detonate
+from ..combat.line_of_fire import GENEROSITY, PROJECTILE, rides_with
 from .boxes import box_count, nth_box, touches
 from .collision import is_free
 from .motion import Thing, take_steps
@@ -16,9 +17,7 @@ from .moving import prepare
 from .surroundings import survey
 from .travel import travel
 
-GENEROSITY = 0.3  # an entity's boxes count as this much bigger all round
 STANDOFF = 0.05  # how far short of a block it stops
-PROJECTILE = symbol("projectile")
 
 
 class Shot(Thing):
@@ -74,6 +73,7 @@ def _first_victim(shot: Shot, start: Vec, end: Vec, nearest: float) -> tuple[flo
     for near in grid.near(path):
         other = shot.at(near.row)
         spared = other.row == shot.row or (other.row == owner.row and not projectile.left_owner)
+        spared |= owner.exists and other.row != owner.row and rides_with(owner, other)
         if other.alive and not (spared or projectile.spent or other.is_immune(PROJECTILE)):
             for number in range(box_count(other)):
                 fraction = hit_box(start, end, grown(nth_box(other, number), GENEROSITY, GENEROSITY, GENEROSITY))

@@ -51,7 +51,7 @@ def denied_flags(mob: Mob) -> int:
         return -1
     if mob.controls.driven or is_steered(mob):
         return MOVE | LOOK | JUMP
-    return MOVE if mob.route.ordered else 0
+    return MOVE if mob.route.ordered or mob.is_escaping else 0
 
 
 @cold_kernel

@@ -1,5 +1,7 @@
 """Attacking from a distance."""
 
+import math
+
 from mobkit import (
     ATTACK_TARGET,
     DONE,
@@ -7,6 +9,7 @@ from mobkit import (
     Cell,
     Distance,
     EntityType,
+    Holds,
     Int32,
     Mob,
     Pace,
@@ -17,20 +20,34 @@ from mobkit import (
     Vec,
     behaviour,
     kernel,
+    memory,
     written,
 )
 from mobkit.components import Difficulty
-from mobkit.terrain import cell_of, foot_of
+from mobkit.terrain import cell_of, distance, foot_of, is_clear
 
 from ..common import face_target
 
 REPATH_TICKS, STRAFE_TICKS = 15, 20
 SIDESTEP = 2.0
+HOLDS_FIRE_FOR = memory("holds_fire_for", Holds.ENTITY)
+HOLD_TICKS = 3  # before it tries again
+TRIES, STRIDE = 6, 1.2  # places that it considers to get a clear line, each this many blocks further off
+POINT_BLANK, STANDOFF = 2.5, 0.75  # the nearest that it goes for a clear line: in blocks, and as a share of its range
+RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear line
 
 
-@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], known_as="RangedAttackGoal, RangedBowAttackGoal")
+@behaviour(
+    flags=["move", "look"],
+    needs=[ATTACK_TARGET],
+    writes=[HOLDS_FIRE_FOR],
+    known_as="RangedAttackGoal, RangedBowAttackGoal",
+)
 class Shoot(Pursues):
-    """Closes to within range of its target, and shoots on the arc that will hit where the target stands."""
+    """Closes to within range of its target, and shoots on the arc that will hit where the target stands.
+
+    While someone that it spares is in the line, it remembers `holds_fire_for`, and moves to where the line is clear.
+    """
 
     projectile: EntityType = written("arrow")
     launch_speed: Pace = 1.6  # blocks a tick
@@ -59,18 +76,51 @@ class Shoot(Pursues):
             return RUNNING  # A line of sight is dear, and would change nothing.
         if mob.distance_to(target.feet) > self.range or not mob.can_see(target):
             if repaths:
+                mob.forget(HOLDS_FIRE_FOR)
                 mob.walk_to(target.feet, self.speed, 1.0)
             return RUNNING
-        if not self.strafes:
+        steps_aside = mob.walking and mob.remembers(HOLDS_FIRE_FOR)
+        if not (self.strafes or steps_aside):
             mob.stop_walking()
-        elif shifts:
+        elif shifts and not steps_aside:
             state.is_reversed ^= mob.chance(0.3)
             _strafe(mob, target, -1 if state.is_reversed else 1, self.range / 2, self.speed)
         if state.shoots_in <= 0:
-            state.shoots_in, (x, y, z) = self.interval, target.feet
+            mark = Vec(target.position.x, target.position.y + target.box.height / 2, target.position.z)
             inaccuracy = self.inaccuracy + self.aim_step * (Difficulty.NORMAL.value - mob.environment.difficulty)
-            mob.shoot(self.projectile, Vec(x, y + target.box.height / 2, z), self.launch_speed, max(inaccuracy, 0.0))
+            if mob.shoot(self.projectile, mark, self.launch_speed, max(inaccuracy, 0.0)):
+                state.shoots_in = self.interval
+                mob.forget(HOLDS_FIRE_FOR)
+                return RUNNING
+            state.shoots_in, other = HOLD_TICKS, mob.in_line_of_fire(self.projectile, mark, self.launch_speed, mob.feet)
+            if other.exists:
+                mob.remember(HOLDS_FIRE_FOR, other.id, STRAFE_TICKS)
+                if not steps_aside:
+                    _step_aside(mob, self, mark, other)
         return RUNNING
+
+
+@kernel
+def _step_aside(mob: Mob, shot: Shoot, mark: Vec, other: Mob) -> None:
+    """Make for somewhere near that has a clear line, or else spread out.
+
+    Archers who close in stand in each other's way, so it does that only to get past one who is at its target.
+    """
+    target, fallback, gap = mob.target, mob.feet, mob.distance_to(mob.target.feet)
+    is_in_melee = other.kind.name != mob.kind.name and other.distance_to(target.feet) < POINT_BLANK
+    least = min(gap, POINT_BLANK if is_in_melee else STANDOFF * shot.range)
+    for attempt in range(1, TRIES + 1):
+        angle = math.tau * mob.random()
+        place = mob.walk_straight(attempt * STRIDE * math.cos(angle), attempt * STRIDE * math.sin(angle))
+        eyes, gap = Vec(place.x, place.y + mob.box.eye_height, place.z), distance(place, target.feet)
+        if least <= gap <= shot.range and is_clear(mob.terrain, eyes, target.eyes):
+            if not mob.in_line_of_fire(shot.projectile, mark, shot.launch_speed, place).exists:
+                mob.walk_to(place, shot.speed)
+                return
+            if (gap < distance(fallback, target.feet)) == is_in_melee:
+                fallback = place
+    if mob.chance(RESTLESSNESS):
+        mob.walk_to(fallback, shot.speed)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from mobkit import (
     DONE,
+    KNOWN_DANGER,
     RUNNING,
     Cell,
     Chance,
@@ -26,20 +27,21 @@ from mobkit import (
     wanted,
     written,
 )
-from mobkit.terrain import WATER, cell_of, distance, foot_of
+from mobkit.terrain import cell_of, distance, foot_of
 
-from ..common import knows_place
+from ..common import knows_place, nearest_water
 
 WITHDREW_FROM = memory("withdrew_from", Holds.CELL)
 
 PANIC_TICKS = 40  # after a hit
+WARY_TICKS, FEAR_TICKS = 200, 1200  # how long it keeps clear of what it has avoided, and of what it has fled
 REPATH_TICKS = 20
 SHADE_TRIES = 10
 
 
-@behaviour(flags=["move"], known_as="PanicGoal, AnimalPanic")
+@behaviour(flags=["move"], writes=[KNOWN_DANGER], known_as="PanicGoal, AnimalPanic")
 class Panic(WalksOnce):
-    """Runs about after being hurt, and makes for water when on fire."""
+    """Runs about after being hurt, away from whoever did it, and makes for water when on fire."""
 
     speed: Pace = 1.25
 
@@ -50,26 +52,29 @@ class Panic(WalksOnce):
         return mob.damage_type(hurt.cause).panics or mob.refuse("damage by {:name} causes no panic", hurt.cause)
 
     def start(self, mob: Mob, task: Task) -> None:
-        found, place = _nearest_water(mob) if mob.burning.ticks_left > 0 else (False, mob.feet)
+        attacker = mob.find(mob.last_hurt.by)
+        _beware(mob, attacker, PANIC_TICKS)
+        found, place = nearest_water(mob, 5, 1) if mob.burning.ticks_left > 0 else (False, mob.feet)
         if not found:
-            found, place = mob.random_place(5, 4)
+            away = _away_from(mob, attacker.feet if attacker.alive else mob.feet)
+            found, place = mob.random_place(5, 4, Taste.ANYWHERE, away)
         if found:
             mob.walk_to(place, self.speed)
 
 
 @kernel
-def _nearest_water(mob: Mob) -> tuple[bool, Vec]:
-    here, best, nearest = cell_of(mob.feet), mob.feet, 100.0
-    for x in range(here.x - 5, here.x + 6):
-        for z in range(here.z - 5, here.z + 6):
-            for y in range(here.y - 1, here.y + 2):
-                place = foot_of(Cell(x, y, z))
-                if mob.terrain.block_at(x, y, z).fluid == WATER and distance(mob.feet, place) < nearest:
-                    best, nearest = place, distance(mob.feet, place)
-    return nearest < 100, best
+def _beware(mob: Mob, other: Mob, ticks: int) -> None:
+    """Have its routes keep away from another. To run from its own kind is only play, unless that one has hurt it."""
+    if other.alive and other.is_mob and (other.kind.name != mob.kind.name or other.id == mob.last_hurt.by):
+        mob.remember(KNOWN_DANGER, other.id, ticks)
 
 
-@behaviour(flags=["move"], known_as="AvoidEntityGoal")
+@kernel
+def _away_from(mob: Mob, threat: Vec) -> Vec:
+    return Vec(mob.position.x - threat.x, 0.0, mob.position.z - threat.z)
+
+
+@behaviour(flags=["move"], writes=[KNOWN_DANGER], known_as="AvoidEntityGoal")
 class Avoid(Walks):
     """Keeps away from some kinds of entity."""
 
@@ -86,6 +91,7 @@ class Avoid(Walks):
         return mob.choose(task, mob.find_nearest(wanted(self.of, self.range, combat=True, where=self.where)))
 
     def start(self, mob: Mob, task: Task) -> None:
+        _beware(mob, mob.find(task.subject), WARY_TICKS)
         _run_from(mob, mob.find(task.subject).feet, self.speed)
 
     def tick(self, mob: Mob, task: Task) -> Progress:
@@ -96,7 +102,7 @@ class Avoid(Walks):
         return RUNNING
 
 
-@behaviour(flags=["move"], known_as="SetWalkTargetAwayFrom")
+@behaviour(flags=["move"], writes=[KNOWN_DANGER], known_as="SetWalkTargetAwayFrom")
 class Flee(WalksOnce):
     """Runs from the entity or cell in a memory, while that is within range."""
 
@@ -105,6 +111,7 @@ class Flee(WalksOnce):
     range: Distance = 8.0
 
     def can_start(self, mob: Mob, task: Task) -> bool:
+        _beware(mob, mob.recall_entity(self.memory), FEAR_TICKS)  # even one that is not yet near enough to run from
         return knows_place(mob, self.memory, self.range)
 
     def start(self, mob: Mob, task: Task) -> None:
@@ -114,9 +121,8 @@ class Flee(WalksOnce):
 @kernel
 def _run_from(mob: Mob, threat: Vec, pace: float) -> None:
     """Set out for a random place on the side away from a threat."""
-    here = mob.feet
-    found, place = mob.random_place(16, 7, Taste.ANYWHERE, Vec(here.x - threat.x, 0.0, here.z - threat.z))
-    if found and distance(place, threat) > distance(here, threat):
+    found, place = mob.random_place(16, 7, Taste.ANYWHERE, _away_from(mob, threat))
+    if found and distance(place, threat) > mob.distance_to(threat):
         mob.walk_to(place, pace)
 
 

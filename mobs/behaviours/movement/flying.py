@@ -22,6 +22,16 @@ from ..common import toward
 
 EASING = 0.2  # the share of the difference from the wanted velocity that a flier makes up in a tick
 REAIM_RANGE = 3.0
+LOOK_AHEAD = 3  # ticks
+
+
+class Glides:
+    """Gives a behaviour a `stop` that halts the mob if it would coast into harm."""
+
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
+        velocity, ticks = mob.velocity, 1 / (1 - mob.inertia)
+        if not mob.glides_safely(Vec(velocity.x * ticks, velocity.y * ticks, velocity.z * ticks)):
+            mob.launch(Vec(0.0, 0.0, 0.0))
 
 
 @behaviour()
@@ -42,7 +52,7 @@ class Flutter:
 
 
 @behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], known_as="VexChargeAttackGoal")
-class Charge:
+class Charge(Glides):
     """Flies or swims straight at where its target was, and hits it if they touch."""
 
     speed: Pace = 0.5  # blocks a tick
@@ -55,7 +65,8 @@ class Charge:
             return False
         if mob.distance_to(mob.target.feet) <= self.nearest:
             return mob.refuse("its target is within {} blocks, which is too near", self.nearest)
-        return mob.chance(self.chance)
+        there = mob.target.eyes
+        return mob.chance(self.chance) and mob.glides_safely(toward(mob, there, mob.distance_to(there)))
 
     def start(self, mob: Mob, task: Task) -> None:
         mob.choose_place(task, mob.target.eyes)
@@ -70,13 +81,12 @@ class Charge:
             return False
         if mob.distance_to(target.feet) < REAIM_RANGE:
             x, y, z = target.eyes
-            _ease(mob, toward(mob, Vec(x, y - mob.box.height / 2, z), self.speed))
-            return True
+            return _ease(mob, toward(mob, Vec(x, y - mob.box.height / 2, z), self.speed))
         return _fly_on(mob, task, self.speed)
 
 
 @behaviour(flags=["move"], known_as="VexRandomMoveGoal, RandomFloatAroundGoal")
-class Drift:
+class Drift(Glides):
     """Now and then, floats straight to an empty place that is near. It is for fliers."""
 
     speed: Pace = 0.1  # blocks a tick
@@ -103,13 +113,16 @@ class Drift:
 
 @kernel
 def _fly_on(mob: Mob, task: Task, speed: float) -> bool:
-    """Make for the task's cell. False once it is there."""
+    """Make for the task's cell. False once it is there, or has stopped short of harm."""
     goal = mob.place_of(task)
-    _ease(mob, toward(mob, goal, speed))
-    return mob.distance_to(goal) > max(speed, 0.5)
+    return _ease(mob, toward(mob, goal, speed)) and mob.distance_to(goal) > max(speed, 0.5)
 
 
 @kernel
-def _ease(mob: Mob, velocity: Vec) -> None:
+def _ease(mob: Mob, velocity: Vec) -> bool:
+    """Come nearer to a velocity. If that would take it into harm, it halts, and this is false."""
     old, keep, (x, y, z) = mob.velocity, 1 - EASING, velocity
-    mob.launch(Vec(keep * old.x + EASING * x, keep * old.y + EASING * y, keep * old.z + EASING * z))
+    x, y, z = keep * old.x + EASING * x, keep * old.y + EASING * y, keep * old.z + EASING * z
+    is_safe = mob.glides_safely(Vec(LOOK_AHEAD * x, LOOK_AHEAD * y, LOOK_AHEAD * z))
+    mob.launch(Vec(x * is_safe, y * is_safe, z * is_safe))
+    return is_safe

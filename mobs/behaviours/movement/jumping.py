@@ -26,11 +26,14 @@ from mobkit import (
     kernel,
     written,
 )
+from mobkit.components import Mode
 from mobkit.terrain import cell_of, foot_of, length
 
-from ..common import is_on_ground, toward
+from ..common import is_on_ground, nearest_water, toward
 
 TRIES = 12
+HESITATION = 4  # ticks
+FLOP_RANGE = 8  # within which a stranded swimmer knows where the water is
 SHORTEST = 2.0  # blocks
 PREFERENCE = 0.5  # the share of jumps for which it looks for the blocks that it prefers
 
@@ -53,15 +56,20 @@ class Leap:
             return mob.refuse(
                 "its target is {} blocks off, and it leaps from {} to {}", gap, self.nearest, self.furthest
             )
-        return mob.chance(self.chance)
+        return mob.chance(self.chance) and mob.lands_safely(_spring(mob, self.speed, self.up))
 
     def start(self, mob: Mob, task: Task) -> None:
-        goal, old = mob.target.feet, mob.velocity
-        x, _, z = toward(mob, Vec(goal.x, mob.position.y, goal.z), self.speed)
-        mob.launch(Vec(x + 0.2 * old.x, self.up, z + 0.2 * old.z))
+        mob.launch(_spring(mob, self.speed, self.up))
 
     def tick(self, mob: Mob, task: Task) -> Progress:
         return task.ticks == 0 or _is_airborne(mob)
+
+
+@kernel
+def _spring(mob: Mob, speed: float, up: float) -> Vec:
+    goal, old = mob.target.feet, mob.velocity
+    x, _, z = toward(mob, Vec(goal.x, mob.position.y, goal.z), speed)
+    return Vec(x + 0.2 * old.x, up, z + 0.2 * old.z)
 
 
 @kernel
@@ -71,7 +79,10 @@ def _is_airborne(mob: Mob) -> bool:
 
 @behaviour(flags=["move"], reads=[ATTACK_TARGET], known_as="SlimeKeepOnJumpingGoal")
 class Hop:
-    """Gets about in hops: at its target if it has one, and otherwise on a heading that changes now and then."""
+    """Gets about in hops: at its target if it has one, and otherwise on a heading that changes now and then.
+
+    It takes no hop that would harm it. A swimmer on land hops toward water.
+    """
 
     speed: Pace = 1.0  # its speed attribute times this is the push of a hop, in blocks a tick
     rest: Span = written([10, 29])  # between hops; a third of it when it has a target
@@ -84,18 +95,25 @@ class Hop:
         heading: Int32 = 0  # degrees
 
     def tick(self, mob: Mob, task: Task, state: State) -> Progress:
-        if mob.clock.tick >= state.turns_at:
-            state.turns_at, state.heading = mob.clock.tick + mob.draw(self.holds_course), mob.between(0, 359)
         airborne = _is_airborne(mob)
+        if mob.clock.tick >= state.turns_at and not airborne:
+            state.turns_at, state.heading = mob.clock.tick + mob.draw(self.holds_course), mob.between(0, 359)
         state.hops_in -= not airborne
         if not (self.walks if airborne else state.hops_in <= 0):
             return RUNNING
         target, here, yaw = mob.target, mob.feet, math.radians(state.heading)
         goal = target.feet if target.alive else Vec(here.x - math.sin(yaw), here.y, here.z + math.cos(yaw))
+        if mob.navigator.mode == Mode.SWIM and mob.contact.water_depth == 0:
+            found, water = nearest_water(mob, FLOP_RANGE, 3)
+            goal = water if found else goal
         push = mob.thrust(self.speed, airborne) if self.walks else self.speed * mob.attributes.speed
         x, _, z = toward(mob, Vec(goal.x, here.y, goal.z), push)
         if airborne:
-            mob.launch(Vec(mob.velocity.x + x, mob.velocity.y, mob.velocity.z + z))
+            onward = Vec(mob.velocity.x + x, mob.velocity.y, mob.velocity.z + z)
+            if not target.alive or mob.lands_safely(onward):  # Only a target can draw it off the line that it checked.
+                mob.launch(onward)
+        elif not mob.lands_safely(Vec(x, mob.attributes.jump_strength, z), mob.thrust(self.speed, True) * self.walks):
+            state.turns_at, state.hops_in = 0, HESITATION
         else:
             mob.launch(Vec(x, mob.attributes.jump_strength, z))
             state.hops_in = mob.draw(self.rest) // (3 if target.alive else 1)

@@ -8,6 +8,7 @@ from ....ecs.jit.prefetching import prefetch, upcoming
 from ....terrain import Vec, distance, length
 from ...physics.travel import LEAST_SPEED
 from ..route_requests import plan_routes
+from ..safety.dangers import dares_to_open
 from ..traffic.commuter import Commuter
 from ..traffic.queueing import bear_with_others
 from .doors import leave_doors, open_doors
@@ -17,6 +18,7 @@ PATIENCE = 25  # ticks without gaining ground before it searches again
 RETRIES = 3  # searches that may come to nothing before it is stuck
 FAST = 0.3  # blocks a tick. On firm ground, a slower mob reaches a waypoint before it would brake
 BRAKING = 3.0  # blocks; more than the fastest swimmers need
+CREEP = 0.02  # blocks a tick
 LEAST_GAIN = 0.02
 LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
 
@@ -40,7 +42,9 @@ def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
 @kernel
 def _follow(mob: Commuter) -> None:
     route = mob.route
-    if mob.is_jostled and mob.jostling.shoves[mob.row].settles:
+    if mob.is_escaping:
+        route.insists = 2  # It waits for nobody.
+    elif mob.is_jostled and mob.jostling.shoves[mob.row].settles:
         route.next, route.unfinished = route.count, False
     while route.next < route.count and (_has_reached(mob, route.next) or _runs_through(mob, route.next)):
         route.next += 1
@@ -52,7 +56,7 @@ def _follow(mob: Commuter) -> None:
             _finish(mob)
         return
     start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
-    if point.door:
+    if point.door and dares_to_open(mob):
         open_doors(mob, start, end)
     slack = 0.0 if point.tight or route.next == route.count - 1 else SLACK
     steer(mob, start, end, point, slack, _lane(mob, end), mob.shove)
@@ -85,6 +89,8 @@ def _has_reached(mob: Commuter, index: int) -> bool:
         return False
     if is_last and route.ordered and route.stalled < PATIENCE // 2 and not _has_stopped(mob):
         return False
+    if is_last and point.tight and mob.contact.on_ground and length(mob.velocity.x, 0.0, mob.velocity.z) > CREEP:
+        return False  # It would slide on into whatever makes the place tight.
     if point.held:
         return -0.3 < rise < 0.5 if mob.contact.water_depth > 0 else -0.1 < rise < 0.3
     stands = mob.contact.on_ground or mob.contact.water_depth > 0 or mob.navigator.mode >= Mode.SWIM

@@ -2,9 +2,9 @@
 
 import math
 
-from ....components import Mode, Move, Waypoint
+from ....components import Mode, Move, Refuge, Waypoint
 from ....ecs import kernel
-from ....terrain import Vec, clamp, length, turned, yaw_of
+from ....terrain import WATER, Vec, clamp, length, turned, yaw_of
 from ...api.mob import Mob
 from ...physics.ledges import overshoots
 from ...physics.surroundings import block_of, floor_of
@@ -51,7 +51,8 @@ def steer(
     controls.pace = route.pace
     throttle = 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
     if mob.contact.water_depth > 0 or mob.contact.lava_depth > 0:
-        throttle = max(throttle, LEAST_STROKE * (throttle > 0))
+        swims_hard = mob.is_escaping or (mob.contact.eye_fluid == WATER and mob.navigator.max_dive > 0)
+        throttle = max(throttle, (1.0 if swims_hard else LEAST_STROKE) * (throttle > 0))
     gain = acceleration_of(mob) * KEEP_INPUT
     push, keep = gain * throttle, keep_of(mob)
     if push <= 0:
@@ -124,8 +125,11 @@ def _choose_to_jump(mob: Mob, end: Vec, point: Waypoint) -> None:
     controls, contact, y = mob.controls, mob.contact, mob.position.y
     at_a_wall = contact.blocked and (point.move == Move.JUMP or y < end.y - 0.01)
     if contact.water_depth > 0 or contact.lava_depth > 0:
-        swims = mob.navigator.floats and not is_weightless(mob)
-        sinks_too_low = y + 4 * mob.velocity.y < end.y + 0.1 * point.held - 0.05
+        swims = (mob.navigator.floats or mob.is_escaping) and not is_weightless(mob)
+        lift = max(0.1, 0.55 - mob.box.eye_height) * point.held  # which keeps a small mob's eyes out
+        sinks_too_low = y + 4 * mob.velocity.y < end.y + lift - 0.05
+        if mob.is_escaping and mob.route.refuge == Refuge.AIR:
+            sinks_too_low = y + mob.velocity.y < end.y  # This way may leave no room to bob.
         controls.jump = at_a_wall or (swims and sinks_too_low and not contact.on_ground)
         controls.jump |= swims and contact.on_ground and point.held and y < end.y
         controls.swim_up = False  # The route knows best how deep to be.

@@ -1,0 +1,118 @@
+"""Routes for a mob that knows of a danger. They keep away from it, and open no door that shuts it out."""
+
+import math
+
+from ....components import Ending
+from ....ecs import cold_kernel, kernel
+from ....terrain import Vec, distance, grown
+from ...api.memories import KNOWN_DANGER
+from ..nav_agent import NavAgent
+from ..search import find_route, place_of
+from .risks import MAX_DANGERS
+
+EARSHOT = 16.0
+LINK_NODES = 1024  # to learn whether two places are on one side of the doors
+FRESH_TICKS = 10  # how long a look beyond a door is good for
+
+
+@kernel
+def list_dangers(mob: NavAgent) -> bool:
+    """Fill `search.dangers`, and say whether there are any. An order takes no account of them."""
+    mob.search.dangers.count = mob.search.dangers.deterrent = 0
+    if (mob.navigator.doors or mob.remembers(KNOWN_DANGER)) and mob.navigator.cautious and not mob.route.ordered:
+        _look_for_dangers(mob)
+    return mob.search.dangers.count > 0
+
+
+@cold_kernel
+def _look_for_dangers(mob: NavAgent) -> None:
+    """They are the one that it remembers and, unless it is in a fight, all that hunt its kind, seen or not."""
+    known, target = mob.recall_entity(KNOWN_DANGER), mob.target
+    if known.alive and known.row != target.row:
+        _add(mob, known)
+    if not target.alive:
+        for near in mob.grid.near(grown(mob.bounds, EARSHOT, 0.0, EARSHOT)):
+            other = mob.at(near.row)
+            if near.species != mob.kind.species and near.row != known.row and other.is_mob and other.alive:
+                is_after_its_kind = other.target.alive and other.target.kind.species == mob.kind.species
+                if is_after_its_kind or mob.is_one_of(other.kin.prey):
+                    _add(mob, other)
+
+
+@kernel
+def _add(mob: NavAgent, other: NavAgent) -> None:
+    """With no room for more, it keeps the nearest."""
+    dangers, slot, furthest = mob.search.dangers, -1, mob.distance_to(other.feet)
+    if furthest > EARSHOT:
+        return
+    if dangers.count < MAX_DANGERS:
+        slot = dangers.count
+        dangers.count += 1
+    else:
+        for index in range(MAX_DANGERS):
+            if mob.distance_to(dangers.place(index)) > furthest:
+                slot, furthest = index, mob.distance_to(dangers.place(index))
+    if slot >= 0:
+        dangers.ids[slot] = other.id
+        dangers.places[slot, 0], dangers.places[slot, 1], dangers.places[slot, 2] = other.feet
+
+
+@cold_kernel
+def lets_danger_in(mob: NavAgent) -> bool:
+    """Whether a door on its route leads to a danger that cannot get to it now. It leaves the profile without doors."""
+    search, route, points = mob.search, mob.route, mob.waypoints.points
+    search.profile.doors = False
+    for index in range(1, route.count):
+        if points[index].door and not (index + 1 < route.count and points[index + 1].door):
+            for danger in range(search.dangers.count):
+                if not _is_linked(mob, mob.feet, danger) and _is_linked(mob, mob.waypoint(index), danger):
+                    search.dangers.deterrent = search.dangers.ids[danger]
+                    return True
+    return False
+
+
+@kernel
+def _is_linked(mob: NavAgent, start: Vec, danger: int) -> bool:
+    """Whether there is a way between a place and a danger that can be walked in both directions."""
+    search, profile, dangers = mob.search, mob.search.profile, mob.search.dangers
+    count, drop = dangers.count, profile.drop
+    dangers.count, profile.drop = 0, min(drop, profile.jump + 0.01)
+    find_route(search, mob.terrain, start, dangers.place(danger), 0.0, math.inf, LINK_NODES)
+    dangers.count, profile.drop = count, drop
+    mob.route.searched += search.open_set.count
+    end, place = place_of(search.open_set.nodes[search.last]), dangers.place(danger)
+    is_in_mid_jump = abs(end.x - place.x) <= 0.5 and abs(end.z - place.z) <= 0.5 and 0 < place.y - end.y < 1.5
+    return search.ending == Ending.REACHED or is_in_mid_jump
+
+
+@cold_kernel
+def keep_back(mob: NavAgent) -> None:
+    """After a search that a danger has barred: going as near to the goal as it can must not take it toward one."""
+    search, dangers = mob.search, mob.search.dangers
+    search.ending, mob.waypoints.deterrent = Ending.UNSAFE, dangers.deterrent
+    end = place_of(search.open_set.nodes[search.last])
+    if _gap_at(mob, end) < _gap_at(mob, mob.feet):
+        search.last = 0
+
+
+@kernel
+def _gap_at(mob: NavAgent, place: Vec) -> float:
+    gap = math.inf
+    for index in range(mob.search.dangers.count):
+        gap = min(gap, distance(place, mob.search.dangers.place(index)))
+    return gap
+
+
+@cold_kernel
+def dares_to_open(mob: NavAgent) -> bool:
+    """At a door, it listens. If a danger is about, it has its route searched again, and waits for that."""
+    route, path = mob.route, mob.waypoints
+    if mob.clock.tick < path.dares_until or mob.is_escaping:
+        return True
+    is_wary = list_dangers(mob)
+    mob.search.dangers.count = 0
+    if not is_wary:
+        path.dares_until = mob.clock.tick + FRESH_TICKS
+    elif not route.wanted:
+        route.wanted, route.asked_at = True, mob.clock.tick
+    return not is_wary

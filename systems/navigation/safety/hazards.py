@@ -1,0 +1,110 @@
+"""Whether a move that follows no route, such as a leap or a glide, would come to harm."""
+
+import math
+
+from ....components import Mode
+from ....ecs import cold_kernel, kernel
+from ....terrain import WATER, Box, PathType, Vec, body_box, cell_of, grown, length
+from ...api.base_mob import BaseMob
+from ...physics.collision import collide
+from ...physics.moving import FALL
+from ...physics.travel import KEEP_ACROSS, KEEP_UP, keep_of
+from ..path_types import types_within
+from ..penalties import SOLID_TYPES
+
+MARGIN = 0.1  # round its body, which also takes in the block underfoot
+SAMPLE = 0.5  # blocks
+LONGEST_FLIGHT = 100  # ticks
+AT_REST = 0.02  # blocks a tick
+SPLASH = 4  # how far above water a swimmer may leap
+_HARMLESS = SOLID_TYPES | 1 << PathType.OPEN
+
+
+@kernel
+def forbidden_within(mob: BaseMob, box: Box) -> int:
+    """The types of place in a box that its `navigation.penalties` forbid, as bits."""
+    types, forbidden, kind = types_within(mob.terrain, box) & ~_HARMLESS, 0, 0
+    while types >> kind:
+        forbidden |= (types >> kind & 1 and mob.navigator.penalties[kind] < 0) << kind
+        kind += 1
+    return forbidden
+
+
+@kernel
+def meets_hazard(mob: BaseMob, feet: Vec) -> bool:
+    """Whether its body would come to a forbidden type of place there. One that it is in already does not count."""
+    forbidden = forbidden_within(mob, grown(body_box(feet, mob.box.width, mob.box.height), MARGIN, MARGIN, MARGIN))
+    if not forbidden or not forbidden & ~forbidden_within(mob, grown(mob.bounds, 0.0, MARGIN, 0.0)):
+        return False
+    # One that stands within the margin may move, so long as it does not touch.
+    if forbidden & ~forbidden_within(mob, grown(mob.bounds, MARGIN, MARGIN, MARGIN)):
+        return True
+    return forbidden_within(mob, grown(body_box(feet, mob.box.width, mob.box.height), 0.0, MARGIN, 0.0)) != 0
+
+
+@cold_kernel
+def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
+    """Whether a `launch` would leave it unharmed, by a fall or by any place that its `navigation.penalties` forbid.
+
+    It is always true of a mob whose `navigation.cautious` is false.
+
+    Args:
+        velocity: In blocks a tick.
+        thrust: The speed that it would add along its way in each tick in the air, as `mob.thrust` gives.
+    """
+    if not mob.navigator.cautious:
+        return True
+    place, (x, y, z), keep, fallen = mob.feet, velocity, keep_of(mob), mob.contact.fall_distance
+    scale = thrust / max(length(x, 0.0, z), 1e-9)
+    push_x, push_z = x * scale, z * scale
+    for _ in range(LONGEST_FLIGHT):
+        made = collide(mob, body_box(place, mob.box.width, mob.box.height), Vec(x, y, z), 0.0)
+        place, fallen = Vec(place.x + made.x, place.y + made.y, place.z + made.z), fallen - min(made.y, 0.0)
+        if meets_hazard(mob, place):
+            return mob.refuse("its leap would take it into harm at {}", place)
+        if y < 0 and mob.terrain.block_around(place).fluid == WATER:
+            return True
+        has_landed = y < made.y - 1e-7
+        if has_landed and fallen > mob.attributes.safe_fall_distance and not mob.is_immune(FALL):
+            break
+        if has_landed and length(made.x, 0.0, made.z) < AT_REST:
+            return True
+        x, y, z = made.x * keep, (y * (abs(y - made.y) < 1e-7) - mob.attributes.gravity) * KEEP_UP, made.z * keep
+        keep = KEEP_ACROSS
+        if has_landed:
+            keep *= mob.terrain.block_around(Vec(place.x, place.y - 0.5, place.z)).slipperiness
+            fallen = push_x = push_z = 0.0
+        x, z = x + push_x, z + push_z
+    return mob.refuse("its leap would end in a fall of {} blocks", fallen)
+
+
+@cold_kernel
+def glides_safely(mob: BaseMob, offset: Vec) -> bool:
+    """Whether it could fly or swim so far in a straight line, and meet no place that its penalties forbid.
+
+    A swimmer must also stay in water or over it. Walls are left out of account. It is always true of a mob whose
+    `navigation.cautious` is false.
+
+    Args:
+        offset: From its feet to the end of the line, in blocks.
+    """
+    here, samples = mob.feet, math.ceil(min(length(*offset) / SAMPLE, 256.0)) * mob.navigator.cautious
+    must_swim = mob.navigator.mode == Mode.SWIM and mob.contact.water_depth > 0
+    for sample in range(1, samples + 1):
+        share = sample / samples
+        place = Vec(here.x + offset.x * share, here.y + offset.y * share, here.z + offset.z * share)
+        if meets_hazard(mob, place):
+            return mob.refuse("its way leads into harm at {}", place)
+        if must_swim and _is_over_land(mob, place):
+            return mob.refuse("its way leads out of the water at {}", place)
+    return True
+
+
+@kernel
+def _is_over_land(mob: BaseMob, place: Vec) -> bool:
+    x, y, z = cell_of(place)
+    for depth in range(SPLASH):
+        block = mob.terrain.block_at(x, y - depth, z)
+        if block.fluid == WATER or block.box_count:
+            return block.fluid != WATER and depth > 0
+    return True
