@@ -7,7 +7,8 @@ from .items import pickup, transfer
 from .navigation import path_budget, route_requests
 from .navigation.following import doors, look_control, mount_control, path_following
 from .navigation.traffic import watching
-from .physics import boxes, impulses, projectiles, pushing, resizing, riding, things, travel
+from .physics import boxes, impulses, projectiles, pushing, riding, things, travel
+from .physics.fitting import resizing
 from .selection import brain, counters, goals, groups, mob_requests, poi_claims, utility
 from .sensing import neighbour_grid, poi_index, sensor_system
 from .spawning import breeding, expiry, summons

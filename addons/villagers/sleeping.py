@@ -21,7 +21,7 @@ from mobkit import (
     symbol,
     written,
 )
-from mobkit.components import DAY, FOREVER, Status
+from mobkit.components import DAY, FOREVER, Ending, Status
 from mobkit.terrain import cell_of, yaw_of
 
 from .bedside import LYING, can_get_in, can_stand_at, has_room_to_lie, lying_place, nearest_bedside
@@ -32,7 +32,8 @@ SNAP = 120  # degrees a tick: the head must come round at once, or it would drag
 IN_BED = 0.5  # how far a sleeper may be from the middle of its bed
 BEDSIDE = 2.5  # from a bed's head to the furthest place beside it
 GAIN = 1.0  # blocks nearer, after which a walk that fell short is worth another
-MOST_JAMS = 8
+RETRY_TICKS, MOST_WALKS = 40, 30
+LENIENCE = 0.01  # blocks. Each walk asks for less, so it is not taken for the one that failed
 _FINE = 1024  # parts of a block, in which a place beside a bed is kept
 
 
@@ -47,7 +48,7 @@ class GoToBed(Walks):
         tried: Int16 = 0  # a bit for each place beside the bed that it could not get to
         making_for: Int16 = 0  # the number of a place
         gap: Int16 = 0  # whole blocks from there, as it set out
-        jams: Int16 = 0
+        walks: Int16 = 0  # that it has set out on
 
     def can_start(self, mob: Claimant, task: Task) -> bool:
         found, head = mob.recall_place(self.memory)
@@ -56,7 +57,7 @@ class GoToBed(Walks):
         return not _is_beside(mob, head) or mob.refuse("it is at its bed already")
 
     def start(self, mob: Claimant, task: Task, state: State) -> None:
-        state.tried = state.jams = 0
+        state.tried = state.walks = 0
 
     def tick(self, mob: Claimant, task: Task, state: State) -> Progress:
         found, head = mob.recall_place(self.memory)
@@ -64,16 +65,20 @@ class GoToBed(Walks):
             return DONE if found else FAILED
         if task.ticks and mob.walking:
             return RUNNING
-        if task.ticks and mob.route.status == Status.STUCK and state.jams < MOST_JAMS:
-            state.jams += 1  # Others are in the way, which is no fault of the bed.
-        elif task.ticks and mob.distance_to(Vec(mob.route.x, mob.route.y, mob.route.z)) > state.gap - GAIN:
+        route = mob.route
+        is_held_off = route.ending == Ending.UNSAFE or route.status != Status.NO_ROUTE
+        if task.ticks and is_held_off and state.walks < MOST_WALKS:
+            if task.ticks % RETRY_TICKS:
+                return RUNNING  # A danger or a crowd is in the way, which is no fault of the bed.
+        elif task.ticks and mob.distance_to(Vec(route.x, route.y, route.z)) > state.gap - GAIN:
             state.tried |= 1 << state.making_for
         number, place = nearest_bedside(mob, head, mob.feet, state.tried)
         if number < 0 or not has_room_to_lie(mob, head):
             mob.release_site(self.memory)
             return FAILED
         state.making_for, state.gap = number, min(int(mob.distance_to(place)), 30_000)
-        mob.walk_to(place, self.speed)
+        state.walks = min(state.walks + 1, MOST_WALKS)
+        mob.walk_to(place, self.speed, state.walks * LENIENCE)
         return RUNNING
 
 

@@ -3,7 +3,7 @@
 from ...ecs import InputError
 from ...mobs import Library, check_type, hot_reload
 from ...schema.toml import Problems
-from ...systems.physics.resizing import change_postures
+from ...systems.physics.fitting.resizing import change_postures
 from ..engine import Engine
 from .renumbering import PALETTE, renumber_blocks
 

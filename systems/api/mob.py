@@ -12,7 +12,8 @@ from ..combat.damage import armour_of
 from ..conditions import machine
 from ..navigation import random_position, straight_walk
 from ..navigation.safety import hazards
-from ..physics import leaps, postures
+from ..physics import leaps
+from ..physics.fitting import postures
 from ..physics.travel import keep_of, shallow_depth, speed_of
 from ..selection import counters
 from ..sensing import targeting

@@ -31,6 +31,10 @@ SOLID_TYPES = _bits(
     PathType.BLOCKED, PathType.FENCE, PathType.LEAVES, PathType.CLOSED_WOOD_DOOR, PathType.CLOSED_IRON_DOOR
 )
 
+HARMFUL_TYPES = _bits(
+    PathType.LAVA, PathType.POWDER_SNOW, PathType.DAMAGE_FIRE, PathType.DAMAGE_OTHER, PathType.DAMAGE_CAUTIOUS
+)
+
 _NEARBY = {
     PathType.LAVA: PathType.DANGER_FIRE,
     PathType.DAMAGE_FIRE: PathType.DANGER_FIRE,

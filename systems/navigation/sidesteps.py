@@ -4,7 +4,10 @@ from ...ecs import kernel
 from ...terrain import Block, Terrain, Vec, body_box, cells_of, grown, swept
 from .nav_profile import NavProfile
 from .open_set import SAME_PLACE, Node
+from .path_types import types_within, worst_penalty
+from .penalties import HARMFUL_TYPES
 
+OVERSHOOT = 0.15
 CLEARANCE = 1 / 256  # between a body and what it squeezes past
 DOORWAY = 5 / 16  # from the middle of a cell to the leaf of a door
 FOOTHOLD = 1 / 8  # how far it overlaps a narrow thing to stand on it
@@ -27,7 +30,24 @@ def sidesteps_from(profile: NavProfile, terrain: Terrain, node: Node) -> tuple[f
                         if margin > half or box.y1 <= node.y + profile.jump:
                             west, east = _nearest_lines(node.x, box.x0 - margin, box.x1 + margin, west, east)
                             north, south = _nearest_lines(node.z, box.z0 - margin, box.z1 + margin, north, south)
-    return west, east, north, south
+    if _grazes_harm(profile, terrain, node.x, node.y, node.z):
+        return west, east, north, south
+    x, y, z = node.x, node.y, node.z
+    return (
+        x if _grazes_harm(profile, terrain, west, y, z) else west,
+        x if _grazes_harm(profile, terrain, east, y, z) else east,
+        z if _grazes_harm(profile, terrain, x, y, north) else north,
+        z if _grazes_harm(profile, terrain, x, y, south) else south,
+    )
+
+
+@kernel
+def _grazes_harm(profile: NavProfile, terrain: Terrain, x: float, y: float, z: float) -> bool:
+    """A body may overshoot a waypoint a little, so a sidestep keeps that far from what would hurt it."""
+    if not terrain.palette.path_types & HARMFUL_TYPES:
+        return False
+    types = types_within(terrain, body_box(Vec(x, y, z), 2 * (profile.half + OVERSHOOT), profile.height))
+    return worst_penalty(profile, types & HARMFUL_TYPES, 0) != 0
 
 
 @kernel

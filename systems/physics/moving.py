@@ -6,7 +6,7 @@ from ...components import Attributes
 from ...components.body import MAX_SPEED
 from ...components.requests import Misfit
 from ...ecs import InputError, cold_kernel, kernel, symbol
-from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Cell, Vec, body_box, cells_of, clamp, grown
+from ...terrain import LAVA, MAX_COORDINATE, WATER, Block, Box, Cell, Vec, body_box, cells_of, clamp, grown
 from ..api.base_body import BaseBody
 from ..blocks.calling import begin_reactions, meet_block
 from ..blocks.tables import LAND, STEP, TOUCH
@@ -66,8 +66,8 @@ def move(body: BaseBody, step_height: float) -> None:
     if contact.sticky_across:
         wanted = Vec(wanted.x * contact.sticky_across, wanted.y * contact.sticky_up, wanted.z * contact.sticky_across)
         velocity.x = velocity.y = velocity.z = contact.sticky_across = contact.sticky_up = 0.0
-    box = body_box(body.feet, body.box.width, stack_size(body)[1])  # A lintel stops it for its riders too.
-    made = _stay_inside(body, wanted) if body.box.ghost else collide(body, box, wanted, step_height)
+    box, allowed = _with_riders(body, wanted, step_height) if body.contact.rider else (body.bounds, wanted)
+    made = _stay_inside(body, wanted) if body.box.ghost else collide(body, box, allowed, step_height)
     stopped_x, stopped_z = abs(made.x - wanted.x) > 1e-7, abs(made.z - wanted.z) > 1e-7
     stopped_y = abs(made.y - wanted.y) > 1e-7
     contact.blocked, contact.on_ground = stopped_x or stopped_z, stopped_y and wanted.y < 0
@@ -98,6 +98,17 @@ def move(body: BaseBody, step_height: float) -> None:
     if contact.entangled:
         _touch_blocks(body, max(abs(made.x), abs(made.z)))
     velocity.x, velocity.z = velocity.x * slowing, velocity.z * slowing
+
+
+@cold_kernel
+def _with_riders(body: BaseBody, wanted: Vec, step_height: float) -> tuple[Box, Vec]:
+    """Its box up to their heads, and the part of a move that leaves room for their shoulders."""
+    (width, height), (x, y, z) = stack_size(body), body.feet
+    if width > body.box.width:
+        knee = min(step_height, height / 2)
+        across = collide(body, body_box(Vec(x, y + knee, z), width, height - knee), Vec(wanted.x, 0.0, wanted.z), 0.0)
+        wanted = Vec(across.x, wanted.y, across.z)
+    return body_box(body.feet, body.box.width, height), wanted
 
 
 @kernel

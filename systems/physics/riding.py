@@ -8,9 +8,9 @@ from ...components import Attributes, Contact, Controls, Dismount, External, Hea
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, symbol, system
 from ...terrain import WATER, Vec, length
 from ..api.base_body import BaseBody
+from .fitting.room import find_room, plan_again, put_at
 from .loads import first_rider, stack_size
 from .moving import land
-from .room import find_room, plan_again, put_at
 from .surroundings import survey
 
 IN_WALL = symbol("in_wall")

@@ -6,7 +6,7 @@ from ...ecs import NOBODY, Column, Phase, Requests, Rows, kernel, request, syste
 from ..api.memories import Holds, memory
 from ..api.mob import Mob
 from ..combat.effects import heal
-from ..physics.resizing import RETRY_TICKS, resize
+from ..physics.fitting.resizing import RETRY_TICKS, resize
 from ..sensing.allies import owner_of
 
 IS_PREGNANT = memory("is_pregnant", Holds.FLAG)

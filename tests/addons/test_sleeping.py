@@ -97,3 +97,13 @@ def test_a_bed_behind_a_wall_is_given_up_for_one_that_can_be_used(scene, wall):
     villager = sim.spawn("villager", (0.5, 0, 2.2))
     sim.until(lambda: sleeps(sim, villager), 600)
     assert sim.at(villager)[0] == 13
+
+
+def test_it_goes_round_when_the_nearest_side_of_its_bed_is_shut_in(scene):
+    sim = scene(NIGHT)
+    sim.fill((-1, 0, -1), (3, 2, 1), "glass")
+    sim.fill((0, 0, 0), (2, 1, 0), "air")
+    sim.fill((1, 0, 1), (1, 1, 1), "air")
+    bed(sim, 0, 0, 0)
+    villager = sim.spawn("villager", (6.5, 0, 0.5))
+    sim.until(lambda: sleeps(sim, villager), 200)

@@ -27,7 +27,7 @@ from mobkit import (
     written,
 )
 from mobkit.components import Mode
-from mobkit.terrain import cell_of, foot_of, length
+from mobkit.terrain import cell_of, foot_of
 
 from ..common import is_on_ground, nearest_water, toward
 
@@ -215,15 +215,26 @@ def _can_jump_to(mob: Planner, goal: Vec, flight: int) -> bool:
 
 @kernel
 def _could_walk_to(mob: Planner, goal: Vec) -> bool:
-    """In a straight line. So a jump crosses no fence, and one that is cut short ends in no lava or chasm."""
-    here = place = mob.feet
-    x, z, held = goal.x - here.x, goal.z - here.z, False
-    strides = math.ceil(length(x, 0.0, z))
+    """With no detour. So a jump crosses no fence, and one that is cut short ends in no chasm."""
     mob.begin_planning()
-    for stride in range(1, strides + 1):
-        to_x, to_z = here.x + x * stride / strides, here.z + z * stride / strides
-        step = mob.try_stride(place, to_x, to_z, held)
+    place, held = mob.feet, False
+    while max(abs(goal.x - place.x), abs(goal.z - place.z)) > 0.5:
+        x, z = mob.on_lattice(place.x), mob.on_lattice(place.z)
+        across, along = goal.x - x, goal.z - z
+        east, south = _sign(across), _sign(along)
+        first = (x + east, z) if abs(across) > abs(along) else (x, z + south)
+        x, z = (x, z + south) if abs(across) > abs(along) else (x + east, z)
+        step = mob.try_stride(place, first[0], first[1], held)
+        if step.penalty >= 0:
+            x, z = first
+        elif east and south:
+            step = mob.try_stride(place, x, z, held)
         if step.penalty < 0:
             return False
-        place, held = Vec(to_x, step.y, to_z), step.held
-    return abs(place.y - goal.y) < 0.5
+        place, held = Vec(x, step.y, z), step.held
+    return abs(place.y - goal.y) < 0.5 + 0.75 * held  # It may have swum in under a lily pad.
+
+
+@kernel
+def _sign(gap: float) -> float:
+    return 1.0 if gap > 0.5 else -1.0 if gap < -0.5 else 0.0

@@ -7,6 +7,7 @@ from ....ecs import cold_kernel, kernel
 from ....terrain import WATER, Box, PathType, Vec, body_box, cell_of, grown, length
 from ...api.base_mob import BaseMob
 from ...physics.collision import collide
+from ...physics.loads import stack_size
 from ...physics.moving import FALL
 from ...physics.travel import KEEP_ACROSS, KEEP_UP, keep_of
 from ..path_types import types_within
@@ -15,6 +16,7 @@ from ..penalties import SOLID_TYPES
 MARGIN = 0.1  # round its body, which also takes in the block underfoot
 SAMPLE = 0.5  # blocks
 LONGEST_FLIGHT = 100  # ticks
+HIGHEST_STEP = 1.3  # a walker gets up nothing higher
 AT_REST = 0.02  # blocks a tick
 SPLASH = 4  # how far above water a swimmer may leap
 _HARMLESS = SOLID_TYPES | 1 << PathType.OPEN
@@ -46,7 +48,7 @@ def meets_hazard(mob: BaseMob, feet: Vec) -> bool:
 def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
     """Whether a `launch` would leave it unharmed, by a fall or by any place that its `navigation.penalties` forbid.
 
-    It is always true of a mob whose `navigation.cautious` is false.
+    Nor may it cross a gap onto a fence or a wall. It is always true of a mob whose `navigation.cautious` is false.
 
     Args:
         velocity: In blocks a tick.
@@ -57,11 +59,15 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
     place, (x, y, z), keep, fallen = mob.feet, velocity, keep_of(mob), mob.contact.fall_distance
     scale = thrust / max(length(x, 0.0, z), 1e-9)
     push_x, push_z = x * scale, z * scale
+    floor, keeps_in = math.inf, not (mob.navigator.jumps_barriers or mob.navigator.mode == Mode.CLIMB)
     for _ in range(LONGEST_FLIGHT):
-        made = collide(mob, body_box(place, mob.box.width, mob.box.height), Vec(x, y, z), 0.0)
+        made = collide(mob, body_box(place, mob.box.width, stack_size(mob)[1]), Vec(x, y, z), 0.0)
         place, fallen = Vec(place.x + made.x, place.y + made.y, place.z + made.z), fallen - min(made.y, 0.0)
         if meets_hazard(mob, place):
             return mob.refuse("its leap would take it into harm at {}", place)
+        before, floor = floor, _floor_below(mob, place) if keeps_in else math.inf
+        if before + HIGHEST_STEP < floor < math.inf:
+            return mob.refuse("its leap would take it over a barrier at {}", place)
         if y < 0 and mob.terrain.block_around(place).fluid == WATER:
             return True
         has_landed = y < made.y - 1e-7
@@ -76,6 +82,13 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
             fallen = push_x = push_z = 0.0
         x, z = x + push_x, z + push_z
     return mob.refuse("its leap would end in a fall of {} blocks", fallen)
+
+
+@kernel
+def _floor_below(mob: BaseMob, place: Vec) -> float:
+    """The height of the floor under its body at a place, or infinity over water, which it could swim across."""
+    y = place.y + collide(mob, body_box(place, mob.box.width, mob.box.height), Vec(0.0, -4.0, 0.0), 0.0).y
+    return math.inf if mob.terrain.block_around(Vec(place.x, y + 0.1, place.z)).fluid == WATER else y
 
 
 @cold_kernel

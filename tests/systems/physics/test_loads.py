@@ -110,3 +110,20 @@ def test_only_with_quirks_do_frogs_jump_out_of_a_pen(scene, quirks):
         jumped |= any(sim.at(frog)[1] > 0.8 for frog in frogs)
         escaped |= any(max(abs(sim.at(frog)[0] - 0.5), abs(sim.at(frog)[2] - 0.5)) > 3 for frog in frogs)
     assert jumped and escaped == (quirks == "true")
+
+
+def test_a_slime_does_not_hop_from_a_bale_over_the_fence(meadow):
+    meadow.fill((2, 0, -24), (2, 0, 23), "oak_fence")
+    meadow.fill((-3, 0, -24), (0, 0, 23), "hay_block")
+    slimes = [meadow.spawn("tiny_slime", (0.5 + 0.1 * z, 1, z)) for z in range(8)]
+    meadow.spawn("player", (6.5, 0, 4.5))
+    meadow.step(300)
+    assert all(1 < meadow.at(slime)[0] < 2.4 for slime in slimes)
+
+
+def test_a_wall_stops_a_narrow_mount_short_for_its_rider(meadow):
+    wall_with_arches(meadow)
+    chicken = meadow.spawn("chicken", (0.5, 0, 3.5), passengers=["walker"])
+    meadow.drive(chicken, forward=1, yaw=-90)
+    meadow.step(40)
+    assert meadow.at(chicken)[0] == pytest.approx(2.7) and meadow.passengers(chicken)

@@ -144,3 +144,12 @@ def test_a_crouching_mob_uses_a_low_tunnel_and_stands_up_only_beyond_it(scene):
     box = sim.world.get(crawler, BoundingBox)
     assert (box.height, box.eye_height) == (1.95, 0.85 * 1.95) and hurts == []
     assert math.dist(sim.at(crawler), (13.5, 0, 0.5)) < 0.1
+
+
+def test_a_block_that_is_laid_under_a_mob_lifts_it(scene):
+    sim = scene(STILL)
+    turtle = sim.spawn("still_turtle", (0.5, 0, 0.5))
+    sim.step(2)
+    sim.set_block((0, 0, 0), "turtle_egg")
+    sim.step()
+    assert sim.at(turtle) == (0.5, 7 / 16, 0.5)

@@ -3,12 +3,12 @@
 import math
 from typing import TypeAlias
 
-from ...components import Route, Status
-from ...ecs import kernel
-from ...terrain import EPSILON, LAVA, Block, Box, Terrain, Vec, body_box, cells_of, grown, length, overlap, swept
-from ..api.base_body import BaseBody
-from .collision import is_free
-from .surroundings import survey
+from ....components import Route, Status
+from ....ecs import kernel
+from ....terrain import EPSILON, LAVA, Block, Box, Terrain, Vec, body_box, cells_of, grown, length, overlap, swept
+from ...api.base_body import BaseBody
+from ..collision import is_free
+from ..surroundings import survey
 
 Size: TypeAlias = tuple[float, float]  # width and height
 

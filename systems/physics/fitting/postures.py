@@ -2,10 +2,10 @@
 
 import math
 
-from ...components.requests import PostureChange
-from ...ecs import kernel
-from ...terrain import MAX_COORDINATE, Vec
-from ..api.base_mob import BaseMob
+from ....components.requests import PostureChange
+from ....ecs import kernel
+from ....terrain import MAX_COORDINATE, Vec
+from ...api.base_mob import BaseMob
 
 _WHERE_IT_IS = Vec(math.inf, math.inf, math.inf)
 

@@ -1,12 +1,12 @@
 """Keeps mobs clear of blocks as they appear, crouch, lie down and get up."""
 
-from ...components import External, Stature
-from ...components.requests import Misfit, PostureChange
-from ...ecs import Column, Phase, Requests, kernel, system
-from ...terrain import Vec, clamp
-from ..api.base_mob import BaseMob
-from ..api.memories import Holds, memory
-from .pushing import Jostling
+from ....components import External, Stature
+from ....components.requests import Misfit, PostureChange
+from ....ecs import Column, Phase, Requests, kernel, system
+from ....terrain import Vec, clamp
+from ...api.base_mob import BaseMob
+from ...api.memories import Holds, memory
+from ..pushing import Jostling
 from .room import find_room, put_at
 
 NO_ROOM = memory("has_no_room", Holds.FLAG)

@@ -1,0 +1,1 @@
+"""Fitting bodies among blocks as they appear, grow and change posture."""
