@@ -221,6 +221,8 @@ def _could_walk_to(mob: Planner, goal: Vec) -> bool:
     while max(abs(goal.x - place.x), abs(goal.z - place.z)) > 0.5:
         x, z = mob.on_lattice(place.x), mob.on_lattice(place.z)
         across, along = goal.x - x, goal.z - z
+        if held and abs(across) + abs(along) <= 1 and goal.y - place.y < 1:
+            return True  # A lily pad, which it would swim under and not onto
         east, south = _sign(across), _sign(along)
         first = (x + east, z) if abs(across) > abs(along) else (x, z + south)
         x, z = (x, z + south) if abs(across) > abs(along) else (x + east, z)
@@ -232,7 +234,7 @@ def _could_walk_to(mob: Planner, goal: Vec) -> bool:
         if step.penalty < 0:
             return False
         place, held = Vec(x, step.y, z), step.held
-    return abs(place.y - goal.y) < 0.5 + 0.75 * held  # It may have swum in under a lily pad.
+    return abs(place.y - goal.y) < 0.5
 
 
 @kernel
