@@ -15,7 +15,7 @@ from ...terrain import Vec, body_box, cells_of, grown, overlap
 from .choices import judge_failing, judge_unused_site
 from .progress import ARRIVED, COSTLY_NODES, REST_TICKS, STUCK_TICKS
 from .subject import AuditSubject, Finding
-from .trails import Alarm
+from .trails import Alarm, goal_of
 from .watching import BURIED_TICKS, WINDOW
 
 DANGER_RANGE = QUEUE_RANGE = 16.0  # blocks
@@ -40,7 +40,7 @@ def _judge_escape(subject: AuditSubject) -> Finding:
 
 def _judge_stuck(subject: AuditSubject) -> Finding | None:
     route, trail = subject.read(Route), subject.trail
-    goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
+    goal, within = goal_of(subject.mob), float(route["within"])
     hurt = subject.read(LastHurt)
     if hurt["by"] and subject.sim.tick - hurt["tick"] < REST_TICKS:
         return None  # Blows are knocking it back.

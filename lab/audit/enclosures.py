@@ -48,7 +48,7 @@ def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
     profile.become(mob.box, mob.attributes, mob.navigator, 0)
     profile.half, profile.height = min(profile.half, trail.anchor_width / 2), min(profile.height, trail.anchor_height)
     profile.jump_strength = min(profile.jump_strength, COMMON_JUMP)
-    profile.jump = profile.apex(1.0)
+    profile.jump, profile.max_dive = profile.apex(1.0), 0.0
     if terrain.reshaped_at(x, z) > revision:
         if profile.mode >= Mode.BETA:
             return mob.feet

@@ -23,7 +23,7 @@ MOST_NODES = 30_000  # in one of the auditor's own searches
 @kernel
 def watch_route(mob: AuditedMob, trail: MobTrail) -> None:
     route = mob.route
-    if route.status == Status.ARRIVED:
+    if route.status == Status.ARRIVED or route.ending == Ending.UNSAFE:  # Waiting out a danger is no folly.
         trail.trying = 0
     elif route.status != Status.IDLE:
         _watch_trying(mob, trail)
@@ -36,7 +36,7 @@ def _watch_trying(mob: AuditedMob, trail: MobTrail) -> None:
     has_ended = route.status != trail.status and route.status == Status.STUCK
     if has_ended or (trail.ordered and not route.ordered and route.status == Status.NO_ROUTE):
         raise_alarm(trail, Alarm.STUCK.value)
-    is_asking = not route.whim and (mob.walking or tick - route.asked_at < ASKING_TICKS)
+    is_asking = not (route.whim or mob.is_escaping) and (mob.walking or tick - route.asked_at < ASKING_TICKS)
     if is_asking:
         _watch_aim(mob, trail)
     if is_asking or route.status == Status.MOVING:

@@ -105,7 +105,12 @@ def raise_alarm(trail: MobTrail, alarm: int) -> None:
 
 @kernel
 def goal_of(mob: AuditedMob) -> Vec:
-    return Vec(mob.route.x, mob.route.y, mob.route.z)
+    """Where its route is meant to lead. One that makes for air or a bank has put its own goal aside."""
+    route, path = mob.route, mob.waypoints
+    if not (mob.is_escaping and route.count):
+        return Vec(route.x, route.y, route.z)
+    end = path.points[route.count - 1]
+    return Vec(path.x + end.x, path.y + end.y, path.z + end.z)
 
 
 class MobTrails:
