@@ -4,11 +4,11 @@ from ...components import Ending, Mode
 from ...components.navigation import PATH_TYPES
 from ...ecs import cold_kernel, kernel, symbol
 from ...systems.navigation.search import find_route, place_of
-from ...terrain import Vec, cell_of, distance
+from ...terrain import Vec, cell_of, distance, is_clear
 from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
 
 STRIDE = 2.0  # blocks
-NEAR = 1.0  # a mob that is this close to its enclosure has not left it
+NEAR, NOOK, KNEE = 1.0, 3.0, 0.3
 MOST_PLACES = 16_384  # in an enclosure
 LANDED_TICKS = 3
 COMMON_JUMP = 0.42  # a fence is built to hold this, so a stronger one is no way out
@@ -17,12 +17,13 @@ SLEEP = symbol("sleep")
 
 @kernel
 def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
-    if trail.anchored and distance(mob.feet, Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)) < STRIDE:
+    if trail.anchored and distance(mob.feet, Vec(trail.retraced_x, trail.retraced_y, trail.retraced_z)) < STRIDE:
         return
     if trail.calm < LANDED_TICKS or not _is_on_a_node(mob):
         return
     place = _retrace(mob, trail) if trail.anchored else mob.feet
     trail.anchor_x, trail.anchor_y, trail.anchor_z = place
+    trail.retraced_x, trail.retraced_y, trail.retraced_z = mob.feet
     trail.anchor_width, trail.anchor_height = mob.box.width, mob.box.height
     trail.anchored, trail.anchor_revision = True, mob.terrain.revision
 
@@ -60,12 +61,21 @@ def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
     if search.ending == Ending.REACHED:
         return nearest
     if search.ending == Ending.WALLED_OFF and not _reaches_the_edge(mob):
-        if max(abs(nearest.x - mob.position.x), abs(nearest.z - mob.position.z)) <= NEAR:
-            if abs(nearest.y - mob.position.y) <= STRIDE:
-                return nearest
+        if _is_in_a_nook(mob, nearest):
+            return nearest
         trail.left_x, trail.left_y, trail.left_z = trail.anchor_x, trail.anchor_y, trail.anchor_z
         raise_alarm(trail, Alarm.ESCAPED.value)
     return mob.feet
+
+
+@kernel
+def _is_in_a_nook(mob: AuditedMob, place: Vec) -> bool:
+    """Whether it is beside or on top of a place of its enclosure, or a little way off with nothing between."""
+    x, y, z = mob.feet
+    if max(abs(place.x - x), abs(place.z - z)) <= NEAR and abs(place.y - y) <= STRIDE:
+        return True
+    is_close = distance(place, mob.feet) <= NOOK and abs(place.y - y) < NEAR
+    return is_close and is_clear(mob.terrain, Vec(x, y + KNEE, z), Vec(place.x, place.y + KNEE, place.z))
 
 
 @kernel

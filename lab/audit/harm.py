@@ -42,7 +42,7 @@ def sift_wounds(
             excuse(trail)
             is_doubtful = index >= ordered and hurt.cause != EXPLOSION and attacker.is_mob
             is_doubtful = is_doubtful and not are_foes(attacker, victim, trails)
-        elif hurt.cause in ACCIDENTS or mobs.clock.tick - trail.touched_harm_at <= AFTERMATH_TICKS:
+        elif hurt.cause in ACCIDENTS or mobs.clock.tick - trail.strayed_at <= AFTERMATH_TICKS:
             is_doubtful = trail.calm >= CALM_TICKS or hurt.cause == DROWN
             trail.calm *= trail.calm >= CALM_TICKS
             if is_doubtful and trail.jostled_by == NOBODY and trail.on_ground and victim.contact.landed_from == 0:

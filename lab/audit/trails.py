@@ -66,6 +66,7 @@ class MobTrail:
     was_ordered: bool = False  # a tick earlier
     status: Int32 = 0  # of its route
     touched_harm_at: Int32 = LONG_AGO
+    strayed_at: Int32 = LONG_AGO  # when it last did so with no excuse
     struck_at: Int32 = LONG_AGO  # when it last hurt another
     jostled_by: int = NOBODY  # as it last left the ground
     target: int = NOBODY  # the latest that it has had,
@@ -84,6 +85,9 @@ class MobTrail:
     at_site: Int32 = 0  # ticks beside a site that it has claimed
 
     anchored: bool = False
+    retraced_x: float = 0.0  # where it was when its steps were last retraced
+    retraced_y: float = 0.0
+    retraced_z: float = 0.0
     anchor_x: float = 0.0  # the last place that it is known to have had a way to,
     anchor_y: float = 0.0
     anchor_z: float = 0.0

@@ -93,6 +93,7 @@ def _watch(mob: AuditedMob, trail: MobTrail, trails: Column[MobTrail]) -> None:
         _note_target(mob, trail)
     if contact.entangled and mob.terrain.block_around(mob.feet).harms:
         trail.touched_harm_at = mob.clock.tick
+        trail.strayed_at = mob.clock.tick if trail.calm >= CALM_TICKS else trail.strayed_at
     if _is_helpless(mob, trails):
         excuse(trail)
         _mark(mob, trail)
