@@ -8,8 +8,8 @@ from ...terrain import Vec, cell_of, distance, is_clear
 from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
 
 STRIDE = 2.0  # blocks
-NEAR, NOOK, KNEE = 1.0, 3.0, 0.3
-MOST_PLACES = 16_384  # in an enclosure
+WITHIN, NEAR, NOOK, KNEE = 1.3, 1.0, 3.0, 0.3
+FEW_PLACES, MOST_PLACES = 64, 16_384  # the second is the largest enclosure
 LANDED_TICKS = 3
 COMMON_JUMP = 0.42  # a fence is built to hold this, so a stronger one is no way out
 SLEEP = symbol("sleep")
@@ -56,13 +56,13 @@ def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
         profile.doors = True  # Another may have held one open.
     for kind in range(PATH_TYPES):  # Any way will do, so none is worth a detour.
         profile.penalties[kind] = min(profile.penalties[kind], 0.0)
-    find_route(search, terrain, Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z), mob.feet, NEAR, 1e9, MOST_PLACES)
-    nearest = place_of(search.open_set.nodes[search.last])
-    if search.ending == Ending.REACHED:
-        return nearest
-    if search.ending == Ending.WALLED_OFF and not _reaches_the_edge(mob):
-        if _is_in_a_nook(mob, nearest):
+    start = Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)
+    for limit in (FEW_PLACES, MOST_PLACES):  # A mob with a toehold on a ledge is not worth a long search.
+        find_route(search, terrain, start, mob.feet, WITHIN, 1e9, limit)
+        nearest = place_of(search.open_set.nodes[search.last])
+        if search.ending == Ending.REACHED or _is_in_a_nook(mob, nearest):
             return nearest
+    if search.ending == Ending.WALLED_OFF and not _reaches_the_edge(mob):
         trail.left_x, trail.left_y, trail.left_z = trail.anchor_x, trail.anchor_y, trail.anchor_z
         raise_alarm(trail, Alarm.ESCAPED.value)
     return mob.feet

@@ -86,12 +86,15 @@ class Unlatch:
         return RUNNING
 
 
+RECKLESS = "navigation.seeks_air = false\nnavigation.resists_currents = false"
+
+
 @pytest.fixture
 def fool(scene):
     """A world with a mob at 0, 0, 0 that has some goals, and an auditor."""
 
     def make(goals, *boxes, keys="", more="", at=(0.5, 0, 0.5)):
-        sim = scene(f'time_rate = 0\n[mobs.fool]\nextends = "walker"\ngoals = [{goals}]\n{keys}\n{more}')
+        sim = scene(f'time_rate = 0\n[mobs.fool]\nextends = "walker"\ngoals = [{goals}]\n{RECKLESS}\n{keys}\n{more}')
         for *corners, block in boxes:
             sim.fill(corners[:3], corners[3:], block)
         sim.fool, sim.auditor = sim.spawn("fool", at=at), Auditor(sim)
@@ -255,6 +258,33 @@ def test_retrying_needs_another_choice(fool, other, expected):
     sim = fool(wish, (6, 4, 0, 6, 4, 0, "hay_block"), (3, 0, 4, 3, 0, 4, other))
     assert kinds(sim, 900) == expected
     assert all("another hay_block at 3, 1, 4" in incident.explanation for incident in sim.auditor.incidents)
+
+
+@pytest.mark.parametrize(("free_at", "expected"), [((4.5, 0, 6.5), ["retrying"]), ((6.5, 5, 1.5), [])])
+def test_coveting_one_prey_is_retrying_if_another_can_be_had(fool, free_at, expected):
+    sim = fool('{ do = "covet", y = 5 }', (6, 4, 0, 6, 4, 1, "glass"))
+    sim.remember(sim.fool, "attack_target", sim.spawn("walker", at=(6.5, 5, 0.5)))
+    sim.spawn("walker", at=free_at)
+    assert kinds(sim, 500) == expected
+
+
+def test_a_rider_has_the_excuse_of_its_mount(fool):
+    sim = fool("", PIT, at=(1.9, 0, 0.5))
+    sim.mount(rider := sim.spawn("walker", at=(0, 0, 0)), sim.fool)
+    foe = sim.spawn("walker", at=(-6.5, 0, 0.5))
+    sim.step(60)
+    sim.hurt(sim.fool, 1, by=foe, cause="attack")
+    assert kinds(sim, 80) == []
+    assert sim.health(rider) < 20
+
+
+def test_a_long_queue_that_moves_is_not_stuck(fool):
+    sim = fool("", (0, 0, -24, 0, 2, 23, "stone"), (0, 0, 0, 0, 1, 0, "air"), at=(-20, 0, -20))
+    crowd = sim.spawn_many("walker", 60, **{"from": [-8, 0, -5], "to": [-1, 0, 5]})
+    for walker in crowd:
+        sim.walk_to(walker, (12.5, 0, 0.5), speed=0.6)
+    assert sim.until(lambda: sim.step(19) or all(sim.at(walker)[0] > 1 for walker in crowd), 300) > 20
+    assert kinds(sim, 0) == []
 
 
 @pytest.mark.parametrize(("spare", "expected"), [(True, ["retrying"]), (False, [])])
