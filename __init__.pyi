@@ -100,6 +100,7 @@ from .systems.api.parameters import Ticks as Ticks
 from .systems.api.parameters import ValueMemory as ValueMemory
 from .systems.api.parameters import written as written
 from .systems.api.sensor import sensor as sensor
+from .systems.api.way_finder import UNREACHABLE_TARGET as UNREACHABLE_TARGET
 from .systems.blocks.reaction import reaction as reaction
 from .systems.blocks.tables import ReactingBlock as ReactingBlock
 from .systems.conditions.machine import holds as holds

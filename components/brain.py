@@ -85,3 +85,4 @@ class Claims:
 
     tickets: Column[Ticket] = fixed(MAX_CLAIMS)
     shunned: Column[Slot] = fixed(MAX_SHUNNED)
+    revision: int = 0  # of the terrain, when it gave up the last of those

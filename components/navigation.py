@@ -11,6 +11,7 @@ from ..terrain import PathType
 
 MAX_WAYPOINTS = 48
 MAX_OPEN_DOORS = 4
+MAX_FAILED_CHOICES = 4
 PATH_TYPES = len(PathType)
 
 
@@ -119,6 +120,7 @@ class Route:
     next: Int8 = 0
     retries: Int8 = 0  # searches since it last gained ground
     insists: Int8 = 0  # ticks for which it presses on through others, since they cannot make way
+    detour: Int8 = 0  # the blocks by which its route, with its penalties, is longer than a straight line
     stalled: Int16 = 0  # ticks since then
     held_up: Int16 = 0  # rises while others keep it back, and falls as it gains ground
     heading_x: Float32 = 0.0  # the direction of the leg that it is on, which others steer by
@@ -156,12 +158,29 @@ class Doorway:
     z: Int32 = 0
 
 
+@record
+class FailedChoice:
+    """Some things of which a mob could reach none."""
+
+    question: Int32 = 0  # a hash of their sort, and of how near it must get
+    offers: Int32 = 0  # a hash of where they were
+    tick: Int32 = 0
+    work: Int32 = 0  # nodes
+    revision: int = 0  # of the terrain
+    cell: int = 0  # packed: where the mob was
+
+
 @component
 class Waypoints:
     """The turns of a route. They stand apart from `Route`, which is read far more often."""
 
     engine_only = True
 
+    failures: Column[FailedChoice] = fixed(MAX_FAILED_CHOICES)
+    far_goal: int = 0  # a packed cell that is worth a long search, or 0
+    gave_up_early: bool = False  # its latest search was a short one, and a long one might do better
+    rest: Int16 = 0  # ticks for which that search is believed if it failed, whatever changes
+    within: Float32 = 0.0
     goal_x: float = 0.0  # what was searched for
     goal_y: float = 0.0
     goal_z: float = 0.0

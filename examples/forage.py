@@ -30,7 +30,7 @@ class Forage:
 
     def tick(self, mob: Mob, task: Task) -> bool:
         bush = mob.place_of(task)
-        if mob.distance_to(bush) > 2:
+        if not mob.can_touch(bush, 2):
             return mob.walking and mob.reserve_block(bush)  # so that the others choose another bush
         bite = mob.take_block(bush, self.food, self.leaves)
         if bite.won:

@@ -18,7 +18,7 @@ class Chop:
 
     def tick(self, mob: Mob, task: Task) -> bool:
         log = mob.place_of(task)
-        if mob.distance_to(log) > 4:
+        if not mob.can_touch(log, 4):
             return mob.walking and mob.reserve_block(log)
         got = mob.take_block(log, self.logs)
         mob.give_item(got.item, got.count)
@@ -39,7 +39,7 @@ class Deliver:
         store = mob.find_nearest(wanted(self.to, 48.0, sight=False))
         if not store.alive:
             return False
-        if mob.distance_to(store.feet) > 3:
+        if not mob.can_touch(store.feet, 3):
             if task.ticks % 20 == 0:
                 mob.walk_to(store.feet, within=2)
             return True

@@ -25,21 +25,26 @@ class Breed(Walks):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not _is_in_love(mob):
             return mob.refuse("it is not in love, since it has not been fed")
-        mate, least = mob.nobody, self.range
+        mob.begin_choice()
         for other in mob.nearby(self.range, OWN_TYPE):
-            if mob.distance_to(other.feet) < least and other.alive and _is_in_love(other):
-                mate, least = other, mob.distance_to(other.feet)
-        return mob.choose(task, mate) or mob.refuse("no other {:kind} within {} blocks is in love", mob, self.range)
+            if other.alive and _is_in_love(other):
+                mob.offer_entity(other)
+        if not mob.offers:
+            return mob.refuse("no other {:kind} within {} blocks is in love", mob, self.range)
+        return mob.choose_offer(task, mob.box.width + 0.5)
 
     def tick(self, mob: Mob, task: Task) -> Progress:
         partner = mob.find(task.subject)
         if not (partner.alive and _is_in_love(partner) and _is_in_love(mob)):
             return False
-        keep_up(mob, task, partner, self.speed, (mob.box.width + partner.box.width) / 2 + 0.5)
-        if task.ticks >= COURTSHIP_TICKS and mob.distance_to(partner.feet) < COURTING_RANGE + mob.box.width // 2:
-            mating = mob.emit(Mating)
-            mating.first, mating.second, mating.lays_eggs = mob.id, partner.id, self.lays_eggs
-            mating.rest = self.rest
+        keep_up(mob, task, partner, self.speed, (mob.box.width + partner.box.width) / 2 + 0.5, True)
+        if task.ticks < COURTSHIP_TICKS:
+            return True
+        if not mob.can_touch(partner.feet, COURTING_RANGE + mob.box.width // 2):
+            return mob.walking or not mob.is_thwarted  # or else it chooses again
+        mating = mob.emit(Mating)
+        mating.first, mating.second, mating.lays_eggs = mob.id, partner.id, self.lays_eggs
+        mating.rest = self.rest
         return True
 
 

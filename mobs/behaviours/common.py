@@ -49,10 +49,10 @@ def face_target(mob: Mob) -> Mob:
 
 
 @kernel
-def keep_up(mob: Mob, task: Task, other: Mob, speed: float, halts_at: float) -> bool:
-    """Watch another, and walk after it. False while it is near enough."""
+def keep_up(mob: Mob, task: Task, other: Mob, speed: float, halts_at: float, touches: bool = False) -> bool:
+    """Watch another, and walk after it. False while it is near enough and, if it `touches`, with nothing between."""
     mob.look_at(other.eyes, 30)
-    if mob.distance_to(other.feet) < halts_at:
+    if mob.distance_to(other.feet) < halts_at and (not touches or mob.can_touch(other.feet, halts_at)):
         mob.stop_walking()
         return False
     if task.ticks % REPATH_TICKS == 0:

@@ -27,11 +27,10 @@ from ...components import (
     Waypoints,
 )
 from ...ecs import Cache, World
-from ...systems.navigation.nav_agent import LEAST_RANGE
 from ...systems.navigation.open_set import MAX_NODES
 from ...systems.navigation.path_queries import NavBody, living_body, search_paths, without_blocks
-from ...systems.navigation.route_requests import ORDER_NODES, footing_under
-from ...systems.navigation.search import Search
+from ...systems.navigation.reaching.limits import LEAST_RANGE, ORDER_NODES
+from ...systems.navigation.search import Search, footing_under
 from ...terrain import Terrain, Vec
 from .obstacles import SMALL, ObstacleFinder, figure, spelt
 
@@ -164,7 +163,8 @@ class _Inquiry:
         abler = (self._barrier(finder, places, *relaxed) for relaxed in self._abler_bodies())
         cause = next(filter(None, abler), "") or finder.toward(route[-1], goal)
         cause = cause or f"no move that it can make leads on from {spelt(route[-1])}"
-        return cause + f"; no way round is among the nearest {len(places):,} places" * (ending != Ending.WALLED_OFF)
+        is_certain = Ending.WALLED_OFF in (ending, failure.ending)
+        return cause if is_certain else f"{cause}; no way round is among the nearest {len(places):,} places"
 
     def _route(self, terrain: Terrain, body: NavBody) -> tuple[NDArray[Any], int]:
         failure = self.failure

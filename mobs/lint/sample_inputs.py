@@ -110,7 +110,7 @@ class SampledValues:
         return {key: known.draw(random, count, wild) for key, known in self.all.items()}
 
     def _input(self, step: ParsedInstruction) -> SampledValue:
-        if step.operation == op.VISIBLE or (step.fact and step.fact.result is bool):
+        if step.operation in (op.VISIBLE, op.CELL_VISIBLE) or (step.fact and step.fact.result is bool):
             return SampledValue(chance=0.5)
         if step.operation in _DISTANCES:
             return SampledValue(low=0.0, usual=self.reach / 2)

@@ -5,6 +5,7 @@ import numpy as np
 from mobkit import (
     LIST_LENGTH,
     NOBODY,
+    UNREACHABLE_TARGET,
     Array,
     Condition,
     ConditionOnOther,
@@ -74,7 +75,7 @@ class Nearby:
     notices_hidden: bool = False  # sneaking and invisibility do not shorten the range
     sight: bool = True
     combat: bool = False
-    wanted_items: bool = False  # only items that it picks up
+    wanted_items: bool = False  # only items that it picks up. The `nearest` is then the nearest by the way there
     but_not: EntityMemory = written("")  # a list of those to pass over
     where: ConditionOnOther = written("")
     merge: Merge = Merge.REPLACE
@@ -83,7 +84,8 @@ class Nearby:
         reach = ANY_DISTANCE if self.box else mob.range_or_own(self.range)
         noticing = ANY_DISTANCE if self.notices_hidden else reach
         want, seen = wanted(self.of, noticing, self.sight, self.combat, where=self.where), mob.sightings
-        room, found = LIST_LENGTH if self.list else 1, 0
+        by_way = self.nearest != 0 and (self.wanted_items or (self.combat and mob.remembers(UNREACHABLE_TARGET)))
+        room, found = LIST_LENGTH if self.list or by_way else 1, 0
         for other in mob.touching(_surroundings(mob, self.range, self.height), self.of):
             gap = mob.distance_to(other.feet)
             if gap > reach or (found >= room and gap >= seen.gaps[room - 1] and not self.count):
@@ -99,8 +101,14 @@ class Nearby:
             mob.remember_list(self.list, found)
         if self.count:
             mob.remember(self.count, found)
+        nearest = seen.ids[0] if found else NOBODY
+        if by_way and found:
+            mob.begin_choice()
+            for index in range(min(found, room)):
+                mob.offer_entity(mob.find(seen.ids[index]))
+            nearest = mob.best_offer(mob.striking_range, False) or (NOBODY if self.wanted_items else nearest)
         if self.nearest:
-            merge_nearest(mob, self.nearest, mob.find(seen.ids[0] if found else NOBODY), self.merge)
+            merge_nearest(mob, self.nearest, mob.find(nearest), self.merge)
 
 
 @sensor(known_as="GolemSensor, MobSensor")

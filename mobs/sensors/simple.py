@@ -4,6 +4,7 @@ import math
 from enum import IntEnum
 
 from mobkit import (
+    UNREACHABLE_TARGET,
     Condition,
     ConditionOnOther,
     Distance,
@@ -75,6 +76,9 @@ class NearestSensor:
         reach = mob.range_or_own(self.range)
         want = wanted(self.of, reach, self.sight, self.combat, items, self.where, self.passengers)
         found = mob.nobody if self.holding_food and not items else mob.find_nearest(want)
+        if self.combat and found.exists and mob.remembers(UNREACHABLE_TARGET):
+            prey = mob.find_reachable(want, mob.striking_range)
+            found = prey if prey.exists else found
         merge_nearest(mob, self.memory, found, self.merge)
 
 

@@ -4,13 +4,14 @@ from typing import Self
 
 from ...components import FOREVER, ItemStack, MemoryWrite, Motion, Stature, Task
 from ...ecs import NO_ROW, NOBODY, kernel
-from ...terrain import Vec
+from ...terrain import Cell, Vec
 from ...terrain.geometry import cell_of, foot_of
 from ...terrain.voxels import MAX_SIDE
 from ..combat import line_of_fire, melee
 from ..combat.damage import armour_of
 from ..conditions import machine
 from ..navigation import random_position, straight_walk
+from ..navigation.reaching.ways import MAX_OFFERS
 from ..navigation.safety import hazards
 from ..physics import leaps
 from ..physics.fitting import postures
@@ -18,16 +19,17 @@ from ..physics.travel import keep_of, shallow_depth, speed_of
 from ..selection import counters
 from ..sensing import targeting
 from ..sensing.block_search import BlockSearch, nearest_block
+from ..sensing.targeting import Wanted
 from ..species_registry import EMPTY_LIST
 from . import memory_lists
-from .base_mob import BaseMob
 from .body import Body
 from .memories import LEAST_CELL
+from .way_finder import WayFinder
 
 _SPREAD = 0.0172275  # of a shot, for each point of inaccuracy
 
 
-class Mob(Body, BaseMob):
+class Mob(Body, WayFinder):
     """A view of a mob: a `Body` with health, a memory, and legs and a head to steer.
 
     It adds the components `attributes`, `health`, `last_hurt`, `equipment`, `controls`, `route`, `gaze` and `pose`.
@@ -129,35 +131,67 @@ class Mob(Body, BaseMob):
         return found, foot_of(cell)
 
     @kernel
-    def choose_block(self, task: Task, blocks: int, within: float = 8.0, height: int = 4) -> bool:
-        """Make the nearest block that nobody else has reserved the subject of a task. False if there is none.
+    def choose_block(self, task: Task, blocks: int, within: float = 8.0, height: int = 4, reach: float = 3.0) -> bool:
+        """Make the block that it has the shortest way to the subject of a task. False if it can get to none.
+
+        It passes over those that somebody else has reserved.
 
         Args:
             task: `place_of(task)` then gives the block's place.
             blocks: A `Blocks` parameter.
             within: How many blocks it looks to each side.
             height: How many it looks up and down.
+            reach: How near it must be able to get, as for `can_touch`.
         """
-        found, place = self.nearest_block(blocks, within, height, free=True)
-        if found:
-            self.choose_place(task, place)
-        return found or self.refuse("no free {:names} within {} blocks", blocks, within)
+        terrain, (x, y, z) = self.terrain, cell_of(self.feet)
+        rings = int(min(within, max(terrain.x1 - terrain.x0, terrain.z1 - terrain.z0))) if within >= 0 else -1
+        self.begin_choice()
+        for ring in range(rings + 1 if self.world_has(blocks) else 0):
+            for across in range(-ring, ring + 1):
+                for along in range(-ring, ring + 1, 1 if abs(across) == ring else 2 * ring):
+                    if terrain.has_column(x + across, z + along):
+                        _offer_column(self, Cell(x + across, y, z + along), min(height, MAX_SIDE), blocks)
+        if not self.offers:
+            return self.refuse("no free {:names} within {} blocks", blocks, within)
+        return self.choose_offer(task, reach)
 
     @kernel
-    def choose_item(self, task: Task, items: int = EMPTY_LIST, within: float = 8.0) -> bool:
-        """Make the nearest dropped stack that nobody else has reserved the subject of a task. False if there is none.
+    def choose_item(self, task: Task, items: int = EMPTY_LIST, within: float = 8.0, reach: float = 1.5) -> bool:
+        """As `choose_block`, for a dropped stack.
 
         Args:
             task: `find(task.subject)` then gives the stack.
             items: An `Items` parameter. The empty list means any.
-            within: The greatest distance, in blocks.
+            within: The greatest distance in a straight line, in blocks.
+            reach: How near it must be able to get, as for `can_touch`.
         """
-        task.subject, least = NOBODY, within
+        task.subject = NOBODY
+        self.begin_choice()
         for other in self.nearby(within):
-            if other.has(ItemStack) and other.has(Motion) and self.distance_to(other.feet) < least:
+            if other.has(ItemStack) and other.has(Motion):
                 if other.find_items(items)[0] and not self.is_entity_reserved(other):
-                    task.subject, least = other.id, self.distance_to(other.feet)
-        return task.subject != NOBODY or self.refuse("no free {:items} lies within {} blocks", items, within)
+                    self.offer_entity(other)
+        if not self.offers:
+            return self.refuse("no free {:items} lies within {} blocks", items, within)
+        return self.choose_offer(task, reach)
+
+    @kernel
+    def find_reachable(self, want: Wanted, reach: float = 1.5) -> Self:
+        """As `find_nearest`, for the one that it has the shortest way to. Ask whether it `exists`.
+
+        It searches no harder than it would in a chase, so one that takes a long way round may be missed.
+
+        Args:
+            want: Whom it looks for, from `wanted(...)`.
+            reach: How near it must be able to get, as for `can_touch`.
+        """
+        if not self.find_nearest(want).exists:
+            return self.nobody
+        self.begin_choice()
+        for other in self.nearby(want.range, want.kinds):
+            if self.accepts(other, want):
+                self.offer_entity(other)
+        return self.find(self.best_offer(reach, False))
 
     @kernel
     def choose_place(self, task: Task, place: Vec) -> None:
@@ -209,6 +243,12 @@ class Mob(Body, BaseMob):
 
     # Fighting
 
+    @property
+    @kernel
+    def striking_range(self) -> float:
+        """About how near its feet must be to those of a mob of a player's size, for that to be `in_reach`."""
+        return self.box.width / 2 + melee.REACH + 0.3
+
     can_attack = targeting.can_attack
     spares = line_of_fire.spares
     in_line_of_fire = line_of_fire.in_line_of_fire
@@ -249,3 +289,13 @@ class Mob(Body, BaseMob):
         shot.owner, shot.velocity_x, shot.velocity_y, shot.velocity_z = self.id, x, y, z
         self.swing()
         return True
+
+
+@kernel
+def _offer_column(mob: Mob, middle: Cell, height: int, blocks: int) -> None:
+    terrain = mob.terrain
+    for y in range(max(middle.y - height, terrain.y0), min(middle.y + height + 1, terrain.y1)):
+        if mob.offers < MAX_OFFERS and mob.is_among(terrain.block_at(middle.x, y, middle.z).name, blocks):
+            place = foot_of(Cell(middle.x, y, middle.z))
+            if not mob.is_block_reserved(place):
+                mob.offer_block(place)

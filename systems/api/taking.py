@@ -195,7 +195,7 @@ class Taker(BaseBody):
         interrupted. Of those who first ask in one tick, all are told True and the nearest gets it, so the others
         are told False in the next. One that is there already can still take the block.
 
-            if mob.distance_to(log) > 3:
+            if not mob.can_touch(log, 3):
                 return mob.walking and mob.reserve_block(log)
 
         Args:

@@ -9,17 +9,18 @@ from ...ecs import Column, cold_kernel, kernel
 from ...terrain import is_clear
 from ..api.base_mob import STACK_SIZE, BaseMob
 from ..api.memory_lists import list_length
+from ..sensing.touch import shows_to
 from ..species_registry import NO_CONDITION, Instruction
 
 MAX_DEPTH = 32
 
 # Each of these pushes a value. All but the first are about a subject.
-CONSTANT, FACT, INTEGER, FLOAT32, FLOAT64, RECALL, REMEMBERS, COUNT, CELL_DISTANCE, CELL_BLOCK = range(10)
-EXISTS, DISTANCE, VISIBLE = range(10, 13)
+CONSTANT, FACT, INTEGER, FLOAT32, FLOAT64, RECALL, REMEMBERS, COUNT, CELL_DISTANCE, CELL_VISIBLE, CELL_BLOCK = range(11)
+EXISTS, DISTANCE, VISIBLE = range(11, 14)
 # These replace the top two values with one.
-ADD, SUBTRACT, MULTIPLY, DIVIDE, LESS, AT_MOST, MORE, AT_LEAST, EQUAL, UNEQUAL = range(13, 23)
+ADD, SUBTRACT, MULTIPLY, DIVIDE, LESS, AT_MOST, MORE, AT_LEAST, EQUAL, UNEQUAL = range(14, 24)
 # AND and OR jump to `offset` if the top value settles the matter, and drop it otherwise.
-NOT, AND, OR, END = range(23, 27)
+NOT, AND, OR, END = range(24, 28)
 
 
 @kernel
@@ -83,6 +84,8 @@ def _load(mob: BaseMob, step: Instruction) -> float:
         found, place = subject.recall_place(step.offset)
         if not found:
             return math.nan
+        if step.operation == CELL_VISIBLE:
+            return shows_to(mob.terrain, subject.feet, subject.box.height, place)
         return subject.distance_to(place) if step.operation == CELL_DISTANCE else mob.terrain.block_around(place).name
     if step.operation == DISTANCE:
         return mob.distance_to(subject.feet)

@@ -169,10 +169,10 @@ class _Parser:
         if holds in (Holds.ENTITIES, Holds.CELLS) and rest == ["count"]:
             return replace(own, operation=op.COUNT), float
         if holds in (Holds.CELL, Holds.CELLS) and rest:
-            if rest not in (["distance"], ["block"]):
-                raise unknown(f"property of {name}", ".".join(rest), ["distance", "block"])
-            operation, sort = (op.CELL_BLOCK, str) if rest == ["block"] else (op.CELL_DISTANCE, float)
-            return replace(own, operation=operation), sort
+            operations = {"distance": op.CELL_DISTANCE, "visible": op.CELL_VISIBLE, "block": op.CELL_BLOCK}
+            if ".".join(rest) not in operations:
+                raise unknown(f"property of {name}", ".".join(rest), list(operations))
+            return replace(own, operation=operations[rest[0]]), str if rest == ["block"] else float
         if holds in (Holds.ENTITY, Holds.ENTITIES):
             relations = {(): op.EXISTS, ("distance",): op.DISTANCE, ("visible",): op.VISIBLE}
             if tuple(rest) in relations:

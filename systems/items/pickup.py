@@ -5,6 +5,7 @@ from ...ecs import NO_ROW, Column, Phase, Rows, kernel, system
 from ...terrain.geometry import grown, length, overlap
 from ..api.base_body import BaseBody
 from ..rules import SLOTS
+from ..sensing.touch import is_in_view
 from ..species_registry import EMPTY_LIST
 
 MERGE_TICKS, MERGE_TICKS_MOVING = 40, 2
@@ -71,7 +72,9 @@ def picks_up(body: BaseBody, item: int) -> bool:
 def _wants(taker: BaseBody, pile: BaseBody) -> bool:
     if not (picks_up(taker, pile.get(ItemStack).item) and taker.alive):
         return False
-    return overlap(grown(taker.bounds, 1.0, 0.5 * taker.species.is_player, 1.0), pile.bounds)
+    if not overlap(grown(taker.bounds, 1.0, 0.5 * taker.species.is_player, 1.0), pile.bounds):
+        return False
+    return taker.species.is_player or is_in_view(taker.terrain, taker.eyes, pile.feet, pile.box.height / 2)
 
 
 @kernel

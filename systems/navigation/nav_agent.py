@@ -8,9 +8,9 @@ from ...components import Mode, Waypoints
 from ...ecs import Array, Resource, kernel
 from ...terrain import Vec
 from ..api.mob import Mob
+from .reaching.limits import last_reshaping, search_range
 from .search import Search
 
-LEAST_RANGE = 16.0
 AGES = 64
 GUIDES = 8192
 
@@ -64,12 +64,12 @@ class NavAgent(Mob):
         """An order is searched for as far as it takes."""
         if self.route.ordered and self.navigator.mode != Mode.BETA:
             return math.inf
-        return max(self.navigator.range, self.attributes.follow_range, LEAST_RANGE)
+        return search_range(self)
 
     @kernel
     def reshaped_at(self, x: int, z: int) -> int:
         """The revision of the latest edit near a column that could matter to its routes."""
-        return self.terrain.reshaped_at(x, z, self.navigator.doors and self.navigator.mode < Mode.BETA)
+        return last_reshaping(self, x, z)
 
     @kernel
     def waypoint(self, index: int) -> Vec:

@@ -60,6 +60,7 @@ class NavProfile(Struct):
     floats: bool
     ladders: bool
     doors: bool
+    breaks_doors: bool  # `doors` is only make-believe, and so does not cover gates
     swims_upstream: bool
     trusts_trapdoors: bool
     penalties: Array[np.float64]

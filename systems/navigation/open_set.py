@@ -12,6 +12,7 @@ MAX_NODES = 2**18
 NO_NODE = 2**31 - 1
 SAME_PLACE = 1e-4
 _BUCKETS = 2**16
+WIDEST_LOOK = 64  # blocks each way; beyond that, the buckets come round again
 
 
 @record
@@ -44,11 +45,18 @@ class OpenSet(Struct):
     scores: Array[np.float64]
     queued: Array[np.int32]
     waiting: int
+    layered: bool  # by their height too, since a flier has many in each column
 
     def __init__(self) -> None:
         self.nodes = layout_of(Node).zeros(MAX_NODES)
         self.first = np.zeros(_BUCKETS, np.int32)
         self.scores, self.queued = untouched(4 * MAX_NODES, np.float64), untouched(4 * MAX_NODES, np.int32)
+
+    @kernel
+    def bucket_of(self, x: float, y: float, z: float) -> int:
+        """Near columns get near buckets, so that a short search stays in the processor's cache."""
+        column = (math.floor(2 * x + 0.3) & 255) << 8 | math.floor(2 * z + 0.3) & 255
+        return (column + 0x4F1B * math.floor(y + 0.25)) % _BUCKETS if self.layered else column
 
     @kernel
     def head(self, bucket: int) -> int:
@@ -59,7 +67,7 @@ class OpenSet(Struct):
     @kernel
     def find(self, x: float, z: float, low: float, high: float) -> int:
         """A node in a column and between two heights, or NO_NODE."""
-        index = self.head(_bucket(x, z))
+        index = self.head(self.bucket_of(x, (low + high) / 2, z))
         while index != NO_NODE:
             node = self.nodes[index]
             if abs(node.x - x) + abs(node.z - z) < SAME_PLACE and low < node.y < high:
@@ -69,7 +77,7 @@ class OpenSet(Struct):
 
     @kernel
     def add(self, x: float, y: float, z: float) -> int:
-        bucket, index = _bucket(x, z), self.count
+        bucket, index = self.bucket_of(x, y, z), self.count
         chained, node = self.head(bucket), self.nodes[index]
         node.x, node.y, node.z, node.cost, node.visited = x, y, z, math.inf, False
         node.bucket, node.chained = bucket, chained
@@ -103,9 +111,3 @@ class OpenSet(Struct):
             place = child
         scores[place], queued[place] = scores[last], queued[last]
         return node
-
-
-@kernel
-def _bucket(x: float, z: float) -> int:
-    """Near columns get near buckets, so that a short search stays in the processor's cache."""
-    return (math.floor(2 * x + 0.3) & 255) << 8 | math.floor(2 * z + 0.3) & 255

@@ -1,27 +1,25 @@
 """Answers each request for a route in the cheapest way that is sound: from memory, from another mob, or by search."""
 
-import math
-
 from ...components import Ending, Mode, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
-from ...terrain import Terrain, Vec, distance
+from ...terrain import Vec, distance
 from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .nav_profile import can_borrow_route
-from .path_budget import WORTH_SHARING, grant_searches, guide_slot
+from .path_budget import NEW_GOAL, WORTH_SHARING, grant_searches, guide_slot
+from .reaching.limits import ORDER_NODES, last_reshaping_within, rest_after, thorough_nodes, usual_nodes
+from .reaching.pockets import search_or_refute
 from .safety.dangers import FRESH_TICKS, keep_back, lets_danger_in, list_dangers
 from .safety.escapes import plan_escape
-from .search import find_route, place_of
+from .search import GREED, advance, aim, begin_search, find_route, footing_under, place_of
 from .waypoints import add_waypoint, store_route
 
-ORDER_NODES = 60_000  # the most for one order
-NODES_PER_BLOCK = 16  # of its range, for a goal's search
+PATIENCE = 256  # nodes that bring it no nearer, before it asks whether the goal is cut off; twice that for an order
 WHIM_NODES = 16  # and three more for each block to go
 RETRY_TICKS = 20  # a search stands for this long,
 RETRY_TICKS_UNCHANGED = 200  # or this long if the mob is still there and no block near has changed
-LEAP = 2.5  # how far above the floor a jump down a step goes
-SAME_START, SAME_GOAL = 2.0, 1.5  # blocks
+SAME_START, SAME_GOAL, SAME_FAR_GOAL = 2.0, 1.5, 3.0  # blocks
 
 
 @system(Phase.NAVIGATE, after=grant_searches, threads=True)
@@ -46,25 +44,49 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
 @kernel
 def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
     """Search within the mob's own limits, and `most` nodes. It writes only to scratch space."""
-    route = mob.route
-    unlimited = route.ordered or mob.navigator.mode == Mode.BETA
-    limit = min(ORDER_NODES if unlimited else int(NODES_PER_BLOCK * mob.search_range), most)
+    route, search, reach = mob.route, mob.search, mob.search_range
+    is_beta = mob.navigator.mode == Mode.BETA
+    limit = thorough_nodes(reach) if _is_worth_a_long_search(mob, goal) else usual_nodes(reach)
+    limit = min(ORDER_NODES if route.ordered or is_beta else limit, most)
     if route.whim:
         limit = min(limit, WHIM_NODES + 3 * int(distance(start, goal)))
     if not route.ordered and mob.navigator.mode < Mode.SWIM:
         goal = footing_under(mob.terrain, goal)
-    find_route(mob.search, mob.terrain, start, goal, route.within, mob.search_range, limit)
+    begin_search(search, mob.terrain, start, GREED)
+    aim(search, mob.terrain, goal, route.within)
+    mob.ways.pocket.work = 0
+    if route.whim or is_beta:
+        advance(search, mob.terrain, reach, limit, limit)
+    else:
+        mob.ways.pocket.search.profile.measure(mob)
+        mob.ways.pocket.search.profile.breaks_doors = False
+        search_or_refute(search, mob.ways.pocket, mob.terrain, reach, limit, PATIENCE * (1 + route.ordered))
+
+
+@kernel
+def _is_worth_a_long_search(mob: NavAgent, goal: Vec) -> bool:
+    """It is if the mob keeps to a goal that a short search missed, or if the way there is known to be long."""
+    far_goal = mob.waypoints.far_goal
+    slack = NEW_GOAL if mob.route.ending == Ending.REACHED else SAME_FAR_GOAL
+    return far_goal != 0 and distance(goal, mob.place_from(far_goal)[1]) <= slack
 
 
 @kernel
 def _search(mob: NavAgent) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
+    was_long = _is_worth_a_long_search(mob, mob.goal)
     search_between(mob, mob.feet, mob.goal, ORDER_NODES)
     if search.dangers.deterrent and search.ending != Ending.REACHED:
         keep_back(mob)
-    route.ending, route.searched = search.ending, route.searched + search.open_set.count
+    nodes = search.open_set.count + mob.ways.pocket.work
+    route.ending, route.searched = search.ending, route.searched + nodes
     path.goal_x, path.goal_y, path.goal_z = mob.goal
     path.searched_at, path.found_at, path.revision = mob.clock.tick, mob.clock.tick, mob.terrain.revision
+    path.within, path.rest, path.gave_up_early = route.within, rest_after(nodes), False
+    if not (route.whim or route.ordered) and search.open_set.count >= usual_nodes(mob.search_range):
+        if distance(mob.feet, mob.goal) <= mob.search_range:
+            path.far_goal = int(mob.value_of(mob.goal))
+            path.gave_up_early = search.ending == Ending.OUT_OF_NODES and not was_long
     store_route(mob)
 
 
@@ -79,52 +101,38 @@ def _search_warily(mob: NavAgent) -> None:
 
 
 @kernel
-def footing_under(terrain: Terrain, goal: Vec) -> Vec:
-    """A goal, or the floor just under it: a target in mid-jump, or leaning over a step, is not out of reach."""
-    depth = 2.0 if goal.y == math.floor(goal.y) else LEAP
-    for y in range(math.floor(goal.y), math.floor(goal.y - depth) - 1, -1):
-        block = terrain.block_at(math.floor(goal.x), y, math.floor(goal.z))
-        if block.box_count or not block.plain:
-            return Vec(goal.x, y + block.top, goal.z) if block.box_count and y + block.top < goal.y - 0.9 else goal
-    return goal
-
-
-@kernel
 def _still_holds(mob: NavAgent) -> bool:
     """Whether the move rules still allow the rest of its route."""
     for index in range(mob.route.next, mob.route.count):
         start, held = mob.waypoint(index - 1), mob.waypoints.points[index - 1].held
         if leg_penalty(mob.search.profile, mob.terrain, start, held, mob.waypoint(index), False) < 0:
             return False
-    mob.waypoints.revision = mob.terrain.revision
+    if mob.route.ending == Ending.REACHED:  # A failure is still to be looked into.
+        mob.waypoints.revision = mob.terrain.revision
     return True
 
 
 @kernel
 def _failed_lately(mob: NavAgent) -> bool:
     """Whether its last search failed for much the same goal, and is still worth believing."""
-    route, age = mob.route, mob.clock.tick - mob.waypoints.searched_at
-    if route.ending == Ending.REACHED or route.ending == Ending.UNSAFE or route.ordered or route.whim:
+    route, path, age = mob.route, mob.waypoints, mob.clock.tick - mob.waypoints.searched_at
+    if route.ending == Ending.REACHED or route.ending == Ending.UNSAFE or route.whim:
         return False
     if distance(mob.goal, mob.searched_for) > SAME_GOAL:
         return False
+    if route.ordered:
+        # A new order is always searched for. One that is under way takes little notice of blocks that change.
+        is_under_way = route.status == Status.NO_ROUTE and route.next < route.count and not route.retries
+        return is_under_way and age < path.rest and _still_holds(mob)
+    if route.within > path.within or path.gave_up_early:
+        return False
     if age < RETRY_TICKS:
         return True
-    if age >= RETRY_TICKS_UNCHANGED or distance(mob.feet, mob.waypoint(0)) > SAME_START:
+    if age >= RETRY_TICKS_UNCHANGED:
         return False
-    return _latest_reshaping(mob) <= mob.waypoints.revision
-
-
-@kernel
-def _latest_reshaping(mob: NavAgent) -> int:
-    """The revision of the latest edit within its range that could matter to a route."""
-    terrain, middle, latest, chunks = mob.terrain, mob.feet, 0, math.ceil(mob.search_range / 16)
-    for x in range(-chunks, chunks + 1):
-        for z in range(-chunks, chunks + 1):
-            column_x = min(max(math.floor(middle.x) + 16 * x, terrain.x0), terrain.x1 - 1)
-            column_z = min(max(math.floor(middle.z) + 16 * z, terrain.z0), terrain.z1 - 1)
-            latest = max(latest, mob.reshaped_at(column_x, column_z))
-    return latest
+    if distance(mob.feet, mob.waypoint(0)) > SAME_START:
+        return age < path.rest and route.next < route.count and not route.retries and _still_holds(mob)
+    return age < path.rest or last_reshaping_within(mob, mob.search_range) <= path.revision
 
 
 @kernel
@@ -163,7 +171,9 @@ def _joins_guide(mob: NavAgent) -> bool:
     route.ending, route.unfinished = guide.route.ending, guide.route.unfinished or route.count == MAX_WAYPOINTS
     path.goal_x, path.goal_y, path.goal_z = guide.searched_for
     path.searched_at, path.revision = mob.clock.tick, guide.waypoints.revision
-    path.found_at = guide.waypoints.found_at
+    path.found_at, path.within, path.rest = guide.waypoints.found_at, guide.waypoints.within, guide.waypoints.rest
+    path.far_goal, path.gave_up_early = guide.waypoints.far_goal, guide.waypoints.gave_up_early
+    route.detour = guide.route.detour
     return True
 
 
@@ -191,4 +201,5 @@ def _can_guide(guide: NavAgent, mob: NavAgent) -> bool:
     if age < 2 * RETRY_TICKS:
         return True
     still_fails = guide.route.ending != Ending.REACHED and age < RETRY_TICKS_UNCHANGED
-    return still_fails and _latest_reshaping(mob) <= guide.waypoints.revision
+    still_fails &= not guide.waypoints.gave_up_early
+    return still_fails and last_reshaping_within(mob, mob.search_range) <= guide.waypoints.revision

@@ -11,8 +11,9 @@ import math
 from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
 from ...terrain import PathType, Terrain, Vec, distance, is_clear, length
+from ..sensing.touch import EYES, MIDDLE, gap_to, names_block, shows_to
 from .moves import climb, level_move
-from .nav_profile import MoveResult, NavProfile
+from .nav_profile import MoveResult, NavProfile, no_step
 from .open_set import MAX_NODES, NO_NODE, SAME_PLACE, Node, OpenSet
 from .safety.refuges import shortfall
 from .safety.risks import Dangers, danger_penalty, dived_at
@@ -30,6 +31,8 @@ GREED = 1.4  # the weight of the estimate: routes come out a few per cent longer
 SIDESTEP_DELAY = 6.0  # the detour on the lattice that is worth more than squeezing by
 SIDESTEP_COST = 0.3
 HAZARD_COST = 1000.0  # so that one who starts in a forbidden place takes the shortest way out
+LEAP = 2.5  # how far above the floor a jump down a step goes
+NODES_PER_GAIN = 8  # for each block nearer, when all goes well
 _NEVER = 1e30
 
 
@@ -41,8 +44,14 @@ class Search(Scratch):
     goal_x: float
     goal_y: float
     goal_z: float
+    asked_y: float  # before a goal that names a block was lifted onto it
     within: float
     greed: float
+    bound: float  # it stops when no node scores less
+    square: float  # if not 0, it keeps within so many columns of the goal
+    nearest: float  # that it has been to the goal,
+    gained_at: float  # and how many of its nodes the ground that it has gained accounts for
+    met_range: bool
     last: int  # the node at the end of the route
     ending: Ending
     is_out: bool  # of any forbidden place that it started in, and so will cross no more of it
@@ -76,12 +85,64 @@ def find_route(
 
     It leaves `ending`, and `last`: the node at the goal, or else the nearest to it.
     """
+    begin_search(search, terrain, start, greed)
+    aim(search, terrain, goal, within)
+    advance(search, terrain, reach, limit, limit)
+
+
+@kernel
+def begin_search(search: Search, terrain: Terrain, start: Vec, greed: float) -> None:
+    profile, open_set = search.profile, search.open_set
+    search.greed = 1.0 if profile.mode == Mode.BETA else greed
+    search.bound, search.square, search.met_range, search.is_out = math.inf, 0.0, False, False
+    open_set.count, open_set.waiting, open_set.layered = 0, 0, profile.mode >= Mode.SWIM
+    y, held = (start.y, True) if profile.mode >= Mode.SWIM else settle(profile, terrain, start)
+    if profile.mode == Mode.SWIM and not terrain.block_around(Vec(start.x, y + 0.5, start.z)).fluid:
+        # One that has come up for air sets out from just under the surface.
+        y = math.floor(y - 0.5) + 0.5 if terrain.block_around(Vec(start.x, y - 0.5, start.z)).fluid else y
+    add_start(search, Vec(start.x, y, start.z), held)
+
+
+@kernel
+def add_start(search: Search, place: Vec, held: bool) -> None:
     open_set = search.open_set
-    search.greed = 1.0 if search.profile.mode == Mode.BETA else greed
-    _begin(search, terrain, start, goal, within)
+    if open_set.find(place.x, place.z, place.y - SAME_PLACE, place.y + SAME_PLACE) == NO_NODE:
+        index = open_set.add(place.x, place.y, place.z)
+        node = open_set.nodes[index]
+        node.cost, node.parent, node.move, node.held = 0.0, NO_NODE, Move.WALK, held
+        node.tight, node.door, node.in_hazard, node.dived = False, False, False, search.profile.dived
+        open_set.push(index, _estimate(search, place.x, place.y, place.z) if index else 0.0)
+
+
+@kernel
+def aim(search: Search, terrain: Terrain, goal: Vec, within: float) -> None:
+    """Set the goal. A search that is under way must then `requeue`."""
+    search.goal_x, search.goal_y, search.goal_z = goal
+    # A goal that names a slab, or the floor itself, means the top of it.
+    block = terrain.block_around(goal)
+    if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
+        search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
+    search.asked_y, search.within, search.last = goal.y, within, 0
+    search.nearest, search.gained_at = math.inf, search.open_set.count
+
+
+@kernel
+def requeue(search: Search, bound: float) -> None:
+    """Rank all that is still to be tried by the present goal."""
+    open_set = search.open_set
+    open_set.waiting, search.bound = 0, bound
+    for index in range(open_set.count):
+        node = open_set.nodes[index]
+        if node.untried or not node.visited:
+            open_set.push(index, node.cost + _estimate(search, node.x, node.y, node.z))
+
+
+@kernel
+def advance(search: Search, terrain: Terrain, reach: float, limit: int, patience: int) -> None:
+    """Search on. It is also `OUT_OF_NODES` after `patience` nodes that gain no ground, and can then be resumed."""
+    open_set, limit = search.open_set, min(limit, MAX_NODES - 8)
     centre = search.goal if search.profile.mode == Mode.BETA else place_of(open_set.nodes[0])
-    nearest, limit = math.inf, min(limit, MAX_NODES - 8)
-    while open_set.waiting:
+    while open_set.waiting and open_set.scores[0] <= search.bound:
         index = open_set.pop()
         node = open_set.nodes[index]
         if not node.visited:
@@ -89,49 +150,33 @@ def find_route(
             if node.in_hazard and search.is_out:
                 node.untried = 0
                 continue
-            if index and not (node.in_hazard or search.is_out):
+            if index and not (node.in_hazard or search.is_out or search.square):
                 search.is_out = True
-                nearest = math.inf if open_set.nodes[node.parent].in_hazard else nearest
-            if index and distance(place_of(node), centre) > reach:
-                node.untried, search.ending = 0, Ending.OUT_OF_RANGE
+                search.nearest = math.inf if open_set.nodes[node.parent].in_hazard else search.nearest
+            is_outside = search.square and max(abs(node.x - search.goal_x), abs(node.z - search.goal_z)) > search.square
+            if is_outside or (index and distance(place_of(node), centre) > reach):
+                node.untried, search.met_range = 0, True
                 continue
             gap = distance(place_of(node), search.goal)
             if search.refuge:
                 gap = shortfall(search.refuge, search.profile, terrain, node, search.goal)
-            if gap < nearest - SAME_PLACE:
-                nearest, search.last = gap, index
-            is_near = gap < within + search.profile.half + 1.5
+            if gap < search.nearest - SAME_PLACE:
+                search.gained_at = min(search.gained_at + NODES_PER_GAIN * (search.nearest - gap), open_set.count)
+                search.nearest, search.last = gap, index
+            is_near = gap < search.within + search.profile.half + 1.5
             if gap == 0 if search.refuge else is_near and _arrives(search, terrain, index, gap):
-                search.ending = Ending.REACHED
+                search.ending, node.visited = Ending.REACHED, False  # It has yet to be gone on from.
                 return
             node.untried = _directions(search.profile, terrain, node)
         else:
             _rule_out_known(search, node)
-        if open_set.count >= limit:
+        if open_set.count >= min(limit, search.gained_at + patience):
             search.ending = Ending.OUT_OF_NODES
+            open_set.push(index, 0.0)
             return
         if node.untried:
             _expand(search, terrain, index)
-
-
-@kernel
-def _begin(search: Search, terrain: Terrain, start: Vec, goal: Vec, within: float) -> None:
-    profile, open_set = search.profile, search.open_set
-    search.goal_x, search.goal_y, search.goal_z = goal
-    # A goal that names a slab, or the floor itself, means the top of it.
-    block = terrain.block_around(goal)
-    if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
-        search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
-    search.within, search.last, search.ending = within, 0, Ending.WALLED_OFF
-    y, held = (start.y, True) if profile.mode >= Mode.SWIM else settle(profile, terrain, start)
-    if profile.mode == Mode.SWIM and not terrain.block_around(Vec(start.x, y + 0.5, start.z)).fluid:
-        # One that has come up for air sets out from just under the surface.
-        y = math.floor(y - 0.5) + 0.5 if terrain.block_around(Vec(start.x, y - 0.5, start.z)).fluid else y
-    open_set.count = open_set.waiting = 0
-    node = open_set.nodes[open_set.add(start.x, y, start.z)]
-    node.cost, node.parent, node.move, node.held, node.tight, node.door = 0.0, NO_NODE, Move.WALK, held, False, False
-    node.dived, node.in_hazard, search.is_out = profile.dived, False, False
-    open_set.push(0, 0.0)
+    search.ending = Ending.OUT_OF_RANGE if search.met_range else Ending.WALLED_OFF
 
 
 @kernel
@@ -199,6 +244,11 @@ def _levelled(profile: NavProfile, end: Vec) -> Vec:
     if profile.mode >= Mode.SWIM:
         return Vec(end.x, math.floor(end.y) + (1 - profile.height % 1) / 2 % 0.5, end.z)
     return end
+
+
+@kernel
+def on_lattice(profile: NavProfile, place: Vec) -> Vec:
+    return _levelled(profile, Vec(profile.aligned(place.x), place.y, profile.aligned(place.z)))
 
 
 @kernel
@@ -271,25 +321,66 @@ def _is_level_with(goal: Vec, y: float, held: bool) -> bool:
 @kernel
 def _arrives(search: Search, terrain: Terrain, index: int, gap: float) -> bool:
     """Whether a route can end at this node, or one last move from it. If so, that end becomes `last`."""
-    profile, open_set, goal = search.profile, search.open_set, search.goal
+    open_set, goal = search.open_set, search.goal
     node = open_set.nodes[index]
-    offset = max(abs(node.x - goal.x), abs(node.z - goal.z))
-    beside = offset <= max(profile.half, 0.5) + SAME_PLACE and _is_level_with(goal, node.y, node.held)
-    apart = offset > SAME_PLACE or (profile.mode >= Mode.SWIM and gap > SAME_PLACE)
-    if beside and apart and gap > search.within and profile.mode != Mode.BETA:
-        step = level_move(profile, terrain, place_of(node), node.held, goal)
-        if step.penalty >= 0 and _is_level_with(goal, step.y, step.held):
-            search.last = open_set.add(goal.x, step.y, goal.z)
-            end = open_set.nodes[search.last]
-            end.parent, end.move, end.held, end.door, end.tight = index, step.move, step.held, step.door, step.tight
-            end.cost = node.cost + distance(place_of(node), place_of(end))
-            return True
-    eyes = Vec(node.x, node.y + 0.85 * profile.height, node.z)
-    sight = Vec(goal.x, max(goal.y, node.y if beside else goal.y) + min(0.5, profile.height / 2), goal.z)
-    if (beside or gap <= search.within) and is_clear(terrain, eyes, sight):
+    step = _last_move(search, terrain, place_of(node), node.held) if gap > search.within else no_step()
+    if step.penalty >= 0:
+        search.last = open_set.add(goal.x, step.y, goal.z)
+        end = open_set.nodes[search.last]
+        end.parent, end.move, end.held, end.door, end.tight = index, step.move, step.held, step.door, step.tight
+        end.dived, end.in_hazard = node.dived, node.in_hazard
+        end.cost = node.cost + distance(place_of(node), place_of(end))
+        return True
+    if _is_at_goal(search, terrain, place_of(node), node.held):
         search.last = index
         return True
     return False
+
+
+@kernel
+def could_end_at(search: Search, terrain: Terrain, feet: Vec, held: bool) -> bool:
+    """Whether a search that got to a place would have reached its goal."""
+    return _is_at_goal(search, terrain, feet, held) or _last_move(search, terrain, feet, held).penalty >= 0
+
+
+@kernel
+def _is_beside_goal(search: Search, feet: Vec, held: bool) -> bool:
+    offset = max(abs(feet.x - search.goal_x), abs(feet.z - search.goal_z))
+    return offset <= max(search.profile.half, 0.5) + SAME_PLACE and _is_level_with(search.goal, feet.y, held)
+
+
+@kernel
+def _last_move(search: Search, terrain: Terrain, feet: Vec, held: bool) -> MoveResult:
+    """Off the lattice, and exactly onto the goal."""
+    profile, goal = search.profile, search.goal
+    apart = distance(feet, goal if profile.mode >= Mode.SWIM else Vec(goal.x, feet.y, goal.z)) > SAME_PLACE
+    if not (apart and _is_beside_goal(search, feet, held)) or profile.mode == Mode.BETA:
+        return no_step()
+    step = level_move(profile, terrain, feet, held, goal)
+    return step if _is_level_with(goal, step.y, step.held) else no_step()
+
+
+@kernel
+def _is_at_goal(search: Search, terrain: Terrain, feet: Vec, held: bool) -> bool:
+    """Near enough, and with the goal in view. If that names a block, a view of any side of it will do."""
+    height, goal, asked = search.profile.height, search.goal, Vec(search.goal_x, search.asked_y, search.goal_z)
+    beside = _is_beside_goal(search, feet, held)
+    if not beside and names_block(terrain, asked):
+        return gap_to(terrain, feet, asked) <= search.within and shows_to(terrain, feet, height, asked)
+    sight = Vec(goal.x, max(goal.y, feet.y if beside else goal.y) + min(MIDDLE, height / 2), goal.z)
+    is_near = beside or distance(feet, goal) <= search.within
+    return is_near and is_clear(terrain, Vec(feet.x, feet.y + EYES * height, feet.z), sight)
+
+
+@kernel
+def footing_under(terrain: Terrain, goal: Vec) -> Vec:
+    """A goal, or the floor just under it: a target in mid-jump, or leaning over a step, is not out of reach."""
+    depth = 2.0 if goal.y == math.floor(goal.y) else LEAP
+    for y in range(math.floor(goal.y), math.floor(goal.y - depth) - 1, -1):
+        block = terrain.block_at(math.floor(goal.x), y, math.floor(goal.z))
+        if block.box_count or not block.plain:
+            return Vec(goal.x, y + block.top, goal.z) if block.box_count and y + block.top < goal.y - 0.9 else goal
+    return goal
 
 
 @kernel

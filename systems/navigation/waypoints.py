@@ -20,6 +20,8 @@ LONGEST_SHORTCUT = 4.0
 def store_route(mob: NavAgent) -> None:
     """Keep the turns. If there are too many, the mob searches again when it has used these."""
     route, path, nodes = mob.route, mob.waypoints, mob.search.open_set.nodes
+    last = nodes[mob.search.last]
+    route.detour = int(min(last.cost - distance(place_of(nodes[0]), place_of(last)), 127.0))
     reverse_route(mob.search)
     path.x, path.y, path.z = math.floor(nodes[0].x), math.floor(nodes[0].y), math.floor(nodes[0].z)
     route.count, route.next, route.gap, route.stalled = 0, 1, math.inf, 0

@@ -1,17 +1,20 @@
 """The goal and target selectors. The lowest priority number wins each flag, and goals that share none run together."""
 
-from ...components import Goals, Task, Tasks, Verdict
+from ...components import Goals, Status, Task, Tasks, Verdict
 from ...components.mind import FLAGS
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
 from ...ecs.jit.prefetching import prefetch, upcoming
 from ..api.behaviour import CAN_START, FINISH, INTERRUPT, START, TICK, next_step, verdict_after
+from ..api.memories import ATTACK_TARGET
 from ..api.mob import Mob
+from ..api.way_finder import UNREACHABLE_TARGET, WARY_TICKS
 from ..conditions.machine import holds
 from ..navigation.following.mount_control import is_steered
 from ..species_registry import NO_CONDITION, Goal
 
 FLAG_COUNT = len(FLAGS)
 MOVE, LOOK, JUMP, TARGET = (1 << bit for bit in range(FLAG_COUNT))
+TARGET_BIT = FLAGS.index("target")
 
 
 @system(Phase.SELECT, threads=True)
@@ -101,6 +104,8 @@ def _try_start(mob: Mob, number: int, locks: int, denied: int) -> int:
         return Verdict.CONDITION_FALSE.value
     if not mob.call(goal.behaviour, CAN_START, task):
         return Verdict.CANNOT_START.value
+    if goal.flags & TARGET and state.holders[locks + TARGET_BIT] and not _may_retarget(mob, goal, task, locks):
+        return Verdict.LOCKED_OUT.value
     for flag in range(FLAG_COUNT):
         if goal.flags >> flag & 1:
             holder = state.holders[locks + flag] - 1
@@ -119,9 +124,30 @@ def blocker(mob: Mob, state: Goals, goal: Goal, locks: int) -> int:
     for flag in range(FLAG_COUNT):
         if goal.flags >> flag & 1 and state.holders[locks + flag]:
             holder = _goal(mob, state.holders[locks + flag] - 1)
-            if holder.priority <= goal.priority or not holder.interruptible:
+            outranks = holder.priority <= goal.priority and not (1 << flag == TARGET and _is_foiled(mob))
+            if outranks or not holder.interruptible:
                 return flag
     return -1
+
+
+@kernel
+def _is_foiled(mob: Mob) -> bool:
+    """Whether it has no way to a target that it must get at. Lower goals may then offer it another."""
+    return mob.route.status == Status.NO_ROUTE and 0 < mob.recall(UNREACHABLE_TARGET) == mob.recall(ATTACK_TARGET)
+
+
+@cold_kernel
+def _may_retarget(mob: Mob, goal: Goal, task: Task, locks: int) -> bool:
+    """One that has lately chased in vain changes its target only for one that it can reach."""
+    prey = mob.find(task.subject)
+    if not (mob.remembers(UNREACHABLE_TARGET) and prey.alive) or prey.id == mob.recall(ATTACK_TARGET):
+        return goal.priority < _goal(mob, mob.goals.holders[locks + TARGET_BIT] - 1).priority
+    mob.begin_choice()
+    mob.offer_entity(prey)
+    if mob.best_offer(mob.striking_range, False):
+        return True
+    mob.remember(UNREACHABLE_TARGET, mob.recall(UNREACHABLE_TARGET), WARY_TICKS)
+    return False
 
 
 @kernel

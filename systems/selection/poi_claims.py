@@ -6,7 +6,7 @@ from ...ecs import Column, Phase, Requests, Rows, kernel, system
 from ..sensing.poi_index import NO_SITE, Claimant, site_at, survey_sites
 
 AUDIT_TICKS = 20
-SHUN_TICKS = 400  # how long a mob passes over a site that it has given up
+SHUN_TICKS = 400  # how long a mob passes over a site that it has given up, unless blocks near that change
 
 
 @system(Phase.INPUT, after=survey_sites)
@@ -68,6 +68,7 @@ def _shun(mob: Claimant, cell: float) -> None:
         if shunned[place].expires < shunned[oldest].expires:
             oldest = place
     shunned[oldest].value, shunned[oldest].expires = cell, mob.clock.tick + SHUN_TICKS
+    mob.claims.revision = mob.terrain.revision
 
 
 @kernel

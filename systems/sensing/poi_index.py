@@ -28,11 +28,14 @@ from ...ecs import (
     system,
 )
 from ...schema.toml import DATA, Name, Schema, read_toml, validated
-from ...terrain import Cell, State, Terrain, Vec, cell_of, foot_of, length
+from ...terrain import SIDE_X, SIDE_Z, Cell, State, Terrain, Vec, cell_of, foot_of
 from ...terrain.sections import SIDE
 from ..api.memories import pack_cell, unpack_cell
 from ..api.mob import Mob
 from ..api.taking import won
+from ..api.way_finder import add_offer
+from ..navigation.reaching.limits import last_reshaping
+from ..navigation.reaching.ways import Offer, offered_at
 from ..species_registry import EMPTY_LIST
 
 NO_SITE = -1
@@ -133,28 +136,32 @@ class Claimant(Mob):
     sites: Sites
 
     @kernel
-    def choose_site(self, task: Task, site: int, within: float = 48.0, blocks: int = EMPTY_LIST) -> bool:
-        """Make the nearest site with a ticket to spare the subject of a task. False if there is none.
+    def choose_site(
+        self, task: Task, site: int, within: float = 48.0, blocks: int = EMPTY_LIST, reach: float = 2.25
+    ) -> bool:
+        """Make the free site that it has the shortest way to the subject of a task. False if it can get to none.
 
         Args:
             task: `place_of(task)` then gives the site's place.
             site: A `SiteKind` parameter, such as "home".
-            within: The greatest distance, in blocks.
+            within: The greatest distance in a straight line, in blocks.
             blocks: A `Blocks` parameter that narrows the choice. The empty list means any site of the kind.
+            reach: How near it must be able to get, as for `can_touch`. Either half of a bed will do.
         """
-        found, place = self.nearest_site(site, within, True, blocks)
-        if found:
-            self.choose_place(task, place)
-        return found or self.refuse("no free {:site} within {} blocks", site, within)
+        _offer_sites(self, site, within, True, blocks)
+        for number in range(self.offers):
+            _offer_other_half(self, site, self.ways.offers[number])
+        if not self.offers:
+            return self.refuse("no free {:site} within {} blocks", site, within)
+        return self.choose_offer(task, reach)
 
     @kernel
     def nearest_site(
         self, site: int, within: float = 48.0, free: bool = False, blocks: int = EMPTY_LIST
     ) -> tuple[bool, Vec]:
-        """As `choose_site`, but it gives whether there is one and its place. Full sites count too, unless `free`."""
-        self.check_blocks(blocks)
-        index = _nearest_site(self, site, within, free, blocks) if _is_surveyed(self, site) else NO_SITE
-        return index != NO_SITE, self.feet if index == NO_SITE else foot_of(cell_of_site(self, index))
+        """Whether there is a site, and the place of the nearest in a straight line. Full ones count, unless `free`."""
+        _offer_sites(self, site, within, free, blocks)
+        return self.offers > 0, offered_at(self.ways.offers[self.ways.queue.queued[0]]) if self.offers else self.feet
 
     @kernel
     def claim_site(self, place: Vec, site: int, memory: int) -> Answer:
@@ -191,7 +198,10 @@ class Claimant(Mob):
 
     @kernel
     def release_site(self, memory: int) -> None:
-        """Forget the site in a memory, and hand back its ticket. The mob passes over that site for 400 ticks."""
+        """Forget the site in a memory, and hand back its ticket.
+
+        The mob passes over that site for 400 ticks, or until blocks near it change.
+        """
         self.forget(memory)
         asked = self.emit(TicketRequest)
         asked.mob, asked.memory = self.id, memory
@@ -231,42 +241,39 @@ def site_at(mob: Claimant, kind: int, packed: float) -> int:
 
 
 @kernel
-def _nearest_site(mob: Claimant, kind: int, reach: float, free: bool, blocks: int) -> int:
-    """The index of the nearest site that the mob does not shun, or NO_SITE. `blocks` may narrow the choice."""
-    terrain, best = mob.terrain, (reach, NO_SITE)
+def _offer_sites(mob: Claimant, kind: int, reach: float, free: bool, blocks: int) -> None:
+    """Begin a choice among the sites that the mob does not shun. `blocks` may narrow it."""
+    mob.check_blocks(blocks)
+    mob.begin_choice()
+    if not _is_surveyed(mob, kind):
+        return
+    terrain, sites = mob.terrain, mob.sites
     across, along = terrain.edited.shape
     x, z = mob.position.x - terrain.x0, mob.position.z - terrain.z0
-    # The near chunks go first, since a site in one of them rules out most of the rest.
-    for radius in (min(reach, SIDE / 2), reach):
-        for i in range(max(math.floor((x - radius) / SIDE), 0), min(math.floor((x + radius) / SIDE) + 1, across)):
-            for j in range(max(math.floor((z - radius) / SIDE), 0), min(math.floor((z + radius) / SIDE) + 1, along)):
-                gap_x, gap_z = abs(x - SIDE * (i + 0.5)) - SIDE / 2, abs(z - SIDE * (j + 0.5)) - SIDE / 2
-                if length(max(gap_x, 0.0), 0.0, max(gap_z, 0.0)) <= best[0]:
-                    best = _nearer_site(mob, kind, i * along + j, free, blocks, best)
-    return best[1]
+    for i in range(max(math.floor((x - reach) / SIDE), 0), min(math.floor((x + reach) / SIDE) + 1, across)):
+        first, last = max(math.floor((z - reach) / SIDE), 0), min(math.floor((z + reach) / SIDE) + 1, along)
+        for index in range(sites.starts[kind, i * along + first], sites.starts[kind, i * along + last]):
+            site, cell = sites.all[index], cell_of_site(mob, index)
+            is_full = free and sites.taken[index] >= site.tickets
+            if is_full or (blocks and not mob.registry.lists_name(blocks, site.block)):
+                continue
+            if mob.distance_to(foot_of(cell)) < reach and not _shuns(mob, cell):
+                mob.offer_block(foot_of(cell))
 
 
 @kernel
-def _nearer_site(
-    mob: Claimant, kind: int, chunk: int, free: bool, blocks: int, best: tuple[float, int]
-) -> tuple[float, int]:
-    sites = mob.sites
-    for index in range(sites.starts[kind, chunk], sites.starts[kind, chunk + 1]):
-        site = sites.all[index]
-        is_full = free and sites.taken[index] >= site.tickets
-        if is_full or (blocks and not mob.registry.lists_name(blocks, site.block)):
-            continue
-        cell = cell_of_site(mob, index)
-        gap = mob.distance_to(foot_of(cell))
-        if gap < best[0] and not _shuns(mob, pack_cell(mob.terrain, cell)):
-            best = gap, index
-    return best
+def _offer_other_half(mob: Claimant, kind: int, offer: Offer) -> None:
+    """A block of the same name behind a site, which is no site itself, is part of it."""
+    facing = mob.terrain.block_around(offered_at(offer)).facing
+    behind = Vec(offer.x - SIDE_X[facing], offer.y, offer.z - SIDE_Z[facing])
+    if mob.terrain.block_around(behind).name == offer.name and site_at(mob, kind, mob.value_of(behind)) == NO_SITE:
+        add_offer(mob, behind, offer.subject, offer.name, False)
 
 
 @kernel
-def _shuns(mob: Claimant, cell: float) -> bool:
+def _shuns(mob: Claimant, cell: Cell) -> bool:
     for place in range(MAX_SHUNNED):
         shunned = mob.claims.shunned[place]
-        if shunned.value == cell and shunned.expires >= mob.clock.tick:
-            return True
+        if shunned.expires >= mob.clock.tick and shunned.value == pack_cell(mob.terrain, cell):
+            return last_reshaping(mob, cell.x, cell.z) <= mob.claims.revision
     return False

@@ -4,6 +4,7 @@ from mobkit import (
     ATTACK_TARGET,
     DONE,
     RUNNING,
+    UNREACHABLE_TARGET,
     Int32,
     Mob,
     Pace,
@@ -20,8 +21,12 @@ from mobkit.terrain import distance
 
 from ..common import face_target
 
+NOTE_TICKS = 8
 
-@behaviour(flags=["move", "look"], needs=[ATTACK_TARGET], known_as="MeleeAttackGoal, MeleeAttack")
+
+@behaviour(
+    flags=["move", "look"], needs=[ATTACK_TARGET], writes=[UNREACHABLE_TARGET], known_as="MeleeAttackGoal, MeleeAttack"
+)
 class Melee(Pursues):
     """Chases its target and hits it."""
 
@@ -49,6 +54,8 @@ class Melee(Pursues):
             if touching:
                 mob.stop_walking()
                 return RUNNING
+        if task.ticks % NOTE_TICKS == 2:
+            mob.note_chase(target)
         if state.repath_in <= 0 and self.speed > 0:
             _chase(mob, state, target, self.speed)
         return RUNNING

@@ -4,6 +4,7 @@ from mobkit import (
     ANY_MOB,
     ATTACK_TARGET,
     NOBODY,
+    UNREACHABLE_TARGET,
     ConditionOnOther,
     Distance,
     EntityMemory,
@@ -26,6 +27,7 @@ from mobkit.components import Alert, LastHit
 from ..common import knows
 
 GLANCE_TICKS = 10  # how often a mob makes sure that it can still see its target
+RETHINK_TICKS = 40  # how often one that cannot get at its prey looks for another
 NEWS_TICKS = 100  # how long a hit is worth answering
 ALERT_TICKS = 100  # between calls to its kin
 ANGRY_AT = memory("angry_at", Holds.ENTITY)
@@ -47,9 +49,12 @@ class _Targets:
         mob.forget(ATTACK_TARGET)
 
 
-@behaviour(flags=["target"], writes=[ATTACK_TARGET], known_as="NearestAttackableTargetGoal")
+@behaviour(flags=["target"], reads=[UNREACHABLE_TARGET], writes=[ATTACK_TARGET], known_as="NearestAttackableTargetGoal")
 class Nearest(_Targets):
-    """Targets the nearest of some kinds that it can see. It keeps to that one until it is lost."""
+    """Targets the nearest of some kinds that it can see. It keeps to that one until it is lost.
+
+    Once `melee` has found a target hard to get at, it prefers whomever it has the shortest way to.
+    """
 
     of: Kinds = written([])
     range: Distance = 0.0  # 0 is the follow range
@@ -60,11 +65,23 @@ class Nearest(_Targets):
     def can_start(self, mob: Mob, task: Task) -> bool:
         if not mob.now_and_then(self.interval):
             return False
-        reach = mob.range_or_own(self.range)
-        return mob.choose(task, mob.find_nearest(wanted(self.of, reach, combat=True, where=self.where)))
+        want = wanted(self.of, mob.range_or_own(self.range), combat=True, where=self.where)
+        prey = mob.find_nearest(want)
+        if prey.exists and mob.remembers(UNREACHABLE_TARGET):
+            # It gives up no target for one that is out of reach, but that is better than none.
+            within_reach = mob.find_reachable(want, mob.striking_range)
+            prey = within_reach if within_reach.exists or mob.target.alive else prey
+        return mob.choose(task, prey)
 
     def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
-        return _keeps_target(mob, task, state, mob.range_or_own(self.range), self.unseen_ticks)
+        reach = mob.range_or_own(self.range)
+        if task.ticks % RETHINK_TICKS == GLANCE_TICKS + 2 and mob.recall(UNREACHABLE_TARGET) == task.subject:
+            want = wanted(self.of, reach, combat=True, where=self.where)
+            if mob.find_lowest(want, 0, task.subject).exists:
+                prey = mob.find_reachable(want, mob.striking_range)
+                task.subject = prey.id if prey.exists else task.subject
+                mob.remember(ATTACK_TARGET, task.subject)
+        return _keeps_target(mob, task, state, reach, self.unseen_ticks)
 
 
 @behaviour(flags=["target"], reads=[ALERTED_TO], writes=[ATTACK_TARGET, ANGRY_AT], known_as="HurtByTargetGoal")

@@ -20,14 +20,15 @@ from mobkit import (
     behaviour,
     kernel,
 )
-from mobkit.components import FOREVER, Status
+from mobkit.components import FOREVER, Ending, Status
 from mobkit.terrain import WATER, distance
 
 from ..common import REPATH_TICKS
 
 SLACK = 1.0  # how much further than `within` a mob may be before it sets out
 RETRY_TICKS = 40
-STUCK_TICKS = 100  # about how long a mob pushes on before its route is stuck
+ARMS_LENGTH = 3.0  # one who must come this near means to use the thing, and not through a wall
+WALLED_OFF_TICKS = 100  # the most patience that it has with a place that is known to be cut off
 
 
 @behaviour(flags=["move"], known_as="RandomStrollGoal, RandomSwimmingGoal, RandomStroll")
@@ -64,42 +65,39 @@ class GoTo(Walks):
         nearest: Int32 = 0  # that it has been, in whole blocks
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        found, place = _destination(mob, self.memory)
+        found, place = mob.recall_place(self.memory)
         if not found:
             return mob.refuse("it remembers no {:name}", self.memory)
-        gap = mob.distance_to(place)
-        return gap > self.within + SLACK or mob.refuse("it is at its {:name} already, {} blocks off", self.memory, gap)
+        if _is_within(mob, place, self.within + SLACK):
+            return mob.refuse("it is at its {:name} already, {} blocks off", self.memory, mob.distance_to(place))
+        return True
 
     def start(self, mob: Mob, task: Task, state: State) -> None:
         state.thwarted, state.nearest = 0, FOREVER
-        mob.walk_to(_destination(mob, self.memory)[1], self.speed, self.within)
+        mob.walk_to(mob.recall_place(self.memory)[1], self.speed, self.within)
 
     def tick(self, mob: Mob, task: Task, state: State) -> Progress:
-        found, place = _destination(mob, self.memory)
+        found, place = mob.recall_place(self.memory)
         route, gap = mob.route, mob.distance_to(place)
-        if not found or gap <= self.within or (route.status == Status.ARRIVED and gap <= self.within + SLACK):
+        if not found or _is_within(mob, place, self.within + SLACK * (not mob.walking)):
             return DONE
         state.thwarted = 0 if int(gap) < state.nearest else state.thwarted + mob.is_thwarted
         state.nearest = min(state.nearest, int(gap))
-        if 0 < self.patience < state.thwarted:
+        is_wide, is_cut_off = route.within > self.within + SLACK / 2, route.ending == Ending.WALLED_OFF
+        if 0 < min(self.patience, WALLED_OFF_TICKS if is_cut_off else FOREVER) < state.thwarted:
             mob.forget(self.memory)
             return FAILED
         moved = distance(place, Vec(route.x, route.y, route.z)) > 1
-        if route.status == Status.STUCK:
-            # Two that meet in a doorway cannot pass, so it backs off before it tries again.
-            state.thwarted += STUCK_TICKS
-            mob.walk_to(mob.random_place(3, 1)[1], self.speed)
+        if route.status == Status.NO_ROUTE and is_cut_off and not is_wide:
+            mob.walk_to(place, self.speed, self.within + SLACK)  # A bed in a nook can be used from its foot.
         elif task.ticks % (RETRY_TICKS if state.thwarted else REPATH_TICKS) == 0 and (moved or not mob.walking):
-            mob.walk_to(place, self.speed, self.within)
+            mob.walk_to(place, self.speed, self.within + SLACK * (is_wide and not moved))
         return RUNNING
 
 
 @kernel
-def _destination(mob: Mob, name: int) -> tuple[bool, Vec]:
-    """For a cell with a block in it, the top of the block."""
-    found, place = mob.recall_place(name)
-    lift = mob.terrain.block_around(place).top if found and not mob.recall_entity(name).exists else 0.0
-    return found, Vec(place.x, place.y + lift, place.z)
+def _is_within(mob: Mob, place: Vec, reach: float) -> bool:
+    return mob.can_touch(place, reach) if reach <= ARMS_LENGTH else mob.distance_to(place) <= reach
 
 
 @behaviour()

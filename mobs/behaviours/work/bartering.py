@@ -25,6 +25,8 @@ class PickUp:
             return mob.refuse("it remembers no dropped item as its {:name}", self.source)
         if mob.distance_to(pile.feet) > self.reach:
             return mob.refuse("the item is {} blocks off, and it reaches {}", mob.distance_to(pile.feet), self.reach)
+        if not mob.can_touch(pile.feet, self.reach):
+            return False
         delay = pile.get(ItemStack).delay
         return delay == 0 or mob.refuse("the item has just been dropped, and can be taken in {} ticks", delay)
 

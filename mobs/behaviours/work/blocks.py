@@ -30,12 +30,12 @@ from mobkit import (
 from mobkit.components import Ending, Status
 from mobkit.terrain import Block, Terrain, cell_of, foot_of
 
-from ..common import progress_of
+from ..common import has_no_route, progress_of
 from .eating import announce_meal
 
 REPATH_TICKS = 40
-DOORS = -1  # in place of a list of blocks: any wooden door that is shut
-DOOR_RANGE, DOOR_REACH, DOOR_PATIENCE = 6, 2.0, 200
+SLACK = 0.5  # how much further than `within` it can work from
+DOOR_REACH, DOOR_PATIENCE = 2.0, 1200
 
 
 class Deed(IntEnum):
@@ -47,7 +47,7 @@ class Deed(IntEnum):
 
 @behaviour(flags=["move", "jump"], known_as="MoveToBlockGoal, RemoveBlockGoal")
 class GoToBlock(Walks):
-    """Goes to the nearest uncovered one of some blocks, works there for a while, and may then change it.
+    """Goes to the uncovered one of some blocks that it has the shortest way to, works there, and may then change it.
 
     Of several that would change one block, one does, and only that one eats, remembers and forgets.
     """
@@ -77,8 +77,12 @@ class GoToBlock(Walks):
             return False
         state.next_search = mob.clock.tick + mob.draw(self.interval)
         deed = self.then if self.reserves else Deed.NOTHING.value
-        found = mob.world_has(self.blocks) and _find(mob, task, self.blocks, self.range, self.height, deed)
-        return found or mob.refuse("no free, uncovered {:names} within {} blocks", self.blocks, self.range)
+        mob.begin_choice()
+        if mob.world_has(self.blocks):
+            _offer_blocks(mob, self.blocks, self.range, self.height, deed)
+        if not mob.offers:
+            return mob.refuse("no free, uncovered {:names} within {} blocks", self.blocks, self.range)
+        return mob.choose_offer(task, self.within + SLACK)
 
     def start(self, mob: Mob, task: Task, state: State) -> None:
         state.worked = 0
@@ -109,9 +113,9 @@ class GoToBlock(Walks):
         return DONE
 
 
-@behaviour(flags=["move", "look"], cooldown=40, needs=[ATTACK_TARGET], known_as="BreakDoorGoal")
+@behaviour(flags=["move", "look"], cooldown=40, reads=[ATTACK_TARGET], known_as="BreakDoorGoal")
 class BreakDoor(Walks):
-    """When it has no route to its target, beats down a wooden door that is near."""
+    """When it has no route to its target, or to whatever else it makes for, beats down the door that leads there."""
 
     work_ticks: Ticks = 240
 
@@ -119,26 +123,31 @@ class BreakDoor(Walks):
         worked: Int32 = 0  # ticks
 
     def can_start(self, mob: Mob, task: Task) -> bool:
-        if mob.route.ending == Ending.REACHED:
+        route, target = mob.route, mob.target
+        if route.ending == Ending.REACHED or route.whim:
             return mob.refuse("nothing blocks its route")
-        if not (mob.chance(0.1) and has_target(mob)):
+        if not (mob.chance(0.1) and (route.status == Status.NO_ROUTE or has_target(mob))):
             return False
-        found = _has_doors(mob.terrain) and _find(mob, task, DOORS, DOOR_RANGE, 1, Deed.NOTHING)
-        return found or mob.refuse("no shut wooden door within {} blocks", DOOR_RANGE)
+        goal = target.feet if target.alive else Vec(route.x, route.y, route.z)
+        if not _has_doors(mob.terrain):
+            return mob.refuse("no shut wooden door leads to {}", cell_of(goal))
+        return mob.choose_door(task, goal)
 
     def start(self, mob: Mob, task: Task, state: State) -> None:
         state.worked = 0
 
     def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         door = mob.place_of(task)
-        if not _suits(mob, cell_of(door), DOORS):
+        if not _is_shut_door(mob.terrain.block_around(door)):
             return DONE
         if task.ticks - state.worked > DOOR_PATIENCE:
             return FAILED
-        if _go_to(mob, task, cell_of(door), 1.0, DOOR_REACH - 0.5):
+        if _go_to(mob, task, cell_of(door), 1.0, DOOR_REACH - SLACK):
             state.worked += 1
             if state.worked % 20 == 1:
                 mob.swing()
+        elif has_no_route(mob, task) and not mob.walking:
+            return FAILED
         if state.worked == self.work_ticks - 1:
             mob.reserve_block(door)
         return state.worked < self.work_ticks or mob.take_block(door).pending
@@ -162,8 +171,6 @@ def _has_doors(terrain: Terrain) -> bool:
 @kernel
 def _suits(mob: Mob, cell: Cell, blocks: int) -> bool:
     block = mob.terrain.block_at(*cell)
-    if blocks == DOORS:
-        return _is_shut_door(block)
     return mob.is_among(block.name, blocks) and mob.terrain.block_at(cell.x, cell.y + 1, cell.z).air
 
 
@@ -173,34 +180,28 @@ def _changed_by(deed: int, cell: Cell) -> Vec:
 
 
 @kernel
-def _find(mob: Mob, task: Task, blocks: int, reach: int, height: int, deed: int) -> bool:
-    """Search outward in rings, and make the nearest cell in the first ring that has any the task's subject.
-
-    With a deed, it passes over those where another has reserved the cell that the deed would change.
-    """
-    here, least = cell_of(mob.feet), -1
+def _offer_blocks(mob: Mob, blocks: int, reach: int, height: int, deed: int) -> None:
+    """Outward in rings. With a deed, it passes over those where another has reserved the cell that would change."""
+    here = cell_of(mob.feet)
     for ring in range(reach + 1):
         for x in range(-ring, ring + 1):
             for z in range(-ring, ring + 1, 1 if abs(x) == ring else 2 * ring):
                 for y in range(-height, height + 1):
-                    cell, gap = Cell(here.x + x, here.y + y, here.z + z), x * x + y * y + z * z
-                    if (least < 0 or gap < least) and _suits(mob, cell, blocks):
+                    cell = Cell(here.x + x, here.y + y, here.z + z)
+                    if _suits(mob, cell, blocks):
                         if deed == Deed.NOTHING or not mob.is_block_reserved(_changed_by(deed, cell)):
-                            mob.choose_place(task, foot_of(cell))
-                            least = gap
-        if least >= 0:
-            return True
-    return False
+                            mob.offer_block(foot_of(cell))
 
 
 @kernel
 def _go_to(mob: Mob, task: Task, cell: Cell, speed: float, within: float) -> bool:
     """Walk to a cell, or onto its block. True once it is there."""
-    block, (x, y, z) = mob.terrain.block_at(*cell), foot_of(cell)
-    place = Vec(x, y if block.door else y + block.top, z)
-    if mob.distance_to(place) <= within + 0.5:
-        mob.look_at(place)
+    place = foot_of(cell)
+    if mob.can_touch(place, within + SLACK):
+        mob.look_at(Vec(place.x, place.y + mob.terrain.block_at(*cell).top, place.z))
         return True
-    if task.ticks % REPATH_TICKS == 0:
-        mob.walk_to(place, speed, within)
+    falls_short = has_no_route(mob, task) and mob.route.within < within + SLACK / 2
+    if task.ticks % REPATH_TICKS == 0 or falls_short:
+        is_tight = falls_short or (task.ticks > 0 and mob.route.within > within + SLACK / 2)
+        mob.walk_to(place, speed, within + SLACK * is_tight)
     return False

@@ -23,10 +23,12 @@ from mobkit import (
 
 from ..common import has_no_route, keep_up, progress_of
 
+PICKING_RANGE = 1.0
+
 
 @behaviour(flags=["move", "look"], cooldown=20, known_as="GoToWantedItem")
 class Fetch(Walks):
-    """Walks to the nearest dropped item of some kinds. It takes it if that is among what it `picks_up`.
+    """Walks to the dropped item of some kinds that it has the shortest way to, and takes it if it `picks_up` that.
 
     If it has room for the whole stack, it reserves that on the way, so that others fetch something else.
     """
@@ -43,7 +45,7 @@ class Fetch(Walks):
             return False
         if not (self.items or picks_up_any):
             return mob.refuse("it has no `items` to fetch, and picks up none")
-        return mob.choose_item(task, self.items or pickups, self.range)
+        return mob.choose_item(task, self.items or pickups, self.range, PICKING_RANGE)
 
     def tick(self, mob: Mob, task: Task) -> Progress:
         stack = mob.find(task.subject)
@@ -55,7 +57,7 @@ class Fetch(Walks):
         takes_all = mob.picks_up(item) and mob.room_for(item) >= count
         if takes_all and mob.walking and not mob.reserve_entity(stack):
             return FAILED
-        return keep_up(mob, task, stack, self.speed, 1.0)
+        return keep_up(mob, task, stack, self.speed, PICKING_RANGE, True)
 
 
 @behaviour(flags=["move", "look"], cooldown=20)
@@ -78,7 +80,7 @@ class Steal(Walks):
         victim = mob.find(task.subject)
         if not _can_rob(mob, victim, self.items) or task.ticks > self.patience or has_no_route(mob, task):
             return FAILED
-        if keep_up(mob, task, victim, self.speed, self.reach) or not mob.can_see(victim):
+        if keep_up(mob, task, victim, self.speed, self.reach, True):
             return RUNNING
         got = mob.take_item(victim, self.items)
         if got.won:

@@ -6,7 +6,7 @@ import pytest
 
 from mobkit.components import BlockEdit, Route
 from mobkit.systems.navigation.nav_agent import SearchBudget
-from mobkit.systems.navigation.route_requests import NODES_PER_BLOCK
+from mobkit.systems.navigation.reaching.limits import NODES_PER_BLOCK
 from mobkit.systems.navigation.search import Search
 
 START, GOAL = (-5.5, 0, 0.5), (5.5, 0, 0.5)
