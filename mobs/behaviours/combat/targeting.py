@@ -16,13 +16,14 @@ from mobkit import (
     Span,
     Task,
     Ticks,
+    Wanted,
     behaviour,
     kernel,
     memory,
     wanted,
     written,
 )
-from mobkit.components import Alert, LastHit
+from mobkit.components import Alert, LastHit, Status
 
 from ..common import knows
 
@@ -75,13 +76,25 @@ class Nearest(_Targets):
 
     def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
         reach = mob.range_or_own(self.range)
-        if task.ticks % RETHINK_TICKS == GLANCE_TICKS + 2 and mob.recall(UNREACHABLE_TARGET) == task.subject:
-            want = wanted(self.of, reach, combat=True, where=self.where)
-            if mob.find_lowest(want, 0, task.subject).exists:
-                prey = mob.find_reachable(want, mob.striking_range)
-                task.subject = prey.id if prey.exists else task.subject
-                mob.remember(ATTACK_TARGET, task.subject)
+        if task.ticks % RETHINK_TICKS == GLANCE_TICKS + 2:
+            better = _better_prey(mob, wanted(self.of, reach, combat=True, where=self.where))
+            if better.exists:
+                task.subject = better.id
+                mob.remember(ATTACK_TARGET, better.id)
         return _keeps_target(mob, task, state, reach, self.unseen_ticks)
+
+
+@kernel
+def _better_prey(mob: Mob, want: Wanted) -> Mob:
+    """Another, if its target is hard to get at. An archer looks for one only if its target is also hidden."""
+    target = mob.target
+    if not target.alive:
+        return mob.nobody
+    if mob.recall(UNREACHABLE_TARGET) == target.id:
+        has_choice = mob.find_lowest(want, 0, target.id).exists
+        return mob.find_reachable(want, mob.striking_range) if has_choice else mob.nobody
+    is_shut_away = mob.route.status == Status.NO_ROUTE and not mob.can_see(target)
+    return mob.find_nearest(want) if is_shut_away else mob.nobody
 
 
 @behaviour(flags=["target"], reads=[ALERTED_TO], writes=[ATTACK_TARGET, ANGRY_AT], known_as="HurtByTargetGoal")
