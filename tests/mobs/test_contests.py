@@ -32,7 +32,7 @@ def holding(sim, mobs, item):
 @pytest.mark.parametrize("reserves", ["true", "false"])
 @pytest.mark.parametrize("deed", ["eat", "replace", "place"])
 def test_each_block_rewards_one_of_those_who_go_to_it(scene, deed, reserves):
-    block = "turtle_egg" if deed == "place" else "air"
+    block = "cobblestone" if deed == "place" else "air"
     keys = f'then = "{deed}", block = "{block}", reserves = {reserves}, remembers = "done", when = "not done"'
     goal = f'{{ do = "go_to_block", blocks = "oak_log", within = 3, interval = 1, work_ticks = 10, {keys} }}'
     sim, mobs = crowd(scene, f"goals = [{goal}]", RING * 3)
@@ -42,7 +42,7 @@ def test_each_block_rewards_one_of_those_who_go_to_it(scene, deed, reserves):
     assert sum(sim.holds(mob, "done") for mob in mobs) == 3
     assert [meal.food for meal in meals] == ["oak_log"] * 3 * (deed == "eat")
     blocks = sim.terrain.count_blocks()
-    assert (blocks.get("oak_log", 0), blocks.get("turtle_egg", 0)) == ((3, 3) if deed == "place" else (0, 0))
+    assert (blocks.get("oak_log", 0), blocks.get("cobblestone", 0)) == ((3, 3) if deed == "place" else (0, 0))
 
 
 def test_workers_spread_out_over_the_blocks(scene):
