@@ -4,7 +4,8 @@ from ...components import Ending, Mode
 from ...components.navigation import PATH_TYPES
 from ...ecs import cold_kernel, kernel, symbol
 from ...systems.navigation.search import find_route, place_of
-from ...terrain import Vec, cell_of, distance, is_clear
+from ...systems.physics.collision import is_free
+from ...terrain import Vec, body_box, cell_of, distance, is_clear
 from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
 
 STRIDE = 2.0  # blocks
@@ -24,7 +25,8 @@ def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
     place = _retrace(mob, trail) if trail.anchored else mob.feet
     trail.anchor_x, trail.anchor_y, trail.anchor_z = place
     trail.retraced_x, trail.retraced_y, trail.retraced_z = mob.feet
-    trail.anchor_width, trail.anchor_height = mob.box.width, mob.box.height
+    if not trail.anchored or is_free(mob.terrain, body_box(place, mob.box.width, mob.box.height)):
+        trail.anchor_width, trail.anchor_height = mob.box.width, mob.box.height  # It may have grown.
     trail.anchored, trail.anchor_revision = True, mob.terrain.revision
 
 
