@@ -13,7 +13,7 @@ from ...components import Ending, Goals, Kind, Position
 from ...ecs import World
 from ...mobs import Library
 from ...mobs.explain.explanation import running_behaviours
-from ...systems.navigation.nav_agent import LEAST_RANGE
+from ...systems.navigation.reaching.limits import LEAST_RANGE
 from ...systems.navigation.search import Search
 from ...terrain import Terrain, Vec
 from .progress import way_length
