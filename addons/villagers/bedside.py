@@ -36,8 +36,11 @@ def can_get_in(mob: Mob, feet: Vec, head: Vec) -> bool:
     middle = lying_place(mob, head)
     if not -1.0 <= middle.y - feet.y <= _highest_climb(mob, head):
         return False
-    foot = Vec(2 * middle.x - head.x, middle.y, 2 * middle.z - head.z)
-    return _can_slip(mob, feet, Vec(head.x, middle.y, head.z)) or _can_slip(mob, feet, foot)
+    for along in (0, 2):
+        half = Vec(head.x + along * (middle.x - head.x), middle.y, head.z + along * (middle.z - head.z))
+        if _can_slip(mob, feet, half):
+            return True
+    return False
 
 
 @kernel
@@ -58,15 +61,16 @@ def _can_slip(mob: Mob, feet: Vec, half: Vec) -> bool:
     strides, is_upright = math.ceil(length(x, 0.0, z) / _STRIDE) + 1, True
     for stride in range(strides + 1):
         at = Vec(feet.x + x * stride / strides, feet.y, feet.z + z * stride / strides)
-        if not is_upright:
-            fits = mob.fits_at(Vec(at.x, level, at.z), _SLIM, low, True)
-        elif max(abs(half.x - at.x), abs(half.z - at.z)) > 0.5 + ARM:
-            fits = mob.fits_at(at, _SLIM, mob.full_height, True)
+        bottom, top = feet.y if is_upright else level, level + low
+        if max(abs(half.x - at.x), abs(half.z - at.z)) > 0.5 + ARM:
+            top = feet.y + mob.full_height
         else:
-            fits, is_upright = mob.fits_at(at, _SLIM, level - feet.y + low, True), False
-        if not fits:
+            is_upright = False
+        if stride == strides:
+            bottom = half.y
+        if not mob.fits_at(Vec(at.x, bottom, at.z), _SLIM, top - bottom, True):
             return False
-    return mob.fits_at(half, _SLIM, level - half.y + low)
+    return True
 
 
 @kernel

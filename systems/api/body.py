@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from ...components import FOREVER, Blast, Dismount, Dose, Impulse, Nourishment, Protection
-from ...ecs import kernel
+from ...ecs import cold_kernel, kernel
 from ...ecs.jit.runs import passing
 from ...terrain import Block, Box, PathType, Vec
 from ...terrain.geometry import body_box, cell_of, foot_of, grown, overlap
@@ -114,7 +114,7 @@ class Body(Taker):
         x, y, z = cell_of(place)
         return flow_at(self.terrain, x, y, z) if self.terrain.block_at(x, y, z).fluid else Vec(0.0, 0.0, 0.0)
 
-    @kernel
+    @cold_kernel
     def fits_at(self, place: Vec, width: float = 0.0, height: float = 0.0, wet: bool = False) -> bool:
         """Whether its body, with any riders, would be clear of blocks and fluids with its feet at a place.
 

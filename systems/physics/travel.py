@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...components import Breath, Effects, External, Fins, Mode
+from ...components import Breath, Effects, External, Fins, Mode, Move, Waypoints
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
 from ...terrain.geometry import clamp, length, shifted
@@ -61,7 +61,7 @@ def travel_one(mob: BaseMob) -> None:
     if contact.climbing and not swimming:
         _hold_on(mob)
     move(mob, mob.attributes.step_height)
-    contact.climbing |= contact.blocked and mob.navigator.mode == Mode.CLIMB
+    contact.climbing |= contact.blocked and mob.navigator.mode == Mode.CLIMB and _means_to_climb(mob)
     if contact.climbing and (contact.blocked or (mob.controls.jump and not swimming)):
         velocity.y = 0.2
     velocity.x, velocity.z = velocity.x * keep, velocity.z * keep
@@ -186,6 +186,20 @@ def _jump(mob: BaseMob) -> None:
             if controls.sprint:
                 x, z = facing_of(mob)
                 velocity.x, velocity.z = velocity.x + 0.2 * x, velocity.z + 0.2 * z
+
+
+@cold_kernel
+def _means_to_climb(mob: BaseMob) -> bool:
+    """A climber that only brushes a wall, or is shoved against one, would go up it and fall."""
+    route, controls = mob.route, mob.controls
+    if controls.driven or not mob.navigator.cautious:
+        return True
+    if route.next >= route.count:
+        return controls.forward != 0 or controls.strafe != 0
+    path = mob.get(Waypoints)
+    point = path.points[route.next]
+    above = mob.position.y - (path.y + point.y)
+    return above < -0.01 or (point.move == Move.JUMP and above < mob.attributes.safe_fall_distance)
 
 
 @kernel

@@ -176,7 +176,8 @@ def test_a_reach_map_has_all_that_a_living_mob_can_get_to(hut):
         ("--mob zombie", ["door"]),
         ("--mob zombie --difficulty normal", []),
         ("--mob zombie --baby", ["door", "gap"]),
-        ("--mob spider", ["drop"]),
+        ("--mob spider --no-quirks", ["drop"]),
+        ("--mob spider", ["drop", "gap"]),
     ],
 )
 def test_the_command_lists_the_ways_into_the_example(options, kinds):

@@ -153,3 +153,13 @@ def test_a_block_that_is_laid_under_a_mob_lifts_it(scene):
     sim.set_block((0, 0, 0), "turtle_egg")
     sim.step()
     assert sim.at(turtle) == (0.5, 7 / 16, 0.5)
+
+
+def test_a_spider_that_is_shoved_against_a_wall_does_not_climb_it(scene):
+    sim = scene("mobs.lurker = { extends = 'spider', goals = [] }")
+    sim.fill((2, 0, -4), (2, 9, 4), "stone")
+    spider = sim.spawn("lurker", (1.3, 0, 0.5))
+    for _ in range(40):
+        sim.set(spider, "Velocity", x=0.1)
+        sim.step()
+    assert sim.at(spider)[1] == 0
