@@ -176,7 +176,7 @@ class Mob(Body, WayFinder):
         return self.choose_offer(task, reach)
 
     @kernel
-    def find_reachable(self, want: Wanted, reach: float = 1.5) -> Self:
+    def find_reachable(self, want: Wanted, reach: float = 1.5, but: int = NOBODY) -> Self:
         """As `find_nearest`, for the one that it has the shortest way to. Ask whether it `exists`.
 
         It searches no harder than it would in a chase, so one that takes a long way round may be missed.
@@ -184,12 +184,13 @@ class Mob(Body, WayFinder):
         Args:
             want: Whom it looks for, from `wanted(...)`.
             reach: How near it must be able to get, as for `can_touch`.
+            but: The id of one to pass over.
         """
         if not self.find_nearest(want).exists:
             return self.nobody
         self.begin_choice()
         for other in self.nearby(want.range, want.kinds):
-            if self.accepts(other, want):
+            if other.id != but and self.accepts(other, want):
                 self.offer_entity(other)
         return self.find(self.best_offer(reach, False))
 

@@ -22,6 +22,7 @@ LONG_DETOUR, SAME_GOAL = 12, 3.0  # blocks
 BELIEF_TICKS = 600  # for how long a failure is believed if nothing changes,
 SAME_START, NODES_PER_BLOCK_MOVED = 2.0, 200  # and within how many blocks of where the mob was: more, if it was costly
 LONGEST_DOUBT = 100  # ticks for which a costly one is believed whatever changes
+CROWDING = 8  # a failure in a chase counts for this many times its cost, since hunters come in hordes
 _HASH = 2**31 - 1
 
 
@@ -216,10 +217,11 @@ def _choose(mob: WayFinder, reach: float, effort: int) -> bool:
 @kernel
 def _is_believed(mob: WayFinder, failure: FailedChoice) -> bool:
     age, ways = mob.clock.tick - failure.tick, mob.ways
-    if 0 < age < min(rest_after(failure.work), LONGEST_DOUBT):
+    work = failure.work * (CROWDING if ways.effort == Effort.USUAL else 1)
+    if 0 < age < min(rest_after(work), LONGEST_DOUBT):
         return True
     if age >= BELIEF_TICKS or failure.offers != ways.signature & _HASH:
         return False
-    if mob.distance_to(mob.place_from(failure.cell)[1]) > SAME_START + failure.work / NODES_PER_BLOCK_MOVED:
+    if mob.distance_to(mob.place_from(failure.cell)[1]) > SAME_START + work / NODES_PER_BLOCK_MOVED:
         return False
     return last_reshaping_within(mob, max(search_range(mob), ways.furthest + DETOUR)) <= failure.revision

@@ -161,7 +161,8 @@ def advance(search: Search, terrain: Terrain, reach: float, limit: int, patience
             if search.refuge:
                 gap = shortfall(search.refuge, search.profile, terrain, node, search.goal)
             if gap < search.nearest - SAME_PLACE:
-                search.gained_at = min(search.gained_at + NODES_PER_GAIN * (search.nearest - gap), open_set.count)
+                gain = search.nearest - gap if search.nearest < math.inf else 0.0
+                search.gained_at = min(search.gained_at + NODES_PER_GAIN * gain, open_set.count)
                 search.nearest, search.last = gap, index
             is_near = gap < search.within + search.profile.half + 1.5
             if gap == 0 if search.refuge else is_near and _arrives(search, terrain, index, gap):

@@ -150,7 +150,7 @@ def hunting(sim):
 def test_a_hunter_that_ran_out_of_nodes_is_told_the_truth(built):
     sim = built(*HUT, ((7, 0, 0), (7, 1, 0), "iron_door[facing=east]"))
     hunter = hunting(sim)
-    assert sim.route(hunter).reason == "out_of_nodes" and "a shut iron_door at 7, 0, 0" in sim.explain(hunter).route
+    assert sim.route(hunter).reason == "walled_off" and "a shut iron_door at 7, 0, 0" in sim.explain(hunter).route
     sim = built(((0, 0, -22), (0, 2, 22), "stone"))
     report = sim.route(hunting(sim))
     assert report.reason == "out_of_nodes"
@@ -158,7 +158,10 @@ def test_a_hunter_that_ran_out_of_nodes_is_told_the_truth(built):
 
 
 def test_where_even_the_long_search_runs_out_it_says_so(built):
-    sim = built(*pen(5), terrain='{ kind = "flat", origin = [-160, -4, -160], size = [320, 16, 320] }')
+    sim = built(
+        ((3, 0, -160), (3, 0, 159), "oak_fence"),
+        terrain='{ kind = "flat", origin = [-160, -4, -160], size = [320, 16, 320] }',
+    )
     why = sim.route(hunting(sim)).why
     assert matches(why, "an oak_fence at 3, 0, 0 is too high to jump*; no way round is among the nearest * places")
 

@@ -23,7 +23,7 @@ from mobkit import (
     wanted,
     written,
 )
-from mobkit.components import Alert, LastHit, Status
+from mobkit.components import Alert, Ending, LastHit, Status
 
 from ..common import knows
 
@@ -68,7 +68,8 @@ class Nearest(_Targets):
             return False
         want = wanted(self.of, mob.range_or_own(self.range), combat=True, where=self.where)
         prey = mob.find_nearest(want)
-        if prey.exists and mob.remembers(UNREACHABLE_TARGET):
+        is_wary = prey.exists and mob.remembers(UNREACHABLE_TARGET)
+        if is_wary and (mob.target.alive or mob.find_lowest(want, 0, prey.id).exists):
             # It gives up no target for one that is out of reach, but that is better than none.
             within_reach = mob.find_reachable(want, mob.striking_range)
             prey = within_reach if within_reach.exists or mob.target.alive else prey
@@ -92,7 +93,8 @@ def _better_prey(mob: Mob, want: Wanted) -> Mob:
         return mob.nobody
     if mob.recall(UNREACHABLE_TARGET) == target.id:
         has_choice = mob.find_lowest(want, 0, target.id).exists
-        return mob.find_reachable(want, mob.striking_range) if has_choice else mob.nobody
+        hopeless = target.id if mob.route.ending == Ending.WALLED_OFF else NOBODY
+        return mob.find_reachable(want, mob.striking_range, hopeless) if has_choice else mob.nobody
     is_shut_away = mob.route.status == Status.NO_ROUTE and not mob.can_see(target)
     return mob.find_nearest(want) if is_shut_away else mob.nobody
 

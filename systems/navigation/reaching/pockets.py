@@ -27,6 +27,7 @@ from ..search import (
 from ..walk_evaluator import settle
 
 FIRST_RADIUS = 3
+FIRST_AREA = 4 * FIRST_RADIUS**2
 PLACES_PER_COLUMN, LARGEST_PROOF = 16, 40_000  # the places that a proof may try
 LAST_RADIUS = 48
 LAST_LOOK = 32  # nodes that bring it no nearer to a goal that is cut off
@@ -84,7 +85,7 @@ def _is_ringed_off(search: Search, terrain: Terrain, radius: int, most: int) -> 
     profile, middle = search.profile, on_lattice(search.profile, search.goal)
     if search.within > radius:
         return False
-    radius += int(search.within + profile.half + 0.5)
+    radius = max(radius, int(max(search.within, profile.half)) + 2)
     for x in range(-radius, radius + 1):
         for z in range(-radius, radius + 1, 1 if abs(x) == radius else 2 * radius):
             if search.open_set.count < most:

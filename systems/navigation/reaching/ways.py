@@ -17,7 +17,7 @@ from ..obstacles import ground_plan, is_across
 from ..open_set import NO_NODE, WIDEST_LOOK, OpenSet
 from ..search import GREED, Search, advance, aim, begin_search, could_end_at, footing_under, place_of, requeue
 from .limits import search_range, thorough_nodes, usual_nodes
-from .pockets import Pocket, search_or_refute
+from .pockets import FIRST_AREA, Pocket, search_or_refute
 
 MAX_OFFERS = 4096
 NO_OFFER = -1
@@ -135,6 +135,7 @@ def _compare(ways: Ways, terrain: Terrain, start: Vec, reach: float) -> None:
         if end == NO_NODE and not has_spread and nodes.count < limit:
             requeue(search, least * GREED)
             pocket.work += nodes.count // AIMS_PER_NODE
+            search.gained_at -= FIRST_AREA * (ways.effort == Effort.USUAL)  # It has cause to doubt, so it proves first.
             search_or_refute(search, pocket, terrain, reach, min(nodes.count + for_each, limit), 0)
             end = search.last if search.ending == Ending.REACHED else NO_NODE
         if end != NO_NODE and _cost_through(search, end) < least:
