@@ -34,7 +34,8 @@ def is_in_view(terrain: Terrain, eyes: Vec, place: Vec, lift: float = MIDDLE) ->
 @kernel
 def gap_to(terrain: Terrain, feet: Vec, place: Vec) -> float:
     """The distance to a place. That to a block is to its top or its bottom, whichever is nearer."""
-    top = terrain.block_around(place).top if names_block(terrain, place) else 0.0
+    block = terrain.block_around(place)
+    top = block.top if names_block(terrain, place) and not block.climbable else 0.0  # A ladder is a place to be in.
     return min(distance(feet, place), distance(feet, Vec(place.x, place.y + top, place.z)))
 
 
