@@ -27,7 +27,8 @@ BUILDS = {  # and how many mobs each gets
     "r.0.0.mca": 300,
 }
 PLOTS, TICKS = 30, 6000  # In that time, the sun goes round once.
-SIDE, EDGE = 32, 15  # A plot runs from -EDGE to EDGE, with a barrier round it and over it.
+EDGE = 15  # A plot runs from -EDGE to EDGE, with a barrier round it and over it.
+SIDE = 80  # from one plot to the next, so that no mob senses another plot through the barrier
 FACINGS = ["east", "south", "west", "north"]
 
 LIVESTOCK = ["cow", "sheep", "pig", "chicken", "horse", "group_sheep", "armadillo", "wolf"]
@@ -285,7 +286,7 @@ def _sky(luck, seed):
 
 def _generated(name, seed, plots):
     scene, across = _sky(random.Random(f"{name} {seed}"), seed), math.ceil(math.sqrt(plots))
-    size = [SIDE * across + 1, 24, SIDE * math.ceil(plots / across) + 1]
+    size = [SIDE * (across - 1) + 33, 24, SIDE * (math.ceil(plots / across) - 1) + 33]
     scene["terrain"] = {"kind": "flat", "origin": [-16, -8, -16], "size": size}
     for number in range(plots):
         x, z = SIDE * (number % across), SIDE * (number // across)
