@@ -3,7 +3,7 @@
 import math
 
 from ...components import Mode, Navigator
-from ...ecs import kernel
+from ...ecs import cold_kernel, kernel
 from ...terrain import LAVA, Block, Terrain, Vec, body_box, cell_of, cells_of
 from ..api.base_body import BaseBody
 from .surroundings import ground_of
@@ -44,6 +44,19 @@ def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 
     keep = KEEP_ACROSS * (ground_of(mob).slipperiness if mob.contact.on_ground else 1.0)
     ticks = 1 / max(1 - keep, 1 / LONGEST_COAST)
     x, z = speed_x * ticks * CAUTION, speed_z * ticks * CAUTION
+    here = mob.feet
+    if mob.footing.on_cube and not mob.terrain.palette.harms:
+        # Nearly always it stays over the block that it stands on, or steps onto one beside that.
+        leaves_x, leaves_z = math.floor(here.x + x) != math.floor(here.x), math.floor(here.z + z) != math.floor(here.z)
+        if not (leaves_x or leaves_z):
+            return False, False
+        if leaves_x != leaves_z and is_safe_ground(mob.terrain, here.x + x, here.y, here.z + z):
+            return False, False
+    return _unsafe_axes(mob, x, z, overhang)
+
+
+@cold_kernel
+def _unsafe_axes(mob: BaseBody, x: float, z: float, overhang: float) -> tuple[bool, bool]:
     across, along = not _may_coast(mob, x, 0.0, overhang), not _may_coast(mob, 0.0, z, overhang)
     if not (across or along or _may_coast(mob, x, z, overhang)):
         return abs(x) <= abs(z), abs(x) > abs(z)
@@ -59,6 +72,8 @@ def _may_coast(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
     if stands and not (mob.footing.on_cube and cell_of(end) == cell_of(here)) and not _is_borne(mob, end, overhang):
         if not overhang or _is_borne(mob, here, overhang):
             return False
+    if not mob.terrain.palette.harms:
+        return True
     first, last = cells_of(body_box(end, 2 * half, min(mob.box.height, 1.0)))
     for cell_x in range(first.x, last.x):
         for cell_z in range(first.z, last.z):

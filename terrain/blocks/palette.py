@@ -7,7 +7,7 @@ import numpy as np
 
 from ...ecs import Array2, Column, InputError, Struct, World, layout_of
 from ..geometry import SIDES, Box
-from .block import Block, describe, solid_boxes
+from .block import LAVA, Block, describe, solid_boxes
 from .catalogue import BUILT_IN, Catalogue, State
 
 # Every palette starts with the states that the engine itself places.
@@ -27,7 +27,8 @@ class Palette(Struct):
     blocks: Column[Block]
     boxes: Array2[np.float64]
     path_types: int  # a bit for each that some state has
-    derived = ("blocks", "boxes", "path_types")
+    harms: bool  # some state hurts a body that is in it
+    derived = ("blocks", "boxes", "path_types", "harms")
 
     def __init__(self, catalogue: Catalogue | None = None) -> None:
         self.catalogue = catalogue or BUILT_IN
@@ -82,6 +83,7 @@ class Palette(Struct):
         self.blocks = np.frombuffer(self._records.copy(), layout_of(Block).dtype)  # pyright: ignore
         self.boxes = np.concatenate([self.boxes, np.array(boxes).reshape(-1, 6)])
         self.path_types = sum(1 << path for path in set(self.blocks["path"].tolist()))
+        self.harms = bool((self.blocks["harms"] | self.blocks["freezes"] | (self.blocks["fluid"] == LAVA)).any())
 
 
 def _key(state: State) -> str:

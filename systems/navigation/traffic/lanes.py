@@ -4,14 +4,15 @@ import math
 
 from ....components import Move, Route
 from ....ecs import cold_kernel, kernel
-from ....terrain import Box, Vec, clamp
+from ....terrain import AIR, Box, Terrain, Vec, clamp
 from ...physics.ledges import STEP, is_harmful, is_safe_ground
 from ...sensing.neighbour_grid import Neighbour
 from ..nav_agent import NavAgent
 from .right_of_way import OPPOSED, is_under_way, rests_at_goal_of
 
 LOOK_AHEAD, FURTHEST = 20.0, 5.0  # ticks of its own walking; blocks
-BERTH = 0.1  # that it leaves between itself and another
+STANDER_AHEAD = 14.0  # ticks; one who stands comes nearer only half as fast
+BERTH = 0.05  # that it leaves between itself and another
 SLOWER = 0.8  # it overtakes one who walks at less than this share of its own speed
 LANES, LANE = 31, 0.25  # to each side of the mob, each a bit of a mask; their width
 NEAR_LANES = 6  # nearly always, one of these is free
@@ -37,12 +38,12 @@ def _taken_lanes(mob: NavAgent, lanes: int) -> int:
     end_x, end_z, side = x + far * ahead_x, z + far * ahead_z, width + half + BERTH
     wide_x, wide_z = side * abs(ahead_z), side * abs(ahead_x)
     way = Box(min(x, end_x) - wide_x, y, min(z, end_z) - wide_z, max(x, end_x) + wide_x, y, max(z, end_z) + wide_z)
-    taken, slant = 0, abs(ahead_x) + abs(ahead_z)
+    taken, slant = 0, (1 + abs(ahead_x) + abs(ahead_z)) / 2
     for near in mob.grid.near(way):
         along = (near.x - x) * ahead_x + (near.z - z) * ahead_z
         right = (near.z - z) * ahead_x - (near.x - x) * ahead_z
         room = (half + near.half_width) * slant + BERTH
-        is_near = (-room < along) & (along < far) & (abs(right) < width + room) & (near.row != mob.row)
+        is_near = (-room < 2 * along) & (along < far) & (abs(right) < width + room) & (near.row != mob.row)
         if is_near & (near.y < y + mob.box.height) & (y < near.y + near.height) & (near.pushable | near.solid):
             taken |= _lanes_of(mob, near, along, right, room)
     return taken
@@ -65,7 +66,7 @@ def _lanes_of(mob: NavAgent, near: Neighbour, along: float, right: float, room: 
         drift = theirs.cruise * (theirs.heading_z * route.heading_x - theirs.heading_x * route.heading_z)
         right += drift * max(along, 0.0) / (route.cruise - alike * theirs.cruise)
         left += KEEP_RIGHT * room * (is_oncoming and along > room)
-    elif rests_at_goal_of(other, route):
+    elif along > room + STANDER_AHEAD * route.cruise or rests_at_goal_of(other, route):
         return 0
     to_goal = (route.x - mob.position.x) * route.heading_x + (route.z - mob.position.z) * route.heading_z
     if abs(near.x - route.x) + abs(near.z - route.z) < 2 * room and along > to_goal - room:
@@ -125,6 +126,8 @@ def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
     for cell_x in range(x0, x1):
         for cell_z in range(z0, z1):
             to_x, to_z = cell_x + 0.5 - x, cell_z + 0.5 - z
+            if to_x * side_x + to_z * side_z < -0.5 or _is_open(terrain, cell_x, low, cell_z, height):
+                continue
             if stands and not is_safe_ground(terrain, cell_x + 0.5, low, cell_z + 0.5):
                 room = _clear_of(Vec(to_x, 0.0, to_z), 0.5 + half / 3, 0.5 + half / 3, side_x, side_z, sign, far, room)
             for y in range(math.floor(low) - 1, math.ceil(low + height)):
@@ -138,6 +141,16 @@ def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
                         wide, deep = (box.x1 - box.x0) / 2 + half, (box.z1 - box.z0) / 2 + half
                         room = _clear_of(middle, wide, deep, side_x, side_z, sign, far, room)
     return room * sign
+
+
+@kernel
+def _is_open(terrain: Terrain, x: int, y: float, z: int, height: float) -> bool:
+    """Whether a column is only air over a plain floor, as most are."""
+    for level in range(math.floor(y), math.ceil(y + height)):
+        if terrain.state_at(x, level, z) != AIR:
+            return False
+    floor = terrain.block_at(x, math.floor(y) - 1, z)
+    return floor.cube and not floor.harms
 
 
 @kernel

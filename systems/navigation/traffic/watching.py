@@ -8,7 +8,7 @@ from .lanes import choose_lane
 from .right_of_way import Meeting, is_under_way
 from .settling import has_no_room_nearer
 
-LOOK_TICKS = 4  # between a mob's looks
+LOOK_TICKS = 8  # between a mob's looks, or half that while it squeezes past others
 RUN = 64  # rows that look in the same tick, so that the processor can read ahead
 
 
@@ -17,8 +17,11 @@ def watch_traffic(rows: Rows, mobs: Column[Commuter]) -> None:
     """Each mob that is under way looks for a lane past others, and for the place to stop in a group."""
     tick = mobs[0].clock.tick
     for row in rows:
-        if (row // RUN + tick) % LOOK_TICKS == 0 and is_under_way(mobs[row]):
-            mob = mobs[row]
+        turn = (row // RUN + tick) % LOOK_TICKS
+        if turn % (LOOK_TICKS // 2):
+            continue
+        mob = mobs[row]
+        if is_under_way(mob) and (turn == 0 or (mob.is_jostled and mob.route.lane != 0)):
             choose_lane(mob)
             if mob.met(Meeting.JOINS):
                 mob.jostling.shoves[row].settles = has_no_room_nearer(mob)
