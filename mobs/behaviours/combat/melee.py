@@ -65,7 +65,9 @@ class Melee(Pursues):
 def _chase(mob: Mob, state: Melee.State, target: Mob, speed: float) -> None:
     """Search again when the target has moved, and less often when it is far away or out of reach."""
     route, goal, gap = mob.route, target.feet, mob.distance_to(target.feet)
-    if mob.walking and distance(goal, Vec(route.x, route.y, route.z)) < 1 and not mob.chance(0.05):
+    moved = distance(goal, Vec(route.x, route.y, route.z))
+    # At the back of a queue, a new route would lead only into the same queue.
+    if mob.walking and ((route.held_up > 0 and moved < gap / 2) or (moved < 1 and not mob.chance(0.05))):
         return
     failed = route.status == Status.NO_ROUTE or route.status == Status.STUCK
     state.repath_in = mob.between(4, 10) + (10 if gap > 32 else 5 if gap > 16 else 0) + 15 * failed

@@ -12,7 +12,7 @@ from ..safety.dangers import dares_to_open
 from ..traffic.commuter import Commuter
 from ..traffic.queueing import bear_with_others
 from .doors import leave_doors, open_doors
-from .steering import SLACK, release_keys, steer
+from .steering import SLACK, release_keys, steer, walk_on
 
 PATIENCE = 25  # ticks without gaining ground before it searches again
 RETRIES = 3  # searches that may come to nothing before it is stuck
@@ -33,10 +33,26 @@ def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
             mob.route.cruise = 0.0
             continue
         release_keys(mob)
-        if mob.walking and mob.health.points > 0 and not mob.contact.carried:
+        if mob.walking and mob.health.points > 0 and not mob.contact.carried and not _strides_on(mob):
             _follow(mob)
         if mob.navigator.doors:
             leave_doors(mob)
+
+
+@kernel
+def _strides_on(mob: Commuter) -> bool:
+    """Alone in the middle of a level leg, as it is for much of a walk, a mob need only go on walking forward."""
+    route, contact = mob.route, mob.contact
+    is_calm = contact.on_ground & ~(contact.blocked | contact.entangled | mob.is_in_traffic)
+    if not is_calm & (route.next < route.count) & (route.gap < math.inf) or _blocks_have_changed(mob):
+        return False
+    end, point, feet = mob.waypoint(route.next), mob.waypoints.points[route.next], mob.feet
+    to_go = (end.x - feet.x) * route.heading_x + (end.z - feet.z) * route.heading_z
+    is_plain = (point.move == Move.WALK) & ~(point.tight | point.door) & (end.y == feet.y)
+    if not is_plain & (to_go < route.gap - LEAST_GAIN) or not walk_on(mob, end, to_go):
+        return False
+    route.gap, route.stalled = to_go, 0
+    return True
 
 
 @kernel
@@ -161,13 +177,15 @@ def _watch_progress(mob: Commuter, end: Vec) -> None:
             route.status, route.ordered, route.count = Status.STUCK, False, 0
         else:
             _search_again(mob)
-    elif (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS == 0 and _blocks_have_changed(mob):
+    elif _blocks_have_changed(mob):
         _search_again(mob, mob.route.ending == Ending.REACHED)
 
 
 @kernel
 def _blocks_have_changed(mob: Commuter) -> bool:
-    """Whether anything was reshaped near the rest of its route since it was planned."""
+    """Whether anything was reshaped near the rest of its route since it was planned. It looks now and then."""
+    if (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS:
+        return False
     terrain, revision = mob.terrain, mob.waypoints.revision
     for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):
         place = mob.waypoint(index)

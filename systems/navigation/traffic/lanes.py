@@ -13,6 +13,7 @@ from .right_of_way import OPPOSED, is_under_way, rests_at_goal_of
 LOOK_AHEAD, FURTHEST = 20.0, 5.0  # ticks of its own walking; blocks
 STANDER_AHEAD = 14.0  # ticks; one who stands comes nearer only half as fast
 BERTH = 0.05  # that it leaves between itself and another
+GRAZE = 0.85  # of the distance at which they touch; it does not leave its route for one who is further to the side
 SLOWER = 0.8  # it overtakes one who walks at less than this share of its own speed
 LANES, LANE = 31, 0.25  # to each side of the mob, each a bit of a mask; their width
 NEAR_LANES = 6  # nearly always, one of these is free
@@ -38,7 +39,7 @@ def _taken_lanes(mob: NavAgent, lanes: int) -> int:
     end_x, end_z, side = x + far * ahead_x, z + far * ahead_z, width + half + BERTH
     wide_x, wide_z = side * abs(ahead_z), side * abs(ahead_x)
     way = Box(min(x, end_x) - wide_x, y, min(z, end_z) - wide_z, max(x, end_x) + wide_x, y, max(z, end_z) + wide_z)
-    taken, slant = 0, (1 + abs(ahead_x) + abs(ahead_z)) / 2
+    taken, slant = 0, (1 + abs(ahead_x) + abs(ahead_z)) / 2 if lanes else GRAZE
     for near in mob.grid.near(way):
         along = (near.x - x) * ahead_x + (near.z - z) * ahead_z
         right = (near.z - z) * ahead_x - (near.x - x) * ahead_z
