@@ -3,7 +3,7 @@
 import math
 
 from ...components import Mode, Navigator
-from ...ecs import cold_kernel, kernel
+from ...ecs import kernel
 from ...terrain import LAVA, Block, Terrain, Vec, body_box, cell_of, cells_of
 from ..api.base_body import BaseBody
 from .surroundings import ground_of
@@ -55,7 +55,7 @@ def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 
     return _unsafe_axes(mob, x, z, overhang)
 
 
-@cold_kernel
+@kernel
 def _unsafe_axes(mob: BaseBody, x: float, z: float, overhang: float) -> tuple[bool, bool]:
     across, along = not _may_coast(mob, x, 0.0, overhang), not _may_coast(mob, 0.0, z, overhang)
     if not (across or along or _may_coast(mob, x, z, overhang)):

@@ -3,7 +3,7 @@
 import math
 
 from ....components import Move, Route
-from ....ecs import cold_kernel, kernel
+from ....ecs import kernel
 from ....terrain import AIR, Box, Terrain, Vec, clamp
 from ...physics.ledges import STEP, is_harmful, is_safe_ground
 from ...sensing.neighbour_grid import Neighbour
@@ -83,7 +83,7 @@ def _merge(mob: NavAgent, own: Route, theirs: Route) -> bool:
     return (own.x - x) * (theirs.x - x) + (own.z - z) * (theirs.z - z) > 0
 
 
-@cold_kernel
+@kernel
 def _best_lane(mob: NavAgent) -> float:
     """The free lane that is nearest to both the mob and its route. With none, it keeps right and squeezes past."""
     route, end = mob.route, mob.waypoint(mob.route.next)
