@@ -10,6 +10,9 @@ from ..obstacles import ground_plan, is_across
 
 ARMS_LENGTH = 0.6
 ROUNDING = 1e-4  # waypoints are single precision
+NUDGE, NUDGE_TICKS = 0.3, 20  # its strength, and for how long a mob tries it
+WIDEST = 13 / 16  # that fits beside the leaf
+STEP = 0.3  # that another may take in the tick in which a door shuts
 COMING = 3.0  # blocks; a door is left open for one who is this near, and bound through it
 
 
@@ -31,8 +34,25 @@ def open_doors(mob: NavAgent, start: Vec, end: Vec) -> None:
             for y in range(first.y, last.y):
                 door = terrain.block_at(x, y, z)
                 if door.opens and is_across(terrain, door, x, z, way):
-                    if not is_across(terrain, terrain.palette.blocks[door.toggled], x, z, way):
+                    swung = terrain.palette.blocks[door.toggled]
+                    if not is_across(terrain, swung, x, z, way) and _clears_the_way(mob, door, swung, x, y, z):
                         _open(mob, door, x, y, z)
+
+
+@kernel
+def _clears_the_way(mob: NavAgent, door: Block, swung: Block, x: int, y: int, z: int) -> bool:
+    """Whether a door would swing into nobody. It nudges any such aside or, if they are too wide for that, back."""
+    if not swung.box_count or mob.route.stalled > NUDGE_TICKS:
+        return True
+    leaf, is_clear = grown(mob.terrain.box_of(swung, 0, x, y, z), 0.0, 1.0, 0.0), True
+    for near in mob.grid.near(leaf):
+        other = mob.at(near.row)
+        if near.pushable and overlap(other.bounds, leaf):
+            away = mob.terrain.box_of(door if other.box.width > WIDEST else swung, 0, x, y, z)
+            to_x, to_z = x + 0.5 - (away.x0 + away.x1) / 2, z + 0.5 - (away.z0 + away.z1) / 2
+            other.launch(Vec(NUDGE * to_x, other.velocity.y, NUDGE * to_z))
+            is_clear = False
+    return is_clear
 
 
 @kernel
@@ -92,7 +112,8 @@ def _pass_on(mob: NavAgent, index: int) -> None:
         if works_doors and _needs(other, doorway) and _take_charge(other, door.x, door.y, door.z):
             _forget(mob, index)
             return
-        is_clear &= not (other.box.obstructs and overlap(other.bounds, doorway))
+        step = STEP * (other.contact.moving and other.row != mob.row)
+        is_clear &= not (other.box.obstructs and overlap(grown(other.bounds, step, 0.0, step), doorway))
     if is_clear:
         _shut(mob, index)
 

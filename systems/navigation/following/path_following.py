@@ -12,7 +12,7 @@ from ..safety.dangers import dares_to_open
 from ..traffic.commuter import Commuter
 from ..traffic.queueing import bear_with_others
 from .doors import leave_doors, open_doors
-from .steering import SLACK, release_keys, steer, walk_on
+from .steering import SLACK, release_keys, steer
 
 PATIENCE = 25  # ticks without gaining ground before it searches again
 RETRIES = 3  # searches that may come to nothing before it is stuck
@@ -33,26 +33,10 @@ def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
             mob.route.cruise = 0.0
             continue
         release_keys(mob)
-        if mob.walking and mob.health.points > 0 and not mob.contact.carried and not _strides_on(mob):
+        if mob.walking and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
         if mob.navigator.doors:
             leave_doors(mob)
-
-
-@kernel
-def _strides_on(mob: Commuter) -> bool:
-    """Alone in the middle of a level leg, as it is for much of a walk, a mob need only go on walking forward."""
-    route, contact = mob.route, mob.contact
-    is_calm = contact.on_ground & ~(contact.blocked | contact.entangled | mob.is_in_traffic)
-    if not is_calm & (route.next < route.count) & (route.gap < math.inf) or _blocks_have_changed(mob):
-        return False
-    end, point, feet = mob.waypoint(route.next), mob.waypoints.points[route.next], mob.feet
-    to_go = (end.x - feet.x) * route.heading_x + (end.z - feet.z) * route.heading_z
-    is_plain = (point.move == Move.WALK) & ~(point.tight | point.door) & (end.y == feet.y)
-    if not is_plain & (to_go < route.gap - LEAST_GAIN) or not walk_on(mob, end, to_go):
-        return False
-    route.gap, route.stalled = to_go, 0
-    return True
 
 
 @kernel

@@ -7,7 +7,7 @@ from ....ecs import kernel
 from ....terrain import WATER, Vec, clamp, length, turned, yaw_of
 from ...api.mob import Mob
 from ...physics.ledges import overshoots
-from ...physics.surroundings import block_of, floor_of, ground_of
+from ...physics.surroundings import block_of, floor_of
 from ...physics.travel import (
     AIR_CONTROL,
     KEEP_ACROSS,
@@ -24,8 +24,6 @@ SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
 ON_LINE = 0.02  # further than this from its leg, a mob in traffic does not know that the ground is safe
 TOEHOLD = 0.05
-DEAD_ON = 0.005
-FIRM, BRAKING_TICKS = 0.61, 2.0  # on ground that is no slipperier than this, a body stops within so many steps
 LEAD = 0.6  # blocks
 TRUE_ENOUGH = 3e-7  # a yaw is single precision
 TURN, BETA_TURN = 90.0, 30.0  # degrees a tick
@@ -51,7 +49,7 @@ def steer(
     """
     controls, route, feet, velocity = mob.controls, mob.route, mob.feet, mob.velocity
     controls.pace = route.pace
-    throttle = _throttle(mob)
+    throttle = 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
     if mob.contact.water_depth > 0 or mob.contact.lava_depth > 0:
         swims_hard = mob.is_escaping or (mob.contact.eye_fluid == WATER and mob.navigator.max_dive > 0)
         throttle = max(throttle, (1.0 if swims_hard else LEAST_STROKE) * (throttle > 0))
@@ -104,25 +102,6 @@ def steer(
         rising = velocity.y * (abs(velocity.y) >= LEAST_SPEED)
         controls.up = clamp(_approach(height - feet.y, 0.0, push, keep) - rising, -push, push) / gain
     _choose_to_jump(mob, end, point)
-
-
-@kernel
-def walk_on(mob: Mob, end: Vec, to_go: float) -> bool:
-    """Hold the forward key, if the mob is dead on its line and far from having to brake. Otherwise it must `steer`."""
-    route, velocity, (facing_x, facing_z) = mob.route, mob.velocity, facing_of(mob)
-    astray = (end.x - mob.position.x) * route.heading_z - (end.z - mob.position.z) * route.heading_x
-    drift = velocity.x * route.heading_z - velocity.z * route.heading_x
-    error = abs(astray) + abs(drift) + abs(facing_x - route.heading_x) + abs(facing_z - route.heading_z)
-    has_room = to_go > 0.5 + BRAKING_TICKS * (abs(velocity.x) + abs(velocity.z))
-    if not (error < DEAD_ON) & has_room & (mob.controls.pace == route.pace) or ground_of(mob).slipperiness > FIRM:
-        return False
-    mob.controls.forward = _throttle(mob)
-    return True
-
-
-@kernel
-def _throttle(mob: Mob) -> float:
-    return 1.0 if mob.navigator.full_throttle else min(speed_of(mob), 1.0)
 
 
 @kernel

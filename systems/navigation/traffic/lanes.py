@@ -26,12 +26,12 @@ def choose_lane(mob: NavAgent) -> None:
     route = mob.route
     if route.heading_x == 0 and route.heading_z == 0:
         route.lane = 0.0
-    elif route.lane != 0 or _taken_lanes(mob, 0):
+    elif route.lane != 0 or _taken_lanes(mob, 0, 0.0):
         route.lane = _best_lane(mob)
 
 
 @kernel
-def _taken_lanes(mob: NavAgent, lanes: int) -> int:
+def _taken_lanes(mob: NavAgent, lanes: int, own: float) -> int:
     """A bit for each lane that others are in, of so many to each side. Bit `LANES` is straight ahead."""
     route, (x, y, z), half = mob.route, mob.feet, mob.box.width / 2
     ahead_x, ahead_z = route.heading_x, route.heading_z
@@ -46,12 +46,12 @@ def _taken_lanes(mob: NavAgent, lanes: int) -> int:
         room = (half + near.half_width) * slant + BERTH
         is_near = (-room < 2 * along) & (along < far) & (abs(right) < width + room) & (near.row != mob.row)
         if is_near & (near.y < y + mob.box.height) & (y < near.y + near.height) & (near.pushable | near.solid):
-            taken |= _lanes_of(mob, near, along, right, room)
+            taken |= _lanes_of(mob, near, along, right, room, own)
     return taken
 
 
 @kernel
-def _lanes_of(mob: NavAgent, near: Neighbour, along: float, right: float, room: float) -> int:
+def _lanes_of(mob: NavAgent, near: Neighbour, along: float, right: float, room: float, own: float) -> int:
     """The lanes that another will take up as the two meet. None, if the mob follows it or is bound for it."""
     route, other, left = mob.route, mob.at(near.row), room
     if other.contact.carried:
@@ -62,7 +62,7 @@ def _lanes_of(mob: NavAgent, near: Neighbour, along: float, right: float, room: 
         is_oncoming = alike < OPPOSED and not _merge(mob, route, theirs)
         if not is_oncoming and theirs.cruise > SLOWER * route.cruise:
             return 0
-        if abs(right) > room + 0.3:
+        if abs(own + right) > room + LANE:  # Two crowds that each went round the other would only drift off together.
             return 0
         drift = theirs.cruise * (theirs.heading_z * route.heading_x - theirs.heading_x * route.heading_z)
         right += drift * max(along, 0.0) / (route.cruise - alike * theirs.cruise)
@@ -94,7 +94,7 @@ def _best_lane(mob: NavAgent) -> float:
         return 0.0
     left = right = home
     for lanes in (min(abs(home) + NEAR_LANES, most), most):
-        taken = _taken_lanes(mob, lanes)
+        taken = _taken_lanes(mob, lanes, own)
         if not taken >> home + LANES & 1:
             return 0.0
         while left >= -lanes and taken >> left + LANES & 1:

@@ -1,7 +1,7 @@
 """The one system in which a walker reads the routes of others. It changes nothing that they read of its own."""
 
 from ....components import External
-from ....ecs import Column, Phase, Rows, system
+from ....ecs import Column, Phase, Rows, kernel, system
 from ..path_budget import grant_searches
 from .commuter import Commuter
 from .lanes import choose_lane
@@ -17,11 +17,13 @@ def watch_traffic(rows: Rows, mobs: Column[Commuter]) -> None:
     """Each mob that is under way looks for a lane past others, and for the place to stop in a group."""
     tick = mobs[0].clock.tick
     for row in rows:
-        turn = (row // RUN + tick) % LOOK_TICKS
-        if turn % (LOOK_TICKS // 2):
-            continue
-        mob = mobs[row]
-        if is_under_way(mob) and (turn == 0 or (mob.is_jostled and mob.route.lane != 0)):
+        mob, turn = mobs[row], (row // RUN + tick) % LOOK_TICKS
+        if (turn == 0 or (turn == LOOK_TICKS // 2 and _is_squeezing(mob))) and is_under_way(mob):
             choose_lane(mob)
             if mob.met(Meeting.JOINS):
                 mob.jostling.shoves[row].settles = has_no_room_nearer(mob)
+
+
+@kernel
+def _is_squeezing(mob: Commuter) -> bool:
+    return mob.is_jostled and mob.route.lane != 0
