@@ -6,11 +6,11 @@ from ...components import Mode, Move, Waypoint
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import kernel
 from ...terrain import Terrain, Vec, distance
-from ..physics.ledges import is_safe_ground
 from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .open_set import NO_NODE, Node
 from .search import place_of, reverse_route
+from .traffic.ledges import is_safe_ground
 
 LONGEST_LEG = 8.0
 LONGEST_SHORTCUT = 4.0

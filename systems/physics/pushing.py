@@ -36,9 +36,9 @@ from ...terrain.geometry import overlap
 from ..api.body import Body
 from ..api.mob import Mob
 from ..combat.damage import take_hit
+from ..navigation.traffic.ledges import overshoots
 from ..navigation.traffic.right_of_way import is_under_way, meet, shove_of
 from ..sensing.neighbour_grid import Grid, Neighbour, box_of, sort_neighbours
-from .ledges import overshoots
 from .riding import first_rider
 from .travel import travel
 

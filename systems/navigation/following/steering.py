@@ -6,7 +6,6 @@ from ....components import Mode, Move, Refuge, Waypoint
 from ....ecs import kernel
 from ....terrain import WATER, Vec, clamp, length, turned, yaw_of
 from ...api.mob import Mob
-from ...physics.ledges import overshoots
 from ...physics.surroundings import block_of, floor_of
 from ...physics.travel import (
     AIR_CONTROL,
@@ -19,6 +18,7 @@ from ...physics.travel import (
     keep_of,
     speed_of,
 )
+from ..traffic.ledges import overshoots
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing

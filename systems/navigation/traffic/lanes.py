@@ -5,12 +5,12 @@ import math
 from ....components import Move, Route
 from ....ecs import kernel
 from ....terrain import AIR, Box, Terrain, Vec, clamp
-from ...physics.ledges import STEP, is_harmful, is_safe_ground
 from ...sensing.neighbour_grid import Neighbour
 from ..nav_agent import NavAgent
+from .ledges import STEP, is_harmful, is_safe_ground
 from .right_of_way import OPPOSED, is_under_way, rests_at_goal_of
 
-LOOK_AHEAD, FURTHEST = 20.0, 5.0  # ticks of its own walking; blocks
+LOOK_AHEAD, FURTHEST = 16.0, 6.0  # ticks of its own walking, beyond those that it takes to swerve; blocks
 STANDER_AHEAD = 14.0  # ticks; one who stands comes nearer only half as fast
 BERTH = 0.05  # that it leaves between itself and another
 GRAZE = 0.85  # of the distance at which they touch; it does not leave its route for one who is further to the side
@@ -35,7 +35,7 @@ def _taken_lanes(mob: NavAgent, lanes: int, own: float) -> int:
     """A bit for each lane that others are in, of so many to each side. Bit `LANES` is straight ahead."""
     route, (x, y, z), half = mob.route, mob.feet, mob.box.width / 2
     ahead_x, ahead_z = route.heading_x, route.heading_z
-    width, far = lanes * LANE, min(half + 0.5 + LOOK_AHEAD * route.cruise, FURTHEST)
+    width, far = lanes * LANE, min(half + 0.5 + (LOOK_AHEAD + 2 * route.cruise / route.thrust) * route.cruise, FURTHEST)
     end_x, end_z, side = x + far * ahead_x, z + far * ahead_z, width + half + BERTH
     wide_x, wide_z = side * abs(ahead_z), side * abs(ahead_x)
     way = Box(min(x, end_x) - wide_x, y, min(z, end_z) - wide_z, max(x, end_x) + wide_x, y, max(z, end_z) + wide_z)

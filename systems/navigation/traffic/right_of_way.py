@@ -18,6 +18,7 @@ SQUEEZE = 0.55  # of the distance at which they touch. Two that are this far to 
 CORE = 0.58  # likewise. No nearer than this will one with right of way come
 SOFT, HARD, HARDEST = 4.5, 13.0, 2.6  # times a walker's own thrust: its shoves at a whole overlap, and their limit
 OPPOSED, ALIKE = -0.3, 0.5  # cosines between two headings
+MEEK_TICKS = 40
 SAME_GOAL = 0.5  # blocks
 
 
@@ -82,7 +83,7 @@ def _meet_walker(body: Entity, other: Entity, x: float, z: float, reach: float) 
     elif _passes(x, z, own.heading_x - theirs.heading_x, own.heading_z - theirs.heading_z, reach):
         return Meeting.GOES_ON
     else:
-        lead = advance_of(body) - advance_of(other)  # So once one of them is going backward, that settles it.
+        lead = _momentum(body) - _momentum(other)
     if lead < 0 or (lead == 0 and body.id > other.id):
         return Meeting.WAITS
     return Meeting.PRESSES if own.insists else Meeting.GOES_ON
@@ -92,6 +93,13 @@ def _meet_walker(body: Entity, other: Entity, x: float, z: float, reach: float) 
 def _passes(x: float, z: float, way_x: float, way_z: float, reach: float) -> bool:
     """Whether one who goes this way has an offset behind it, or far enough to the side."""
     return x * way_x + z * way_z < 0 or (x * way_z - z * way_x) ** 2 >= (SQUEEZE * reach) ** 2 * (way_x**2 + way_z**2)
+
+
+@kernel
+def _momentum(body: Entity) -> float:
+    """Once one is going backward, that settles it. One who has been waiting lets the whole of a file come out."""
+    route = body.get(Route)
+    return advance_of(body) - route.cruise * min(route.held_up / MEEK_TICKS, 1.0)
 
 
 @kernel

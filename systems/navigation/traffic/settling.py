@@ -26,17 +26,19 @@ def has_no_room_nearer(mob: Commuter) -> bool:
     for near in mob.grid.near(body_box(end, 2 * radius, 1.0)):
         if length(near.x - end.x, 0.0, near.z - end.z) < radius and rests_at_goal_of(mob.at(near.row), mob.route):
             covered += (2 * near.half_width) ** 2
-    return covered >= FULL * _open_ground(
-        mob.terrain, Vec(end.x, end.y + RAY_HEIGHT, end.z), radius - mob.box.width / 4
-    )
+    radius = max(radius - mob.box.width / 4, 0.01)
+    share = covered / (FULL * math.pi * radius**2)
+    # Walls seldom leave less than a corner does, so it need not look for them below that.
+    middle = Vec(end.x, end.y + RAY_HEIGHT, end.z)
+    return share >= 1 or (share >= 0.2 and share >= _open_share(mob.terrain, middle, radius))
 
 
 @kernel
-def _open_ground(terrain: Terrain, middle: Vec, radius: float) -> float:
-    """The area of a circle, less what lies behind walls."""
+def _open_share(terrain: Terrain, middle: Vec, radius: float) -> float:
+    """The share of a circle that does not lie behind walls."""
     area = 0.0
     for ray in range(RAYS):
         angle = math.tau * (ray + 0.5) / RAYS
         rim = Vec(middle.x + radius * math.cos(angle), middle.y, middle.z + radius * math.sin(angle))
-        area += math.pi / RAYS * (radius * min(cast_ray(terrain, middle, rim).fraction, 1.0)) ** 2
-    return area
+        area += min(cast_ray(terrain, middle, rim).fraction, 1.0) ** 2
+    return area / RAYS

@@ -20,8 +20,8 @@ def watch_traffic(rows: Rows, mobs: Column[Commuter]) -> None:
         mob, turn = mobs[row], (row // RUN + tick) % LOOK_TICKS
         if (turn == 0 or (turn == LOOK_TICKS // 2 and _is_squeezing(mob))) and is_under_way(mob):
             choose_lane(mob)
-            if mob.met(Meeting.JOINS):
-                mob.jostling.shoves[row].settles = has_no_room_nearer(mob)
+        if turn % 2 == 0 and mob.met(Meeting.JOINS) and is_under_way(mob):
+            mob.jostling.shoves[row].settles = has_no_room_nearer(mob)
 
 
 @kernel

@@ -2,16 +2,17 @@
 
 import math
 
-from ...components import Mode, Navigator
-from ...ecs import kernel
-from ...terrain import LAVA, Block, Terrain, Vec, body_box, cell_of, cells_of
-from ..api.base_body import BaseBody
-from .surroundings import ground_of
-from .travel import KEEP_ACROSS
+from ....components import Mode, Navigator
+from ....ecs import kernel
+from ....terrain import LAVA, Block, Terrain, Vec, body_box, cell_of, cells_of
+from ...api.base_body import BaseBody
+from ...physics.surroundings import ground_of
+from ...physics.travel import KEEP_ACROSS
 
 HARMLESS_DROP = 1.3  # a step down, or the height of a jump
 STEP = 0.6
 LONGEST_COAST = 10.0  # ticks
+MOST_STEPS = 32.0  # at which it tests the way, half a block apart
 BERTH = 0.02  # that it gives to what would harm it
 CAUTION = 1.3  # times as far as it would coast
 
@@ -50,7 +51,7 @@ def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 
         leaves_x, leaves_z = math.floor(here.x + x) != math.floor(here.x), math.floor(here.z + z) != math.floor(here.z)
         if not (leaves_x or leaves_z):
             return False, False
-        if leaves_x != leaves_z and is_safe_ground(mob.terrain, here.x + x, here.y, here.z + z):
+        if leaves_x != leaves_z and abs(x) + abs(z) < 1 and is_safe_ground(mob.terrain, here.x + x, here.y, here.z + z):
             return False, False
     return _unsafe_axes(mob, x, z, overhang)
 
@@ -65,6 +66,15 @@ def _unsafe_axes(mob: BaseBody, x: float, z: float, overhang: float) -> tuple[bo
 
 @kernel
 def _may_coast(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
+    steps = math.ceil(min(2 * max(abs(x), abs(z)), MOST_STEPS))
+    for step in range(1, steps + 1):
+        if not _may_be_at(mob, x * step / steps, z * step / steps, overhang):
+            return False
+    return True
+
+
+@kernel
+def _may_be_at(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
     """One that is in danger already may move, so long as that does not take it further in."""
     here, half = mob.feet, mob.box.width / 2 + BERTH
     end = Vec(here.x + x, here.y, here.z + z)
