@@ -22,7 +22,7 @@ BUILT_IN = (
     # Navigate
     resizing.change_postures,
     *(mount_control.pass_routes_down, watching.watch_traffic, path_budget.grant_searches, route_requests.plan_routes),
-    *(path_following.follow_routes, doors.shut_doors),
+    *(path_following.follow_routes, doors.work_doors),
     *(impulses.apply_impulses, mount_control.pass_keys_down, look_control.turn_heads),
     # Physics
     *(pushing.push, pushing.crush, projectiles.fly, travel.travel, resizing.clear_blocks),

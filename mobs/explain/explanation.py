@@ -69,7 +69,7 @@ class Explanation:
     beliefs: list[Belief] = field(default_factory=list)  # those of the kinds that it holds, about any player
     # Those that run, as their events name them: no action, and no gate of a brain.
     behaviours: list[str] = field(default_factory=list)
-    route: str | None = None  # what is in its way, if it has no route or is stuck
+    route: str | None = None  # what is in its way, if it has no route, is stuck or waits in a queue
     quirks: dict[str, Any] = field(default_factory=dict)  # the values that the scene's `quirks` gave it, by key
 
 

@@ -34,6 +34,7 @@ from ...systems.navigation.search import Search, footing_under
 from ...terrain import Terrain, Vec
 from .obstacles import SMALL, ObstacleFinder, figure, spelt
 
+WORTH_TELLING = 10  # ticks of being held up
 _FURTHER_NODES = 20_000  # for a behaviour's route: tens of times what it searched, and few enough to ask often
 _MOST_REMEMBERED = 256  # answers
 
@@ -70,6 +71,8 @@ def route_trouble(world: World, entity: int) -> str | None:
         return None
     route = world.get(entity, Route)
     why = None if route.whim and route.status != Status.STUCK else why_route_fails(world, entity)
+    if not why and route.next < route.count and route.held_up > WORTH_TELLING:
+        return _body_in_the_way(world, entity, "pushable", "it is waiting its turn, for {} is in the way")
     return why and why()
 
 
@@ -125,15 +128,23 @@ def why_search_failed(world: World, failure: FailedSearch) -> str:
 def _why_stuck(world: World, entity: int) -> str:
     if world.get(entity, Attributes).speed <= 0:
         return "its speed is 0"
-    rows, row = world.rows(BoundingBox, Position, Kind), world.row(entity)
+    place = spelt(tuple(world.get(entity, Position)))
+    solid = _body_in_the_way(world, entity, "solid", "{} is in the way")
+    return solid or f"it gained no ground at {place}, though the blocks leave a way"
+
+
+def _body_in_the_way(world: World, entity: int, sort: str, wording: str) -> str | None:
+    """Name the body of a sort that is furthest ahead among those that a mob touches, or nearly does."""
+    rows, row, route = world.rows(BoundingBox, Position, Kind), world.row(entity), world.get(entity, Route)
     boxes, places = world.storage.column(BoundingBox), world.storage.column(Position)
-    feet = np.array(places[row].tolist())
-    for other in rows[boxes["solid"][rows] & (rows != row)]:
-        offset = np.abs(places[other].tolist() - feet)
-        if offset[::2].max() < (boxes["width"][row] + boxes["width"][other]) / 2 + 0.5 and offset[1] < 2:
-            blocker = int(world.storage.ids[other])
-            return f"{world.get(blocker, Kind).name} #{blocker} at {spelt(places[other].tolist())} is in the way"
-    return f"it gained no ground at {spelt(feet)}, though the blocks leave a way"
+    rows = rows[boxes[sort][rows] & (rows != row)]
+    x, y, z = (places[axis][rows] - places[axis][row] for axis in "xyz")
+    near = (np.maximum(abs(x), abs(z)) < (boxes["width"][row] + boxes["width"][rows]) / 2 + 0.5) & (abs(y) < 2)
+    if not near.any():
+        return None
+    other = rows[near][(x * route.heading_x + z * route.heading_z)[near].argmax()]
+    blocker = int(world.storage.ids[other])
+    return wording.format(f"{world.get(blocker, Kind).name} #{blocker} at {spelt(places[other].tolist())}")
 
 
 class _Inquiry:

@@ -1,19 +1,32 @@
 """Opening doors and gates on the way, and shutting them behind the last one through."""
 
+import math
+
 from ....components.navigation import MAX_OPEN_DOORS, Waypoints
-from ....ecs import Column, Phase, Requests, cold_kernel, kernel, request, system
+from ....ecs import Column, Int32, Phase, Requests, cold_kernel, kernel, request, system
 from ....terrain import Block, Box, Cell, Vec, cells_of, grown, overlap, swept
 from ....terrain.geometry import shifted
 from ...api.taking import swap_block
 from ..nav_agent import NavAgent
 from ..obstacles import ground_plan, is_across
+from ..traffic.right_of_way import is_under_way
 
 ARMS_LENGTH = 0.6
 ROUNDING = 1e-4  # waypoints are single precision
-NUDGE, NUDGE_TICKS = 0.3, 20  # its strength, and for how long a mob tries it
-WIDEST = 13 / 16  # that fits beside the leaf
+NUDGE, NUDGE_TICKS = 0.08, 20  # blocks a tick, and for how long a mob tries it
+WIDEST = 13 / 16  # that fits beside the leaf; a wider body is nudged back, and not aside
 STEP = 0.3  # that another may take in the tick in which a door shuts
 COMING = 3.0  # blocks; a door is left open for one who is this near, and bound through it
+
+
+@request
+class DoorInTheWay:
+    """A mob would swing a door. Only one system does that, since it must mind what others are doing."""
+
+    entity: int = 0
+    x: Int32 = 0
+    y: Int32 = 0
+    z: Int32 = 0
 
 
 @request
@@ -25,7 +38,7 @@ class DoorLeft:
 
 @cold_kernel
 def open_doors(mob: NavAgent, start: Vec, end: Vec) -> None:
-    """Swing each door that lies across a leg of the route, as the mob comes within reach of it."""
+    """Ask to swing each door that lies across a leg of the route, as the mob comes within reach of it."""
     terrain, way = mob.terrain, ground_plan(start, end, mob.box.width / 2 - ROUNDING)
     near = grown(mob.bounds, ARMS_LENGTH, 0.0, ARMS_LENGTH)
     first, last = cells_of(swept(grown(near, 0.0, 0.6, 0.0), 0.0, end.y - mob.position.y, 0.0))
@@ -34,25 +47,60 @@ def open_doors(mob: NavAgent, start: Vec, end: Vec) -> None:
             for y in range(first.y, last.y):
                 door = terrain.block_at(x, y, z)
                 if door.opens and is_across(terrain, door, x, z, way):
-                    swung = terrain.palette.blocks[door.toggled]
-                    if not is_across(terrain, swung, x, z, way) and _clears_the_way(mob, door, swung, x, y, z):
-                        _open(mob, door, x, y, z)
+                    if not is_across(terrain, terrain.palette.blocks[door.toggled], x, z, way):
+                        asked = mob.emit(DoorInTheWay)
+                        asked.entity, asked.x, asked.y, asked.z = mob.id, x, y, z
 
 
 @kernel
-def _clears_the_way(mob: NavAgent, door: Block, swung: Block, x: int, y: int, z: int) -> bool:
-    """Whether a door would swing into nobody. It nudges any such aside or, if they are too wide for that, back."""
+def leave_doors(mob: NavAgent) -> None:
+    """Say when a mob is done with a door in its charge."""
+    for index in range(mob.waypoints.doors_open):
+        if not _needs(mob, _doorway(mob, index)):
+            mob.emit(DoorLeft).entity = mob.id
+            return
+
+
+@system(Phase.NAVIGATE, after="follow_routes")
+def work_doors(met: Requests[DoorInTheWay], left: Requests[DoorLeft], mobs: Column[NavAgent]) -> None:
+    """A door is left open for whoever comes next. If nobody does, it is shut as soon as nobody stands in it."""
+    for asked in met:
+        mob = mobs[0].find(asked.entity)
+        if mob.exists and _clears_the_way(mob, asked.x, asked.y, asked.z):
+            _open(mob, mob.terrain.block_at(asked.x, asked.y, asked.z), asked.x, asked.y, asked.z)
+    for done in left:
+        mob = mobs[0].find(done.entity)
+        for index in range(mob.waypoints.doors_open - 1 if mob.exists else -1, -1, -1):
+            if not _needs(mob, _doorway(mob, index)):
+                _pass_on(mob, index)
+
+
+@kernel
+def _clears_the_way(mob: NavAgent, x: int, y: int, z: int) -> bool:
+    """Whether a door would swing into nobody. The mob waits for one who walks there, and nudges one who stands."""
+    terrain, door, is_clear = mob.terrain, mob.terrain.block_at(x, y, z), True
+    swung = terrain.palette.blocks[door.toggled]
     if not swung.box_count or mob.route.stalled > NUDGE_TICKS:
         return True
-    leaf, is_clear = grown(mob.terrain.box_of(swung, 0, x, y, z), 0.0, 1.0, 0.0), True
-    for near in mob.grid.near(leaf):
+    leaf = grown(terrain.box_of(swung, 0, x, y, z), 0.0, 1.0, 0.0)
+    for near in mob.grid.near(grown(leaf, STEP, 0.0, STEP)):
         other = mob.at(near.row)
-        if near.pushable and overlap(other.bounds, leaf):
-            away = mob.terrain.box_of(door if other.box.width > WIDEST else swung, 0, x, y, z)
-            to_x, to_z = x + 0.5 - (away.x0 + away.x1) / 2, z + 0.5 - (away.z0 + away.z1) / 2
-            other.launch(Vec(NUDGE * to_x, other.velocity.y, NUDGE * to_z))
+        if other.row != mob.row and is_under_way(other):
+            step = other.route.cruise
+            is_clear &= not overlap(grown(other.bounds, step, 0.0, step), leaf)
+        elif near.pushable and overlap(other.bounds, leaf):
+            _nudge(other, terrain.box_of(door, 0, x, y, z) if other.box.width > WIDEST else leaf)
             is_clear = False
     return is_clear
+
+
+@kernel
+def _nudge(body: NavAgent, leaf: Box) -> None:
+    """Away from the face of a leaf."""
+    if leaf.x1 - leaf.x0 < leaf.z1 - leaf.z0:
+        body.velocity.x += math.copysign(NUDGE, 2 * body.position.x - leaf.x0 - leaf.x1)
+    else:
+        body.velocity.z += math.copysign(NUDGE, 2 * body.position.z - leaf.z0 - leaf.z1)
 
 
 @kernel
@@ -80,25 +128,6 @@ def _take_charge(mob: NavAgent, x: int, y: int, z: int) -> bool:
     doorway.x, doorway.y, doorway.z = x, y, z
     path.doors_open += 1
     return True
-
-
-@kernel
-def leave_doors(mob: NavAgent) -> None:
-    """Say when a mob is done with a door in its charge."""
-    for index in range(mob.waypoints.doors_open):
-        if not _needs(mob, _doorway(mob, index)):
-            mob.emit(DoorLeft).entity = mob.id
-            return
-
-
-@system(Phase.NAVIGATE, after="follow_routes")
-def shut_doors(left: Requests[DoorLeft], mobs: Column[NavAgent]) -> None:
-    """A door is left to whoever comes next. If nobody does, it is shut as soon as nobody stands in it."""
-    for asked in left:
-        mob = mobs[0].find(asked.entity)
-        for index in range(mob.waypoints.doors_open - 1 if mob.exists else -1, -1, -1):
-            if not _needs(mob, _doorway(mob, index)):
-                _pass_on(mob, index)
 
 
 @kernel

@@ -24,8 +24,8 @@ SKIN = 0.005  # between it and a wall
 @kernel
 def choose_lane(mob: NavAgent) -> None:
     route = mob.route
-    if route.heading_x == 0 and route.heading_z == 0:
-        route.lane = 0.0
+    if route.retries or (route.heading_x == 0 and route.heading_z == 0):
+        route.lane = 0.0  # One that has failed to get on keeps to the very route, which it is sure to be able to walk.
     elif route.lane != 0 or _taken_lanes(mob, 0, 0.0):
         route.lane = _best_lane(mob)
 

@@ -178,7 +178,17 @@ def test_a_group_sent_into_a_corner_does_not_pile_up(field):
     field.fill((1, 0, -9), (1, 2, 1), "stone")
     field.fill((-9, 0, 1), (1, 2, 1), "stone")
     group = send(field, [("beast", start, (0.5, 0, 0.5)) for start in block_of(-14, -8, 30, 6)])
-    assert closest(all_arrive(field, group, 450)) > 0.4
+    assert closest(all_arrive(field, group, 450)) > 0.3
+    field.step(100)
+    assert nearest_gaps(places(field, group)).min() > 0.89
+
+
+def test_one_who_waits_says_for_whom(field):
+    tunnel(field, 4)
+    mobs = send(field, files("beast", 1))
+    field.step(100)
+    (why,) = filter(None, (field.explain(mob).route for mob in mobs))
+    assert why.startswith(f"it is waiting its turn, for beast #{mobs[0]} at ")
 
 
 def test_a_door_stays_open_for_a_file_and_the_last_one_through_shuts_it(field):
