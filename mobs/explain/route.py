@@ -128,7 +128,7 @@ def why_search_failed(world: World, failure: FailedSearch) -> str:
 def _why_stuck(world: World, entity: int) -> str:
     if world.get(entity, Attributes).speed <= 0:
         return "its speed is 0"
-    place = spelt(tuple(world.get(entity, Position)))
+    place = spelt(world.storage.column(Position)[world.row(entity)].tolist())
     solid = _body_in_the_way(world, entity, "solid", "{} is in the way")
     return solid or f"it gained no ground at {place}, though the blocks leave a way"
 
