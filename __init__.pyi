@@ -58,6 +58,7 @@ from .systems.api.body import OWN_TYPE as OWN_TYPE
 from .systems.api.body import Body as Body
 from .systems.api.fact import fact as fact
 from .systems.api.memories import ATTACK_TARGET as ATTACK_TARGET
+from .systems.api.memories import DANGER_RANGE as DANGER_RANGE
 from .systems.api.memories import KNOWN_DANGER as KNOWN_DANGER
 from .systems.api.memories import Holds as Holds
 from .systems.api.memories import memory as memory

@@ -54,6 +54,8 @@ ATTACK_TARGET = memory("attack_target", Holds.ENTITY)
 """The memory of whom a mob means to attack. `mob.target` reads it."""
 KNOWN_DANGER = memory("known_danger", Holds.ENTITY)
 """The memory of whom a mob's routes keep away from, and open no door to. `flee`, `avoid` and `panic` write it."""
+DANGER_RANGE = memory("danger_range", Holds.NUMBER)
+"""The memory of how many blocks off its `KNOWN_DANGER` has frightened it. Once clear of that range, it stays clear."""
 
 _SPAN = 2**16  # three of these fit a float exactly, with room for cells well outside the terrain
 LEAST_CELL = 2**40  # every packed cell is above this, and every id below

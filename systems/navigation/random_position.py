@@ -58,7 +58,8 @@ def _settle(mob: BaseMob, cell: Cell) -> tuple[bool, Vec]:
     terrain, (x, y, z), mode = mob.terrain, cell, mob.navigator.mode
     block = terrain.block_at(x, y, z)
     if mode >= Mode.SWIM or (mode == Mode.AMPHIBIOUS and block.fluid == WATER):
-        return not block.box_count and (block.fluid == WATER) == (mode != Mode.FLY), foot_of(cell)
+        is_still_water = block.fluid == WATER and block.fluid_amount == 8 and not block.fluid_falls
+        return not block.box_count and (block.plain if mode == Mode.FLY else is_still_water), foot_of(cell)
     if not terrain.block_at(x, y - 1, z).box_count:
         return False, foot_of(cell)
     while block.top >= 0.5 or (mode == Mode.LAVA and block.fluid):

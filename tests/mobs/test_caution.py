@@ -1,11 +1,14 @@
 """Mobs open no door to a danger, do not run past one, and keep out of hazards however they move."""
 
+import itertools
+
 import pytest
 
 from mobkit.components import Hurt
 
 NIGHT = 'time = "midnight"\ntime_rate = 0\n'
 DUMMY = '[mobs.dummy]\nextends = "player"\nattributes = { health = 100000, knockback_resistance = 1 }\n'
+STATUE = '[mobs.statue]\nextends = "zombie"\nattributes.speed = 0\n'
 GATE = (5, 0, 0)
 
 
@@ -57,6 +60,19 @@ def test_it_does_not_open_to_a_zombie_that_comes_while_it_is_on_its_way(scene):
     assert not opens(sim, GATE, 400)
 
 
+def test_it_does_not_keep_walking_back_to_a_fright(scene):
+    sim = scene(NIGHT + STATUE)
+    sim.set_block((14, 0, 0), "red_bed[part=head]")
+    villager = sim.spawn("villager", at=(-5.5, 0, 0.5))
+    sim.spawn("statue", at=(15.5, 0, 3.5))
+    activities = []
+    for _ in range(200):
+        sim.step(5)
+        activities.append(sim.holds(villager, "brain.activity == 'panic'"))
+    assert sum(now and not before for before, now in itertools.pairwise(activities)) == 1
+    assert sim.holds(villager, "home")
+
+
 def test_it_runs_out_of_a_yard_that_the_zombie_is_in(scene):
     escapes = 0
     for seed in range(6):
@@ -75,7 +91,7 @@ def test_it_opens_an_inner_door_with_the_zombie_outside(scene):
 
 
 def test_it_does_not_flee_past_the_threat(scene):
-    sim = scene(NIGHT + '[mobs.statue]\nextends = "zombie"\nattributes.speed = 0\n')
+    sim = scene(NIGHT + STATUE)
     sim.fill((-6, 0, -3), (4, 2, 3), "stone")
     sim.fill((-5, 0, -2), (4, 2, 2), "air")  # a dead end, open to the east
     villager, hurts = sim.spawn("villager", at=(-3.5, 0, 0.5)), sim.heard(Hurt)

@@ -41,7 +41,6 @@ BLOCK = [(x, 0, z) for x in range(8, 12) for z in range(-2, 3)]
 @pytest.mark.parametrize("places", [RING, FILE, BLOCK], ids=["ring", "file", "block"])
 def test_a_crowd_of_archers_hits_only_its_target(scene, kind, places):
     hits, strays = fight(scene, kind, places)
-    print(hits, strays, fight(scene, kind, places, quirks=True))
     assert strays == 0 and hits >= 20  # The hurt cooldown lets 60 land at most.
 
 

@@ -1,6 +1,7 @@
 """Running away: in a panic, from a threat, or out of the sun."""
 
 from mobkit import (
+    DANGER_RANGE,
     DONE,
     KNOWN_DANGER,
     RUNNING,
@@ -39,7 +40,7 @@ REPATH_TICKS = 20
 SHADE_TRIES = 10
 
 
-@behaviour(flags=["move"], writes=[KNOWN_DANGER], known_as="PanicGoal, AnimalPanic")
+@behaviour(flags=["move"], writes=[KNOWN_DANGER, DANGER_RANGE], known_as="PanicGoal, AnimalPanic")
 class Panic(WalksOnce):
     """Runs about after being hurt, away from whoever did it, and makes for water when on fire."""
 
@@ -66,7 +67,9 @@ class Panic(WalksOnce):
 def _beware(mob: Mob, other: Mob, ticks: int) -> None:
     """Have its routes keep away from another. To run from its own kind is only play, unless that one has hurt it."""
     if other.alive and other.is_mob and (other.kind.name != mob.kind.name or other.id == mob.last_hurt.by):
+        before = mob.recall(DANGER_RANGE) * (mob.recall(KNOWN_DANGER) == other.id)
         mob.remember(KNOWN_DANGER, other.id, ticks)
+        mob.remember(DANGER_RANGE, max(before, mob.distance_to(other.feet)), ticks)
 
 
 @kernel
@@ -74,7 +77,7 @@ def _away_from(mob: Mob, threat: Vec) -> Vec:
     return Vec(mob.position.x - threat.x, 0.0, mob.position.z - threat.z)
 
 
-@behaviour(flags=["move"], writes=[KNOWN_DANGER], known_as="AvoidEntityGoal")
+@behaviour(flags=["move"], writes=[KNOWN_DANGER, DANGER_RANGE], known_as="AvoidEntityGoal")
 class Avoid(Walks):
     """Keeps away from some kinds of entity."""
 
@@ -102,7 +105,7 @@ class Avoid(Walks):
         return RUNNING
 
 
-@behaviour(flags=["move"], writes=[KNOWN_DANGER], known_as="SetWalkTargetAwayFrom")
+@behaviour(flags=["move"], writes=[KNOWN_DANGER, DANGER_RANGE], known_as="SetWalkTargetAwayFrom")
 class Flee(WalksOnce):
     """Runs from the entity or cell in a memory, while that is within range."""
 

@@ -5,10 +5,10 @@ import math
 from ....components import Ending
 from ....ecs import cold_kernel, kernel
 from ....terrain import Vec, distance, grown
-from ...api.memories import KNOWN_DANGER
+from ...api.memories import DANGER_RANGE, KNOWN_DANGER
 from ..nav_agent import NavAgent
 from ..search import find_route, place_of
-from .risks import MAX_DANGERS
+from .risks import MAX_DANGERS, TOO_NEAR
 
 EARSHOT = 16.0
 LINK_NODES = 1024  # to learn whether two places are on one side of the doors
@@ -29,21 +29,23 @@ def _look_for_dangers(mob: NavAgent) -> None:
     """They are the one that it remembers and, unless it is in a fight, all that hunt its kind, seen or not."""
     known, target = mob.recall_entity(KNOWN_DANGER), mob.target
     if known.alive and known.row != target.row:
-        _add(mob, known)
+        reach = mob.recall(DANGER_RANGE)
+        is_clear = not target.alive and (mob.distance_to(known.feet) > reach or not mob.can_see(known))
+        _add(mob, known, max(min(reach + 1, EARSHOT), TOO_NEAR) if is_clear else TOO_NEAR)
     if not target.alive:
         for near in mob.grid.near(grown(mob.bounds, EARSHOT, 0.0, EARSHOT)):
             other = mob.at(near.row)
             if near.species != mob.kind.species and near.row != known.row and other.is_mob and other.alive:
                 is_after_its_kind = other.target.alive and other.target.kind.species == mob.kind.species
                 if is_after_its_kind or mob.is_one_of(other.kin.prey):
-                    _add(mob, other)
+                    _add(mob, other, TOO_NEAR)
 
 
 @kernel
-def _add(mob: NavAgent, other: NavAgent) -> None:
+def _add(mob: NavAgent, other: NavAgent, berth: float) -> None:
     """With no room for more, it keeps the nearest."""
     dangers, slot, furthest = mob.search.dangers, -1, mob.distance_to(other.feet)
-    if furthest > EARSHOT:
+    if furthest > max(EARSHOT, 2 * berth):
         return
     if dangers.count < MAX_DANGERS:
         slot = dangers.count
@@ -53,7 +55,7 @@ def _add(mob: NavAgent, other: NavAgent) -> None:
             if mob.distance_to(dangers.place(index)) > furthest:
                 slot, furthest = index, mob.distance_to(dangers.place(index))
     if slot >= 0:
-        dangers.ids[slot] = other.id
+        dangers.ids[slot], dangers.berths[slot] = other.id, berth
         dangers.places[slot, 0], dangers.places[slot, 1], dangers.places[slot, 2] = other.feet
 
 

@@ -19,10 +19,12 @@ class Dangers(Struct):
     count: int
     ids: Array[np.int64]
     places: Array2[np.float64]
+    berths: Array[np.float64]  # how near to each it may go
     deterrent: int  # the id of one that has barred the way, or 0
 
     def __init__(self) -> None:
         self.ids, self.places = np.zeros(MAX_DANGERS, np.int64), np.zeros((MAX_DANGERS, 3))
+        self.berths = np.zeros(MAX_DANGERS)
 
     @kernel
     def place(self, index: int) -> Vec:
@@ -44,9 +46,9 @@ def danger_penalty(dangers: Dangers, terrain: Terrain, start: Vec, end: Vec) -> 
     for index in range(dangers.count):
         place = dangers.place(index)
         gap = distance(end, place)
-        if gap < min(WIDE_BERTH, distance(start, place)):
+        if gap < min(max(WIDE_BERTH, dangers.berths[index]), distance(start, place)):
             if is_clear(terrain, Vec(end.x, end.y + 1, end.z), Vec(place.x, place.y + 1.6, place.z)):
-                if gap < TOO_NEAR:
+                if gap < dangers.berths[index]:
                     dangers.deterrent = dangers.ids[index]
                     return FORBIDDEN
                 penalty = max(penalty, WIDE_BERTH - gap)
