@@ -78,6 +78,7 @@ nav:
       - docs/damage.md
       - docs/blocks.md
       - docs/navigation.md
+      - docs/reflexes.md
       - docs/digging.md
   - Tools:
       - docs/viewer.md

@@ -74,12 +74,12 @@ class Shoot(Pursues):
         shifts = task.ticks % STRAFE_TICKS == 0 if self.strafes else mob.walking
         if not (repaths or shifts or state.shoots_in <= 0):
             return RUNNING  # A line of sight is dear, and would change nothing.
+        steps_aside = mob.walking and mob.remembers(HOLDS_FIRE_FOR)
         if mob.distance_to(target.feet) > self.range or not mob.can_see(target):
-            if repaths:
+            if repaths and not steps_aside:
                 mob.forget(HOLDS_FIRE_FOR)
                 mob.walk_to(target.feet, self.speed, 1.0)
             return RUNNING
-        steps_aside = mob.walking and mob.remembers(HOLDS_FIRE_FOR)
         if not (self.strafes or steps_aside):
             mob.stop_walking()
         elif shifts and not steps_aside:
@@ -108,12 +108,12 @@ def _step_aside(mob: Mob, shot: Shoot, mark: Vec, other: Mob) -> None:
     """
     target, fallback, gap = mob.target, mob.feet, mob.distance_to(mob.target.feet)
     is_in_melee = other.kind.name != mob.kind.name and other.distance_to(target.feet) < POINT_BLANK
-    least = min(gap, POINT_BLANK if is_in_melee else STANDOFF * shot.range)
+    least = min(gap - STRIDE / 2, POINT_BLANK if is_in_melee else STANDOFF * shot.range)
     for attempt in range(1, TRIES + 1):
         angle = math.tau * mob.random()
         place = mob.walk_straight(attempt * STRIDE * math.cos(angle), attempt * STRIDE * math.sin(angle))
         eyes, gap = Vec(place.x, place.y + mob.box.eye_height, place.z), distance(place, target.feet)
-        if least <= gap <= shot.range and is_clear(mob.terrain, eyes, target.eyes):
+        if least <= gap <= shot.range - mob.box.width and is_clear(mob.terrain, eyes, target.eyes):
             if not mob.in_line_of_fire(shot.projectile, mark, shot.launch_speed, place).exists:
                 mob.walk_to(place, shot.speed)
                 return

@@ -74,7 +74,10 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
         if has_landed and fallen > mob.attributes.safe_fall_distance and not mob.is_immune(FALL):
             break
         if has_landed and length(made.x, 0.0, made.z) < AT_REST:
-            return True
+            # One that only overhangs a hazard must not land on it. One that it is hurting has nothing to lose.
+            body = grown(body_box(place, mob.box.width, mob.box.height), 0.0, MARGIN, 0.0)
+            is_hurting = mob.health.hurt_ticks > 0 and not mob.last_hurt.by
+            return is_hurting or not forbidden_within(mob, body) or mob.refuse("it would land in harm at {}", place)
         x, y, z = made.x * keep, (y * (abs(y - made.y) < 1e-7) - mob.attributes.gravity) * KEEP_UP, made.z * keep
         keep = KEEP_ACROSS
         if has_landed:
