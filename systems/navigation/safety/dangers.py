@@ -31,18 +31,18 @@ def _look_for_dangers(mob: NavAgent) -> None:
     if known.alive and known.row != target.row:
         reach = mob.recall(DANGER_RANGE)
         is_clear = not target.alive and (mob.distance_to(known.feet) > reach or not mob.can_see(known))
-        _add(mob, known, max(min(reach + 1, EARSHOT), TOO_NEAR) if is_clear else TOO_NEAR)
+        _add(mob, known, max(min(reach + 1, EARSHOT), TOO_NEAR) if is_clear else TOO_NEAR, True)
     if not target.alive:
         for near in mob.grid.near(grown(mob.bounds, EARSHOT, 0.0, EARSHOT)):
             other = mob.at(near.row)
             if near.species != mob.kind.species and near.row != known.row and other.is_mob and other.alive:
                 is_after_its_kind = other.target.alive and other.target.kind.species == mob.kind.species
                 if is_after_its_kind or mob.is_one_of(other.kin.prey):
-                    _add(mob, other, TOO_NEAR)
+                    _add(mob, other, TOO_NEAR, is_after_its_kind)
 
 
 @kernel
-def _add(mob: NavAgent, other: NavAgent, berth: float) -> None:
+def _add(mob: NavAgent, other: NavAgent, berth: float, is_roused: bool) -> None:
     """With no room for more, it keeps the nearest."""
     dangers, slot, furthest = mob.search.dangers, -1, mob.distance_to(other.feet)
     if furthest > max(EARSHOT, 2 * berth):
@@ -55,7 +55,7 @@ def _add(mob: NavAgent, other: NavAgent, berth: float) -> None:
             if mob.distance_to(dangers.place(index)) > furthest:
                 slot, furthest = index, mob.distance_to(dangers.place(index))
     if slot >= 0:
-        dangers.ids[slot], dangers.berths[slot] = other.id, berth
+        dangers.ids[slot], dangers.berths[slot], dangers.roused[slot] = other.id, berth, is_roused
         dangers.places[slot, 0], dangers.places[slot, 1], dangers.places[slot, 2] = other.feet
 
 
@@ -67,24 +67,35 @@ def lets_danger_in(mob: NavAgent) -> bool:
     for index in range(1, route.count):
         if points[index].door and not (index + 1 < route.count and points[index + 1].door):
             for danger in range(search.dangers.count):
-                if not _is_linked(mob, mob.feet, danger) and _is_linked(mob, mob.waypoint(index), danger):
+                is_shut_out = _link(mob, mob.feet, search.dangers.place(danger)) != Ending.REACHED
+                if is_shut_out and _may_get_to(mob, danger, mob.waypoint(index)):
                     search.dangers.deterrent = search.dangers.ids[danger]
                     return True
     return False
 
 
 @kernel
-def _is_linked(mob: NavAgent, start: Vec, danger: int) -> bool:
-    """Whether there is a way between a place and a danger that can be walked in both directions."""
+def _may_get_to(mob: NavAgent, danger: int, place: Vec) -> bool:
+    """If neither is shut in, a danger that is on the hunt is taken to know a way, however long."""
+    dangers = mob.search.dangers
+    ending = _link(mob, place, dangers.place(danger))
+    if ending == Ending.OUT_OF_NODES and dangers.roused[danger]:
+        return _link(mob, dangers.place(danger), place) != Ending.WALLED_OFF
+    return ending == Ending.REACHED
+
+
+@kernel
+def _link(mob: NavAgent, start: Vec, goal: Vec) -> int:
+    """The `Ending` of a search for a way that can be walked in both directions."""
     search, profile, dangers = mob.search, mob.search.profile, mob.search.dangers
     count, drop = dangers.count, profile.drop
     dangers.count, profile.drop = 0, min(drop, profile.jump + 0.01)
-    find_route(search, mob.terrain, start, dangers.place(danger), 0.0, math.inf, LINK_NODES)
+    find_route(search, mob.terrain, start, goal, 0.0, math.inf, LINK_NODES)
     dangers.count, profile.drop = count, drop
     mob.route.searched += search.open_set.count
-    end, place = place_of(search.open_set.nodes[search.last]), dangers.place(danger)
-    is_in_mid_jump = abs(end.x - place.x) <= 0.5 and abs(end.z - place.z) <= 0.5 and 0 < place.y - end.y < 1.5
-    return search.ending == Ending.REACHED or is_in_mid_jump
+    end = place_of(search.open_set.nodes[search.last])
+    is_in_mid_jump = abs(end.x - goal.x) <= 0.5 and abs(end.z - goal.z) <= 0.5 and 0 < goal.y - end.y < 1.5
+    return Ending.REACHED.value if is_in_mid_jump else int(search.ending)
 
 
 @cold_kernel

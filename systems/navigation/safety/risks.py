@@ -20,11 +20,12 @@ class Dangers(Struct):
     ids: Array[np.int64]
     places: Array2[np.float64]
     berths: Array[np.float64]  # how near to each it may go
+    roused: Array[np.bool_]  # whether each is known to be after it or its kind
     deterrent: int  # the id of one that has barred the way, or 0
 
     def __init__(self) -> None:
         self.ids, self.places = np.zeros(MAX_DANGERS, np.int64), np.zeros((MAX_DANGERS, 3))
-        self.berths = np.zeros(MAX_DANGERS)
+        self.berths, self.roused = np.zeros(MAX_DANGERS), np.zeros(MAX_DANGERS, np.bool_)
 
     @kernel
     def place(self, index: int) -> Vec:
