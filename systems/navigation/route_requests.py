@@ -92,10 +92,11 @@ def _search(mob: NavAgent) -> None:
 
 @cold_kernel
 def _search_warily(mob: NavAgent) -> None:
-    """A danger moves, so no older route or failure is worth anything."""
-    _search(mob)
-    if lets_danger_in(mob):
+    """A danger moves, so no older route is worth anything, nor another mob's."""
+    if mob.route.next < mob.route.count or not _failed_lately(mob):
         _search(mob)
+        if lets_danger_in(mob):
+            _search(mob)
     mob.search.dangers.count = mob.search.dangers.deterrent = 0
     mob.waypoints.dares_until = mob.clock.tick + FRESH_TICKS
 

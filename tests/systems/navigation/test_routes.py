@@ -220,9 +220,9 @@ def test_a_lava_walker_crosses_on_top(scene):
     assert arrives(sim, "stilts")[:, 1].min() == pytest.approx(-0.1)
 
 
-def test_a_fireproof_mob_still_takes_the_wither_roses_before_lava_or_magma(scene):
+def test_a_fireproof_mob_that_is_not_cautious_takes_the_wither_roses_before_lava_or_magma(scene):
     sim = scene("""
-        mobs.pigman = { immune = ["fire"], navigation.penalties.lava = 8 }
+        mobs.pigman = { immune = ["fire"], navigation = { cautious = false, penalties.lava = 8 } }
         fill = [
             { from = [-1, -1, -24], to = [1, -1, 1], block = "lava" },
             { from = [-1, -1, 2], to = [1, -1, 4], block = "magma_block" },
@@ -239,12 +239,12 @@ def test_a_fireproof_mob_still_takes_the_wither_roses_before_lava_or_magma(scene
     [
         ((0, -1, 0), "water", "water", True),
         ((0, -1, 0), "lava", "lava", False),
-        ((0, -1, 0), "magma_block", "damage_fire", True),
+        ((0, -1, 0), "magma_block", "damage_fire", False),
         ((0, -1, 0), "honey_block", "honey", True),
         ((0, 0, 0), "powder_snow", "powder_snow", False),
-        ((0, 0, 0), "fire", "damage_fire", True),
+        ((0, 0, 0), "fire", "damage_fire", False),
         ((0, 0, 0), "sweet_berry_bush", "damage_other", False),
-        ((0, 0, 0), "wither_rose", "damage_cautious", True),
+        ((0, 0, 0), "wither_rose", "damage_cautious", False),
         ((0, 0, 0), "rail[shape=north_south]", "unpassable_rail", False),
         ((0, 0, 0), "oak_trapdoor", "danger_trapdoor", True),
         ((0, 0, 0), "oak_trapdoor", "trapdoor", True),
