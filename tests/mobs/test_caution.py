@@ -83,11 +83,14 @@ def test_it_runs_out_of_a_yard_that_the_zombie_is_in(scene):
 
 
 def test_it_opens_an_inner_door_with_the_zombie_outside(scene):
-    sim = yard(scene)
-    sim.fill((0, 0, -4), (0, 0, 4), "oak_fence")
-    sim.set_block((0, 0, 0), "oak_fence_gate[facing=east]")
-    sim.spawn("villager", at=(2.5, 0, 0.5)), sim.spawn("zombie", at=(7.5, 0, 0.5))
-    assert opens(sim, (0, 0, 0), 200)
+    sim = scene(NIGHT)
+    sim.fill((-6, 0, -4), (6, 3, 4), "stone")
+    sim.fill((-5, 0, -3), (-1, 2, 3), "air"), sim.fill((1, 0, -3), (5, 2, 3), "air")
+    for x in (0, 6):
+        sim.set_block((x, 0, 0), "oak_door[facing=east]"), sim.set_block((x, 1, 0), "oak_door[facing=east,half=upper]")
+    sim.set_block((-4, 0, 0), "red_bed[part=head]")
+    villager, _ = sim.spawn("villager", at=(2.5, 0, 0.5)), sim.spawn("zombie", at=(7.5, 0, 0.5))
+    sim.until(lambda: sim.holds(villager, "pose.action == 'sleep'"), 300)
 
 
 def test_it_does_not_flee_past_the_threat(scene):
