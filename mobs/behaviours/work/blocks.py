@@ -82,7 +82,7 @@ class GoToBlock(Walks):
             _offer_blocks(mob, self.blocks, self.range, self.height, deed)
         if not mob.offers:
             return mob.refuse("no free, uncovered {:names} within {} blocks", self.blocks, self.range)
-        return mob.choose_offer(task, self.within + SLACK)
+        return mob.choose_offer(task, max(self.within + SLACK, 1.0))  # On top of a fluid is near enough.
 
     def start(self, mob: Mob, task: Task, state: State) -> None:
         state.worked = 0
@@ -195,13 +195,14 @@ def _offer_blocks(mob: Mob, blocks: int, reach: int, height: int, deed: int) -> 
 
 @kernel
 def _go_to(mob: Mob, task: Task, cell: Cell, speed: float, within: float) -> bool:
-    """Walk to a cell, or onto its block. True once it is there."""
-    place = foot_of(cell)
-    if mob.can_touch(place, within + SLACK):
-        mob.look_at(Vec(place.x, place.y + mob.terrain.block_at(*cell).top, place.z))
+    """Walk to a cell, or onto its block, or failing that to where it can touch it. True once it is there."""
+    block, place = mob.terrain.block_at(*cell), foot_of(cell)
+    top = Vec(place.x, place.y if block.door else place.y + block.top, place.z)
+    was_widened = task.ticks > 0 and mob.route.within > within + SLACK / 2
+    is_wide = was_widened or has_no_route(mob, task)
+    if mob.can_touch(place if is_wide else top, within + SLACK):
+        mob.look_at(top)
         return True
-    falls_short = has_no_route(mob, task) and mob.route.within < within + SLACK / 2
-    if task.ticks % REPATH_TICKS == 0 or falls_short:
-        is_tight = falls_short or (task.ticks > 0 and mob.route.within > within + SLACK / 2)
-        mob.walk_to(place, speed, within + SLACK * is_tight)
+    if task.ticks % REPATH_TICKS == 0 or is_wide != was_widened:
+        mob.walk_to(place if is_wide else top, speed, within + SLACK * is_wide)
     return False
