@@ -92,4 +92,5 @@ def _set_out(mob: BaseMob, refuge: int) -> None:
         mob.walk_to(mob.feet, 1.0 if mob.has(Fins) else min(WALKING_SPEED / mob.attributes.speed, 1.0))
     elif not route.wanted:
         route.wanted, route.asked_at = True, mob.clock.tick
-    route.refuge, route.status, route.ending, route.count, route.next = refuge, Status.MOVING, Ending.REACHED, 0, 0
+    route.refuge = refuge  # pyright: ignore[reportAttributeAccessIssue]
+    route.status, route.ending, route.count, route.next = Status.MOVING, Ending.REACHED, 0, 0
