@@ -39,6 +39,8 @@ def _watch_trying(mob: AuditedMob, trail: MobTrail) -> None:
     is_asking = not (route.whim or mob.is_escaping) and (mob.walking or tick - route.asked_at < ASKING_TICKS)
     if is_asking:
         _watch_aim(mob, trail)
+    elif trail.aims[trail.aim].failing > 1 and trail.aims[trail.aim].tried_at == trail.tried_at:
+        trail.trying = 0  # It has just left a goal that it had no route to, and its new route is not to blame.
     if is_asking or route.status == Status.MOVING:
         trail.trying = 1 if tick - trail.tried_at > REST_TICKS else trail.trying + 1
         trail.tried_at = tick
