@@ -72,9 +72,9 @@ def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
 
 @kernel
 def _is_in_a_nook(mob: AuditedMob, place: Vec) -> bool:
-    """Whether it is beside or on top of a place of its enclosure, or a little way off with nothing between."""
+    """Whether it is a jump from a place of its enclosure, or a little way off with nothing between."""
     x, y, z = mob.feet
-    if max(abs(place.x - x), abs(place.z - z)) <= NEAR and abs(place.y - y) <= STRIDE:
+    if max(abs(place.x - x), abs(place.z - z)) <= NEAR and -STRIDE <= y - place.y <= WITHIN:
         return True
     is_close = distance(place, mob.feet) <= NOOK and abs(place.y - y) < NEAR
     return is_close and is_clear(mob.terrain, Vec(x, y + KNEE, z), Vec(place.x, place.y + KNEE, place.z))
