@@ -3,7 +3,8 @@
 import math
 
 from ...ecs import kernel
-from ...terrain import LAVA, Block, Box, Vec, distance, length
+from ...terrain import Box, Vec, distance, length
+from ...terrain.blocks.block import is_harmful
 from ..api.base_mob import BaseMob
 from ..physics.collision import is_free
 from .safety.hazards import meets_hazard
@@ -14,17 +15,12 @@ WAYS_OUT, BOUND = 16, 8.0  # the directions that a mob which backs away consider
 
 
 @kernel
-def _is_harmful(block: Block) -> bool:
-    return block.harms or block.fluid == LAVA or block.freezes
-
-
-@kernel
 def _floor_under(mob: BaseMob, at: Vec) -> float:
     """The height at which it would stand at a point, a step up or down from it; or NaN."""
     terrain, x, z, highest = mob.terrain, math.floor(at.x), math.floor(at.z), at.y + mob.attributes.step_height
     for y in range(math.floor(highest), math.floor(at.y - MOST_DROP) - 2, -1):
         block, top = terrain.block_at(x, y, z), -math.inf
-        if _is_harmful(block):
+        if is_harmful(block):
             break
         for number in range(block.box_count):
             box = terrain.box_of(block, number, x, y, z)

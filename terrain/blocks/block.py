@@ -127,6 +127,12 @@ class Block:
 
 
 @kernel
+def is_harmful(block: Block) -> bool:
+    """Whether it hurts a body that is in it or on it."""
+    return block.harms or block.fluid == LAVA or block.freezes
+
+
+@kernel
 def dropped_count(block: Block, luck: int) -> int:
     """How many of its item a broken block gives."""
     return block.least_dropped + int(unit(luck, 4) * (block.most_dropped - block.least_dropped + 1))

@@ -18,6 +18,7 @@ PATIENCE = 25  # ticks without gaining ground before it searches again
 RETRIES = 3  # searches that may come to nothing before it is stuck
 FAST = 0.3  # blocks a tick. On firm ground, a slower mob reaches a waypoint before it would brake
 BRAKING = 3.0  # blocks; more than the fastest swimmers need
+HEMMED_IN = 6  # bodies that it touches
 CREEP = 0.02  # blocks a tick
 LEAST_GAIN = 0.02
 LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
@@ -152,7 +153,7 @@ def _watch_progress(mob: Commuter, end: Vec) -> None:
         route.gap, route.stalled = gap, 0
     elif (route.doubted or not route.wanted) and not is_excused:
         route.stalled += 1
-    if route.whim and route.held_up > PATIENCE:
+    if route.whim and (route.held_up > PATIENCE or mob.jostling.crowds[mob.row] >= HEMMED_IN):
         mob.stop_walking()  # A stroll is not worth a struggle.
         route.held_up = 0
     elif route.stalled > PATIENCE:

@@ -5,9 +5,10 @@ import math
 from ....components import Move, Route
 from ....ecs import kernel
 from ....terrain import AIR, Box, Terrain, Vec, clamp
+from ....terrain.blocks.block import is_harmful
 from ...sensing.neighbour_grid import Neighbour
 from ..nav_agent import NavAgent
-from .ledges import STEP, is_harmful, is_safe_ground
+from .ledges import STEP, is_safe_ground
 from .right_of_way import OPPOSED, is_under_way, rests_at_goal_of
 
 LOOK_AHEAD, FURTHEST = 16.0, 6.0  # ticks of its own walking, beyond those that it takes to swerve; blocks

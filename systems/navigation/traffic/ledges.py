@@ -4,7 +4,8 @@ import math
 
 from ....components import Mode, Navigator
 from ....ecs import kernel
-from ....terrain import LAVA, Block, Terrain, Vec, body_box, cell_of, cells_of
+from ....terrain import Terrain, Vec, body_box, cell_of, cells_of
+from ....terrain.blocks.block import is_harmful
 from ...api.base_body import BaseBody
 from ...physics.surroundings import ground_of
 from ...physics.travel import KEEP_ACROSS
@@ -15,11 +16,6 @@ LONGEST_COAST = 10.0  # ticks
 MOST_STEPS = 32.0  # at which it tests the way, half a block apart
 BERTH = 0.02  # that it gives to what would harm it
 CAUTION = 1.3  # times as far as it would coast
-
-
-@kernel
-def is_harmful(block: Block) -> bool:
-    return block.harms or block.fluid == LAVA or block.freezes
 
 
 @kernel

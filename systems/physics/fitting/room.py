@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 from ....components import Route, Status
 from ....ecs import kernel
-from ....terrain import EPSILON, LAVA, Block, Box, Terrain, Vec, body_box, cells_of, grown, length, overlap, swept
+from ....terrain import EPSILON, Box, Terrain, Vec, body_box, cells_of, grown, length, overlap, swept
+from ....terrain.blocks.block import is_harmful
 from ...api.base_body import BaseBody
 from ..collision import is_free
 from ..surroundings import survey
@@ -34,7 +35,7 @@ def find_room(terrain: Terrain, here: Vec, old: Size, new: Size, reach: float, l
     """
     best, now, (width, height) = here, body_box(here, old[0], old[1]), new
     wanted, reach = body_box(here, width, height), min(reach, FURTHEST)
-    if not lands and is_free(terrain, wanted) and not _is_harmful(terrain, wanted):
+    if not lands and is_free(terrain, wanted) and not _touches_harm(terrain, wanted):
         return True, here
     stands = lands or _floor_of(terrain, now) >= here.y - EPSILON
     west, east, north, south = _edges_round(terrain, wanted, reach, _QUARTERS * lands)
@@ -55,7 +56,7 @@ def find_room(terrain: Terrain, here: Vec, old: Size, new: Size, reach: float, l
             place, lift = Vec(place.x, y, place.z), max(y - here.y, 0.0)
             box, way = body_box(place, width, height), Box(now.x0, now.y0 + lift, now.z0, now.x1, now.y1 + lift, now.z1)
             if is_free(terrain, box) and is_free(terrain, swept(way, x, 0.0, z)):
-                cost = length(x, 2 * (y - here.y), z) + _HARM * _is_harmful(terrain, box)
+                cost = length(x, 2 * (y - here.y), z) + _HARM * _touches_harm(terrain, box)
                 if cost < least:
                     best, least = place, cost
     return least < math.inf, best
@@ -91,7 +92,7 @@ def _edges_round(terrain: Terrain, box: Box, reach: float, always: int) -> tuple
         for z in range(first.z, last.z):
             for y in range(first.y - 1, last.y):
                 block = terrain.block_at(x, y, z)
-                for number in range(block.box_count + _hurts(block)):
+                for number in range(block.box_count + is_harmful(block)):
                     other = Box(float(x), float(y), float(z), x + 1.0, y + 1.0, z + 1.0)
                     if number < block.box_count:
                         other = terrain.box_of(block, number, x, y, z)
@@ -134,17 +135,12 @@ def _floor_of(terrain: Terrain, box: Box) -> float:
 
 
 @kernel
-def _is_harmful(terrain: Terrain, box: Box) -> bool:
+def _touches_harm(terrain: Terrain, box: Box) -> bool:
     """Whether a box is in, or on, a block that hurts."""
     first, last = cells_of(swept(box, 0.0, -0.01, 0.0))
     for x in range(first.x, last.x):
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
-                if _hurts(terrain.block_at(x, y, z)):
+                if is_harmful(terrain.block_at(x, y, z)):
                     return True
     return False
-
-
-@kernel
-def _hurts(block: Block) -> bool:
-    return block.harms or block.freezes or block.fluid == LAVA
