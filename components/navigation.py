@@ -164,6 +164,8 @@ class FailedChoice:
 
     question: Int32 = 0  # a hash of their sort, and of how near it must get
     offers: Int32 = 0  # a hash of where they were
+    count: Int16 = 0  # of the things
+    hurried: bool = False  # it was a short search, for want of a turn at a long one
     tick: Int32 = 0
     work: Int32 = 0  # nodes
     revision: int = 0  # of the terrain
@@ -178,6 +180,7 @@ class Waypoints:
 
     failures: Column[FailedChoice] = fixed(MAX_FAILED_CHOICES)
     far_goal: int = 0  # a packed cell that is worth a long search, or 0
+    has_turn: bool = False  # at a long search for its next choice
     gave_up_early: bool = False  # its latest search was a short one, and a long one might do better
     rest: Int16 = 0  # ticks for which that search is believed if it failed, whatever changes
     within: Float32 = 0.0

@@ -6,6 +6,7 @@ from .combat import breath, clouds, damage, death, effects, explosions, fire, lo
 from .items import pickup, transfer
 from .navigation import path_budget, route_requests
 from .navigation.following import doors, look_control, mount_control, path_following
+from .navigation.reaching import turns
 from .navigation.traffic import watching
 from .physics import boxes, impulses, projectiles, pushing, riding, things, travel
 from .physics.fitting import resizing
@@ -20,7 +21,7 @@ BUILT_IN = (
     # Sense and select
     *(sensor_system.run_sensors, goals.select_goals, brain.run_brains, groups.run_groups, utility.run_utilities),
     # Navigate
-    resizing.change_postures,
+    *(resizing.change_postures, turns.give_turns),
     *(mount_control.pass_routes_down, watching.watch_traffic, path_budget.grant_searches, route_requests.plan_routes),
     *(path_following.follow_routes, doors.work_doors),
     *(impulses.apply_impulses, mount_control.pass_keys_down, look_control.turn_heads),

@@ -9,7 +9,8 @@ from ...ecs import NOBODY, kernel, mix
 from ...terrain import MAX_COORDINATE, Vec, cell_of, foot_of, is_clear
 from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z
 from ..combat.melee import in_reach
-from ..navigation.reaching.limits import last_reshaping_within, rest_after, search_range, usual_nodes
+from ..navigation.reaching.limits import SHORT_NODES, last_reshaping_within, rest_after, search_range, usual_nodes
+from ..navigation.reaching.turns import FEW, LongSearch
 from ..navigation.reaching.ways import DETOUR, MAX_OFFERS, NO_OFFER, Effort, WayView, find_best_way, offered_at
 from ..sensing.touch import gap_to, shows_to
 from .memories import Holds, memory
@@ -19,7 +20,7 @@ UNREACHABLE_TARGET = memory("unreachable_target", Holds.ENTITY)
 
 WARY_TICKS = 600  # for how long it is kept
 LONG_DETOUR, SAME_GOAL = 12, 3.0  # blocks
-BELIEF_TICKS = 600  # for how long a failure is believed if nothing changes,
+BELIEF_TICKS, NODES_PER_TICK_BELIEVED = 600, 4  # for how long a failure is believed if nothing changes,
 SAME_START, NODES_PER_BLOCK_MOVED = 2.0, 200  # and within how many blocks of where the mob was: more, if it was costly
 LONGEST_DOUBT = 100  # ticks for which a costly one is believed whatever changes
 CROWDING = 8  # a failure in a chase counts for this many times its cost, since hunters come in hordes
@@ -116,6 +117,7 @@ class WayFinder(WayView):
         """End a choice, and give the offer with the shortest way: an entity's id, a packed cell, or `NOBODY`.
 
         A mob that can get to none remembers so, and asking again costs next to nothing until something changes.
+        Among more than 8 of its type, a mob that has no short way finds a long one only when it asks again later.
 
         Args:
             reach: How near it must be able to get, as for `can_touch`.
@@ -130,7 +132,12 @@ class WayFinder(WayView):
         nearest, gap = ways.offers[ways.queue.queued[0]], ways.queue.scores[0]
         if _choose(self, reach, Effort.THOROUGH.value if thorough else Effort.USUAL.value):
             return ways.offers[ways.chosen].subject
-        self.refuse("the nearest {:name}, {} blocks off, cannot be reached, and nor can any other", nearest.name, gap)
+        if ways.hurries:
+            self.refuse("it knows no short way to any {:name}, and waits its turn to search further", nearest.name)
+        else:
+            self.refuse(
+                "the nearest {:name}, {} blocks off, cannot be reached, and nor can any other", nearest.name, gap
+            )
         return NOBODY
 
     @kernel
@@ -188,7 +195,7 @@ def add_offer(mob: WayFinder, place: Vec, subject: int, name: int, moves: bool) 
 def _set_question(mob: WayFinder, reach: float, effort: int) -> None:
     if not 0 <= reach <= MAX_COORDINATE:
         raise ValueError("how near a mob must get is a distance of 0 or more")
-    mob.ways.reach, mob.ways.effort = reach, effort
+    mob.ways.reach, mob.ways.effort, mob.ways.hurries = reach, effort, False
 
 
 @kernel
@@ -203,12 +210,24 @@ def _choose(mob: WayFinder, reach: float, effort: int) -> bool:
             break
         slot = index if path.failures[index].tick < path.failures[slot].tick else slot
     failure = path.failures[slot]
-    if failure.question == question and _is_believed(mob, failure):
+    was_hurried = failure.question == question and failure.hurried
+    has_turn = path.has_turn and was_hurried
+    if failure.question == question and not has_turn and _is_believed(mob, failure):
+        ways.hurries = was_hurried
+        if was_hurried:
+            mob.emit(LongSearch).asker = mob.id
         return False
+    ways.hurries = not has_turn and mob.grid.headcounts[mob.kind.species] > FEW
     find_best_way(mob)
+    if has_turn:
+        path.has_turn, failure.hurried, mob.emit(LongSearch).nodes = False, False, ways.work
     if ways.chosen == NO_OFFER:
         failure.question, failure.offers, failure.work = question, ways.signature & _HASH, ways.work
         failure.tick, failure.revision, failure.cell = mob.clock.tick, mob.terrain.revision, int(mob.value_of(mob.feet))
+        ways.hurries &= ways.work >= SHORT_NODES
+        failure.count, failure.hurried = ways.count, ways.hurries
+        if ways.hurries:
+            mob.emit(LongSearch).asker = mob.id
     elif ways.work > usual_nodes(search_range(mob)) // 2 and effort != Effort.USUAL:
         path.far_goal = int(mob.value_of(offered_at(ways.offers[ways.chosen])))
     return ways.chosen != NO_OFFER
@@ -220,7 +239,9 @@ def _is_believed(mob: WayFinder, failure: FailedChoice) -> bool:
     work = failure.work * (CROWDING if ways.effort == Effort.USUAL else 1)
     if 0 < age < min(rest_after(work), LONGEST_DOUBT):
         return True
-    if age >= BELIEF_TICKS or failure.offers != ways.signature & _HASH:
+    # If there are fewer on offer, others have most likely taken some, which does not help.
+    is_same = failure.offers == ways.signature & _HASH or (ways.count < failure.count and ways.effort != Effort.USUAL)
+    if age >= BELIEF_TICKS + failure.work // NODES_PER_TICK_BELIEVED or not is_same:
         return False
     if mob.distance_to(mob.place_from(failure.cell)[1]) > SAME_START + work / NODES_PER_BLOCK_MOVED:
         return False

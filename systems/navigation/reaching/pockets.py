@@ -29,6 +29,7 @@ from ..walk_evaluator import settle
 FIRST_RADIUS = 3
 FIRST_AREA = 4 * FIRST_RADIUS**2
 PLACES_PER_COLUMN, LARGEST_PROOF = 16, 40_000  # the places that a proof may try
+LEAST_ALLOWED = 800  # for all the proofs of one search, which otherwise have as many as it may have itself
 LAST_RADIUS = 48
 LAST_LOOK = 32  # nodes that bring it no nearer to a goal that is cut off
 HASTE = 3.0  # the greed of a search for any way at all
@@ -57,7 +58,8 @@ def search_or_refute(search: Search, pocket: Pocket, terrain: Terrain, reach: fl
         advance(search, terrain, reach, limit, max(area, patience))
         if search.ending != Ending.OUT_OF_NODES or search.open_set.count - search.gained_at < area:
             return
-        if radius <= LAST_RADIUS and _is_cut_off(search, pocket, terrain, radius):
+        allowed = max(limit, LEAST_ALLOWED) - pocket.work
+        if radius <= LAST_RADIUS and allowed >= area and _is_cut_off(search, pocket, terrain, radius, allowed):
             if patience:
                 search.greed, search.gained_at = HASTE, search.open_set.count
                 requeue(search, math.inf)
@@ -68,9 +70,9 @@ def search_or_refute(search: Search, pocket: Pocket, terrain: Terrain, reach: fl
 
 
 @kernel
-def _is_cut_off(search: Search, pocket: Pocket, terrain: Terrain, radius: int) -> bool:
+def _is_cut_off(search: Search, pocket: Pocket, terrain: Terrain, radius: int, allowed: int) -> bool:
     proof, glides = pocket.search, search.profile.mode >= Mode.SWIM
-    most = min(PLACES_PER_COLUMN * 4 * radius * radius, LARGEST_PROOF)
+    most = min(PLACES_PER_COLUMN * 4 * radius * radius, LARGEST_PROOF, allowed)
     proof.profile.max_dive = 0.0  # no limit, since it is not known how much breath a body would bring
     begin_search(proof, terrain, place_of(search.open_set.nodes[0]), HASTE)
     aim(proof, terrain, Vec(search.goal_x, search.asked_y, search.goal_z), search.within)

@@ -16,7 +16,7 @@ from ..nav_profile import NavProfile
 from ..obstacles import ground_plan, is_across
 from ..open_set import NO_NODE, WIDEST_LOOK, OpenSet
 from ..search import GREED, Search, advance, aim, begin_search, could_end_at, footing_under, place_of, requeue
-from .limits import search_range, thorough_nodes, usual_nodes
+from .limits import SHORT_NODES, search_range, thorough_nodes, usual_nodes
 from .pockets import FIRST_AREA, Pocket, search_or_refute
 
 MAX_OFFERS = 4096
@@ -52,6 +52,7 @@ class Ways(Scratch):
 
     reach: float
     effort: int  # an `Effort`
+    hurries: bool  # it keeps to a short search
     chosen: int
     length: float
     work: int  # nodes
@@ -116,7 +117,7 @@ def _compare(ways: Ways, terrain: Terrain, start: Vec, reach: float) -> None:
     If too many fail, as in a field of flowers under glass, it spreads evenly once, and only looks up the rest.
     """
     search, pocket, nodes = ways.search, ways.pocket, ways.search.open_set
-    limit = thorough_nodes(reach)
+    limit = min(thorough_nodes(reach), SHORT_NODES) if ways.hurries else thorough_nodes(reach)
     for_each = usual_nodes(reach) if ways.effort == Effort.USUAL else limit
     begin_search(search, terrain, start, GREED)
     ways.chosen, pocket.work, least, last, has_spread = NO_OFFER, 0, math.inf, 0, False
