@@ -11,6 +11,7 @@ from ..terrain import MAX_COORDINATE
 
 MAX_SPEED = 1000.0  # blocks per tick
 MAX_SIZE = 16.0  # blocks
+MAX_LOAD_WIDTH, MAX_LOAD_HEIGHT = 32.0, 256.0  # of the riders on a mob, that it makes room for
 MAX_PARTS = 8
 
 Coordinate: TypeAlias = Annotated[float, Interval(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
@@ -93,8 +94,8 @@ class Load:
 
     engine_only = True
 
-    width: float = 0.0  # of a box round them, which is centred on the carrier
-    height: float = 0.0  # from the carrier's feet
+    width: Annotated[float, Interval(ge=0, le=MAX_LOAD_WIDTH)] = 0.0  # of a box round them, centred on the carrier
+    height: Annotated[float, Interval(ge=0, le=MAX_LOAD_HEIGHT)] = 0.0  # from the carrier's feet
     safe_fall_distance: float = 0.0  # the least of theirs, if it carries any
     urged: bool = False  # its rider is driven or under orders, and so may ask for its full jump
 

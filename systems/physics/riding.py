@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from ...components import Attributes, Contact, Controls, Dismount, External, Health, Load, Rider, Vehicle
+from ...components.body import MAX_LOAD_HEIGHT, MAX_LOAD_WIDTH
 from ...ecs import Array, Column, Phase, Requests, Rows, Scratch, World, kernel, symbol, system
-from ...terrain import WATER, Vec, length
+from ...terrain import WATER, Vec, clamp, length
 from ..api.base_body import BaseBody
 from .fitting.room import find_room, plan_again, put_at
 from .loads import first_rider, stack_size
@@ -91,8 +92,9 @@ def _weigh_on(carrier: BaseBody, rider: BaseBody) -> None:
         load, (width, height), safe = carrier.get(Load), stack_size(rider), rider.get(Attributes).safe_fall_distance
         offset = length(rider.position.x - carrier.position.x, 0.0, rider.position.z - carrier.position.z)
         load.safe_fall_distance = min(load.safe_fall_distance, safe) if load.width else safe
-        load.width = max(load.width, round(1e6 * (width + 2 * offset)) / 1e6)
-        load.height = max(load.height, round(1e6 * (rider.position.y - carrier.position.y + height)) / 1e6)
+        load.width = clamp(round(1e6 * (width + 2 * offset)) / 1e6, load.width, MAX_LOAD_WIDTH)
+        crown = round(1e6 * (rider.position.y - carrier.position.y + height)) / 1e6
+        load.height = clamp(crown, load.height, MAX_LOAD_HEIGHT)
 
 
 @kernel
