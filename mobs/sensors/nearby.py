@@ -61,7 +61,7 @@ def _surroundings(mob: Mob, across: float, up: float) -> Box:
     return grown(mob.bounds, across, up if up > 0 else across, across)
 
 
-@sensor(known_as="NearestLivingEntitySensor, NearestItemSensor")
+@sensor(reads=[UNREACHABLE_TARGET], known_as="NearestLivingEntitySensor, NearestItemSensor")
 class Nearby:
     """Remembers the entities that pass a filter: as a list with the nearest first, as a count, or just the nearest."""
 

@@ -56,7 +56,7 @@ class Dummy:
         pass
 
 
-@sensor(name="nearest", known_as="NearestLivingEntitySensor, PlayerSensor, TemptingSensor")
+@sensor(name="nearest", reads=[UNREACHABLE_TARGET], known_as="NearestLivingEntitySensor, PlayerSensor, TemptingSensor")
 class NearestSensor:
     """Remembers the nearest entity that passes a filter, and forgets it when none does."""
 

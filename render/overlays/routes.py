@@ -14,6 +14,7 @@ from ...mobs.overlays.registry import overlay
 from ...mobs.overlays.world_view import WorldView
 from ...systems.navigation.nav_agent import NavAgent
 from ...systems.navigation.open_set import NO_NODE
+from ...systems.navigation.reaching.ways import Ways
 from ...systems.navigation.route_requests import search_between
 from ...systems.navigation.search import SIDESTEP_COST, Search
 
@@ -82,6 +83,8 @@ def _search_again(view: WorldView, mob: int, draw: Canvas) -> Canvas:
     for index in written[:: math.ceil(len(written) / _MOST_PENALTIES) or 1]:
         draw.label(places[index], f"+{penalties[index]:.3g}", GOLD)
     draw.note(f"{len(nodes):,} nodes, from a rerun of its search of tick {path.searched_at:,} on the present blocks.")
+    if proof := world.resource(Ways).pocket.work:
+        draw.note(f"It also tried {proof:,} nodes round the goal, to learn whether that is cut off.")
     if path.found_at != path.searched_at:
         draw.note("It joined another mob's route, and so searched less than this.")
     if open_set.count >= MOST_NODES:

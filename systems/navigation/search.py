@@ -10,14 +10,16 @@ import math
 
 from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
-from ...terrain import PathType, Terrain, Vec, distance, is_clear, length
+from ...terrain import PathType, Terrain, Vec, body_box, distance, is_clear, length
 from ..sensing.touch import EYES, MIDDLE, gap_to, names_block, shows_to
 from .moves import climb, level_move
 from .nav_profile import MoveResult, NavProfile, no_step
 from .open_set import MAX_NODES, NO_NODE, SAME_PLACE, Node, OpenSet
+from .path_types import types_within, worst_penalty
 from .safety.refuges import shortfall
 from .safety.risks import Dangers, danger_penalty, dived_at
 from .sidesteps import sidesteps_from
+from .traffic.ledges import is_safe_ground
 from .walk_evaluator import settle
 
 # Level and straight, level and diagonal, onto the lattice, up and down, and then the rest.
@@ -101,6 +103,10 @@ def begin_search(search: Search, terrain: Terrain, start: Vec, greed: float) -> 
         # One that has come up for air sets out from just under the surface.
         y = math.floor(y - 0.5) + 0.5 if terrain.block_around(Vec(start.x, y - 0.5, start.z)).fluid else y
     add_start(search, Vec(start.x, y, start.z), held)
+    if terrain.palette.harms and is_safe_ground(terrain, start.x, y, start.z):
+        # One that only overhangs a hazard is not in it, and has no cause to cross it.
+        body = body_box(Vec(start.x, y, start.z), 2 * profile.half, profile.height)
+        search.is_out = worst_penalty(profile, types_within(terrain, body), 0) >= 0
 
 
 @kernel

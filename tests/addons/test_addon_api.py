@@ -50,7 +50,7 @@ def test_a_planner_tests_strides_by_the_rules_of_navigation(meadow):
     assert ahead("air") == (0, 0, 0)
     assert ahead("stone_slab") == (0.5, 0, 0)
     assert ahead("stone") == (1, 0, 0)
-    assert ahead("magma_block") == (1, 16, 16)
+    assert ahead("magma_block") == (1, -1, -1)
     assert ahead("oak_fence")[1] < 0
     with pytest.raises(ValueError, match="begin_planning"):
         stride_east(meadow.world.view(Planner, other), False)

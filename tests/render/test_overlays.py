@@ -82,7 +82,8 @@ def test_searched_nodes_are_those_of_the_mobs_own_search_with_their_penalties(st
     lawn.sim.walk_to(dummy, (6.5, 0, 0.5))
     lawn.sim.step(5)
     canvas = canvas_of(lawn, "searched")
-    assert len(np.concatenate(canvas.tiles)) == lawn.world.get(dummy, Route).searched and "rerun" in canvas.notes[0][0]
+    round_the_goal = lawn.world.get(dummy, Route).searched - len(np.concatenate(canvas.tiles))
+    assert "rerun" in canvas.notes[0][0] and canvas.notes[1][0].startswith(f"It also tried {round_the_goal} nodes")
     assert "+8" in {label.text for label in canvas.labels}
     assert all(-2 < label.place[0] + lawn.sim.terrain.x0 < 4 for label in canvas.labels)
 

@@ -81,7 +81,7 @@ def _has_target_nearer_than(mob: Mob, limit: float) -> bool:
 
 @behaviour(flags=["move", "look"], cooldown=100, writes=[ROARING])
 class Bellow:
-    """Stands for a while, remembering `roaring`, and then hurts and throws back its enemies round it."""
+    """Stands for a while, remembering `roaring`, and then hurts and throws back all but its own side."""
 
     windup: Ticks = 40
     range: Distance = 4.0
@@ -96,7 +96,7 @@ class Bellow:
         if task.ticks < self.windup:
             return RUNNING
         for other in mob.touching(grown(mob.bounds, self.range, self.range, self.range)):
-            if other.is_mob and mob.can_attack(other) and not mob.spares(other):
+            if other.is_mob and mob.can_attack(other) and not (other.kind.name == mob.kind.name and mob.spares(other)):
                 mob.hit(other, self.damage, ATTACK).knockback = self.knockback
         return DONE
 

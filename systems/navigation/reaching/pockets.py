@@ -75,6 +75,7 @@ def _is_cut_off(search: Search, pocket: Pocket, terrain: Terrain, radius: int, a
     most = min(PLACES_PER_COLUMN * 4 * radius * radius, LARGEST_PROOF, allowed)
     proof.profile.max_dive = 0.0  # no limit, since it is not known how much breath a body would bring
     begin_search(proof, terrain, place_of(search.open_set.nodes[0]), HASTE)
+    proof.is_out = False  # It starts from elsewhere too.
     aim(proof, terrain, Vec(search.goal_x, search.asked_y, search.goal_z), search.within)
     is_proved = _is_sealed(proof, terrain, most) if glides else _is_ringed_off(proof, terrain, radius, most)
     pocket.work += proof.open_set.count

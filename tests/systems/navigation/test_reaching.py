@@ -72,6 +72,7 @@ def refutations(scene, seeds, goals):
                 begin_search(search, sim.terrain, start, GREED)
                 aim(search, sim.terrain, goal, within)
                 search.gained_at, search.nearest = -600, -1.0  # as if it had long been getting no nearer
+                pocket.work = -1_000_000  # and had nodes to spare
                 search_or_refute(search, pocket, sim.terrain, math.inf, 1, 0)
                 yield (seed, kind, goal, within), reached, search.ending == Ending.WALLED_OFF, nodes
 

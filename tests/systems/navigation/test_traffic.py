@@ -1,6 +1,7 @@
 """Walking in company: doors, tunnels, bridges and crowds."""
 
 import itertools
+import os
 
 import numpy as np
 import pytest
@@ -32,6 +33,7 @@ body = { width = 0.9, height = 0.9 }
 attributes.speed = 0.3
 navigation.mode = "climb"
 """
+IS_SWEEP = "MOBKIT_COURSES" in os.environ
 DOOR = "oak_door[facing=east]"
 
 
@@ -255,8 +257,9 @@ def cross_rooms(scene, east, west, width, length, seed):
     ("east", "west", "width", "length", "seconds"),
     [(40, 0, 1, 1, 19.6), (1, 1, 1, 8, 13.7), (20, 20, 1, 1, 16.75), (20, 20, 1, 8, 29.25), (20, 20, 2, 8, 13.8)],
 )
-@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(10), marks=pytest.mark.sweep)], ids=len)
-def test_two_rooms_clear_through_a_passage_and_nobody_stacks_up(scene, east, west, width, length, seconds, seeds):
+@pytest.mark.sweep
+def test_two_rooms_clear_through_a_passage_and_nobody_stacks_up(scene, east, west, width, length, seconds):
+    seeds = range(10 if IS_SWEEP else 1)
     times, gaps = zip(*(cross_rooms(scene, east, west, width, length, seed) for seed in seeds), strict=True)
     gaps = np.concatenate(gaps)
     print(f"{np.median(times):.1f} s median, {max(times):.1f} at worst;", end=" ")
@@ -298,8 +301,8 @@ def cluttered(scene, seed):
     return sim, send(sim, [trip for trip in trips if sim.find_path(*trip, max_range=200).reached])
 
 
-@pytest.mark.parametrize("seeds", [range(8), pytest.param(range(8, 200), marks=pytest.mark.sweep)], ids=len)
-def test_in_any_clutter_a_mixed_crowd_all_arrives_unhurt(scene, seeds):
-    for seed in seeds:
+@pytest.mark.sweep
+def test_in_any_clutter_a_mixed_crowd_all_arrives_unhurt(scene):
+    for seed in range(200 if IS_SWEEP else 8):
         print("seed", seed)
         all_arrive(*cluttered(scene, seed), 2400, every=20)

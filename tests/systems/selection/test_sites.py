@@ -73,17 +73,16 @@ def test_a_broken_bed_is_forgotten_and_a_new_one_found(town):
     town.set_block((3, 0, 0), "air")
     town.step()
     assert held(town, [mob]) == [None]
-    town.set_block((-9, 5, 9), BED)
-    town.until(lambda: held(town, [mob]) == [(-9, 5, 9)], 45)
+    town.set_block((-9, 0, 9), BED)
+    town.until(lambda: held(town, [mob]) == [(-9, 0, 9)], 45)
 
 
-def test_a_site_out_of_reach_is_given_up_for_the_next(town):
+def test_a_site_out_of_reach_is_passed_over_for_the_next(town):
     town.set_block((1, 0, 3), "loom")
     town.set_block((3, 5, 0), "composter")
     town.set_block((-20, 0, -20), "composter")
     mob = town.spawn("farmer", at=(0.5, 0, 0.5))
-    town.until(lambda: held(town, [mob], "job_site") == [(3, 5, 0)], 45)
-    town.until(lambda: held(town, [mob], "job_site") == [(-20, 0, -20)], 200)
+    town.until(lambda: held(town, [mob], "job_site") == [(-20, 0, -20)], 45)
     town.until(lambda: town.holds(mob, "job_site.distance < 2.5 and job_site.block == 'composter'"), 400)
 
 
