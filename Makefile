@@ -22,12 +22,12 @@ lint: .venv/dev
 docs: .venv/docs
 	$(BIN)/mkdocs build --strict
 
-# The long runs: every random course, whole game days, the audit, the wilderness and the arena.
+# The long runs: every random course, whole game days, the wilderness and the arena.
 sweep: .venv/dev
-	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 MOBKIT_AUDIT_SEEDS=$(SEEDS) $(PYTEST) -m sweep -rP $(ARGS)
+	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 $(PYTEST) -m sweep -rP $(ARGS)
 	$(BIN)/mobkit lab arena
 
-# The audit's part of that, alone.
+# The audit of every world in tests/lab/audit/worlds.py.
 sweep-audit: .venv/dev
 	MOBKIT_AUDIT_SEEDS=$(SEEDS) $(PYTEST) -m sweep -rP tests/lab/audit $(ARGS)
 

@@ -38,7 +38,7 @@ instead_of_engines.update(
 # While mobs think, each writes only these components, its States and those of add-ons.
 # Of other mobs, it reads only the rest.
 _PRIVATE = {cls.__name__ for cls in PRIVATE_COMPONENTS}
-_PRIVATE |= {"MoreMemory", "Lists", "Claims", "Tasks", "Group", "Ratings", "holds()", "evaluate()"}
+_PRIVATE |= {"MoreMemory", "Lists", "Claims", "Tasks", "Group", "Ratings", "Waypoints", "holds()", "evaluate()"}
 _STEADY = {"Identity.id", "Controls.sneak", "Controls.driven"}
 
 # What the engine's `Symbol` fields name, by their label or by the end of it. Any other may hold a user's own name.

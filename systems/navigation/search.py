@@ -372,7 +372,7 @@ def _is_at_goal(search: Search, terrain: Terrain, feet: Vec, held: bool) -> bool
     """Near enough, and with the goal in view. If that names a block, a view of any side of it will do."""
     height, goal, asked = search.profile.height, search.goal, Vec(search.goal_x, search.asked_y, search.goal_z)
     beside = _is_beside_goal(search, feet, held)
-    if not beside and names_block(terrain, asked):
+    if not beside and search.within > 0 and names_block(terrain, asked):
         return gap_to(terrain, feet, asked) <= search.within and shows_to(terrain, feet, height, asked)
     sight = Vec(goal.x, max(goal.y, feet.y if beside else goal.y) + min(MIDDLE, height / 2), goal.z)
     is_near = beside or distance(feet, goal) <= search.within

@@ -81,7 +81,7 @@ def _floats_idly(mob: BaseMob) -> bool:
         return False
     holder = mob.goals.holders[_LEGS]
     is_busy = (holder and mob.goals.running >> (holder - 1) & 1) or (mob.has(Agenda) and mob.get(Agenda).legs)
-    return mob.contact.water_depth > shallow_depth(mob) and not is_busy
+    return mob.contact.water_depth > shallow_depth(mob) and not (is_busy or mob.contact.on_ground)
 
 
 @kernel
