@@ -34,7 +34,7 @@ def test_the_suite_requires_every_scenario_that_it_has(report):
         ("low_tunnel_admits_what_fits", "height = 1.7", "height = 1.85", "arrived"),
         ("ladder_is_left_at_the_top", "ladder[facing=west]", "air", "arrived"),
         ("corner_gap_is_no_exit", "from = [3, 0, 3]", "from = [3, 0, 2]", "plans_through"),
-        ("crowd_stays_out_of_the_walls", "at = [0.3,", "at = [0.1,", "in_block"),
+        ("crowd_stays_out_of_the_walls", "at = [0.3,", "at = [-0.1,", "in_block"),
         ("thin_floor_holds_at_any_speed", '"stone"', '"air"', "position.y >= 0"),
     ],
 )
