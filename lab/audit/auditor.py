@@ -145,8 +145,8 @@ class Auditor:
         for change in changes[is_opened & self._trails.records["target"].any()] if is_opened.any() else ():
             door = Vec(change["x"] + 0.5, change["y"], change["z"] + 0.5)
             near = map(self._subject, entities_around(self.world, door, ARMS_LENGTH, *_COMPONENTS))
-            # The event names nobody. It is the nearest who works doors or, with none, the nearest of all.
-            if opener := min(near, key=lambda one: not one.mob.navigator.doors, default=None):
+            # The event names nobody. It is whoever must now shut it or, failing that, the nearest who works doors.
+            if opener := min(near, key=lambda one: (not one.minds(door), not one.mob.navigator.doors), default=None):
                 self._note(opener, judge_opening(opener, change))
 
     def _excuse(self, low: Any, high: Any) -> None:

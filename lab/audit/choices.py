@@ -14,7 +14,8 @@ from ...mobs.explain.obstacles import spelt
 from ...systems.api.memories import ATTACK_TARGET, unpack_cell
 from ...systems.sensing.poi_index import Sites
 from ...terrain import Vec, cell_of, foot_of
-from .subject import AuditSubject, Finding
+from .subject import NOTICE_TICKS, AuditSubject, Finding
+from .trails import Alarm
 from .watching import SITE_REACH, SITE_TICKS
 
 MOST_TRIED = 8  # of the other choices, nearest first
@@ -30,7 +31,11 @@ def judge_failing(subject: AuditSubject) -> Finding | None:
         return None  # With a way there, it is stuck if it is anything.
     if not (choice := _first_open(subject, _others_like(subject, goal), within)):
         return None
-    ticks = subject.trail["aims"][subject.trail["aim"]]["failing"]
+    aim = subject.trail["aims"][subject.trail["aim"]]
+    if not subject.has_had_time(Alarm.FAILING):
+        aim["failing"] -= NOTICE_TICKS
+        return None
+    ticks = aim["failing"] + NOTICE_TICKS
     return "retrying", f"has tried for {ticks} ticks to get to {spelt(goal)}, with no route, {choice}{subject.doing}"
 
 
@@ -46,7 +51,9 @@ def judge_unused_site(subject: AuditSubject) -> Finding | None:
             uses = getattr(note.keys, "memory", "") == memory and not hasattr(note.keys, "speed")
             refuses = note.activity == activity and agenda["verdicts"][note.number] == Verdict.CANNOT_START
             if uses and refuses and agenda["tasks"]["ready_at"][note.number] <= max(subject.sim.tick - SITE_TICKS, 0):
-                if choice := _first_open(subject, _free_sites(subject, ticket), 1.5):
+                if subject.mob.walking and not subject.has_had_time(Alarm.AT_SITE):
+                    subject.trail["at_site"] = SITE_TICKS - NOTICE_TICKS  # It may be only a few steps short.
+                elif choice := _first_open(subject, _free_sites(subject, ticket), 1.5):
                     tasks = subject.sim.explain(subject.entity).candidates
                     [why] = (task.reason for task in tasks if (task.policy, task.number) == (note.policy, note.number))
                     return "retrying", f"keeps its {memory} at {spelt(place)} and cannot {note.name} ({why}), {choice}"

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ...components import BoundingBox, Goals, LastHurt, Route, Status
+from ...components import BoundingBox, Ending, Goals, Route, Status
 from ...mobs.explain.obstacles import figure, spelt
 from ...systems.api.memories import ATTACK_TARGET
 from ...systems.navigation.path_queries import without_blocks
 from ...terrain import Vec, body_box, cells_of, grown, overlap
 from .choices import judge_failing, judge_unused_site
 from .progress import ARRIVED, COSTLY_NODES, REST_TICKS, STUCK_TICKS
-from .subject import AuditSubject, Finding
+from .subject import NOTICE_TICKS, AuditSubject, Finding
 from .trails import Alarm, goal_of
 from .watching import BURIED_TICKS, WINDOW
 
@@ -41,8 +41,7 @@ def _judge_escape(subject: AuditSubject) -> Finding:
 def _judge_stuck(subject: AuditSubject) -> Finding | None:
     route, trail = subject.read(Route), subject.trail
     goal, within = goal_of(subject.mob), float(route["within"])
-    hurt = subject.read(LastHurt)
-    if hurt["by"] and subject.sim.tick - hurt["tick"] < REST_TICKS:
+    if subject.sim.tick - trail["beaten_at"] < REST_TICKS:
         return None  # Blows are knocking it back.
     if _has_joined_crowd(subject, goal, within) or _is_in_a_moving_queue(subject, goal):
         return None
@@ -50,6 +49,9 @@ def _judge_stuck(subject: AuditSubject) -> Finding | None:
     if length is None:
         return None
     has_ended = route["status"] == Status.STUCK or (trail["was_ordered"] and not route["ordered"])
+    if not (has_ended or route["ending"] == Ending.REACHED or subject.has_had_time(Alarm.STUCK)):
+        trail["trying"] -= NOTICE_TICKS
+        return None
     what = "gave up its way to" if has_ended else f"has gained no ground in {trail['trying']} ticks of trying for"
     return "stuck", f"{what} {spelt(goal)}, though a route of {length:.0f} blocks exists{subject.doing}"
 

@@ -44,30 +44,38 @@ def _is_on_a_node(mob: AuditedMob) -> bool:
 @cold_kernel
 def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
     """Search from its anchor to where it is, and return its next anchor."""
-    search, terrain, revision = mob.search, mob.terrain, trail.anchor_revision
-    profile, (x, _, z) = search.profile, cell_of(mob.feet)
-    if terrain.reshaped_at(x, z, True) > revision:
+    search, (x, _, z) = mob.search, cell_of(mob.feet)
+    if mob.terrain.reshaped_at(x, z, True) > trail.anchor_revision:
         return mob.feet  # The way that it came by may be gone.
-    profile.become(mob.box, mob.attributes, mob.navigator, 0)
-    profile.half, profile.height = min(profile.half, trail.anchor_width / 2), min(profile.height, trail.anchor_height)
-    profile.jump_strength = min(profile.jump_strength, COMMON_JUMP)
-    profile.jump, profile.max_dive = profile.apex(1.0), 0.0
-    if terrain.reshaped_at(x, z) > revision:
-        if profile.mode >= Mode.BETA:
-            return mob.feet
-        profile.doors = True  # Another may have held one open.
-    for kind in range(PATH_TYPES):  # Any way will do, so none is worth a detour.
-        profile.penalties[kind] = min(profile.penalties[kind], 0.0)
+    has_doors = mob.terrain.reshaped_at(x, z) > trail.anchor_revision  # Another may have held one open.
+    if has_doors and mob.navigator.mode >= Mode.BETA:
+        return mob.feet
     start = Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)
-    for limit in (FEW_PLACES, MOST_PLACES):  # A mob with a toehold on a ledge is not worth a long search.
-        find_route(search, terrain, start, mob.feet, WITHIN, 1e9, limit)
-        nearest = place_of(search.open_set.nodes[search.last])
-        if search.ending == Ending.REACHED or _is_in_a_nook(mob, nearest):
-            return nearest
+    # One that has grown on the way may have come by a way for either body.
+    width, height = min(mob.box.width, trail.anchor_width), min(mob.box.height, trail.anchor_height)
+    has_grown = width < mob.box.width and is_free(mob.terrain, body_box(start, mob.box.width, mob.box.height))
+    for grown in range(1 + has_grown):
+        _take_measure(mob, mob.box.width if grown else width, mob.box.height if grown else height, has_doors)
+        for limit in (FEW_PLACES, MOST_PLACES):  # A mob with a toehold on a ledge is not worth a long search.
+            find_route(search, mob.terrain, start, mob.feet, WITHIN, 1e9, limit)
+            nearest = place_of(search.open_set.nodes[search.last])
+            if search.ending == Ending.REACHED or _is_in_a_nook(mob, nearest):
+                return nearest
     if search.ending == Ending.WALLED_OFF and not _reaches_the_edge(mob):
-        trail.left_x, trail.left_y, trail.left_z = trail.anchor_x, trail.anchor_y, trail.anchor_z
+        trail.left_x, trail.left_y, trail.left_z = start
         raise_alarm(trail, Alarm.ESCAPED.value)
     return mob.feet
+
+
+@kernel
+def _take_measure(mob: AuditedMob, width: float, height: float, has_doors: bool) -> None:
+    profile = mob.search.profile
+    profile.become(mob.box, mob.attributes, mob.navigator, 0)
+    profile.half, profile.height, profile.doors = width / 2, height, profile.doors or has_doors
+    profile.jump_strength = min(profile.jump_strength, COMMON_JUMP)
+    profile.jump, profile.max_dive = profile.apex(1.0), 0.0
+    for kind in range(PATH_TYPES):  # Any way will do, so none is worth a detour.
+        profile.penalties[kind] = min(profile.penalties[kind], 0.0)
 
 
 @kernel

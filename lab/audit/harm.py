@@ -40,6 +40,7 @@ def sift_wounds(
         trail, is_doubtful = trails[victim.row], False
         if index < ordered or hurt.by != NOBODY or hurt.cause == EXPLOSION:
             excuse(trail)
+            trail.beaten_at = mobs.clock.tick
             is_doubtful = index >= ordered and hurt.cause != EXPLOSION and attacker.is_mob
             is_doubtful = is_doubtful and not are_foes(attacker, victim, trails)
         elif hurt.cause in ACCIDENTS or mobs.clock.tick - trail.strayed_at <= AFTERMATH_TICKS:

@@ -9,16 +9,17 @@ from numpy.typing import NDArray
 
 from ...app import Simulation
 from ...app.reach.doors import breaks_doors_when, without_doors
-from ...components import Ending, Goals, Kind, Position
+from ...components import Ending, Goals, Kind, Position, Waypoints
 from ...ecs import World
 from ...mobs import Library
 from ...mobs.explain.explanation import running_behaviours
 from ...systems.navigation.reaching.limits import LEAST_RANGE
 from ...systems.navigation.search import Search
-from ...terrain import Terrain, Vec
+from ...terrain import Terrain, Vec, cell_of
 from .progress import way_length
-from .trails import AuditedMob
+from .trails import Alarm, AuditedMob
 
+NOTICE_TICKS = 60  # that a mob is given to notice a way, or a choice, that has opened
 Finding: TypeAlias = tuple[str, str]  # the kind of an incident, and its explanation
 
 
@@ -64,6 +65,18 @@ class AuditSubject:
         """Whether it is a player with no mind and no order, which does nothing for itself."""
         mind = self.type.mind
         return self.mob.is_player and not (mind.goals or mind.tasks or self.is_under_orders)
+
+    def minds(self, door: Vec) -> bool:
+        """Whether the door at a place is one that it means to shut."""
+        path, (x, y, z) = self.read(Waypoints), cell_of(door)
+        return any(
+            (at[0], at[2]) == (x, z) and abs(at[1] - y) <= 1 for at in path["doors"][: path["doors_open"]].tolist()
+        )
+
+    def has_had_time(self, alarm: Alarm) -> bool:
+        """Whether a way that it does not know of was open a little earlier too. A gate may only just have swung."""
+        last, self.trail["doubted_at"][alarm] = int(self.trail["doubted_at"][alarm]), self.sim.tick
+        return last > 0 and self.sim.tick - last <= 2 * NOTICE_TICKS
 
     @property
     def doing(self) -> str:

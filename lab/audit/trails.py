@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...components import Waypoints
-from ...ecs import NOBODY, Column, Int32, fixed, kernel, layout_of, record
+from ...ecs import NOBODY, Array, Column, Int32, fixed, kernel, layout_of, record
 from ...systems.api.mob import Mob
 from ...systems.navigation.search import Search
 from ...terrain import Vec
@@ -59,6 +59,7 @@ class MobTrail:
     z: float = 0.0
     yaw: float = 0.0
     alarms: Int32 = 0  # a bit for each `Alarm`
+    doubted_at: Array[np.int32] = fixed(len(Alarm))  # the tick at which each last seemed true, or 0
     calm: Int32 = 0  # ticks in safety since it was placed, thrown or driven
     buried: Int32 = 0  # ticks
     on_ground: bool = False
@@ -68,6 +69,7 @@ class MobTrail:
     touched_harm_at: Int32 = LONG_AGO
     strayed_at: Int32 = LONG_AGO  # when it last did so with no excuse
     struck_at: Int32 = LONG_AGO  # when it last hurt another
+    beaten_at: Int32 = LONG_AGO  # when another last hurt it
     jostled_by: int = NOBODY  # as it last left the ground
     target: int = NOBODY  # the latest that it has had,
     former_target: int = NOBODY  # and the one before

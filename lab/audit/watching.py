@@ -149,6 +149,8 @@ def _calm_down(mob: AuditedMob, trail: MobTrail) -> None:
         trail.calm = 0
     elif is_borne and breathes:
         trail.calm += 1
+    elif trail.on_ground and mob.velocity.y < 0 and mob.clock.tick - trail.beaten_at < WINDOW:
+        trail.anchored = False  # It slid off the edge that it was knocked onto.
 
 
 @cold_kernel

@@ -164,9 +164,9 @@ class WayFinder(WayView):
 
     @kernel
     def note_chase(self, target: Self) -> None:
-        """In a chase that must end in touch: keep `unreachable_target` up to date, from how its route is going.
+        """In a chase: keep `unreachable_target` up to date, from how its route is going.
 
-        While it has that memory, it chooses its prey by the way there. An archer has no need of this.
+        While it has that memory, it chooses its prey by the way there.
         """
         route = self.route
         if route.wanted or route.whim or target.distance_to(Vec(route.x, route.y, route.z)) > SAME_GOAL:

@@ -18,7 +18,7 @@ GENEROSITY = 0.3  # to a projectile, an entity's boxes count as this much bigger
 LONGEST_FLIGHT, FURTHEST = 100, 64.0  # ticks; blocks
 WANDER = 0.12  # blocks a tick, by which a mob may stray from its course
 MOST_STRAYING = 5.0  # blocks, from where it is
-JUMP = 1.25
+JUMP, SPRING = 1.25, 0.42  # the height of a jump, and how far its first tick goes
 
 
 @kernel
@@ -118,4 +118,6 @@ def _where_it_may_be(other: BaseMob, box: Box, ticks: int) -> Box:
         MOST_STRAYING / 2 / max(length(velocity.x, 0.0, velocity.z), 1e-6),
     )
     fall = 0.0 if other.contact.on_ground else velocity.y * ahead
-    return grown(swept(box, velocity.x * ahead, fall, velocity.z * ahead), wander, min(wander, JUMP), wander)
+    spring = min(SPRING * (ticks + 1), JUMP) * (other.attributes.speed > 0)
+    box, wander = swept(box, 0.0, spring, 0.0), max(wander, min(spring, SPRING))
+    return grown(swept(box, velocity.x * ahead, fall, velocity.z * ahead), wander, 0.0, wander)

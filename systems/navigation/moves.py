@@ -6,6 +6,7 @@ from ...components import Mode, Move
 from ...ecs import kernel
 from ...terrain import EPSILON, WATER, PathType, Terrain, Vec, body_box, cell_of, swept
 from ..physics.collision import is_free
+from ..physics.currents import flow_at
 from .beta import beta_allows
 from .nav_profile import FORBIDDEN, MoveResult, NavProfile, no_step
 from .obstacles import AFLOAT, SOLID, list_spans
@@ -47,6 +48,8 @@ def glide(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec) -> MoveRe
     space = swept(body, end.x - start.x, end.y - start.y, end.z - start.z)
     if not (terrain.y0 <= end.y <= terrain.y1 and is_free(terrain, space)):
         return no_step()
+    if profile.mode == Mode.SWIM and not profile.swims_upstream and _is_too_strong(terrain, start, end):
+        return no_step()
     types = types_within(terrain, space)
     if profile.mode == Mode.FLY:
         types |= types_nearby(profile, terrain, end)
@@ -57,6 +60,17 @@ def glide(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec) -> MoveRe
             return no_step()
         types |= 1 << PathType.BREACH.value
     return MoveResult(end.y, worst_penalty(profile, types, types_within(terrain, body)), Move.GLIDE, True, False, False)
+
+
+@kernel
+def _is_too_strong(terrain: Terrain, start: Vec, end: Vec) -> bool:
+    """Whether a stroke leads into a stream, or against the current of one."""
+    is_in, gets_in = terrain.block_around(start).fluid_amount < 8, terrain.block_around(end).fluid_amount < 8
+    if not (is_in or gets_in) or terrain.block_around(end).fluid != WATER:
+        return False
+    x, y, z = cell_of(end)
+    flow = flow_at(terrain, x, y, z)
+    return not is_in or flow.x * (end.x - start.x) + flow.z * (end.z - start.z) < 0
 
 
 @kernel

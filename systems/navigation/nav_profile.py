@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Breath, Difficulty, Health, Load, Mode, Move, Navigator
+from ...components import Attributes, BoundingBox, Breath, Difficulty, Fins, Health, Load, Mode, Move, Navigator
 from ...components.navigation import PATH_TYPES
 from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record, symbol
 from ...terrain import PathType
 from ..api.base_mob import BaseMob
 from ..api.memories import ATTACK_TARGET
+from ..physics.currents import WATER_PUSH
 from ..physics.loads import is_loaded, jump_strength_of, stack_size
 from ..physics.moving import JUMP_BOOST
 
@@ -104,6 +105,8 @@ class NavProfile(Struct):
             self.jump = self.apex(1.0)
             if mob.get(Load).width:
                 self.drop = min(self.drop, mob.get(Load).safe_fall_distance)
+        if mob.has(Fins) and mob.get(Fins).stroke:
+            self.swims_upstream = mob.get(Fins).stroke * mob.get(Fins).speed > WATER_PUSH
         self.drop += _further_drop(mob)
         self.max_dive *= not mob.effect(WATER_BREATHING)
         self.dived = self.max_dive * (1 - mob.get(Breath).air / max(mob.get(Breath).capacity, 1))

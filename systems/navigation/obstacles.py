@@ -17,6 +17,7 @@ CRUST = 1  # bears the body from above, and does not block it
 POOL = 2  # bears it at any height up to its top
 RUNGS = 3  # likewise, while the body's middle is in the cell
 HAZARD = 4  # only carries a penalty
+WEB = 5  # only slows it
 
 AFLOAT = 0.4  # where in the top cell of water a swimmer's feet are
 HAIR = 0.03
@@ -110,6 +111,8 @@ def _add_influence(
 ) -> None:
     half, path = profile.half, block.path
     top = 1.0
+    if block.sticky_across:
+        _add(profile, start, end, _cell(x, y, z, top), half, WEB, path)
     if block.bears:
         _add(profile, start, end, _cell(x, y, z, top), half, CRUST, path)
     if block.fluid == LAVA and profile.mode == Mode.LAVA:

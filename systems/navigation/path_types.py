@@ -4,11 +4,11 @@ from ...ecs import kernel
 from ...terrain import WATER, Box, PathType, Terrain, Vec
 from ...terrain.geometry import body_box, cells_of, grown, meet
 from .nav_profile import FORBIDDEN, NavProfile
-from .obstacles import HAZARD
+from .obstacles import HAZARD, WEB
 from .penalties import NEAR_TO, ON_TOP_OF, SOLID_TYPES, TYPES_FELT_NEARBY
 
 ESCAPE = 16.0  # the penalty of a forbidden place, to a mob that is already in one like it
-STICKY = 4.0
+STICKY = 16.0  # a cobweb leaves a walker about a tenth of its pace
 
 
 @kernel
@@ -16,17 +16,19 @@ def stride_penalty(
     profile: NavProfile, terrain: Terrain, y: float, end: Vec, apex: float, floor: int
 ) -> tuple[float, bool]:
     """The penalty of the worst place that the body passes through, and whether it must tread carefully."""
-    touched = before = 0
+    touched, before, is_sticky = 0, 0, False
     lower = y if y < end.y else end.y
     for index in range(profile.count):
         span = profile.spans[index]
+        # What it is on its way out of does not count, unless it must cross most of that.
+        counts = span.leave > max(profile.half, 0.5) or span.at_end or not span.at_start
+        is_sticky |= span.sort == WEB and counts and meet(lower, apex + profile.height, span.bottom, span.top)
         if span.sort == HAZARD:
             # Magma and the like count from on top. Fluids and plants do not.
             top = span.top + 0.01 * (span.path == PathType.DAMAGE_FIRE or span.path == PathType.POWDER_SNOW)
             if span.at_start and meet(y, y + profile.height, span.bottom, top):
                 before |= 1 << span.path
-            counts = span.leave > 0.5 or span.path == PathType.BLOCKED
-            if counts and meet(lower, apex + profile.height, span.bottom, top):
+            if (counts or span.path == PathType.BLOCKED) and meet(lower, apex + profile.height, span.bottom, top):
                 touched |= 1 << span.path
     underfoot = ON_TOP_OF[floor] if floor else PathType.WALKABLE.value
     if not SOLID_TYPES >> underfoot & 1 or profile.penalties[underfoot] > 0:
@@ -36,7 +38,7 @@ def stride_penalty(
     nearby = types_nearby(profile, terrain, end) if touched == 1 << PathType.WALKABLE.value else 0
     # There is no struggling out of a current that is stronger than it is.
     penalty = worst_penalty(profile, touched | nearby, before & ~(1 << PathType.BLOCKED.value))
-    if penalty >= 0 and terrain.block_around(end).sticky_across:
+    if penalty >= 0 and is_sticky:
         penalty += STICKY
     return penalty, nearby & ~(1 << PathType.WATER_BORDER.value) != 0
 

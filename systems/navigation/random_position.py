@@ -7,6 +7,7 @@ from ...components import Mode
 from ...ecs import kernel, symbol
 from ...terrain import WATER, Cell, Vec, cell_of, foot_of
 from ..api.base_mob import BaseMob
+from ..physics.surroundings import floor_of
 from ..sky import brightness_around
 
 TRIES = 10
@@ -67,6 +68,8 @@ def _settle(mob: BaseMob, cell: Cell) -> tuple[bool, Vec]:
         block = terrain.block_at(x, y, z)
     floor = terrain.block_at(x, y - 1, z)
     safe = mob.navigator.penalties[block.path] == 0 and not block.fluid and (floor.plain or mode == Mode.LAVA)
+    if mode == Mode.LAVA and floor_of(mob).fluid:
+        safe &= floor.fluid != 0  # It has no wish to leave the lava.
     return safe and floor.top <= 1, foot_of(Cell(x, y, z))
 
 

@@ -1,6 +1,6 @@
 """Answers each request for a route in the cheapest way that is sound: from memory, from another mob, or by search."""
 
-from ...components import Ending, Mode, Route, Status
+from ...components import Ending, Mode, Move, Route, Status
 from ...components.navigation import MAX_WAYPOINTS
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, system
 from ...terrain import Vec, distance
@@ -8,7 +8,7 @@ from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .nav_profile import can_borrow_route
 from .path_budget import NEW_GOAL, WORTH_SHARING, grant_searches, guide_slot
-from .reaching.limits import ORDER_NODES, last_reshaping_within, rest_after, thorough_nodes, usual_nodes
+from .reaching.limits import DEEP_NODES, ORDER_NODES, last_reshaping_within, rest_after, thorough_nodes, usual_nodes
 from .reaching.pockets import search_or_refute
 from .safety.dangers import FRESH_TICKS, keep_back, lets_danger_in, list_dangers
 from .safety.escapes import plan_escape
@@ -19,6 +19,7 @@ PATIENCE = 256  # nodes that bring it no nearer, before it asks whether the goal
 WHIM_NODES = 16  # and three more for each block to go
 RETRY_TICKS = 20  # a search stands for this long,
 RETRY_TICKS_UNCHANGED = 200  # or this long if the mob is still there and no block near has changed
+MOVE_TICKS = 12  # without gaining ground, after which a move is not worth finishing
 SAME_START, SAME_GOAL, SAME_FAR_GOAL = 2.0, 1.5, 3.0  # blocks
 
 
@@ -33,8 +34,12 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
                 plan_escape(mob)
                 continue
             mob.search.profile.measure(mob)
-            if list_dangers(mob):
+            if _is_in_mid_move(mob):
+                route.count, route.unfinished = route.next + 1, True
+            elif list_dangers(mob):
                 _search_warily(mob)
+            elif _is_on_a_long_way(mob):
+                route.unfinished |= mob.goal != mob.searched_for
             elif not ((route.doubted and _still_holds(mob)) or _failed_lately(mob) or _joins_guide(mob)):
                 _search(mob)
             route.status = Status.MOVING if route.ending == Ending.REACHED else Status.NO_ROUTE
@@ -42,11 +47,42 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
 
 
 @kernel
+def _may_keep_its_route(mob: NavAgent) -> bool:
+    route = mob.route
+    return route.next < route.count and not (route.ordered or route.doubted or route.retries)
+
+
+@kernel
+def _is_in_mid_move(mob: NavAgent) -> bool:
+    """Whether it is half way up a wall or a bank, or through a web. To begin again there would undo that."""
+    route, contact, points = mob.route, mob.contact, mob.waypoints.points
+    if not _may_keep_its_route(mob) or route.stalled > MOVE_TICKS:
+        return False
+    if contact.on_ground:
+        return contact.sticky_across > 0 and mob.distance_to(mob.waypoint(route.next)) < SAME_START
+    if mob.navigator.mode == Mode.CLIMB and contact.climbing:
+        return points[route.next].move == Move.JUMP
+    return points[route.next - 1].held and not points[route.next].held and mob.navigator.mode < Mode.SWIM
+
+
+@kernel
+def _is_on_a_long_way(mob: NavAgent) -> bool:
+    """Whether its route was dear to find, and still leads near enough to a goal that is far off."""
+    path, moved = mob.waypoints, distance(mob.goal, mob.searched_for)
+    if not _may_keep_its_route(mob) or mob.route.ending != Ending.REACHED or mob.route.whim:
+        return False
+    is_fresh = path.rest > RETRY_TICKS and mob.clock.tick - path.searched_at < path.rest
+    return is_fresh and moved < min(NEW_GOAL, mob.distance_to(mob.goal) / 2) and mob.route.within >= path.within
+
+
+@kernel
 def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
     """Search within the mob's own limits, and `most` nodes. It writes only to scratch space."""
     route, search, reach = mob.route, mob.search, mob.search_range
     is_beta = mob.navigator.mode == Mode.BETA
-    limit = thorough_nodes(reach) if _is_worth_a_long_search(mob, goal) else usual_nodes(reach)
+    limit = usual_nodes(reach)
+    if _is_worth_a_long_search(mob, goal):
+        limit = DEEP_NODES if mob.waypoints.goes_deep else thorough_nodes(reach)
     limit = min(ORDER_NODES if route.ordered or is_beta else limit, most)
     if route.whim:
         limit = min(limit, WHIM_NODES + 3 * int(distance(start, goal)))
@@ -74,7 +110,7 @@ def _is_worth_a_long_search(mob: NavAgent, goal: Vec) -> bool:
 @kernel
 def _search(mob: NavAgent) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
-    was_long = _is_worth_a_long_search(mob, mob.goal)
+    was_long, has_moved = _is_worth_a_long_search(mob, mob.goal), mob.goal != mob.searched_for
     search_between(mob, mob.feet, mob.goal, ORDER_NODES)
     if search.dangers.deterrent and search.ending != Ending.REACHED:
         keep_back(mob)
@@ -85,9 +121,22 @@ def _search(mob: NavAgent) -> None:
     path.within, path.rest, path.gave_up_early = route.within, rest_after(nodes), False
     if not (route.whim or route.ordered) and search.open_set.count >= usual_nodes(mob.search_range):
         if distance(mob.feet, mob.goal) <= mob.search_range:
-            path.far_goal = int(mob.value_of(mob.goal))
-            path.gave_up_early = search.ending == Ending.OUT_OF_NODES and not was_long
+            _judge_effort(mob, was_long, has_moved)
     store_route(mob)
+
+
+@kernel
+def _judge_effort(mob: NavAgent, was_long: bool, has_moved: bool) -> None:
+    """After a search that was not short. If it ran out of nodes, the next is a long one, and the last a deep one."""
+    path, ending = mob.waypoints, mob.search.ending
+    path.far_goal = int(mob.value_of(mob.goal))
+    if not was_long:
+        path.goes_deep, path.gave_up_early = False, ending == Ending.OUT_OF_NODES
+    elif path.goes_deep and ending != Ending.REACHED:
+        path.goes_deep, path.lost_goal = False, path.far_goal
+    elif ending == Ending.OUT_OF_NODES and not has_moved:
+        is_lost = path.lost_goal != 0 and distance(mob.goal, mob.place_from(path.lost_goal)[1]) <= 2 * NEW_GOAL
+        path.goes_deep = path.gave_up_early = not is_lost
 
 
 @cold_kernel
@@ -174,6 +223,7 @@ def _joins_guide(mob: NavAgent) -> bool:
     path.searched_at, path.revision = mob.clock.tick, guide.waypoints.revision
     path.found_at, path.within, path.rest = guide.waypoints.found_at, guide.waypoints.within, guide.waypoints.rest
     path.far_goal, path.gave_up_early = guide.waypoints.far_goal, guide.waypoints.gave_up_early
+    path.goes_deep, path.lost_goal = guide.waypoints.goes_deep, guide.waypoints.lost_goal
     route.detour = guide.route.detour
     return True
 

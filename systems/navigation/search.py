@@ -10,7 +10,8 @@ import math
 
 from ...components import Ending, Mode, Move
 from ...ecs import Scratch, kernel
-from ...terrain import PathType, Terrain, Vec, body_box, distance, is_clear, length
+from ...terrain import LAVA, PathType, Terrain, Vec, body_box, distance, is_clear, length
+from ..physics.collision import LAVA_CRUST
 from ..sensing.touch import EYES, MIDDLE, gap_to, names_block, shows_to
 from .moves import climb, level_move
 from .nav_profile import MoveResult, NavProfile, no_step
@@ -128,6 +129,8 @@ def aim(search: Search, terrain: Terrain, goal: Vec, within: float) -> None:
     block = terrain.block_around(goal)
     if block.box_count and not block.narrow and terrain.box_of(block, 0, 0, math.floor(goal.y), 0).y0 <= goal.y:
         search.goal_y = max(goal.y, math.floor(goal.y) + block.top)
+    if block.fluid == LAVA and search.profile.mode == Mode.LAVA:
+        search.goal_y = math.floor(goal.y) + LAVA_CRUST
     search.asked_y, search.within, search.last = goal.y, within, 0
     search.nearest, search.gained_at = math.inf, search.open_set.count
 

@@ -24,6 +24,8 @@ def sidesteps_from(profile: NavProfile, terrain: Terrain, node: Node) -> tuple[f
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
                 block = terrain.block_at(x, y, z)
+                if block.opens and profile.doors and not block.is_open:
+                    block = terrain.palette.blocks[block.toggled]  # It will be passed when it is open.
                 for number in range(block.box_count if _is_worth_a_sidestep(profile, block) else 0):
                     box = terrain.box_of(block, number, x, y, z)
                     for margin in (half + CLEARANCE, half - FOOTHOLD):

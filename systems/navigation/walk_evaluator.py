@@ -84,6 +84,8 @@ def _cross(profile: NavProfile, terrain: Terrain, start: Vec, held: bool, end: V
         # A ladder bears it, but gives it nothing to step or jump from.
         if crest > start.y and not wet_start and _borne_until(profile, start.y, start.y, CRUST) < wall - EPSILON:
             return no_step()
+    if profile.mode == Mode.CLIMB and jumps and _meets_a_recess(profile, start.y, crest):
+        return no_step()
     if jumps and not (wet_start or profile.mode == Mode.CLIMB or _jump_fits(profile, start.y, crest)):
         return no_step()
     if not _is_borne(profile, start.y, landing) or not (lands_held or _is_sure_footing(profile, landing)):
@@ -176,6 +178,17 @@ def _has_headroom(profile: NavProfile, y: float, wall: float, crest: float, spar
         if overhead and (span.at_start or span.enter < wall - EPSILON or span.top > crest + EPSILON):
             return False
     return True
+
+
+@kernel
+def _meets_a_recess(profile: NavProfile, y: float, crest: float) -> bool:
+    """Whether a climber would go in over a sill on its way up, and then find a lintel over it."""
+    for index in range(profile.count):
+        sill = profile.spans[index].top
+        if profile.spans[index].sort == SOLID and y + EPSILON < sill < crest - EPSILON:
+            if not _has_headroom(profile, sill, _first_wall(profile, sill), crest, 0.0):
+                return True
+    return False
 
 
 @kernel

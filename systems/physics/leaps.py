@@ -1,7 +1,7 @@
 """What a behaviour that jumps by itself must know of how the living move."""
 
 from ...ecs import kernel
-from ...terrain import Vec, body_box
+from ...terrain import Vec, body_box, swept
 from ..api.base_mob import BaseMob
 from ..navigation.safety.hazards import meets_hazard
 from .collision import is_free
@@ -32,9 +32,16 @@ def can_leap_to(mob: BaseMob, goal: Vec, ticks: int) -> bool:
     y, up = here.y, lift_for(mob, goal.y - here.y, ticks)
     if up <= 0:
         return False
-    for tick in range(1, ticks):
-        y, up, share = y + up, (up - mob.attributes.gravity) * KEEP_UP, tick / ticks
+    last = here
+    for tick in range(1, ticks + 1):
+        y, share = y + up if tick < ticks else goal.y, tick / ticks
+        up = (up - mob.attributes.gravity) * KEEP_UP if tick < ticks else up
         place = Vec(here.x + (goal.x - here.x) * share, y, here.z + (goal.z - here.z) * share)
-        if not is_free(mob.terrain, body_box(place, width, height), True) or meets_hazard(mob, place):
+        # Physics moves a body up or down before it moves it across.
+        if not is_free(mob.terrain, swept(body_box(last, width, height), 0.0, y - last.y, 0.0)):
             return False
+        across = swept(body_box(place, width, height), last.x - place.x, 0.0, last.z - place.z)
+        if tick < ticks and (not is_free(mob.terrain, across, True) or meets_hazard(mob, place)):
+            return False
+        last = place
     return up < 0

@@ -10,6 +10,7 @@ from ...components import (
     Environment,
     Health,
     Kind,
+    Mode,
     Navigator,
     Position,
 )
@@ -117,10 +118,18 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
 def _take_shove(body: Body, shove: Shove) -> None:
     velocity, resists_x, resists_z = body.velocity, False, False
     if (shove.x or shove.z) and body.has(Navigator) and body.get(Navigator).braces:
+        if _is_in_a_leap(body):
+            return  # It has made sure of this arc, and of no other.
         resists_x, resists_z = overshoots(body, velocity.x + shove.x, velocity.z + shove.z)
-    stands = velocity.y <= 0 and not is_under_way(body)  # Neither a blow nor its own steps have set it moving.
+    stands = not is_under_way(body)
     velocity.x = _braced(velocity.x, shove.x, stands) if resists_x else velocity.x + shove.x
     velocity.z = _braced(velocity.z, shove.z, stands) if resists_z else velocity.z + shove.z
+
+
+@kernel
+def _is_in_a_leap(body: Body) -> bool:
+    is_borne = body.contact.water_depth > 0 or body.contact.lava_depth > 0 or body.get(Navigator).mode == Mode.FLY
+    return (body.velocity.y > 0 or not body.contact.on_ground) and not (is_borne or is_under_way(body))
 
 
 @kernel

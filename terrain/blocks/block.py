@@ -133,6 +133,12 @@ def is_harmful(block: Block) -> bool:
 
 
 @kernel
+def is_shunned(block: Block) -> bool:
+    """Whether a mob keeps out of it unless its route leads there: it hurts, it clings, or carts run on it."""
+    return is_harmful(block) or block.sticky_across > 0 or block.rail
+
+
+@kernel
 def dropped_count(block: Block, luck: int) -> int:
     """How many of its item a broken block gives."""
     return block.least_dropped + int(unit(luck, 4) * (block.most_dropped - block.least_dropped + 1))

@@ -28,7 +28,8 @@ class Palette(Struct):
     boxes: Array2[np.float64]
     path_types: int  # a bit for each that some state has
     harms: bool  # some state hurts a body that is in it
-    derived = ("blocks", "boxes", "path_types", "harms")
+    is_shunned: bool  # or holds it fast, or is a rail
+    derived = ("blocks", "boxes", "path_types", "harms", "is_shunned")
 
     def __init__(self, catalogue: Catalogue | None = None) -> None:
         self.catalogue = catalogue or BUILT_IN
@@ -84,6 +85,7 @@ class Palette(Struct):
         self.boxes = np.concatenate([self.boxes, np.array(boxes).reshape(-1, 6)])
         self.path_types = sum(1 << path for path in set(self.blocks["path"].tolist()))
         self.harms = bool((self.blocks["harms"] | self.blocks["freezes"] | (self.blocks["fluid"] == LAVA)).any())
+        self.is_shunned = self.harms or bool(self.blocks["sticky_across"].any() or self.blocks["rail"].any())
 
 
 def _key(state: State) -> str:

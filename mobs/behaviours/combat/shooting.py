@@ -6,6 +6,7 @@ from mobkit import (
     ATTACK_TARGET,
     DONE,
     RUNNING,
+    UNREACHABLE_TARGET,
     Cell,
     Distance,
     EntityType,
@@ -23,7 +24,7 @@ from mobkit import (
     memory,
     written,
 )
-from mobkit.components import Difficulty
+from mobkit.components import Difficulty, Rider
 from mobkit.terrain import cell_of, distance, foot_of, is_clear
 
 from ..common import face_target
@@ -40,7 +41,7 @@ RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear lin
 @behaviour(
     flags=["move", "look"],
     needs=[ATTACK_TARGET],
-    writes=[HOLDS_FIRE_FOR],
+    writes=[HOLDS_FIRE_FOR, UNREACHABLE_TARGET],
     known_as="RangedAttackGoal, RangedBowAttackGoal",
 )
 class Shoot(Pursues):
@@ -78,8 +79,11 @@ class Shoot(Pursues):
         if mob.distance_to(target.feet) > self.range or not mob.can_see(target):
             if repaths and not steps_aside:
                 mob.forget(HOLDS_FIRE_FOR)
+                mob.note_chase(target)
                 mob.walk_to(target.feet, self.speed, 1.0)
             return RUNNING
+        if mob.recall(UNREACHABLE_TARGET) == target.id:
+            mob.forget(UNREACHABLE_TARGET)
         if not (self.strafes or steps_aside):
             mob.stop_walking()
         elif shifts and not steps_aside:
@@ -109,17 +113,20 @@ def _step_aside(mob: Mob, shot: Shoot, mark: Vec, other: Mob) -> None:
     target, fallback, gap = mob.target, mob.feet, mob.distance_to(mob.target.feet)
     is_in_melee = other.kind.name != mob.kind.name and other.distance_to(target.feet) < POINT_BLANK
     least = min(gap - STRIDE / 2, POINT_BLANK if is_in_melee else STANDOFF * shot.range)
+    mount = mob.find(mob.get(Rider).vehicle) if mob.has(Rider) else mob
+    legs = mount if mount.is_mob else mob
     for attempt in range(1, TRIES + 1):
         angle = math.tau * mob.random()
-        place = mob.walk_straight(attempt * STRIDE * math.cos(angle), attempt * STRIDE * math.sin(angle))
-        eyes, gap = Vec(place.x, place.y + mob.box.eye_height, place.z), distance(place, target.feet)
+        place = legs.walk_straight(attempt * STRIDE * math.cos(angle), attempt * STRIDE * math.sin(angle))
+        seat = Vec(place.x, place.y + mob.position.y - legs.position.y, place.z)
+        eyes, gap = Vec(seat.x, seat.y + mob.box.eye_height, seat.z), distance(seat, target.feet)
         if least <= gap <= shot.range - mob.box.width and is_clear(mob.terrain, eyes, target.eyes):
-            if not mob.in_line_of_fire(shot.projectile, mark, shot.launch_speed, place).exists:
+            if not mob.in_line_of_fire(shot.projectile, mark, shot.launch_speed, seat).exists:
                 mob.walk_to(place, shot.speed)
                 return
             if (gap < distance(fallback, target.feet)) == is_in_melee:
                 fallback = place
-    if mob.chance(RESTLESSNESS):
+    if mob.chance(RESTLESSNESS) and fallback != mob.feet:
         mob.walk_to(fallback, shot.speed)
 
 

@@ -54,7 +54,7 @@ class _Targets:
 class Nearest(_Targets):
     """Targets the nearest of some kinds that it can see. It keeps to that one until it is lost.
 
-    Once `melee` has found a target hard to get at, it prefers whomever it has the shortest way to.
+    Once `melee` or `shoot` has found a target hard to get at, it prefers whomever it has the shortest way to.
     """
 
     of: Kinds = written([])
@@ -87,16 +87,19 @@ class Nearest(_Targets):
 
 @kernel
 def _better_prey(mob: Mob, want: Wanted) -> Mob:
-    """Another, if its target is hard to get at. An archer looks for one only if its target is also hidden."""
+    """Another, if its target is hard to get at. One who cannot even see its target turns to any that it can."""
     target = mob.target
-    if not target.alive:
+    if (
+        not target.alive
+        or mob.recall(UNREACHABLE_TARGET) != target.id
+        or not mob.find_lowest(want, 0, target.id).exists
+    ):
         return mob.nobody
-    if mob.recall(UNREACHABLE_TARGET) == target.id:
-        has_choice = mob.find_lowest(want, 0, target.id).exists
-        hopeless = target.id if mob.route.ending == Ending.WALLED_OFF else NOBODY
-        return mob.find_reachable(want, mob.striking_range, hopeless) if has_choice else mob.nobody
-    is_shut_away = mob.route.status == Status.NO_ROUTE and not mob.can_see(target)
-    return mob.find_nearest(want) if is_shut_away else mob.nobody
+    better = mob.find_reachable(
+        want, mob.striking_range, target.id if mob.route.ending == Ending.WALLED_OFF else NOBODY
+    )
+    is_shut_away = mob.route.status == Status.NO_ROUTE and not (better.exists or mob.can_see(target))
+    return mob.find_nearest(want) if is_shut_away else better
 
 
 @behaviour(flags=["target"], reads=[ALERTED_TO], writes=[ATTACK_TARGET, ANGRY_AT], known_as="HurtByTargetGoal")

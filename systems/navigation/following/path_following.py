@@ -10,6 +10,7 @@ from ...physics.travel import LEAST_SPEED
 from ..route_requests import plan_routes
 from ..safety.dangers import dares_to_open
 from ..traffic.commuter import Commuter
+from ..traffic.ledges import pull_up
 from ..traffic.queueing import bear_with_others
 from .doors import leave_doors, open_doors
 from .steering import SLACK, release_keys, steer
@@ -33,9 +34,12 @@ def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
         if mob.controls.driven:
             mob.route.cruise = 0.0
             continue
+        was_walking = mob.controls.forward != 0
         release_keys(mob)
         if mob.walking and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
+        elif was_walking:
+            pull_up(mob)
         if mob.navigator.doors:
             leave_doors(mob)
 
@@ -94,8 +98,9 @@ def _has_reached(mob: Commuter, index: int) -> bool:
         return False  # It would slide on into whatever makes the place tight.
     if point.held:
         return -0.3 < rise < 0.5 if mob.contact.water_depth > 0 else -0.1 < rise < 0.3
-    stands = mob.contact.on_ground or mob.contact.water_depth > 0 or mob.navigator.mode >= Mode.SWIM
-    return (abs(rise) < 0.01 and stands) or (mob.contact.water_depth > 0 and mob.navigator.floats and 0 < rise < 0.5)
+    is_wet = mob.contact.water_depth > 0 or mob.contact.lava_depth > 0
+    stands = mob.contact.on_ground or is_wet or mob.navigator.mode >= Mode.SWIM
+    return (abs(rise) < 0.01 and stands) or (is_wet and mob.navigator.floats and 0 < rise < 0.5)
 
 
 @kernel

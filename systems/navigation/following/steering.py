@@ -22,6 +22,7 @@ from ..traffic.ledges import overshoots
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
+LEAST_PUSH, SLIPPERY = 0.006, 0.85  # likewise for one who sets out on ice: its push, and the velocity that ice keeps
 ON_LINE = 0.02  # further than this from its leg, a mob in traffic does not know that the ground is safe
 TOEHOLD = 0.05
 LEAD = 0.6  # blocks
@@ -54,7 +55,12 @@ def steer(
         swims_hard = mob.is_escaping or (mob.contact.eye_fluid == WATER and mob.navigator.max_dive > 0)
         throttle = max(throttle, (1.0 if swims_hard else LEAST_STROKE) * (throttle > 0))
     gain = acceleration_of(mob) * KEEP_INPUT
-    push, keep = gain * throttle, keep_of(mob)
+    keep = keep_of(mob)
+    if mob.contact.sticky_across and mob.navigator.cautious:
+        throttle = 1.0 * (throttle > 0)  # It struggles.
+    elif 0 < gain * throttle < LEAST_PUSH and keep > SLIPPERY and abs(velocity.x) + abs(velocity.z) < 2 * LEAST_PUSH:
+        throttle = min(LEAST_PUSH / gain, 1.0)
+    push = gain * throttle
     if push <= 0:
         return
     leg = length(end.x - start.x, 0.0, end.z - start.z)

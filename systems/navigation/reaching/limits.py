@@ -9,7 +9,8 @@ from ...api.base_mob import BaseMob
 LEAST_RANGE = 16.0
 ORDER_NODES = 60_000  # the most for one order
 NODES_PER_BLOCK = 16  # of its range
-THOROUGH_NODES = 10_000  # the most for a behaviour
+THOROUGH_NODES = 10_000  # the most for a behaviour,
+DEEP_NODES = 30_000  # but for one last try
 SHORT_NODES = 800  # the most for a choice that has not been given a turn
 NODES_PER_TICK = 50  # a failure is believed for a tick for each so many nodes that it cost, whatever changes,
 LONGEST_REST = 1200  # up to this many

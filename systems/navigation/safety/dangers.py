@@ -10,7 +10,7 @@ from ..nav_agent import NavAgent
 from ..search import find_route, place_of
 from .risks import MAX_DANGERS, TOO_NEAR
 
-EARSHOT = 16.0
+EARSHOT, WIDEST_BERTH = 20.0, 16.0
 LAG = 2.0  # the blocks that a mob may cover between two scans of its sensors
 LINK_NODES = 1024  # to learn whether two places are on one side of the doors
 FRESH_TICKS = 10  # how long a look beyond a door is good for
@@ -32,7 +32,7 @@ def _look_for_dangers(mob: NavAgent) -> None:
     if known.alive and known.row != target.row:
         reach = mob.recall(DANGER_RANGE)
         is_clear = not target.alive and (mob.distance_to(known.feet) > reach - LAG or not mob.can_see(known))
-        _add(mob, known, max(min(reach + 1, EARSHOT), TOO_NEAR) if is_clear else TOO_NEAR, True)
+        _add(mob, known, max(min(reach + 1, WIDEST_BERTH), TOO_NEAR) if is_clear else TOO_NEAR, True)
     if not target.alive:
         for near in mob.grid.near(grown(mob.bounds, EARSHOT, 0.0, EARSHOT)):
             other = mob.at(near.row)

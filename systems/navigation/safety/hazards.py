@@ -77,7 +77,9 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
             # One that only overhangs a hazard must not land on it. One that it is hurting has nothing to lose.
             body = grown(body_box(place, mob.box.width, mob.box.height), 0.0, MARGIN, 0.0)
             is_hurting = mob.health.hurt_ticks > 0 and not mob.last_hurt.by
-            return is_hurting or not forbidden_within(mob, body) or mob.refuse("it would land in harm at {}", place)
+            if forbidden_within(mob, body) and not is_hurting:
+                return mob.refuse("it would land in harm at {}", place)
+            return is_hurting or not _is_on_a_brink(mob, place) or mob.refuse("it would land on a brink at {}", place)
         x, y, z = made.x * keep, (y * (abs(y - made.y) < 1e-7) - mob.attributes.gravity) * KEEP_UP, made.z * keep
         keep = KEEP_ACROSS
         if has_landed:
@@ -85,6 +87,15 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
             fallen = push_x = push_z = 0.0
         x, z = x + push_x, z + push_z
     return mob.refuse("its leap would end in a fall of {} blocks", fallen)
+
+
+@kernel
+def _is_on_a_brink(mob: BaseMob, place: Vec) -> bool:
+    """Whether its middle would be over a harmful drop, so that it could slide or be shoved off."""
+    depth = mob.attributes.safe_fall_distance
+    y = place.y + collide(mob, body_box(place, 2 * MARGIN, mob.box.height), Vec(0.0, -depth, 0.0), 0.0).y
+    is_dry = mob.terrain.block_around(Vec(place.x, y + 0.1, place.z)).fluid != WATER
+    return y < place.y - depth + 1e-6 and is_dry and not mob.is_immune(FALL)
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 from ....components import Move, Route
 from ....ecs import kernel
 from ....terrain import AIR, Box, Terrain, Vec, clamp
-from ....terrain.blocks.block import is_harmful
+from ....terrain.blocks.block import is_shunned
 from ...sensing.neighbour_grid import Neighbour
 from ..nav_agent import NavAgent
 from .ledges import STEP, is_safe_ground
@@ -134,7 +134,7 @@ def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
                 room = _clear_of(Vec(to_x, 0.0, to_z), 0.5 + half / 3, 0.5 + half / 3, side_x, side_z, sign, far, room)
             for y in range(math.floor(low) - 1, math.ceil(low + height)):
                 block = terrain.block_at(cell_x, y, cell_z)
-                if is_harmful(block) and y >= math.floor(low):
+                if is_shunned(block) and y >= math.floor(low):
                     room = _clear_of(Vec(to_x, 0.0, to_z), 0.6 + half, 0.6 + half, side_x, side_z, sign, far, room)
                 for number in range(block.box_count if y + block.top > low + STEP * stands else 0):
                     box = terrain.box_of(block, number, cell_x, y, cell_z)

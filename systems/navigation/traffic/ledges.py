@@ -3,9 +3,9 @@
 import math
 
 from ....components import Mode, Navigator
-from ....ecs import kernel
+from ....ecs import cold_kernel, kernel
 from ....terrain import Terrain, Vec, body_box, cell_of, cells_of
-from ....terrain.blocks.block import is_harmful
+from ....terrain.blocks.block import is_harmful, is_shunned
 from ...api.base_body import BaseBody
 from ...physics.surroundings import ground_of
 from ...physics.travel import KEEP_ACROSS
@@ -42,7 +42,7 @@ def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 
     ticks = 1 / max(1 - keep, 1 / LONGEST_COAST)
     x, z = speed_x * ticks * CAUTION, speed_z * ticks * CAUTION
     here = mob.feet
-    if mob.footing.on_cube and not mob.terrain.palette.harms:
+    if mob.footing.on_cube and not mob.terrain.palette.is_shunned:
         # Nearly always it stays over the block that it stands on, or steps onto one beside that.
         leaves_x, leaves_z = math.floor(here.x + x) != math.floor(here.x), math.floor(here.z + z) != math.floor(here.z)
         if not (leaves_x or leaves_z):
@@ -50,6 +50,14 @@ def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 
         if leaves_x != leaves_z and abs(x) + abs(z) < 1 and is_safe_ground(mob.terrain, here.x + x, here.y, here.z + z):
             return False, False
     return _unsafe_axes(mob, x, z, overhang)
+
+
+@cold_kernel
+def pull_up(mob: BaseBody) -> None:
+    """For one that has just stopped walking: it digs in its heels if it would coast into danger."""
+    if mob.contact.on_ground and mob.velocity.y <= 0 and mob.get(Navigator).braces:
+        stops_x, stops_z = overshoots(mob, mob.velocity.x, mob.velocity.z)
+        mob.velocity.x, mob.velocity.z = mob.velocity.x * (not stops_x), mob.velocity.z * (not stops_z)
 
 
 @kernel
@@ -78,13 +86,16 @@ def _may_be_at(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
     if stands and not (mob.footing.on_cube and cell_of(end) == cell_of(here)) and not _is_borne(mob, end, overhang):
         if not overhang or _is_borne(mob, here, overhang):
             return False
-    if not mob.terrain.palette.harms:
+    if not mob.terrain.palette.is_shunned:
         return True
     first, last = cells_of(body_box(end, 2 * half, min(mob.box.height, 1.0)))
+    # With its middle past an edge, it stands on whatever else is under it.
+    is_perched = stands and not mob.terrain.block_around(Vec(end.x, end.y - 0.2, end.z)).box_count
     for cell_x in range(first.x, last.x):
         for cell_z in range(first.z, last.z):
-            for y in range(first.y, last.y):
-                if is_harmful(mob.terrain.block_at(cell_x, y, cell_z)):
+            for y in range(first.y - is_perched, last.y):
+                block = mob.terrain.block_at(cell_x, y, cell_z)
+                if is_harmful(block) or (not overhang and y >= first.y and is_shunned(block)):
                     to_x, to_z = cell_x + 0.5 - here.x, cell_z + 0.5 - here.z
                     if max(abs(to_x - x), abs(to_z - z)) < max(abs(to_x), abs(to_z)):
                         return False

@@ -1,5 +1,7 @@
 """Keeps mobs clear of blocks as they appear, crouch, lie down and get up."""
 
+import math
+
 from ....components import External, Stature
 from ....components.requests import Misfit, PostureChange
 from ....ecs import Column, Phase, Requests, kernel, system
@@ -87,12 +89,23 @@ def _fit_box(mob: BaseMob) -> None:
 
 @system(Phase.PHYSICS, precompile=False)
 def clear_blocks(misfits: Requests[Misfit], mobs: Column[BaseMob]) -> None:
-    """Move a mob out of blocks, to the side that its middle is on. If its middle is in one too, it stays."""
+    """Move a mob out of blocks, to the side that its middle is on. If its middle is in one too, it stays.
+
+    A door is the exception, whose leaf pushes it into the doorway.
+    """
     for misfit in misfits:
         mob = mobs[0].find(misfit.entity)
         if mob.exists:
             (width, height), middle = (mob.box.width, mob.box.height), Vec(misfit.x, misfit.y, misfit.z)
             found, place = find_room(mob.terrain, middle, (0.0, height), (width, height), width / 2, False)
+            if not found and mob.terrain.block_around(middle).door:
+                middle = Vec(_past_a_leaf(middle.x), middle.y, _past_a_leaf(middle.z))
+                found, place = find_room(mob.terrain, middle, (0.0, height), (width, height), width / 2, False)
             if found:
                 mob.velocity.y = min(mob.velocity.y, 0.0)
                 put_at(mob, place)
+
+
+@kernel
+def _past_a_leaf(coordinate: float) -> float:
+    return math.floor(coordinate) + clamp(coordinate % 1, 0.25, 0.75)
