@@ -8,7 +8,8 @@ import numpy as np
 
 from ...app import Simulation
 from ...app.warmup import compile_all
-from ...components import BehaviourStopped, BlockChanged, Exploded, External, Goals, Hurt, Position, Vehicle
+from ...components import BehaviourStopped, BlockChanged, Died, Exploded, External, Goals, Hurt, Position, Vehicle
+from ...ecs import NOBODY
 from ...terrain import Vec
 from .conduct import JUDGES, judge_opening
 from .harm import judge_wound, sift_wounds
@@ -19,6 +20,7 @@ from .watching import after_tick, before_tick, excuse_the_rammed
 
 ARMS_LENGTH = 3.0  # blocks from the middle of a door
 EDIT_MARGIN = 2.0  # blocks
+ORPHAN_TICKS = 25  # a corpse lies for 20
 _COMPONENTS = AuditedMob.__layout__.components
 # A fault goes on until the mob has been free of it for this many ticks. Kinds that share a fault share a name.
 _WOUND, _HABIT = 100, 2400
@@ -84,6 +86,7 @@ class Auditor:
     def _restart(self) -> None:
         self._tick, self._revision, self._version = self.sim.tick, self.sim.terrain.revision, -1
         self._trails, self._mobs, self._ordered = MobTrails(), self.world.view(AuditedMob), 0
+        self._deaths: list[tuple[int, Any, int]] = []  # the tick, the place, and the highest id at the time
         self._seen_at: dict[tuple[int, str], int] = {}
         self.incidents[:] = [incident for incident in self.incidents if incident.tick <= self._tick]
 
@@ -124,6 +127,7 @@ class Auditor:
         stops: Any = world.queue(BehaviourStopped).waiting
         hurts: Any = world.queue(Hurt).waiting
         count = after_tick(self._mobs, self._rows, trails, stops, self._found)
+        self._excuse_orphans()
         if len(hurts):
             doubtful = np.zeros(len(hurts), np.int32)
             for hurt in hurts[doubtful[: sift_wounds(self._mobs, hurts, self._ordered, trails, doubtful)]]:
@@ -139,6 +143,16 @@ class Auditor:
         if len(changes := world.queue(BlockChanged).waiting):
             self._look_at_doors(changes)
 
+    def _excuse_orphans(self) -> None:
+        """What a death leaves behind, as a slime does, is not to blame for where that happened."""
+        self._deaths = [death for death in self._deaths if self._tick - death[0] <= ORPHAN_TICKS]
+        for _, place, last_id in self._deaths:
+            self._excuse(place - ARMS_LENGTH, place + ARMS_LENGTH, last_id)
+        for entity in self.world.queue(Died).waiting["entity"].tolist():
+            if self.world.has(entity, Position):
+                place = np.array(self.world.storage.column(Position)[self.world.row(entity)].tolist())
+                self._deaths.append((self._tick, place, int(self._trails.records["id"].max())))
+
     def _look_at_doors(self, changes: Any) -> None:
         blocks = np.asarray(self.sim.terrain.palette.blocks)
         is_opened = blocks["is_open"][changes["after"]] & (blocks["toggled"][changes["before"]] == changes["after"])
@@ -149,11 +163,11 @@ class Auditor:
             if opener := min(near, key=lambda one: (not one.minds(door), not one.mob.navigator.doors), default=None):
                 self._note(opener, judge_opening(opener, change))
 
-    def _excuse(self, low: Any, high: Any) -> None:
-        """Those in a box are not to blame for what happens to them next."""
-        places = self.world.storage.column(Position)
-        feet = np.stack([places[axis][self._rows] for axis in "xyz"], axis=1)
-        rows = self._rows[((feet >= low) & (feet <= high)).all(axis=1)]
+    def _excuse(self, low: Any, high: Any, after: int = NOBODY) -> None:
+        """Those in a box, with ids after one, are not to blame for what happens to them next."""
+        places, rows = self.world.storage.column(Position), self._rows[self.world.storage.ids[self._rows] > after]
+        feet = np.stack([places[axis][rows] for axis in "xyz"], axis=1)
+        rows = rows[((feet >= low) & (feet <= high)).all(axis=1)]
         self._trails.records["calm"][rows], self._trails.records["anchored"][rows] = 0, False
 
     def _subject(self, entity: Any) -> AuditSubject:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...components import ItemStack, Kind, Position, Route, Verdict
+from ...components import Ending, ItemStack, Kind, Position, Route, Verdict
 from ...components.brain import Agenda, Brain, Claims
 from ...ecs import symbol_name
 from ...mobs.explain.obstacles import spelt
@@ -41,7 +41,7 @@ def judge_failing(subject: AuditSubject) -> Finding | None:
 
 def judge_unused_site(subject: AuditSubject) -> Finding | None:
     """For a mob that has long been beside a site of its own: whether a task that would use it keeps refusing."""
-    if not subject.world.has(subject.entity, Brain):
+    if not subject.world.has(subject.entity, Brain) or subject.read(Route)["ending"] == Ending.UNSAFE:
         return None
     agenda, activity = subject.read(Agenda), symbol_name(int(subject.read(Brain)["activity"]))
     for ticket, place in _tickets(subject):

@@ -11,6 +11,7 @@ from ...components import BoundingBox, Ending, Goals, Route, Status
 from ...mobs.explain.obstacles import figure, spelt
 from ...systems.api.memories import ATTACK_TARGET
 from ...systems.navigation.path_queries import without_blocks
+from ...systems.physics.collision import is_free
 from ...terrain import Vec, body_box, cells_of, grown, overlap
 from .choices import judge_failing, judge_unused_site
 from .progress import ARRIVED, COSTLY_NODES, REST_TICKS, STUCK_TICKS
@@ -127,6 +128,8 @@ def judge_opening(opener: AuditSubject, change: Any) -> Finding | None:
     for state in {terrain.state_at(cell[0], cell[1] + half, cell[2]) for half in (-1, 0, 1)}:
         if blocks[state]["opens"] and blocks[state]["is_open"]:
             blocks[state] = blocks[blocks[state]["toggled"]]
+    if not is_free(shut, opener.mob.bounds):
+        return None  # It stands in another such gate, which kept nobody from it.
     for foe in foes[:4]:
         way_through = partial(foe.way_through, goal=opener.feet, within=0.0, reach=max(foe.range, 2 * DANGER_RANGE))
         if way_through(shut) is None and way_through(terrain) is not None:

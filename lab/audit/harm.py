@@ -41,6 +41,8 @@ def sift_wounds(
         if index < ordered or hurt.by != NOBODY or hurt.cause == EXPLOSION:
             excuse(trail)
             trail.beaten_at = mobs.clock.tick
+            if victim.contact.rider and victim.rider.is_mob:
+                excuse(trails[victim.rider.row])
             is_doubtful = index >= ordered and hurt.cause != EXPLOSION and attacker.is_mob
             is_doubtful = is_doubtful and not are_foes(attacker, victim, trails)
         elif hurt.cause in ACCIDENTS or mobs.clock.tick - trail.strayed_at <= AFTERMATH_TICKS:

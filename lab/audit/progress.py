@@ -51,12 +51,15 @@ def _watch_trying(mob: AuditedMob, trail: MobTrail) -> None:
 @kernel
 def _watch_aim(mob: AuditedMob, trail: MobTrail) -> None:
     route, goal, tick = mob.route, goal_of(mob), mob.clock.tick
-    if not _is_for(trail.aims[trail.aim], goal, tick):
+    has_turned = not _is_for(trail.aims[trail.aim], goal, tick)
+    if has_turned:
         _change_aim(mob, trail)
     aim, gap = trail.aims[trail.aim], mob.distance_to(goal)
     aim.x, aim.y, aim.z, aim.tried_at = goal.x, goal.y, goal.z, tick
     if gap < aim.nearest - 1 or gap <= route.within + ARRIVED:
         aim.nearest, aim.returns = gap, 0
+    if has_turned and aim.returns >= MOST_RETURNS and aim.failing == 0 and tick - trail.struck_at > AIM_TICKS:
+        raise_alarm(trail, Alarm.DITHERING.value)
     if route.ending == Ending.REACHED:
         aim.failing *= route.wanted
         return
@@ -85,8 +88,6 @@ def _change_aim(mob: AuditedMob, trail: MobTrail) -> None:
         if _is_for(aim, goal, mob.clock.tick):
             trail.aim = number
             aim.returns += 1
-            if aim.returns >= MOST_RETURNS and aim.failing == 0 and mob.clock.tick - trail.struck_at > AIM_TICKS:
-                raise_alarm(trail, Alarm.DITHERING.value)
             return
         if aim.tried_at < trail.aims[oldest].tried_at:
             oldest = number

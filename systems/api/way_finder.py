@@ -171,7 +171,8 @@ class WayFinder(WayView):
         route = self.route
         if route.wanted or route.whim or target.distance_to(Vec(route.x, route.y, route.z)) > SAME_GOAL:
             return
-        if (route.status == Status.NO_ROUTE or route.detour > LONG_DETOUR) and not in_reach(self, target):
+        is_far = route.status == Status.NO_ROUTE or route.detour > LONG_DETOUR
+        if is_far and not (in_reach(self, target) and is_clear(self.terrain, self.eyes, target.eyes)):
             self.remember(UNREACHABLE_TARGET, target.id, WARY_TICKS)
         elif self.recall(UNREACHABLE_TARGET) == target.id:
             self.forget(UNREACHABLE_TARGET)

@@ -1,9 +1,9 @@
 """Whom a mob would not mean to hit, and whether any of them is in the way of a shot."""
 
-from ...components import Rider
+from ...components import Mode, Rider
 from ...ecs import NO_ROW, cold_kernel, kernel, symbol
 from ...terrain import MISS, Box, Vec, cast_move, distance, hit_box
-from ...terrain.geometry import grown, length, overlap, point_box, swept
+from ...terrain.geometry import clamp, grown, length, overlap, point_box, swept
 from ..api.base_body import BaseBody
 from ..api.base_mob import AnyMob, BaseMob
 from ..physics.ballistics import aim, position_after
@@ -111,13 +111,13 @@ def _near_leg(mob: BaseMob, kind: Spawnable, start: Vec, end: Vec, at: Vec, tick
 @kernel
 def _where_it_may_be(other: BaseMob, box: Box, ticks: int) -> Box:
     """The space that one of its boxes may take up within some ticks, whether it goes on, stops or sets out."""
-    velocity, wander = other.velocity, min(WANDER * ticks, MOST_STRAYING / 2) * (other.attributes.speed > 0)
+    velocity, moves, flies = other.velocity, other.attributes.speed > 0, other.navigator.mode == Mode.FLY
+    wander = clamp((SPRING if flies else WANDER) * ticks, SPRING, MOST_STRAYING / 2) * moves
     # Drag has taken nearly half of its last step from its velocity, if that was on the ground.
     ahead = min(
         ticks * (1.83 if other.contact.on_ground else 1.1),
         MOST_STRAYING / 2 / max(length(velocity.x, 0.0, velocity.z), 1e-6),
     )
     fall = 0.0 if other.contact.on_ground else velocity.y * ahead
-    spring = min(SPRING * (ticks + 1), JUMP) * (other.attributes.speed > 0)
-    box, wander = swept(box, 0.0, spring, 0.0), max(wander, min(spring, SPRING))
-    return grown(swept(box, velocity.x * ahead, fall, velocity.z * ahead), wander, 0.0, wander)
+    box = swept(box, 0.0, min(SPRING * (ticks + 1), JUMP) * (moves and not flies), 0.0)
+    return grown(swept(box, velocity.x * ahead, fall, velocity.z * ahead), wander, wander * flies, wander)

@@ -4,13 +4,14 @@ import math
 
 from ...components import Mode, Move
 from ...ecs import kernel
-from ...terrain import EPSILON, WATER, PathType, Terrain, Vec, body_box, cell_of, swept
+from ...terrain import EPSILON, WATER, Box, PathType, Terrain, Vec, body_box, cell_of, swept
 from ..physics.collision import is_free
 from ..physics.currents import flow_at
 from .beta import beta_allows
 from .nav_profile import FORBIDDEN, MoveResult, NavProfile, no_step
 from .obstacles import AFLOAT, SOLID, list_spans
 from .path_types import types_nearby, types_within, worst_penalty
+from .safety.refuges import water_in
 from .walk_evaluator import stride
 
 
@@ -48,7 +49,7 @@ def glide(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec) -> MoveRe
     space = swept(body, end.x - start.x, end.y - start.y, end.z - start.z)
     if not (terrain.y0 <= end.y <= terrain.y1 and is_free(terrain, space)):
         return no_step()
-    if profile.mode == Mode.SWIM and not profile.swims_upstream and _is_too_strong(terrain, start, end):
+    if profile.mode == Mode.SWIM and not profile.swims_upstream and _meets_a_current(terrain, body, space, start, end):
         return no_step()
     types = types_within(terrain, space)
     if profile.mode == Mode.FLY:
@@ -63,14 +64,13 @@ def glide(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec) -> MoveRe
 
 
 @kernel
-def _is_too_strong(terrain: Terrain, start: Vec, end: Vec) -> bool:
-    """Whether a stroke leads into a stream, or against the current of one."""
-    is_in, gets_in = terrain.block_around(start).fluid_amount < 8, terrain.block_around(end).fluid_amount < 8
-    if not (is_in or gets_in) or terrain.block_around(end).fluid != WATER:
+def _meets_a_current(terrain: Terrain, body: Box, space: Box, start: Vec, end: Vec) -> bool:
+    """Whether a stroke leads into running water or, from within that, upstream."""
+    if not water_in(terrain, space)[1]:
         return False
     x, y, z = cell_of(end)
     flow = flow_at(terrain, x, y, z)
-    return not is_in or flow.x * (end.x - start.x) + flow.z * (end.z - start.z) < 0
+    return not water_in(terrain, body)[1] or flow.x * (end.x - start.x) + flow.z * (end.z - start.z) < 0
 
 
 @kernel

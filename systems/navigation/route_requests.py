@@ -102,15 +102,21 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
 @kernel
 def _is_worth_a_long_search(mob: NavAgent, goal: Vec) -> bool:
     """It is if the mob keeps to a goal that a short search missed, or if the way there is known to be long."""
-    far_goal = mob.waypoints.far_goal
-    slack = NEW_GOAL if mob.route.ending == Ending.REACHED else SAME_FAR_GOAL
-    return far_goal != 0 and distance(goal, mob.place_from(far_goal)[1]) <= slack
+    path, slack = mob.waypoints, NEW_GOAL if mob.route.ending == Ending.REACHED else SAME_FAR_GOAL
+    return _is_near(mob, goal, path.far_goal, slack) and not _is_near(mob, goal, path.lost_goal, SAME_FAR_GOAL)
+
+
+@kernel
+def _is_near(mob: NavAgent, goal: Vec, cell: int, slack: float) -> bool:
+    return cell != 0 and distance(goal, mob.place_from(cell)[1]) <= slack
 
 
 @kernel
 def _search(mob: NavAgent) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
-    was_long, has_moved = _is_worth_a_long_search(mob, mob.goal), mob.goal != mob.searched_for
+    if path.lost_goal and last_reshaping_within(mob, mob.search_range) > path.revision:
+        path.lost_goal = 0
+    was_long = _is_worth_a_long_search(mob, mob.goal)
     search_between(mob, mob.feet, mob.goal, ORDER_NODES)
     if search.dangers.deterrent and search.ending != Ending.REACHED:
         keep_back(mob)
@@ -121,22 +127,24 @@ def _search(mob: NavAgent) -> None:
     path.within, path.rest, path.gave_up_early = route.within, rest_after(nodes), False
     if not (route.whim or route.ordered) and search.open_set.count >= usual_nodes(mob.search_range):
         if distance(mob.feet, mob.goal) <= mob.search_range:
-            _judge_effort(mob, was_long, has_moved)
+            _judge_effort(mob, was_long)
     store_route(mob)
 
 
 @kernel
-def _judge_effort(mob: NavAgent, was_long: bool, has_moved: bool) -> None:
+def _judge_effort(mob: NavAgent, was_long: bool) -> None:
     """After a search that was not short. If it ran out of nodes, the next is a long one, and the last a deep one."""
     path, ending = mob.waypoints, mob.search.ending
     path.far_goal = int(mob.value_of(mob.goal))
     if not was_long:
-        path.goes_deep, path.gave_up_early = False, ending == Ending.OUT_OF_NODES
+        path.goes_deep = False
+        path.gave_up_early = ending == Ending.OUT_OF_NODES and not _is_near(
+            mob, mob.goal, path.lost_goal, SAME_FAR_GOAL
+        )
     elif path.goes_deep and ending != Ending.REACHED:
         path.goes_deep, path.lost_goal = False, path.far_goal
-    elif ending == Ending.OUT_OF_NODES and not has_moved:
-        is_lost = path.lost_goal != 0 and distance(mob.goal, mob.place_from(path.lost_goal)[1]) <= 2 * NEW_GOAL
-        path.goes_deep = path.gave_up_early = not is_lost
+    elif ending == Ending.OUT_OF_NODES:
+        path.goes_deep = path.gave_up_early = not _is_near(mob, mob.goal, path.lost_goal, 2 * NEW_GOAL)
 
 
 @cold_kernel

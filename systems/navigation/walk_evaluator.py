@@ -12,6 +12,7 @@ from .obstacles import CRUST, HAZARD, HEADROOM, POOL, RUNGS, SOLID, is_walled, l
 from .path_types import stride_penalty
 from .sidesteps import passes_narrow
 
+KERB = 0.2  # the highest narrow thing that it steps onto at a slant
 WALL_CLIMB = 24.0  # the highest wall that a climber plans to go up at one go
 
 
@@ -65,7 +66,7 @@ def _cross(profile: NavProfile, terrain: Terrain, start: Vec, held: bool, end: V
         return no_step()
     jumps = crest > start.y + (0.0 if held else profile.step) + EPSILON
     slanting = start.x != end.x and start.z != end.z  # Pressed to a wall at a slant, a body slides on along it.
-    if jumps and slanting and profile.met_narrow:
+    if (jumps or crest > start.y + KERB) and slanting and profile.met_narrow:
         return no_step()
     landing, lands_held, floor = _landing(profile, crest)
     wet_start, wet_end = _wetness(profile, start.y, landing)

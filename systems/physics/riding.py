@@ -17,6 +17,7 @@ from .surroundings import survey
 IN_WALL = symbol("in_wall")
 SEAT_SPACING = 0.8
 STEP_OFF = 1.0  # how far beyond its vehicle's side a rider looks for a floor
+SEAT = 0.75  # of a vehicle's height, unless it says otherwise
 _DEEPEST_LOOK = 64  # riders; one that sits higher than this lands as on ordinary ground
 
 
@@ -51,7 +52,7 @@ def seat(body: BaseBody) -> None:
     if not vehicle.exists or _throws_off(vehicle) or body.has(External):
         body.emit(Dismount).rider = body.id
         return
-    height, forward = 0.75 * vehicle.box.height, 0.0
+    height, forward = SEAT * vehicle.box.height, 0.0
     if vehicle.has(Vehicle):
         seats = vehicle.get(Vehicle)
         height, forward = seats.seat_height or height, SEAT_SPACING * ((seats.seats - 1) / 2 - rider.seat)
@@ -133,7 +134,12 @@ def _set_down(body: BaseBody) -> None:
         return
     base, (width, height) = _lowest(body), stack_size(body)
     within_both = (min(width, base.box.width), min(height, base.box.height))
-    found, place = find_room(body.terrain, base.feet, within_both, (width, height), base.box.width / 2 + STEP_OFF, True)
+    reach, (x, y, z) = base.box.width / 2 + STEP_OFF, body.feet
+    found, place = find_room(body.terrain, base.feet, within_both, (width, height), reach, True)
+    if not found:  # The blow that killed its mount may have thrown that from under it.
+        found, place = find_room(
+            body.terrain, Vec(x, y - SEAT * base.box.height, z), within_both, (width, height), reach, True
+        )
     if found:
         put_at(body, place)
     else:

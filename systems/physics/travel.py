@@ -7,7 +7,7 @@ import numpy as np
 from ...components import Breath, Effects, External, Fins, Mode, Move, Waypoints
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
-from ...terrain.geometry import clamp, length, shifted
+from ...terrain.geometry import clamp, grown, length, shifted
 from ..api.base_mob import BaseMob
 from .collision import is_free
 from .loads import jump_strength_of
@@ -20,6 +20,7 @@ KEEP_ACROSS, KEEP_UP, KEEP_IN_WATER, KEEP_INPUT, AIR_CONTROL, GRIP = (
 )
 LEAST_SPEED = 0.003
 CLIMB_LIMIT = 0.15
+CLING = 0.05  # blocks from a wall
 SWIM_UP = 0.04
 JUMP_DELAY = 10
 FROZEN = 140  # ticks in powder snow
@@ -62,7 +63,9 @@ def travel_one(mob: BaseMob) -> None:
         _hold_on(mob)
     move(mob, mob.attributes.step_height)
     contact.climbing |= contact.blocked and mob.navigator.mode == Mode.CLIMB and _means_to_climb(mob)
-    if contact.climbing and (contact.blocked or (mob.controls.jump and not swimming)):
+    if mob.navigator.mode == Mode.CLIMB and velocity.y < 0 and not (contact.on_ground or contact.climbing):
+        contact.climbing = _clings(mob)
+    if contact.climbing and ((contact.blocked and _presses_on(mob)) or (mob.controls.jump and not swimming)):
         velocity.y = 0.2
     velocity.x, velocity.z = velocity.x * keep, velocity.z * keep
     if weightless:
@@ -186,6 +189,19 @@ def _jump(mob: BaseMob) -> None:
             if controls.sprint:
                 x, z = facing_of(mob)
                 velocity.x, velocity.z = velocity.x + 0.2 * x, velocity.z + 0.2 * z
+
+
+@kernel
+def _presses_on(mob: BaseMob) -> bool:
+    """One that only hops or is shoved against a vine has no wish to go up it."""
+    return mob.controls.forward != 0 or mob.controls.strafe != 0 or mob.controls.driven or not mob.navigator.cautious
+
+
+@cold_kernel
+def _clings(mob: BaseMob) -> bool:
+    """A climber that has no more cause to go up a wall lets itself down it, and does not drop."""
+    is_wary = mob.navigator.cautious and mob.health.points > 0 and not mob.controls.driven
+    return is_wary and not is_free(mob.terrain, grown(mob.bounds, CLING, 0.0, CLING))
 
 
 @cold_kernel

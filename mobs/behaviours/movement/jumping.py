@@ -56,6 +56,8 @@ class Leap:
             return mob.refuse(
                 "its target is {} blocks off, and it leaps from {} to {}", gap, self.nearest, self.furthest
             )
+        if mob.navigator.cautious and mob.is_thwarted:
+            return mob.refuse("it has no way to its target")
         return mob.chance(self.chance) and mob.lands_safely(_spring(mob, self.speed, self.up))
 
     def start(self, mob: Mob, task: Task) -> None:

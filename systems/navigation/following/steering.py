@@ -56,12 +56,12 @@ def steer(
         throttle = max(throttle, (1.0 if swims_hard else LEAST_STROKE) * (throttle > 0))
     gain = acceleration_of(mob) * KEEP_INPUT
     keep = keep_of(mob)
-    if mob.contact.sticky_across and mob.navigator.cautious:
+    if (mob.contact.sticky_across or mob.contact.lava_depth > 0) and mob.navigator.cautious:
         throttle = 1.0 * (throttle > 0)  # It struggles.
     elif 0 < gain * throttle < LEAST_PUSH and keep > SLIPPERY and abs(velocity.x) + abs(velocity.z) < 2 * LEAST_PUSH:
         throttle = min(LEAST_PUSH / gain, 1.0)
     push = gain * throttle
-    if push <= 0:
+    if push <= 0 or _is_letting_itself_down(mob, start, end):
         return
     leg = length(end.x - start.x, 0.0, end.z - start.z)
     ahead_x, ahead_z = ((end.x - start.x) / leg, (end.z - start.z) / leg) if leg > 1e-6 else (0.0, 1.0)
@@ -108,6 +108,15 @@ def steer(
         rising = velocity.y * (abs(velocity.y) >= LEAST_SPEED)
         controls.up = clamp(_approach(height - feet.y, 0.0, push, keep) - rising, -push, push) / gain
     _choose_to_jump(mob, end, point)
+
+
+@kernel
+def _is_letting_itself_down(mob: Mob, start: Vec, end: Vec) -> bool:
+    """A climber's new route begins at the foot of the wall that it is on."""
+    if not (mob.contact.climbing and mob.navigator.mode == Mode.CLIMB and mob.route.next == 1):
+        return False
+    is_high = mob.position.y - max(start.y, end.y) > mob.attributes.safe_fall_distance - 1
+    return is_high and mob.navigator.cautious
 
 
 @kernel

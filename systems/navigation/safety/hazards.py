@@ -69,7 +69,8 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
         if before + HIGHEST_STEP < floor < math.inf:
             return mob.refuse("its leap would take it over a barrier at {}", place)
         if y < 0 and mob.terrain.block_around(place).fluid == WATER:
-            return True
+            is_cliff = keeps_in and fallen > mob.attributes.safe_fall_distance and mob.navigator.mode < Mode.AMPHIBIOUS
+            return not is_cliff or mob.refuse("its leap would end in a dive of {} blocks", fallen)
         has_landed = y < made.y - 1e-7
         if has_landed and fallen > mob.attributes.safe_fall_distance and not mob.is_immune(FALL):
             break

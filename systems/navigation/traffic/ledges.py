@@ -95,7 +95,9 @@ def _may_be_at(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
         for cell_z in range(first.z, last.z):
             for y in range(first.y - is_perched, last.y):
                 block = mob.terrain.block_at(cell_x, y, cell_z)
-                if is_harmful(block) or (not overhang and y >= first.y and is_shunned(block)):
+                if y < first.y and not overhang and is_harmful(block):
+                    return False
+                if y >= first.y and (is_harmful(block) if overhang else is_shunned(block)):
                     to_x, to_z = cell_x + 0.5 - here.x, cell_z + 0.5 - here.z
                     if max(abs(to_x - x), abs(to_z - z)) < max(abs(to_x), abs(to_z)):
                         return False

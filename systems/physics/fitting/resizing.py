@@ -98,9 +98,12 @@ def clear_blocks(misfits: Requests[Misfit], mobs: Column[BaseMob]) -> None:
         if mob.exists:
             (width, height), middle = (mob.box.width, mob.box.height), Vec(misfit.x, misfit.y, misfit.z)
             found, place = find_room(mob.terrain, middle, (0.0, height), (width, height), width / 2, False)
-            if not found and mob.terrain.block_around(middle).door:
-                middle = Vec(_past_a_leaf(middle.x), middle.y, _past_a_leaf(middle.z))
-                found, place = find_room(mob.terrain, middle, (0.0, height), (width, height), width / 2, False)
+            if not found:
+                if mob.terrain.block_around(middle).door:
+                    middle = Vec(_past_a_leaf(middle.x), middle.y, _past_a_leaf(middle.z))
+                found, place = find_room(
+                    mob.terrain, middle, (0.0, height), (width, height), width / 2 + SHUFFLE, False
+                )
             if found:
                 mob.velocity.y = min(mob.velocity.y, 0.0)
                 put_at(mob, place)
