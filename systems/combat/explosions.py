@@ -115,7 +115,8 @@ def _throw_bodies(world: Builder, blast: Blast, centre: Vec, power: float) -> No
             continue
         if blast.hurts and body.alive:
             body.hurt(7 * power * (impact**2 + impact) + 1, EXPLOSION).by = blast.by
-        if not body.registry.kinds[body.kind.name].gust:  # Or each gust of a volley would scatter the rest.
+        # A gust does not throw another, or each of a volley would scatter the rest.
+        if blast.hurts or not (body.has(Explosive) and not body.get(Explosive).hurts):
             _throw(body, centre, impact)
 
 

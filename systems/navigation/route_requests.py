@@ -103,7 +103,15 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
 def _is_worth_a_long_search(mob: NavAgent, goal: Vec) -> bool:
     """It is if the mob keeps to a goal that a short search missed, or if the way there is known to be long."""
     path, slack = mob.waypoints, NEW_GOAL if mob.route.ending == Ending.REACHED else SAME_FAR_GOAL
-    return _is_near(mob, goal, path.far_goal, slack) and not _is_near(mob, goal, path.lost_goal, SAME_FAR_GOAL)
+    return _is_near(mob, goal, path.far_goal, slack) and not _is_lost(mob, goal)
+
+
+@kernel
+def _is_lost(mob: NavAgent, goal: Vec) -> bool:
+    """Whether a deep search has missed a goal, and no block near has been reshaped since."""
+    path = mob.waypoints
+    is_same = _is_near(mob, goal, path.lost_goal, SAME_FAR_GOAL)
+    return is_same and last_reshaping_within(mob, mob.search_range) <= path.lost_revision
 
 
 @kernel
@@ -114,8 +122,6 @@ def _is_near(mob: NavAgent, goal: Vec, cell: int, slack: float) -> bool:
 @kernel
 def _search(mob: NavAgent) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
-    if path.lost_goal and last_reshaping_within(mob, mob.search_range) > path.revision:
-        path.lost_goal = 0
     was_long = _is_worth_a_long_search(mob, mob.goal)
     search_between(mob, mob.feet, mob.goal, ORDER_NODES)
     if search.dangers.deterrent and search.ending != Ending.REACHED:
@@ -137,12 +143,9 @@ def _judge_effort(mob: NavAgent, was_long: bool) -> None:
     path, ending = mob.waypoints, mob.search.ending
     path.far_goal = int(mob.value_of(mob.goal))
     if not was_long:
-        path.goes_deep = False
-        path.gave_up_early = ending == Ending.OUT_OF_NODES and not _is_near(
-            mob, mob.goal, path.lost_goal, SAME_FAR_GOAL
-        )
+        path.goes_deep, path.gave_up_early = False, ending == Ending.OUT_OF_NODES and not _is_lost(mob, mob.goal)
     elif path.goes_deep and ending != Ending.REACHED:
-        path.goes_deep, path.lost_goal = False, path.far_goal
+        path.goes_deep, path.lost_goal, path.lost_revision = False, path.far_goal, mob.terrain.revision
     elif ending == Ending.OUT_OF_NODES:
         path.goes_deep = path.gave_up_early = not _is_near(mob, mob.goal, path.lost_goal, 2 * NEW_GOAL)
 
@@ -232,6 +235,7 @@ def _joins_guide(mob: NavAgent) -> bool:
     path.found_at, path.within, path.rest = guide.waypoints.found_at, guide.waypoints.within, guide.waypoints.rest
     path.far_goal, path.gave_up_early = guide.waypoints.far_goal, guide.waypoints.gave_up_early
     path.goes_deep, path.lost_goal = guide.waypoints.goes_deep, guide.waypoints.lost_goal
+    path.lost_revision = guide.waypoints.lost_revision
     route.detour = guide.route.detour
     return True
 

@@ -1,0 +1,189 @@
+"""Mobs keep their footing on brinks, walls, banks and ice, and keep out of webs, currents and rails."""
+
+import pytest
+
+from mobkit.components import Contact, Hurt
+
+NIGHT = 'time = "midnight"\ntime_rate = 0\n'
+DUMMY = '[mobs.dummy]\nextends = "player"\nattributes = { health = 100000, knockback_resistance = 1 }\n'
+
+
+def accidents(sim):
+    hurts = sim.heard(Hurt)
+    return lambda: [(hurt.entity, hurt.cause) for hurt in hurts if not hurt.by]
+
+
+@pytest.mark.parametrize("kind", ["slime", "tiny_slime", "wolf", "spider"])
+def test_a_crowd_that_leaps_at_prey_across_a_gorge_stays_out_of_it(scene, kind):
+    sim = scene(NIGHT + DUMMY)
+    sim.fill((0, -7, -24), (2, -1, 23), "air")
+    sim.fill((0, -7, -24), (2, -7, 23), "lava")
+    dummy, harm = sim.spawn("dummy", at=(3.5, 0, 0.5)), accidents(sim)
+    for number in range(12):
+        sim.hurt(sim.spawn(kind, at=(-2.5 - number % 3, 0, number // 3 - 1.5)), 0.01, by=dummy)
+    sim.step(900)
+    assert harm() == []
+
+
+@pytest.mark.parametrize("short", [0.1, 0.3, 0.5])
+def test_one_that_is_stopped_at_full_tilt_does_not_coast_over_a_ledge(scene, short):
+    sim = scene("[mobs.runner]\nbody = { width = 0.6, height = 1.8 }\nattributes.speed = 0.35")
+    sim.fill((-24, -1, -24), (23, -1, 23), "ice")
+    sim.fill((0, -7, -24), (5, -1, 0), "air")
+    runner = sim.spawn("runner", at=(-20.5, 0, 0.5))
+    sim.walk_to(runner, (-0.5, 0, 0.5))
+    sim.until(lambda: sim.at(runner)[0] > -3 - short, 600)
+    sim.stop(runner)
+    sim.step(100)
+    assert sim.at(runner)[1] == 0
+
+
+def test_a_frog_does_not_land_on_the_fence_of_its_pen(scene):
+    sim = scene()
+    sim.fill((-3, 0, -3), (3, 0, 3), "oak_fence")
+    sim.fill((-2, 0, -2), (2, 0, 2), "air")
+    sim.set_block((0, 0, 0), "oak_fence")
+    frogs = [sim.spawn("frog", at=(x, 0, z)) for x in (-1.7, -0.6, 1.4, 2.3) for z in (-1.6, 2.4)]
+    jumps = 0
+    for _ in range(3000):
+        sim.step(2)
+        aloft = [frog for frog in frogs if sim.at(frog)[1] > 1]
+        assert not any(sim.world.get(frog, Contact).on_ground for frog in aloft)
+        jumps += len(aloft)
+    assert jumps > 200
+
+
+def test_a_spider_that_loses_its_way_half_way_up_lets_itself_down(scene):
+    sim = scene()
+    sim.fill((2, 0, -3), (6, 11, 3), "stone")
+    spider, harm = sim.spawn("spider", at=(0, 0, 0)), accidents(sim)
+    sim.walk_to(spider, (4, 12, 0))
+    sim.until(lambda: sim.at(spider)[1] > 8, 200)
+    sim.stop(spider)
+    sim.step(10)
+    sim.walk_to(spider, (-8, 0, 0))
+    sim.until(lambda: sim.route(spider).status == "arrived", 300)
+    assert harm() == []
+
+
+def test_a_spider_climbs_beside_a_window_and_not_into_it(scene):
+    sim = scene()
+    sim.fill((2, 0, -5), (6, 3, 5), "oak_planks")
+    sim.fill((2, 1, -1), (2, 1, 1), "glass_pane")
+    spider = sim.spawn("spider", at=(-1, 0, 0.5))
+    sim.walk_to(spider, (4, 4, 0.5))
+    sim.until(lambda: sim.route(spider).status != "moving", 200)
+    assert (sim.route(spider).status, sim.at(spider)[1]) == ("arrived", 4)
+
+
+def test_a_slime_does_not_go_up_the_vines_that_it_hops_against(scene):
+    sim = scene(NIGHT + DUMMY)
+    sim.fill((2, 0, -24), (2, 8, 23), "glass")
+    sim.fill((1, 0, -24), (1, 8, 23), "vine[east=true]")
+    slime = sim.spawn("slime", at=(0.5, 0, 0.5))
+    for _ in range(200):
+        sim.set(slime, "Velocity", x=0.2)
+        sim.step()
+        assert sim.at(slime)[1] < 2
+
+
+@pytest.mark.parametrize("z", [0.5, 0.8, 1.27])
+def test_a_chick_that_asks_its_way_again_and_again_gets_out_of_a_pond(scene, z):
+    sim = scene(
+        '[mobs.hen]\nextends = "chicken"\ngoals = [{ do = "follow", interval = 1, halts_at = 1 }, { do = "float" }]'
+    )
+    sim.fill((0, -2, 1), (5, -1, 6), "water")
+    chick, player = sim.spawn("hen", at=(0.3, -0.2, 1 + z % 1), baby=True), sim.spawn("player", at=(-7, 0, -3))
+    for tick in range(120):
+        sim.teleport(player, (-7, 0, -3 - tick % 40 / 8))
+        sim.step()
+    assert sim.at(chick)[1] == 0
+
+
+def test_a_slow_mob_gets_going_on_ice(scene):
+    sim = scene()
+    sim.fill((-8, -1, -8), (8, -1, 8), "ice")
+    axolotl = sim.spawn("axolotl", at=(0.5, 0, 0.5))
+    sim.walk_to(axolotl, (3.5, 0, 3.5), speed=0.6)
+    sim.until(lambda: sim.route(axolotl).status == "arrived", 600)
+
+
+def test_a_route_keeps_the_whole_body_out_of_a_web(meadow):
+    meadow.set_block((0, 0, 0), "cobweb")
+    walker = meadow.spawn("walker", at=(-3.5, 0, -2.9))
+    meadow.walk_to(walker, (3.5, 0, 2.1))
+    while meadow.route(walker).status == "moving":
+        meadow.step()
+        assert not meadow.world.get(walker, Contact).sticky_across
+    assert meadow.route(walker).status == "arrived"
+
+
+def test_one_in_a_web_struggles_out_in_five_seconds(meadow):
+    meadow.set_block((0, 0, 0), "cobweb")
+    walker = meadow.spawn("walker", at=(0.5, 0, 0.5))
+    meadow.walk_to(walker, (3.5, 0, 0.5))
+    assert meadow.until(lambda: meadow.at(walker)[0] > 1.3, 300) < 40
+
+
+@pytest.mark.parametrize("block", ["rail", "cobweb"])
+def test_nobody_is_shoved_onto_a_rail_or_into_a_web(meadow, block):
+    meadow.fill((1, 0, -5), (1, 0, 5), block)
+    crowd = [meadow.spawn("walker", at=(0.6 - number / 20, 0, 0.5)) for number in range(8)]
+    meadow.step(60)
+    assert 0.55 < max(meadow.at(walker)[0] for walker in crowd) <= 0.7
+
+
+def test_a_weak_swimmer_plans_no_way_into_a_stream(scene):
+    sim = scene()
+    sim.fill((0, -2, -4), (8, -1, 4), "water")
+    for level in range(7):
+        sim.set_block((level - 7, -1, 0), f"water[level={level}]")
+    nautilus, dolphin = sim.spawn("nautilus", at=(4.5, -1, 0.5)), sim.spawn("dolphin", at=(4.5, -1, 2.5))
+    sim.walk_to(nautilus, (-0.5, -1, 0.5)), sim.walk_to(dolphin, (0.5, -1, 0.5))
+    sim.step(2)
+    assert [sim.route(swimmer).status for swimmer in (nautilus, dolphin)] == ["no_route", "moving"]
+
+
+def test_a_wide_mob_walks_off_the_magma_that_it_overhangs(scene):
+    sim = scene()
+    sim.fill((-3, -1, -1), (-1, -1, 1), "magma_block")
+    assert sim.find_path("big_slime", (0.5, 0, 0.5), (6.5, 0, 0.5)).reached
+
+
+def test_a_strider_that_has_found_lava_stays_on_it(scene):
+    sim = scene()
+    sim.fill((-2, -1, -2), (2, -1, 2), "lava")
+    strider = sim.spawn("strider", at=(6.5, 0, 0.5))
+    sim.until(lambda: sim.holds(strider, "floor == 'lava' and not moving"), 400)
+    places = set()
+    for _ in range(200):
+        sim.step(10)
+        assert max(abs(sim.at(strider)[0] - 0.5), abs(sim.at(strider)[2] - 0.5)) < 2.5
+        places.add((sim.at(strider)[0] // 1, sim.at(strider)[2] // 1))
+    assert len(places) > 5
+
+
+def test_a_rider_whose_mount_is_struck_dead_on_a_brink_lands_on_the_ground(scene):
+    sim = scene(NIGHT)
+    sim.fill((-8, -7, -8), (-1, -1, 8), "air")
+    spider, harm = sim.spawn("spider", at=(-0.4, 0, 0.5), passengers=["skeleton"]), accidents(sim)
+    [skeleton] = sim.passengers(spider)
+    sim.step()
+    sim.hurt(spider, 100)
+    sim.set(spider, "Velocity", y=0.8)
+    sim.step(30)
+    assert sim.at(skeleton)[1] == 0 and [cause for entity, cause in harm() if entity == skeleton] == []
+
+
+@pytest.mark.parametrize("z", [0.1, 0.15, 0.3])
+def test_a_door_that_swings_onto_a_mob_pushes_it_into_the_doorway(meadow, z):
+    meadow.fill((0, 0, -3), (0, 2, 3), "stone")
+    meadow.fill((0, 0, 0), (0, 1, 0), "oak_door[facing=east]")
+    walker, player = meadow.spawn("walker", at=(0.76, 0, z + 0.2)), meadow.spawn("player", at=(-1.5, 0, 0.5))
+    meadow.fill((0, 0, -1), (0, 1, -1), "oak_door[facing=east]")
+    meadow.teleport(walker, (0.76, 0, z))
+    meadow.step(2)
+    meadow.use_block(player, (0, 0, 0))
+    meadow.step(3)
+    assert not meadow.world.get(walker, Contact).buried
+    assert meadow.at(walker)[2] == pytest.approx(3 / 16 + 0.3)
