@@ -126,8 +126,9 @@ class Auditor:
             excuse_the_rammed(self._mobs, self._vehicles, trails)
         stops: Any = world.queue(BehaviourStopped).waiting
         hurts: Any = world.queue(Hurt).waiting
+        last_id = int(trails["id"].max()) if len(world.queue(Died).waiting) else NOBODY
         count = after_tick(self._mobs, self._rows, trails, stops, self._found)
-        self._excuse_orphans()
+        self._excuse_orphans(last_id)
         if len(hurts):
             doubtful = np.zeros(len(hurts), np.int32)
             for hurt in hurts[doubtful[: sift_wounds(self._mobs, hurts, self._ordered, trails, doubtful)]]:
@@ -143,15 +144,15 @@ class Auditor:
         if len(changes := world.queue(BlockChanged).waiting):
             self._look_at_doors(changes)
 
-    def _excuse_orphans(self) -> None:
+    def _excuse_orphans(self, last_id: int) -> None:
         """What a death leaves behind, as a slime does, is not to blame for where that happened."""
         self._deaths = [death for death in self._deaths if self._tick - death[0] <= ORPHAN_TICKS]
-        for _, place, last_id in self._deaths:
-            self._excuse(place - ARMS_LENGTH, place + ARMS_LENGTH, last_id)
         for entity in self.world.queue(Died).waiting["entity"].tolist():
             if self.world.has(entity, Position):
                 place = np.array(self.world.storage.column(Position)[self.world.row(entity)].tolist())
-                self._deaths.append((self._tick, place, int(self._trails.records["id"].max())))
+                self._deaths.append((self._tick, place, last_id))
+        for _, place, after in self._deaths:
+            self._excuse(place - ARMS_LENGTH, place + ARMS_LENGTH, after)
 
     def _look_at_doors(self, changes: Any) -> None:
         blocks = np.asarray(self.sim.terrain.palette.blocks)

@@ -44,13 +44,12 @@ def _is_on_a_node(mob: AuditedMob) -> bool:
 @cold_kernel
 def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
     """Search from its anchor to where it is, and return its next anchor."""
-    search, (x, _, z) = mob.search, cell_of(mob.feet)
-    if mob.terrain.reshaped_at(x, z, True) > trail.anchor_revision:
+    search, start = mob.search, Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)
+    if _reshaped_between(mob, start, True) > trail.anchor_revision:
         return mob.feet  # The way that it came by may be gone.
-    has_doors = mob.terrain.reshaped_at(x, z) > trail.anchor_revision  # Another may have held one open.
+    has_doors = _reshaped_between(mob, start, False) > trail.anchor_revision  # Another may have held one open.
     if has_doors and mob.navigator.mode >= Mode.BETA:
         return mob.feet
-    start = Vec(trail.anchor_x, trail.anchor_y, trail.anchor_z)
     # One that has grown on the way may have come by a way for either body.
     width, height = min(mob.box.width, trail.anchor_width), min(mob.box.height, trail.anchor_height)
     has_grown = width < mob.box.width and is_free(mob.terrain, body_box(start, mob.box.width, mob.box.height))
@@ -65,6 +64,13 @@ def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
         trail.left_x, trail.left_y, trail.left_z = start
         raise_alarm(trail, Alarm.ESCAPED.value)
     return mob.feet
+
+
+@kernel
+def _reshaped_between(mob: AuditedMob, start: Vec, but_doors: bool) -> int:
+    """The revision of the latest edit near either end of its way."""
+    first, last, terrain = cell_of(start), cell_of(mob.feet), mob.terrain
+    return max(terrain.reshaped_at(first.x, first.z, but_doors), terrain.reshaped_at(last.x, last.z, but_doors))
 
 
 @kernel

@@ -14,6 +14,7 @@ from ..items import pickup
 from ..physics import loads
 from ..physics.collision import is_free
 from ..physics.currents import flow_at
+from ..physics.fitting.room import touches_harm
 from ..physics.surroundings import ground_of
 from ..rules import Cause, Item
 from ..sensing import allies, targeting
@@ -140,7 +141,9 @@ class Body(Taker):
         floor = terrain.block_at(cell.x, cell.y - 1, cell.z)
         if not (terrain.has_cell(*cell) and floor.cube and floor.plain and floor.path == PathType.OPEN):
             return False
-        return terrain.block_at(*cell).plain and self.fits_at(foot_of(cell), width, height)
+        body = body_box(foot_of(cell), width or self.box.width, height or self.box.height)
+        is_unharmed = terrain.block_at(*cell).plain and not (terrain.palette.harms and touches_harm(terrain, body))
+        return is_unharmed and self.fits_at(foot_of(cell), width, height)
 
     @kernel
     def world_has(self, blocks: int) -> bool:

@@ -119,5 +119,7 @@ def _where_it_may_be(other: BaseMob, box: Box, ticks: int) -> Box:
         MOST_STRAYING / 2 / max(length(velocity.x, 0.0, velocity.z), 1e-6),
     )
     fall = 0.0 if other.contact.on_ground else velocity.y * ahead
+    if not (flies or other.contact.on_ground):
+        box = swept(box, 0.0, -min(other.attributes.gravity * ticks**2 / 2, MOST_STRAYING / 2), 0.0)
     box = swept(box, 0.0, min(SPRING * (ticks + 1), JUMP) * (moves and not flies), 0.0)
     return grown(swept(box, velocity.x * ahead, fall, velocity.z * ahead), wander, wander * flies, wander)

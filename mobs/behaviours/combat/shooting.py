@@ -35,6 +35,7 @@ HOLDS_FIRE_FOR = memory("holds_fire_for", Holds.ENTITY)
 HOLD_TICKS = 3  # before it tries again
 TRIES, STRIDE = 6, 1.2  # places that it considers to get a clear line, each this many blocks further off
 POINT_BLANK, STANDOFF = 2.5, 0.75  # the nearest that it goes for a clear line: in blocks, and as a share of its range
+WELL_WITHIN = 0.9  # of its range; at the very edge, each step of its target would have it set out again
 RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear line
 
 
@@ -85,7 +86,8 @@ class Shoot(Pursues):
         if mob.recall(UNREACHABLE_TARGET) == target.id:
             mob.forget(UNREACHABLE_TARGET)
         if not (self.strafes or steps_aside):
-            mob.stop_walking()
+            if mob.distance_to(target.feet) < WELL_WITHIN * self.range:
+                mob.stop_walking()
         elif shifts and not steps_aside:
             state.is_reversed ^= mob.chance(0.3)
             _strafe(mob, target, -1 if state.is_reversed else 1, self.range / 2, self.speed)

@@ -114,12 +114,18 @@ class Hop:
             onward = Vec(mob.velocity.x + x, mob.velocity.y, mob.velocity.z + z)
             if not target.alive or mob.lands_safely(onward):  # Only a target can draw it off the line that it checked.
                 mob.launch(onward)
-        elif not mob.lands_safely(Vec(x, mob.attributes.jump_strength, z), mob.thrust(self.speed, True) * self.walks):
+        elif not _may_hop(mob, Vec(x, mob.attributes.jump_strength, z), mob.thrust(self.speed, True) * self.walks):
             state.turns_at, state.hops_in = 0, HESITATION
         else:
             mob.launch(Vec(x, mob.attributes.jump_strength, z))
             state.hops_in = mob.draw(self.rest) // (3 if target.alive else 1)
         return RUNNING
+
+
+@kernel
+def _may_hop(mob: Mob, velocity: Vec, thrust: float) -> bool:
+    """One who pushes toward a target in the air may have to stop that, and must not then come down short in harm."""
+    return mob.lands_safely(velocity, thrust) and (not (thrust and mob.target.alive) or mob.lands_safely(velocity))
 
 
 @behaviour(flags=["move", "jump"], cooldown=100, reads=[ATTACK_TARGET], known_as="LongJumpToRandomPos, LongJump")

@@ -34,11 +34,11 @@ def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
         if mob.controls.driven:
             mob.route.cruise = 0.0
             continue
-        was_walking = mob.controls.forward != 0
         release_keys(mob)
         if mob.walking and mob.health.points > 0 and not mob.contact.carried:
             _follow(mob)
-        elif was_walking:
+        if mob.route.next >= mob.route.count and mob.route.cruise:
+            mob.route.cruise = 0.0
             pull_up(mob)
         if mob.navigator.doors:
             leave_doors(mob)
@@ -173,8 +173,11 @@ def _watch_progress(mob: Commuter, end: Vec) -> None:
 
 @kernel
 def _blocks_have_changed(mob: Commuter) -> bool:
-    """Whether anything was reshaped near the rest of its route since it was planned. It looks now and then."""
-    if (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS:
+    """Whether anything was reshaped near the rest of its route since it was planned. It looks now and then.
+
+    It also looks in every tick before a drop, since another may be digging away the place where it would land.
+    """
+    if (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS and mob.waypoints.points[mob.route.next].move != Move.DROP:
         return False
     terrain, revision = mob.terrain, mob.waypoints.revision
     for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):

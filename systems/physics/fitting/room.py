@@ -35,7 +35,7 @@ def find_room(terrain: Terrain, here: Vec, old: Size, new: Size, reach: float, l
     """
     best, now, (width, height) = here, body_box(here, old[0], old[1]), new
     wanted, reach = body_box(here, width, height), min(reach, FURTHEST)
-    if not lands and is_free(terrain, wanted) and not _touches_harm(terrain, wanted):
+    if not lands and is_free(terrain, wanted) and not touches_harm(terrain, wanted):
         return True, here
     stands = lands or _floor_of(terrain, now) >= here.y - EPSILON
     west, east, north, south = _edges_round(terrain, wanted, reach, _QUARTERS * lands)
@@ -56,7 +56,7 @@ def find_room(terrain: Terrain, here: Vec, old: Size, new: Size, reach: float, l
             place, lift = Vec(place.x, y, place.z), max(y - here.y, 0.0)
             box, way = body_box(place, width, height), Box(now.x0, now.y0 + lift, now.z0, now.x1, now.y1 + lift, now.z1)
             if is_free(terrain, box) and is_free(terrain, swept(way, x, 0.0, z)):
-                cost = length(x, 2 * (y - here.y), z) + _HARM * _touches_harm(terrain, box)
+                cost = length(x, 2 * (y - here.y), z) + _HARM * touches_harm(terrain, box)
                 if cost < least:
                     best, least = place, cost
     return least < math.inf, best
@@ -135,7 +135,7 @@ def _floor_of(terrain: Terrain, box: Box) -> float:
 
 
 @kernel
-def _touches_harm(terrain: Terrain, box: Box) -> bool:
+def touches_harm(terrain: Terrain, box: Box) -> bool:
     """Whether a box is in, or on, a block that hurts."""
     first, last = cells_of(swept(box, 0.0, -0.01, 0.0))
     for x in range(first.x, last.x):

@@ -25,16 +25,15 @@ def test_a_crowd_that_leaps_at_prey_across_a_gorge_stays_out_of_it(scene, kind):
     assert harm() == []
 
 
-@pytest.mark.parametrize("short", [0.1, 0.3, 0.5])
-def test_one_that_is_stopped_at_full_tilt_does_not_coast_over_a_ledge(scene, short):
-    sim = scene("[mobs.runner]\nbody = { width = 0.6, height = 1.8 }\nattributes.speed = 0.35")
-    sim.fill((-24, -1, -24), (23, -1, 23), "ice")
-    sim.fill((0, -7, -24), (5, -1, 0), "air")
-    runner = sim.spawn("runner", at=(-20.5, 0, 0.5))
-    sim.walk_to(runner, (-0.5, 0, 0.5))
-    sim.until(lambda: sim.at(runner)[0] > -3 - short, 600)
+@pytest.mark.parametrize("start", [-8.0, -8.1, -8.2, -8.37])
+def test_one_that_is_stopped_at_full_tilt_does_not_coast_over_a_ledge(scene, start):
+    sim = scene("[mobs.runner]\nbody = { width = 0.6, height = 1.8 }\nattributes.speed = 0.5")
+    sim.fill((0, -7, -24), (5, -1, 23), "air")
+    runner = sim.spawn("runner", at=(start, 0, 0.5))
+    sim.walk_to(runner, (-0.01, 0, 0.5))
+    sim.until(lambda: sim.at(runner)[0] > -0.45, 600)
     sim.stop(runner)
-    sim.step(100)
+    sim.step(40)
     assert sim.at(runner)[1] == 0
 
 
