@@ -99,9 +99,9 @@ def _near_leg(mob: BaseMob, kind: Spawnable, start: Vec, end: Vec, at: Vec, tick
         size = max(kind.burst, kind.gust * (not other.is_immune(FALL))) if bursts else 0.0
         if not other.is_mob or (not size and other.is_immune(PROJECTILE)):
             continue
-        size = max(size, GENEROSITY)
+        size, is_strange = max(size, GENEROSITY), other.kind.species != mob.kind.species
         for number in range(box_count(other)):
-            box = grown(_where_it_may_be(other, nth_box(other, number), tick), size, size, size)
+            box = grown(_where_it_may_be(other, nth_box(other, number), tick, is_strange), size, size, size)
             if hit_box(start, end, box) != MISS and spares(mob, other) and not rides_with(mob, other):
                 if mob.target.alive or not overlap(grown(other.bounds, 0.01, 0.01, 0.01), point_box(at)):
                     return other.row  # With no target, whoever stands at the mark is meant to get it.
@@ -109,17 +109,21 @@ def _near_leg(mob: BaseMob, kind: Spawnable, start: Vec, end: Vec, at: Vec, tick
 
 
 @kernel
-def _where_it_may_be(other: BaseMob, box: Box, ticks: int) -> Box:
-    """The space that one of its boxes may take up within some ticks, whether it goes on, stops or sets out."""
+def _where_it_may_be(other: BaseMob, box: Box, ticks: int, is_strange: bool) -> Box:
+    """The space that one of its boxes may take up within some ticks, whether it goes on, stops or sets out.
+
+    A shooter knows the ways of its own type. One that `is_strange` may also spring at any moment.
+    """
     velocity, moves, flies = other.velocity, other.attributes.speed > 0, other.navigator.mode == Mode.FLY
-    wander = clamp((SPRING if flies else WANDER) * ticks, SPRING, MOST_STRAYING / 2) * moves
+    wander = clamp((SPRING if flies else WANDER) * ticks, SPRING * is_strange, MOST_STRAYING / 2) * moves
+    rise = wander if flies else min(SPRING * (ticks + 1) * moves if is_strange else wander, JUMP)
     # Drag has taken nearly half of its last step from its velocity, if that was on the ground.
     ahead = min(
         ticks * (1.83 if other.contact.on_ground else 1.1),
         MOST_STRAYING / 2 / max(length(velocity.x, 0.0, velocity.z), 1e-6),
     )
-    fall = 0.0 if other.contact.on_ground else velocity.y * ahead
-    if not (flies or other.contact.on_ground):
-        box = swept(box, 0.0, -min(other.attributes.gravity * ticks**2 / 2, MOST_STRAYING / 2), 0.0)
-    box = swept(box, 0.0, min(SPRING * (ticks + 1), JUMP) * (moves and not flies), 0.0)
-    return grown(swept(box, velocity.x * ahead, fall, velocity.z * ahead), wander, wander * flies, wander)
+    drop, climb = wander if flies else min(wander, JUMP), 0.0
+    if not other.contact.on_ground:
+        drop, climb = max(drop, min(other.attributes.gravity * ticks**2 / 2, MOST_STRAYING / 2)), velocity.y * ahead
+    way = grown(swept(box, velocity.x * ahead, climb, velocity.z * ahead), wander, 0.0, wander)
+    return swept(swept(way, 0.0, rise, 0.0), 0.0, -drop, 0.0)

@@ -129,7 +129,8 @@ def _take_shove(body: Body, shove: Shove) -> None:
 @kernel
 def _is_in_a_leap(body: Body) -> bool:
     is_borne = body.contact.water_depth > 0 or body.contact.lava_depth > 0 or body.get(Navigator).mode == Mode.FLY
-    return (body.velocity.y > 0 or not body.contact.on_ground) and not (is_borne or is_under_way(body))
+    is_aloft = body.velocity.y > 0 or (body.velocity.y < 0 and not body.contact.on_ground)
+    return is_aloft and not (is_borne or is_under_way(body))
 
 
 @kernel

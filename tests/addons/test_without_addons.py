@@ -57,8 +57,8 @@ def test_every_addon_is_tried_here():
     assert {path.parent.name for path in ROOT.glob("addons/*/__init__.py")} == set(MOBS)
 
 
-@pytest.mark.sweep
-@pytest.mark.parametrize("gone", ["addons", *(MOBS if os.environ.get("MOBKIT_FUZZ") else ())])
+@pytest.mark.slow
+@pytest.mark.parametrize("gone", ["addons", *MOBS])
 def test_the_other_mobs_run_with_an_addon_deleted_or_with_the_whole_folder(gone, tmp_path):
     left = [name for name in MOBS if gone not in (name, "addons")]
     mobs = [mob for name in MOBS.keys() - left for mob in MOBS[name]]

@@ -1,5 +1,6 @@
 """Starter files, the paddock, the JSON Schema and the reference."""
 
+import functools
 import json
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from mobkit.app.authoring.listing import REFERENCE
 ROOT = Path(__file__).resolve().parents[2]
 
 
+@functools.cache
 def command(*arguments):
     """In a process of its own, where no other test has declared anything."""
     return subprocess.check_output([sys.executable, "-m", "mobkit", *map(str, arguments)], text=True)

@@ -55,6 +55,7 @@ for plugin in sys.argv[2:]:
 """
 
 
+@pytest.mark.slow
 def test_foragers_eat_bushes_and_do_just_the_same_in_plain_python(tmp_path):
     source = (EXAMPLES / "forage.py").read_text()
     (tmp_path / "forage.py").write_text(source.replace("cooldown=20", "cooldown=20, compiled=False"))
@@ -71,6 +72,7 @@ def test_the_page_on_your_own_game_runs(tmp_path):
     assert (code, output[:8]) == (0, "lost 3.0"), errors
 
 
+@pytest.mark.slow
 def test_the_game_can_be_played_with_real_keys(tmp_path):
     screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1000x700x24 -nolisten tcp"]
     player = Path(__file__).with_name("at_the_game.py")

@@ -65,7 +65,7 @@ def trajectory(scenario, seed):
     return np.array(places + places[-1:] * (scenario.ticks - len(places)))
 
 
-@pytest.mark.parametrize("name", [pytest.param(f, marks=[pytest.mark.sweep] * (f not in QUICK)) for f in FILES])
+@pytest.mark.parametrize("name", [pytest.param(f, marks=[pytest.mark.slow] * (f not in QUICK)) for f in FILES])
 def test_any_two_seeds_take_it_half_a_block_apart(name):
     for scenario in lab.load_scenarios(ARENA / f"{name}.toml"):
         ways = [trajectory(scenario, seed) for seed in scenario.seeds if len(scenario.seeds) > 1]

@@ -103,6 +103,7 @@ def test_a_table_from_a_cluster_is_the_same_file(project, address, mobkit):
     assert Path("there.csv").read_text().splitlines()[-1] == "2,5,20,5,0,0,"
 
 
+@pytest.mark.slow
 def test_a_dead_dask_worker_or_process_is_an_error_of_its_own_case_alone(write, address, tmp_path):
     Path("killer.py").write_text(KILLER.format(marks=str(tmp_path)))
     path = write('seeds = 5\ncheck = [{ entity = "scout", always = "alive" }]')

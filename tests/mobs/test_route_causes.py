@@ -222,7 +222,7 @@ def test_a_rider_is_told_what_stops_its_mount(built):
     assert sim.route(boater).why == f"it rides #{boat}, which does not take it there"
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(1, 12))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 12))])
 def test_among_random_blocks_every_failure_names_a_cause_and_a_named_block_is_really_there(built, seed):
     rng = random.Random(seed)
     sim = built(terrain='{ kind = "flat", origin = [-6, -6, -6], size = [12, 16, 12] }')

@@ -24,8 +24,8 @@ from mobkit import (
     memory,
     written,
 )
-from mobkit.components import Difficulty, Rider
-from mobkit.terrain import cell_of, distance, foot_of, is_clear
+from mobkit.components import Difficulty, Mode, Rider
+from mobkit.terrain import cast_ray, cell_of, distance, foot_of, is_clear
 
 from ..common import face_target
 
@@ -35,7 +35,7 @@ HOLDS_FIRE_FOR = memory("holds_fire_for", Holds.ENTITY)
 HOLD_TICKS = 3  # before it tries again
 TRIES, STRIDE = 6, 1.2  # places that it considers to get a clear line, each this many blocks further off
 POINT_BLANK, STANDOFF = 2.5, 0.75  # the nearest that it goes for a clear line: in blocks, and as a share of its range
-WELL_WITHIN = 0.9  # of its range; at the very edge, each step of its target would have it set out again
+LONGEST_LEAD, AIR_DRAG = 40, 0.98  # ticks; what is left of an upward speed after each
 RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear line
 
 
@@ -48,6 +48,7 @@ RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear lin
 class Shoot(Pursues):
     """Closes to within range of its target, and shoots on the arc that will hit where the target stands.
 
+    A target that is in the air is shot at where it will be.
     While someone that it spares is in the line, it remembers `holds_fire_for`, and moves to where the line is clear.
     """
 
@@ -86,13 +87,12 @@ class Shoot(Pursues):
         if mob.recall(UNREACHABLE_TARGET) == target.id:
             mob.forget(UNREACHABLE_TARGET)
         if not (self.strafes or steps_aside):
-            if mob.distance_to(target.feet) < WELL_WITHIN * self.range:
-                mob.stop_walking()
+            mob.stop_walking()
         elif shifts and not steps_aside:
             state.is_reversed ^= mob.chance(0.3)
             _strafe(mob, target, -1 if state.is_reversed else 1, self.range / 2, self.speed)
         if state.shoots_in <= 0:
-            mark = Vec(target.position.x, target.position.y + target.box.height / 2, target.position.z)
+            mark = _mark_on(target, mob.eyes, self.launch_speed)
             inaccuracy = self.inaccuracy + self.aim_step * (Difficulty.NORMAL.value - mob.environment.difficulty)
             if mob.shoot(self.projectile, mark, self.launch_speed, max(inaccuracy, 0.0)):
                 state.shoots_in = self.interval
@@ -104,6 +104,24 @@ class Shoot(Pursues):
                 if not steps_aside:
                     _step_aside(mob, self, mark, other)
         return RUNNING
+
+
+@kernel
+def _mark_on(target: Mob, start: Vec, speed: float) -> Vec:
+    """Its middle. One that has jumped or been thrown cannot dodge, so that is where the shot will find it."""
+    (x, y, z), contact = target.feet, target.contact
+    across, up, along = target.velocity.x, target.velocity.y, target.velocity.z
+    is_borne = contact.on_ground or contact.carried or contact.climbing or contact.water_depth > 0
+    is_aloft = up != 0 and not is_borne and target.is_mob and target.navigator.mode != Mode.FLY
+    for tick in range(LONGEST_LEAD * is_aloft):
+        if tick * speed >= distance(start, Vec(x, y, z)) - target.box.width:
+            break
+        share = min(cast_ray(target.terrain, Vec(x, y, z), Vec(x + across, y + up, z + along)).fraction, 1.0)
+        x, y, z = x + across * share, y + up * share, z + along * share
+        if share < 1:
+            break
+        across, up, along = across * target.inertia, (up - target.attributes.gravity) * AIR_DRAG, along * target.inertia
+    return Vec(x, y + target.box.height / 2, z)
 
 
 @kernel

@@ -56,7 +56,7 @@ class Shuttle:
 
 
 @behaviour(flags=["move"], compiled=False)
-class Covet:
+class Hanker:
     """Keeps asking for a way to one place."""
 
     x: float = 6.5
@@ -225,10 +225,10 @@ def test_leaving_by_a_gap_is_no_escape(fool):
 
 
 def test_standing_still_is_stuck_only_if_there_is_a_route(fool):
-    lame = fool('{ do = "covet" }', keys="attributes.speed = 0")
+    lame = fool('{ do = "hanker" }', keys="attributes.speed = 0")
     assert kinds(lame, 2000) == ["stuck"]
     assert "6, 0, 0, though a route of 6 blocks exists" in lame.auditor.incidents[0].explanation
-    assert kinds(fool('{ do = "covet" }', *PEN), 900) == []
+    assert kinds(fool('{ do = "hanker" }', *PEN), 900) == []
 
 
 def test_an_order_that_ends_stuck_is_an_incident(fool):
@@ -254,7 +254,7 @@ def test_goals_that_keep_displacing_each_other_are_dithering(fool):
 
 @pytest.mark.parametrize(("other", "expected"), [("hay_block", ["retrying"]), ("stone", [])])
 def test_retrying_needs_another_choice(fool, other, expected):
-    wish = '{ do = "covet", y = 5, priority = 1 }, { do = "go_to_block", blocks = ["hay_block"], priority = 2 }'
+    wish = '{ do = "hanker", y = 5, priority = 1 }, { do = "go_to_block", blocks = ["hay_block"], priority = 2 }'
     sim = fool(wish, (6, 4, 0, 6, 4, 0, "hay_block"), (3, 0, 4, 3, 0, 4, other))
     assert kinds(sim, 900) == expected
     assert all("another hay_block at 3, 1, 4" in incident.explanation for incident in sim.auditor.incidents)
@@ -262,7 +262,7 @@ def test_retrying_needs_another_choice(fool, other, expected):
 
 @pytest.mark.parametrize(("free_at", "expected"), [((4.5, 0, 6.5), ["retrying"]), ((6.5, 5, 1.5), [])])
 def test_coveting_one_prey_is_retrying_if_another_can_be_had(fool, free_at, expected):
-    sim = fool('{ do = "covet", y = 5 }', (6, 4, 0, 6, 4, 1, "glass"))
+    sim = fool('{ do = "hanker", y = 5 }', (6, 4, 0, 6, 4, 1, "glass"))
     sim.remember(sim.fool, "attack_target", sim.spawn("walker", at=(6.5, 5, 0.5)))
     sim.spawn("walker", at=free_at)
     assert kinds(sim, 500) == expected

@@ -23,7 +23,7 @@ def test_a_column_lands_whole_and_in_order(scene, items, name, low, height):
     assert items(sim) == {}
 
 
-@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(n, marks=pytest.mark.sweep) for n in range(6, 100))])
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 100))])
 def test_a_heap_loses_no_block(scene, items, seed):
     """Boxes of sand, and loose blocks on whole coordinates and off them, some thrown, over steps and a pond."""
     sim, random, dropped = scene(terrain=TALL), np.random.default_rng(seed), 0
