@@ -29,7 +29,7 @@ def judge_failing(subject: AuditSubject) -> Finding | None:
     goal, within = Vec(route["x"], route["y"], route["z"]), float(route["within"])
     if route["ordered"] or math.dist(subject.feet, goal) <= within or subject.way_to(goal, within) is not None:
         return None  # With a way there, it is stuck if it is anything.
-    if not (choice := _first_open(subject, _others_like(subject, goal), within)):
+    if not (choice := _first_open(subject, _others_like(subject.leader, goal), within)):
         return None
     aim = subject.trail["aims"][subject.trail["aim"]]
     if not subject.has_had_time(Alarm.FAILING):
@@ -98,8 +98,17 @@ def _other_prey(subject: AuditSubject, target: AuditSubject) -> Choices:
     for entity in subject.around(subject.feet, reach, Route):
         if entity != target.entity and kinds[subject.world.row(entity)] == kinds[target.row]:
             prey = subject.other(entity)
-            if subject.mob.can_attack(prey.mob) and subject.mob.can_see(prey.mob):
+            if subject.mob.can_attack(prey.mob) and subject.mob.can_see(prey.mob) and _is_wanted(subject, prey):
                 yield str(prey), prey.feet
+
+
+def _is_wanted(subject: AuditSubject, prey: AuditSubject) -> bool:
+    """False if each target goal that names its type has a condition that it fails."""
+    goals = [goal for goal in subject.definition.table.model_dump()["targets"] if goal["do"] == "nearest"]
+    wheres = [
+        goal.get("where") for goal in goals if {*np.atleast_1d(goal.get("of", ()))} & {*prey.definition.answers_to}
+    ]
+    return not wheres or any(not where or subject.sim.holds(prey.entity, where) for where in wheres)
 
 
 def _other_stacks(subject: AuditSubject, wanted: int) -> Choices:

@@ -42,8 +42,8 @@ def _judge_escape(subject: AuditSubject) -> Finding:
 def _judge_stuck(subject: AuditSubject) -> Finding | None:
     route, trail = subject.read(Route), subject.trail
     goal, within = goal_of(subject.mob), float(route["within"])
-    if subject.sim.tick - trail["beaten_at"] < REST_TICKS:
-        return None  # Blows are knocking it back.
+    if subject.sim.tick - max(trail["beaten_at"], trail["struck_at"]) < REST_TICKS:
+        return None  # Blows are knocking it back, or it is where it can land them.
     if _has_joined_crowd(subject, goal, within) or _is_in_a_moving_queue(subject, goal):
         return None
     length = subject.way_to(goal, within)

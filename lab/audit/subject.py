@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...app import Simulation
 from ...app.reach.doors import breaks_doors_when, without_doors
-from ...components import Ending, Goals, Kind, Position, Waypoints
+from ...components import Ending, Goals, Kind, Position, Rider, Waypoints
 from ...ecs import World
 from ...mobs import Library
 from ...mobs.explain.explanation import running_behaviours
@@ -65,6 +65,12 @@ class AuditSubject:
         """Whether it is a player with no mind and no order, which does nothing for itself."""
         mind = self.type.mind
         return self.mob.is_player and not (mind.goals or mind.tasks or self.is_under_orders)
+
+    @property
+    def leader(self) -> "AuditSubject":
+        """Whose route it walks: its rider's, or its own."""
+        rider = int(self.mob.contact.rider)
+        return self.other(rider) if self.is_a_mob(rider) and self.world.get(rider, Rider).leads else self
 
     def minds(self, door: Vec) -> bool:
         """Whether the door at a place is one that it means to shut."""

@@ -145,7 +145,7 @@ def _calm_down(mob: AuditedMob, trail: MobTrail) -> None:
     is_borne = contact.on_ground or contact.carried or contact.water_depth > 0 or mob.navigator.mode == Mode.FLY
     breathes = contact.water_depth > 0 if has_gills else contact.eye_fluid != WATER or mob.is_immune(DROWN)
     is_harmed = trail.touched_harm_at == mob.clock.tick and mob.clock.tick - mob.last_hurt.tick <= CALM_TICKS
-    if is_harmed or (contact.buried and not mob.box.ghost):
+    if is_harmed or contact.sticky_across or (contact.buried and not mob.box.ghost):
         trail.calm = 0
     elif is_borne and breathes:
         trail.calm += 1

@@ -34,6 +34,7 @@ def store_route(mob: NavAgent) -> None:
             point.tight, kept = node.tight or (node.parent != NO_NODE and nodes[node.parent].tight), index
         index = node.parent
     route.unfinished = index != NO_NODE
+    route.lane *= path.points[1].move != Move.JUMP  # Its old lane could lead it to jump wide of the step.
 
 
 @kernel

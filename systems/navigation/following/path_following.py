@@ -65,7 +65,7 @@ def _follow(mob: Commuter) -> None:
         open_doors(mob, start, end)
     slack = 0.0 if point.tight or route.next == route.count - 1 else SLACK
     steer(mob, start, end, point, slack, _lane(mob, end), mob.shove)
-    _watch_progress(mob, end)
+    _watch_progress(mob, start, end)
 
 
 @kernel
@@ -149,9 +149,10 @@ def _search_again(mob: Commuter, if_broken: bool = False) -> None:
 
 
 @kernel
-def _watch_progress(mob: Commuter, end: Vec) -> None:
+def _watch_progress(mob: Commuter, start: Vec, end: Vec) -> None:
     """Progress is ground gained on the next waypoint. Hopping or circling on the spot is none."""
-    route, gap = mob.route, distance(mob.feet, end)
+    route, (x, y, z) = mob.route, mob.feet
+    gap = distance(Vec(x, min(y, max(start.y, end.y)) if mob.contact.on_ground else y, z), end)  # A bump is no setback.
     gains = gap < route.gap - LEAST_GAIN
     is_excused = mob.is_in_traffic and bear_with_others(mob, gains)
     if gains:
