@@ -10,7 +10,7 @@ from ...terrain import MAX_COORDINATE, Vec, cell_of, foot_of, is_clear
 from ...terrain.geometry import FACE_X, FACE_Y, FACE_Z
 from ..combat.melee import in_reach
 from ..navigation.reaching.limits import SHORT_NODES, last_reshaping_within, rest_after, search_range, usual_nodes
-from ..navigation.reaching.turns import FEW, LongSearch
+from ..navigation.reaching.turns import FEW, HORDE, LongSearch
 from ..navigation.reaching.ways import DETOUR, MAX_OFFERS, NO_OFFER, Effort, WayView, find_best_way, offered_at
 from ..sensing.touch import gap_to, shows_to
 from .memories import Holds, memory
@@ -212,11 +212,15 @@ def _choose(mob: WayFinder, reach: float, effort: int) -> bool:
         slot = index if path.failures[index].tick < path.failures[slot].tick else slot
     failure = path.failures[slot]
     was_hurried = failure.question == question and failure.hurried
-    has_turn = path.has_turn and was_hurried
+    is_in_a_horde = effort == Effort.USUAL and mob.grid.headcounts[mob.kind.species] > HORDE
+    has_turn = path.has_turn and (was_hurried or is_in_a_horde)
     if failure.question == question and not has_turn and _is_believed(mob, failure):
         ways.hurries = was_hurried
         if was_hurried:
             mob.emit(LongSearch).asker = mob.id
+        return False
+    if is_in_a_horde and not has_turn:
+        ways.hurries, mob.emit(LongSearch).asker = True, mob.id
         return False
     ways.hurries = not has_turn and mob.grid.headcounts[mob.kind.species] > FEW
     find_best_way(mob)

@@ -5,7 +5,8 @@ from ....ecs import NOBODY, Column, Phase, Requests, Resource, request, system
 from ...api.base_mob import BaseMob
 
 FEW = 8  # mobs of one type, who need no turns
-NODES_PER_TICK, NODES_PER_MOB = 2000, 3
+HORDE = 256  # and so many that each needs one even to think again in a chase
+NODES_PER_TICK, NODES_PER_MOB = 2000, 0.25
 EXPECTED_NODES = 4000
 
 
