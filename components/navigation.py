@@ -182,6 +182,7 @@ class Waypoints:
     far_goal: int = 0  # a packed cell that is worth a long search, or 0
     lost_goal: int = 0  # and one that even a deep one has missed,
     lost_revision: int = 0  # in this revision of the terrain
+    deep_from: int = 0  # the tick before which it makes no other deep search
     goes_deep: bool = False  # a long search is not enough for `far_goal`
     has_turn: bool = False  # at a long search for its next choice
     gave_up_early: bool = False  # its latest search was a short one, and a long one might do better

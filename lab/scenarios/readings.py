@@ -98,8 +98,8 @@ def _leg_enters(a: NDArray[Any], b: NDArray[Any], low: NDArray[Any], high: NDArr
 
 
 def _box(scope: ScenarioScope, start: Any, end: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-    corners = [checked_cell(scope.bounds, corner) for corner in (start, start if end is None else end)]
-    return np.min(corners, axis=0), np.max(corners, axis=0) + 1
+    corners = np.array([checked_cell(scope.bounds, corner) for corner in (start, start if end is None else end)])
+    return corners.min(axis=0), corners.max(axis=0) + 1
 
 
 FUNCTIONS: dict[str, Callable[..., Reading]] = {

@@ -8,6 +8,7 @@ from .moves import leg_penalty
 from .nav_agent import NavAgent
 from .nav_profile import can_borrow_route
 from .path_budget import NEW_GOAL, WORTH_SHARING, grant_searches, guide_slot
+from .reaching.effort import is_worth_a_long_search, judge_effort
 from .reaching.limits import DEEP_NODES, ORDER_NODES, last_reshaping_within, rest_after, thorough_nodes, usual_nodes
 from .reaching.pockets import search_or_refute
 from .safety.dangers import FRESH_TICKS, keep_back, lets_danger_in, list_dangers
@@ -20,7 +21,7 @@ WHIM_NODES = 16  # and three more for each block to go
 RETRY_TICKS = 20  # a search stands for this long,
 RETRY_TICKS_UNCHANGED = 200  # or this long if the mob is still there and no block near has changed
 MOVE_TICKS = 12  # without gaining ground, after which a move is not worth finishing
-SAME_START, SAME_GOAL, SAME_FAR_GOAL = 2.0, 1.5, 3.0  # blocks
+SAME_START, SAME_GOAL = 2.0, 1.5  # blocks
 
 
 @system(Phase.NAVIGATE, after=grant_searches, threads=True)
@@ -81,7 +82,7 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
     route, search, reach = mob.route, mob.search, mob.search_range
     is_beta = mob.navigator.mode == Mode.BETA
     limit = usual_nodes(reach)
-    if _is_worth_a_long_search(mob, goal):
+    if is_worth_a_long_search(mob, goal):
         limit = DEEP_NODES if mob.waypoints.goes_deep else thorough_nodes(reach)
     limit = min(ORDER_NODES if route.ordered or is_beta else limit, most)
     if route.whim:
@@ -100,29 +101,9 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
 
 
 @kernel
-def _is_worth_a_long_search(mob: NavAgent, goal: Vec) -> bool:
-    """It is if the mob keeps to a goal that a short search missed, or if the way there is known to be long."""
-    path, slack = mob.waypoints, NEW_GOAL if mob.route.ending == Ending.REACHED else SAME_FAR_GOAL
-    return _is_near(mob, goal, path.far_goal, slack) and not _is_lost(mob, goal)
-
-
-@kernel
-def _is_lost(mob: NavAgent, goal: Vec) -> bool:
-    """Whether a deep search has missed a goal, and no block near has been reshaped since."""
-    path = mob.waypoints
-    is_same = _is_near(mob, goal, path.lost_goal, SAME_FAR_GOAL)
-    return is_same and last_reshaping_within(mob, mob.search_range) <= path.lost_revision
-
-
-@kernel
-def _is_near(mob: NavAgent, goal: Vec, cell: int, slack: float) -> bool:
-    return cell != 0 and distance(goal, mob.place_from(cell)[1]) <= slack
-
-
-@kernel
 def _search(mob: NavAgent) -> None:
     route, path, search = mob.route, mob.waypoints, mob.search
-    was_long = _is_worth_a_long_search(mob, mob.goal)
+    was_long = is_worth_a_long_search(mob, mob.goal)
     search_between(mob, mob.feet, mob.goal, ORDER_NODES)
     if search.dangers.deterrent and search.ending != Ending.REACHED:
         keep_back(mob)
@@ -133,21 +114,8 @@ def _search(mob: NavAgent) -> None:
     path.within, path.rest, path.gave_up_early = route.within, rest_after(nodes), False
     if not (route.whim or route.ordered) and search.open_set.count >= usual_nodes(mob.search_range):
         if distance(mob.feet, mob.goal) <= mob.search_range:
-            _judge_effort(mob, was_long)
+            judge_effort(mob, was_long)
     store_route(mob)
-
-
-@kernel
-def _judge_effort(mob: NavAgent, was_long: bool) -> None:
-    """After a search that was not short. If it ran out of nodes, the next is a long one, and the last a deep one."""
-    path, ending = mob.waypoints, mob.search.ending
-    path.far_goal = int(mob.value_of(mob.goal))
-    if not was_long:
-        path.goes_deep, path.gave_up_early = False, ending == Ending.OUT_OF_NODES and not _is_lost(mob, mob.goal)
-    elif path.goes_deep and ending != Ending.REACHED:
-        path.goes_deep, path.lost_goal, path.lost_revision = False, path.far_goal, mob.terrain.revision
-    elif ending == Ending.OUT_OF_NODES:
-        path.goes_deep = path.gave_up_early = not _is_near(mob, mob.goal, path.lost_goal, 2 * NEW_GOAL)
 
 
 @cold_kernel
@@ -235,7 +203,7 @@ def _joins_guide(mob: NavAgent) -> bool:
     path.found_at, path.within, path.rest = guide.waypoints.found_at, guide.waypoints.within, guide.waypoints.rest
     path.far_goal, path.gave_up_early = guide.waypoints.far_goal, guide.waypoints.gave_up_early
     path.goes_deep, path.lost_goal = guide.waypoints.goes_deep, guide.waypoints.lost_goal
-    path.lost_revision = guide.waypoints.lost_revision
+    path.lost_revision, path.deep_from = guide.waypoints.lost_revision, guide.waypoints.deep_from
     route.detour = guide.route.detour
     return True
 

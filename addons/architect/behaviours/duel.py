@@ -79,7 +79,7 @@ class Duel(Pursues):
             return _close_in(mob, task, target, self.speed)
         return RUNNING
 
-    def stop(self, mob: StrafeView, task: Task, interrupted: bool) -> None:
+    def stop(self, mob: Mob, task: Task, interrupted: bool) -> None:
         mob.stop_walking()
         mob.forget(CIRCLING)
 

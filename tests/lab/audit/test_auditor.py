@@ -268,6 +268,20 @@ def test_coveting_one_prey_is_retrying_if_another_can_be_had(fool, free_at, expe
     assert kinds(sim, 500) == expected
 
 
+def test_a_gate_that_has_only_just_opened_is_no_reproach(fool):
+    sim = fool('{ do = "hanker" }', *PEN)
+    sim.step(398)
+    sim.set_block((2, 0, 0), "air")
+    assert kinds(sim, 400) == [] and sim.at(sim.fool)[0] > 6
+
+
+def test_the_young_of_a_slime_that_was_put_in_lava_are_not_to_blame(fool):
+    sim = fool("", (2, -2, -4, 12, -1, 4, "lava"), at=(-9.5, 0, 0.5))
+    hurts = sim.heard(Hurt)
+    sim.spawn("big_slime", at=(7.5, -1.5, 0.5))
+    assert kinds(sim, 300) == [] and len({hurt.entity for hurt in hurts}) > 4
+
+
 def test_a_rider_has_the_excuse_of_its_mount(fool):
     sim = fool("", PIT, at=(1.9, 0, 0.5))
     sim.mount(rider := sim.spawn("walker", at=(0, 0, 0)), sim.fool)

@@ -326,3 +326,34 @@ def test_what_is_remembered_of_failures_is_saved(scene, tmp_path):
         one.step(150)
     assert sim.state_hash() == copy.state_hash()
     assert sum(sim.holds(villager, "home") for villager in sim.all("villager")) == 1
+
+
+# Effort
+
+
+def test_a_follower_finds_a_way_that_is_too_much_for_a_long_search(scene):
+    sim = scene('[mobs.lamb]\nextends = "sheep"\ngoals = [{ do = "follow", interval = 1, halts_at = 1 }]')
+    for floor in range(4):  # The only way up is at the far end of each floor.
+        sim.fill((-8, 3 * floor + 2, -8), (8, 3 * floor + 2, 8), "stone")
+        side = 1 - 2 * (floor % 2)
+        sim.fill((5 * side, 3 * floor + 2, 8 * side), (7 * side, 3 * floor + 2, 8 * side), "air")
+        for step in range(2):
+            sim.fill(((6 + step) * side, 3 * floor, 8 * side), ((6 + step) * side, 3 * floor + step, 8 * side), "stone")
+    lamb, _ = sim.spawn("lamb", at=(0.5, 0, 0.5)), sim.spawn("player", at=(0.5, 12, 0.5))
+    sim.set(lamb, "Navigator", range=17)
+    sim.until(lambda: sim.route(lamb).status == "moving" and len(sim.route(lamb).nodes) > 10, 200)
+    assert sim.world.get(lamb, Route).searched > 4 * 17**2
+
+
+def test_a_pen_of_panes_is_searched_deep_only_once(scene):
+    sim = scene()
+    hollow(sim, (-5, 0, -5), (5, 2, 5), "glass_pane")
+    sim.fill((-4, 2, -4), (4, 2, 4), "air")
+    sheep = sim.spawn("sheep", at=(0.3, 0, 0.4))
+    player, costs = sim.spawn("player", at=(8, 0, 0), equipment={"main_hand": "wheat"}), []
+    for tick in range(1500):
+        sim.teleport(player, (8 * math.cos(tick / 80), 0, 8 * math.sin(tick / 80)))
+        before = nodes_searched(sim)
+        sim.step()
+        costs.append(nodes_searched(sim) - before)
+    assert sum(cost > 2100 for cost in costs) == 1 and max(map(abs, sim.at(sheep))) < 5.5
