@@ -61,7 +61,8 @@ class NavProfile(Struct):
     floats: bool
     ladders: bool
     doors: bool
-    breaks_doors: bool  # `doors` is only make-believe, and so does not cover gates
+    breaks_doors: bool  # `doors` is only make-believe
+    leaves_gates: bool  # `doors` does not cover gates
     swims_upstream: bool
     trusts_trapdoors: bool
     penalties: Array[np.float64]
@@ -87,7 +88,7 @@ class NavProfile(Struct):
         self.mode, self.ladders, self.doors = navigator.mode, navigator.ladders, navigator.doors
         self.floats = navigator.floats or navigator.mode == Mode.AMPHIBIOUS or navigator.mode == Mode.BETA
         self.swims_upstream = navigator.full_throttle or attributes.speed > 0.8
-        self.trusts_trapdoors = navigator.trusts_trapdoors
+        self.trusts_trapdoors, self.leaves_gates = navigator.trusts_trapdoors, False
         for kind in range(PATH_TYPES):
             self.penalties[kind] = 0.0 if navigator.mode == Mode.BETA else navigator.penalties[kind]
         if navigator.mode == Mode.BETA:

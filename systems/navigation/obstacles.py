@@ -39,7 +39,7 @@ def list_spans(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec, rise
                 block = terrain.block_at(x, y, z)
                 if block.air:
                     continue
-                if block.opens and profile.doors and (block.door or not profile.breaks_doors):
+                if block.opens and profile.doors and (block.door or not profile.leaves_gates):
                     _add_door(profile, terrain, start, end, block, x, y, z)
                     continue
                 for number in range(block.box_count):

@@ -35,6 +35,7 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
                 plan_escape(mob)
                 continue
             mob.search.profile.measure(mob)
+            mob.search.profile.leaves_gates = route.whim and mob.navigator.cautious  # A stroll would empty a pen.
             if _is_in_mid_move(mob):
                 route.count, route.unfinished = route.next + 1, True
             elif list_dangers(mob):
@@ -96,7 +97,6 @@ def search_between(mob: NavAgent, start: Vec, goal: Vec, most: int) -> None:
         advance(search, mob.terrain, reach, limit, limit)
     else:
         mob.ways.pocket.search.profile.measure(mob)
-        mob.ways.pocket.search.profile.breaks_doors = False
         search_or_refute(search, mob.ways.pocket, mob.terrain, reach, limit, PATIENCE * (1 + route.ordered))
 
 

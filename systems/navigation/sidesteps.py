@@ -1,7 +1,8 @@
 """Places off the lattice: beside a fence, a pane or a door, a body may fit only a little to one side."""
 
 from ...ecs import kernel
-from ...terrain import Block, Terrain, Vec, body_box, cells_of, grown, swept
+from ...terrain import Block, Box, Terrain, Vec, body_box, cells_of, grown, swept
+from ..physics.collision import is_free
 from .nav_profile import NavProfile
 from .open_set import SAME_PLACE, Node
 from .path_types import types_within, worst_penalty
@@ -30,8 +31,8 @@ def sidesteps_from(profile: NavProfile, terrain: Terrain, node: Node) -> tuple[f
                     box = terrain.box_of(block, number, x, y, z)
                     for margin in (half + CLEARANCE, half - FOOTHOLD):
                         if margin > half or box.y1 <= node.y + profile.jump:
-                            west, east = _nearest_lines(node.x, box.x0 - margin, box.x1 + margin, west, east)
-                            north, south = _nearest_lines(node.z, box.z0 - margin, box.z1 + margin, north, south)
+                            west, east = _nearest_lines(terrain, box, True, margin, node.x, west, east)
+                            north, south = _nearest_lines(terrain, box, False, margin, node.z, north, south)
     if _grazes_harm(profile, terrain, node.x, node.y, node.z):
         return west, east, north, south
     x, y, z = node.x, node.y, node.z
@@ -59,13 +60,30 @@ def _lattice_round(profile: NavProfile, at: float) -> tuple[float, float]:
 
 
 @kernel
-def _nearest_lines(at: float, first: float, second: float, below: float, above: float) -> tuple[float, float]:
-    for line in (first, second):
-        if below < line < at - SAME_PLACE:
-            below = line
-        if at + SAME_PLACE < line < above:
-            above = line
+def _nearest_lines(
+    terrain: Terrain, box: Box, is_across: bool, margin: float, at: float, below: float, above: float
+) -> tuple[float, float]:
+    """Narrow two lines on either side of `at` by those that lie off a box's two faces, along x or else along z."""
+    for sign in (-1.0, 1.0):
+        low, high = (box.x0, box.x1) if is_across else (box.z0, box.z1)
+        face = low if sign < 0 else high
+        line = face + sign * margin
+        if below < line < above and abs(line - at) > SAME_PLACE:
+            if not _is_a_joint(terrain, box, is_across, face + sign * CLEARANCE):
+                below, above = (line, above) if line < at else (below, line)
     return below, above
+
+
+@kernel
+def _is_a_joint(terrain: Terrain, box: Box, is_across: bool, beyond: float) -> bool:
+    """Whether another box goes on just beyond a face. A run of fence has nothing to get round but its ends."""
+    for corner in range(2):
+        y = box.y1 - CLEARANCE if corner else box.y0 + CLEARANCE
+        x, z = (box.x1 - CLEARANCE, box.z1 - CLEARANCE) if corner else (box.x0 + CLEARANCE, box.z0 + CLEARANCE)
+        point = Vec(beyond, y, z) if is_across else Vec(x, y, beyond)
+        if is_free(terrain, body_box(point, CLEARANCE / 2, CLEARANCE / 2)):
+            return False
+    return True
 
 
 @kernel

@@ -46,6 +46,7 @@ from .travel import travel
 CRAMMING = symbol("cramming")
 # Far beyond what cramming lets live. It keeps the cost of a packed pen in proportion to its size.
 MOST_FELT = 64
+AIR_SHARE = 0.2  # the drag of the air, over that of the ground
 LEAD = 300  # bodies: in a large crowd, those in the next strip of the grid are about this far ahead
 
 
@@ -118,8 +119,11 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
 def _take_shove(body: Body, shove: Shove) -> None:
     velocity, resists_x, resists_z = body.velocity, False, False
     if (shove.x or shove.z) and body.has(Navigator) and body.get(Navigator).braces:
-        if _is_in_a_leap(body):
-            return  # It has made sure of this arc, and of no other.
+        if _is_aloft(body):
+            # A leap is safe on its own arc and no other, and the air would carry a walker much further than the ground.
+            share = AIR_SHARE * is_under_way(body)
+            velocity.x, velocity.z = velocity.x + share * shove.x, velocity.z + share * shove.z
+            return
         resists_x, resists_z = overshoots(body, velocity.x + shove.x, velocity.z + shove.z)
     stands = not is_under_way(body)
     velocity.x = _braced(velocity.x, shove.x, stands) if resists_x else velocity.x + shove.x
@@ -127,10 +131,9 @@ def _take_shove(body: Body, shove: Shove) -> None:
 
 
 @kernel
-def _is_in_a_leap(body: Body) -> bool:
+def _is_aloft(body: Body) -> bool:
     is_borne = body.contact.water_depth > 0 or body.contact.lava_depth > 0 or body.get(Navigator).mode == Mode.FLY
-    is_aloft = body.velocity.y > 0 or (body.velocity.y < 0 and not body.contact.on_ground)
-    return is_aloft and not (is_borne or is_under_way(body))
+    return not is_borne and (body.velocity.y > 0 or (body.velocity.y < 0 and not body.contact.on_ground))
 
 
 @kernel

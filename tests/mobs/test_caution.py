@@ -37,6 +37,28 @@ def test_villagers_stay_in_a_yard_whichever_side_the_zombie_is_on(scene, at):
     assert not opens(sim, GATE, 800)
 
 
+def test_villagers_do_not_stroll_through_the_gate_of_a_pen(scene):
+    sim = yard(scene, "time = 1000\ntime_rate = 0")
+    villagers = [sim.spawn("villager", at=(7.5, 0, z)) for z in range(-3, 4)]
+    assert not opens(sim, GATE, 2000)
+    assert max(abs(sim.at(villager)[0] - 7.5) for villager in villagers) > 3
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_file_gets_in_at_a_door_with_a_zombie_behind_the_town_wall(scene, count):
+    sim = scene(NIGHT, terrain='{ kind = "flat", origin = [-12, -4, -12], size = [28, 12, 28] }')
+    sim.fill((0, 0, 0), (6, 3, 5), "oak_planks")
+    sim.fill((1, 0, 1), (5, 2, 4), "air")
+    sim.fill((3, 0, 5), (3, 1, 5), "oak_door[facing=south]")
+    sim.fill((-12, 0, -3), (15, 2, -3), "cobblestone")
+    for x in (1, 2, 4):
+        sim.set_block((x, 0, 1), "red_bed[part=head,facing=north]")
+        sim.set_block((x, 0, 2), "red_bed[part=foot,facing=north]")
+    villagers = [sim.spawn("villager", at=(3.5, 0, 8.5 + number)) for number in range(count)]
+    sim.spawn("zombie", at=(3.5, 0, -3.5))
+    sim.until(lambda: all(sim.holds(villager, "pose.action == 'sleep'") for villager in villagers), 400)
+
+
 def test_a_villager_goes_to_bed_only_when_the_zombie_has_gone(scene):
     sim = scene(NIGHT)
     sim.fill((-4, 0, -4), (4, 3, 4), "stone")

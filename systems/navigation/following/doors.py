@@ -16,6 +16,7 @@ ROUNDING = 1e-4  # waypoints are single precision
 NUDGE, NUDGE_TICKS = 0.08, 20  # blocks a tick, and for how long a mob tries it
 WIDEST = 13 / 16  # that fits beside the leaf; a wider body is nudged back, and not aside
 STEP = 0.3  # that another may take in the tick in which a door shuts
+COAST = 2.2  # times its velocity, that a body goes on when it stops walking
 COMING = 3.0  # blocks; a door is left open for one who is this near, and bound through it
 
 
@@ -80,7 +81,8 @@ def _clears_the_way(mob: NavAgent, x: int, y: int, z: int) -> bool:
     """Whether a door would swing into nobody. The mob waits for one who walks there, and nudges one who stands."""
     terrain, door, is_clear = mob.terrain, mob.terrain.block_at(x, y, z), True
     swung = terrain.palette.blocks[door.toggled]
-    if not swung.box_count or mob.route.stalled > NUDGE_TICKS:
+    # A new search clears `stalled`, and one who is wary of a danger searches often.
+    if not swung.box_count or max(mob.route.stalled, mob.route.held_up * mob.contact.blocked) > NUDGE_TICKS:
         return True
     leaf = grown(terrain.box_of(swung, 0, x, y, z), 0.0, 1.0, 0.0)
     for near in mob.grid.near(grown(leaf, STEP, 0.0, STEP)):
@@ -142,7 +144,8 @@ def _pass_on(mob: NavAgent, index: int) -> None:
             _forget(mob, index)
             return
         step = STEP * (other.contact.moving and other.row != mob.row)
-        is_clear &= not (other.box.obstructs and overlap(grown(other.bounds, step, 0.0, step), doorway))
+        way = swept(grown(other.bounds, step, 0.0, step), COAST * other.velocity.x, 0.0, COAST * other.velocity.z)
+        is_clear &= not (other.box.obstructs and overlap(way, doorway))
     if is_clear:
         _shut(mob, index)
 

@@ -107,6 +107,7 @@ def _measure(profile: NavProfile, mob: WayView) -> None:
     profile.measure(mob)
     profile.breaks_doors = mob.ways.effort == Effort.THROUGH_DOORS and not profile.doors
     if profile.breaks_doors:
+        profile.leaves_gates = True
         profile.doors, profile.penalties[PathType.WALKABLE_DOOR.value] = True, DOOR_COST
 
 

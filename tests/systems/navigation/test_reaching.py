@@ -345,7 +345,7 @@ def test_a_follower_finds_a_way_that_is_too_much_for_a_long_search(scene):
     assert sim.world.get(lamb, Route).searched > 4 * 17**2
 
 
-def test_a_pen_of_panes_is_searched_deep_only_once(scene):
+def test_a_pen_of_panes_is_cheap_to_search_though_each_pane_has_edges(scene):
     sim = scene()
     hollow(sim, (-5, 0, -5), (5, 2, 5), "glass_pane")
     sim.fill((-4, 2, -4), (4, 2, 4), "air")
@@ -356,4 +356,4 @@ def test_a_pen_of_panes_is_searched_deep_only_once(scene):
         before = nodes_searched(sim)
         sim.step()
         costs.append(nodes_searched(sim) - before)
-    assert sum(cost > 2100 for cost in costs) == 1 and max(map(abs, sim.at(sheep))) < 5.5
+    assert 0 < max(costs) < 1000 and max(map(abs, sim.at(sheep))) < 5.5
