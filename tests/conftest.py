@@ -15,7 +15,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 # A shell's background job ignores Ctrl-C, and so would the programs that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-FIRST_HALF = ("cli", "ecs", "terrain", "systems", "mobs", "render", "examples")
+FIRST_HALF = ("cli", "ecs", "systems", "mobs", "render", "examples")
 
 WALKER = """
 [mobs.walker]

@@ -82,6 +82,7 @@ def typed(line, folder):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["tutorial-mobs.md", "tutorial-viewer.md", "tutorial-systems.md", "debugging.md"])
 def test_a_tutorial_can_be_followed_in_an_empty_folder(page, tmp_path):
     """`sh` is typed, `text` is part of what that printed, with "..." for the rest of a line, and all else is saved."""

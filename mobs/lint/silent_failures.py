@@ -91,7 +91,8 @@ class _Linter:
                     self.read.setdefault(name, f"{key}.{role}")
         for key, tree, on_other in self.trees:
             for node in ast.walk(tree) if not on_other else ():
-                if isinstance(node, ast.Name):
+                # A goal that asks when to keep its target does not thereby act on it.
+                if isinstance(node, ast.Name) and not (key.startswith("targets") and dotted(node)[0] == TARGET):
                     self.read.setdefault(dotted(node)[0], key)
 
     def _trees(self) -> Iterator[tuple[str, ast.expr, bool]]:

@@ -149,6 +149,7 @@ def test_control_characters_in_a_name_do_not_reach_the_terminal(mobkit):
     assert "a\\x1b[2j" in mobkit("run", "scene.toml", "--ticks", 1)[1]
 
 
+@pytest.mark.slow
 def test_all_that_ships_passes_the_check(mobkit):
     code, out, err = mobkit("check", DATA / "mobs", DATA / "scenes", DATA / "scenarios")
     assert (code, err) == (0, "") and "sheep.toml: ok" in out and "village.toml: ok" in out

@@ -378,10 +378,11 @@ def fights(field_of):
     return run
 
 
-def arrow_odds(difficulty):
-    """The chance of each amount, for an arrow that has lost little of its speed of 1.6."""
+def arrow_odds(difficulty, backs_off):
+    """The chance of each amount. An arrow keeps 99% of its speed of 1.6 a tick, for 3 ticks or, from a bow, up to 9."""
     rates = 2 + 0.11 * DIFFICULTIES.index(difficulty) + 0.574 * np.subtract.outer(*[np.linspace(0, 1, 99)] * 2)
-    amounts, counts = np.unique(np.ceil(np.multiply.outer(rates, np.linspace(1.45, 1.6, 9))), return_counts=True)
+    speeds = np.linspace(1.45 if backs_off else 1.55, 1.6, 9)
+    amounts, counts = np.unique(np.ceil(np.multiply.outer(rates, speeds)), return_counts=True)
     return dict(zip(amounts.tolist(), counts / counts.sum(), strict=True))
 
 
@@ -389,7 +390,8 @@ def arrow_odds(difficulty):
 @pytest.mark.parametrize("key", HITS)
 def test_damage(fights, key, difficulty):
     hit, landed = HITS[key][1], fights(difficulty)
-    odds = arrow_odds(difficulty) if hit.amounts == "arrow" else dict.fromkeys(np.atleast_1d(hit.amounts), 1)
+    is_arrow, backs_off = hit.amounts == "arrow", HITS[key][0] == "skeleton"
+    odds = arrow_odds(difficulty, backs_off) if is_arrow else dict.fromkeys(np.atleast_1d(hit.amounts), 1)
     for victim in ["player"] if hit.only == "player" else ["mob"] if hit.only else ["player", "mob"]:
         possible = [against_player(amount, difficulty) if victim == "player" else amount for amount in odds]
         bouts = landed[key, victim].values()
