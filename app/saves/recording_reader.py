@@ -23,6 +23,7 @@ from .recording import (
     FILES,
     HISTORY,
     INPUTS,
+    MADE_BY,
     START,
     SUMMARY,
     VERSION,
@@ -32,7 +33,7 @@ from .recording import (
     sealed,
     sha256_of,
 )
-from .saving import read_snapshot
+from .saving import catch_up_snapshot, read_snapshot
 from .validate_save import check_world
 
 Sim = TypeVar("Sim")
@@ -78,8 +79,10 @@ def read_history(history: History, folder: Path) -> None:
     given = [system for system in engine.systems if system not in engine.standard_systems]
     with reading(folder / DEFINITIONS):
         libraries = [engine.library, *map(definitions.read_library, read_json(folder / DEFINITIONS)[1:])]
+    with reading(folder / SUMMARY):
+        is_foreign = read_json(folder / SUMMARY).get("made_by") != MADE_BY
     with reading(folder / HISTORY):
-        _read_archive(history, Archive.read(folder / HISTORY), libraries, given)
+        _read_archive(history, Archive.read(folder / HISTORY), libraries, given, is_foreign)
     with reading(folder / INPUTS):
         for line in read_limited(folder / INPUTS).splitlines():
             entry = Input(**json.loads(line))
@@ -89,7 +92,9 @@ def read_history(history: History, folder: Path) -> None:
         history.go_to_keyframe(history.first)
 
 
-def _read_archive(history: History, archive: Archive, libraries: list[Any], given: list[System]) -> None:
+def _read_archive(
+    history: History, archive: Archive, libraries: list[Any], given: list[System], is_foreign: bool
+) -> None:
     engine, document, first = history.engine, archive.document, history.engine.tick
     checksums = _unpack(archive, document["checksums"], "<u8").tolist()
     history.checksums, history.last = dict(enumerate(checksums, first + 1)), first + len(checksums)
@@ -101,6 +106,8 @@ def _read_archive(history: History, archive: Archive, libraries: list[Any], give
                 read_snapshot(entry["state"], archive, document["numbering"], libraries[entry["definitions"]])
             )
             convert_states(engine.spawner, document["numbering"].get("states", {}))
+            if is_foreign:
+                catch_up_snapshot(engine, entry["state"]["arrays"])
             check_world(engine.spawner)
         if not first <= engine.tick <= history.last:
             raise InputError(f"damaged: a snapshot of tick {engine.tick} does not fit the recording")

@@ -170,6 +170,13 @@ def read_snapshot(document: dict[str, Any], archive: Archive, numbers: Any, libr
     return state
 
 
+def catch_up_snapshot(engine: Engine, arrays: dict[str, Any]) -> None:
+    """As for a save, after restoring a later snapshot of another version's recording, which has no outlines."""
+    stored = [key.removeprefix("component/") for key in arrays]
+    outlines = {name: outline(kind) | {"components": stored} for name, kind in engine.spawner.types.items()}
+    _catch_up(engine, outlines, arrays)
+
+
 def _catch_up(engine: Engine, outlines: dict[str, Any], arrays: dict[str, Any]) -> None:
     """Give entities the components and fields that their types have gained, as a new one would have them."""
     world = engine.world

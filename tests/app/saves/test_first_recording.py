@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mobkit.app.saves.playback import open_recording, verify
-from mobkit.components import Health, Position
+from mobkit.components import Health, Position, Stature
 
 
 @pytest.fixture
@@ -26,6 +26,7 @@ def test_it_plays_through_its_snapshots_with_its_orders_and_events(folder):
     assert tuple(sim.world.get(sim.entity("zombie"), Position)) == (-2.1319010381565824, 0, -12.5)
     sim.step(50)
     assert sim.world.get(porter, Health).points == 26
+    assert sim.world.has(porter, Stature)  # Mobs have gained that since, and no snapshot holds it.
 
     end = sim.state_hash()
     history.seek(60)
