@@ -156,7 +156,10 @@ def resume(
         except FileProblems as error:
             raise InputError(f"{error}\nIf a plugin declares what it needs, load that with --plugin") from None
         convert_states(engine.spawner, document["numbering"].get("states", {}))
-        _catch_up(engine, document["types"], document["state"]["arrays"])
+        if document["types"]:
+            _catch_up(engine, document["types"], document["state"]["arrays"])
+        else:
+            catch_up_snapshot(engine, document["state"]["arrays"])
         check_world(engine.spawner)
     compile_all([*also_compile, *engine.kernels_in_use()])
 
@@ -171,7 +174,7 @@ def read_snapshot(document: dict[str, Any], archive: Archive, numbers: Any, libr
 
 
 def catch_up_snapshot(engine: Engine, arrays: dict[str, Any]) -> None:
-    """As for a save, after restoring a later snapshot of another version's recording, which has no outlines."""
+    """As for a save, after restoring another version's state that has no outlines, such as a later snapshot."""
     stored = [key.removeprefix("component/") for key in arrays]
     outlines = {name: outline(kind) | {"components": stored} for name, kind in engine.spawner.types.items()}
     _catch_up(engine, outlines, arrays)
