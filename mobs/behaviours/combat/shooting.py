@@ -35,7 +35,8 @@ HOLDS_FIRE_FOR = memory("holds_fire_for", Holds.ENTITY)
 HOLD_TICKS = 3  # before it tries again
 TRIES, STRIDE = 6, 1.2  # places that it considers to get a clear line, each this many blocks further off
 POINT_BLANK, STANDOFF = 2.5, 0.75  # the nearest that it goes for a clear line: in blocks, and as a share of its range
-LONGEST_LEAD, AIR_DRAG = 40, 0.98  # ticks; what is left of an upward speed after each
+LONGEST_LEAD = 40  # ticks
+KEEP_ACROSS, KEEP_UP = 0.91, 0.98  # the shares of its velocity that the air leaves a body in each
 RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear line
 
 
@@ -120,7 +121,7 @@ def _mark_on(target: Mob, start: Vec, speed: float) -> Vec:
         x, y, z = x + across * share, y + up * share, z + along * share
         if share < 1:
             break
-        across, up, along = across * target.inertia, (up - target.attributes.gravity) * AIR_DRAG, along * target.inertia
+        across, up, along = across * KEEP_ACROSS, (up - target.attributes.gravity) * KEEP_UP, along * KEEP_ACROSS
     return Vec(x, y + target.box.height / 2, z)
 
 
