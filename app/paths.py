@@ -13,7 +13,7 @@ from ..ecs import InputError, World
 from ..mobs import LinkedType
 from ..mobs.explain.route import FailedSearch, why_route_fails, why_search_failed
 from ..systems.navigation.open_set import MAX_NODES
-from ..systems.navigation.path_queries import BODY, NavBody, search_paths
+from ..systems.navigation.path_queries import NavBody, search_paths
 from ..systems.navigation.search import Search
 from ..terrain import MAX_COORDINATE, Terrain
 
@@ -125,7 +125,7 @@ def find_paths(
     if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals")
     ends = np.concatenate(np.broadcast_arrays(starts, goals), axis=1)
-    body = NavBody(*(kind.prefab[cls] for cls in BODY))
+    body = NavBody.of(kind.prefab)
     reach = body.search_range if max_range is None else max_range
     if not (reach >= 0 and 0 <= within <= 1024):
         raise InputError(f"max_range and within are distances, not {max_range!r} and {within!r}")

@@ -44,6 +44,7 @@ class BlockEdit:
     y: int = 0
     z: int = 0
     state: Int32 = 0  # a number in the terrain's palette
+    by: int = NOBODY  # who asks
 
 
 @request
@@ -148,6 +149,7 @@ class BlockChanged:
     z: int = 0
     before: Int32 = 0
     after: Int32 = 0
+    by: int = NOBODY  # the entity that set, took, placed or swung it, if one did
 
 
 @event

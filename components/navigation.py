@@ -180,8 +180,8 @@ class Waypoints:
 
     failures: Column[FailedChoice] = fixed(MAX_FAILED_CHOICES)
     far_goal: int = 0  # a packed cell that is worth a long search, or 0
-    lost_goal: int = 0  # and one that even a deep one has missed,
-    lost_revision: int = 0  # in this revision of the terrain
+    lost_goal: int = 0  # a packed cell that even a deep search has missed, or 0
+    lost_revision: int = 0  # of the terrain, when `lost_goal` was missed
     deep_from: int = 0  # the tick before which it makes no other deep search
     goes_deep: bool = False  # a long search is not enough for `far_goal`
     has_turn: bool = False  # at a long search for its next choice
@@ -194,7 +194,8 @@ class Waypoints:
     searched_at: int = 0  # the tick
     found_at: int = 0  # earlier, if it took the route from another mob
     escapes_at: int = 0  # having found no way to a refuge, it does not look again before this tick
-    dares_until: int = 0  # the tick until which it opens doors without listening for a danger
+    dares_until: int = 0  # the tick until which it opens doors in spite of the dangers that it knows of
+    dared_with: int = 0  # a hash of those, and of the doors near
     deterrent: int = 0  # the danger that made its latest search `UNSAFE`
     doors_open: Int8 = 0  # that it has opened and not yet shut
     doors: Column[Doorway] = fixed(MAX_OPEN_DOORS)

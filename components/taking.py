@@ -55,6 +55,7 @@ class BlockSwap:
     old: Symbol = 0
     state: Int32 = 0  # a number in the terrain's palette
     won: bool = False  # the asker had the reservation, so this goes before the others
+    by: int = NOBODY  # who asks
     builder: int = NOBODY  # who is named in a `ReplacementLost` if it fails
 
 

@@ -30,6 +30,7 @@ class Identity:
     id: int = NOBODY
     stream: int = 0  # the key of its latest draws
     draws: Int32 = 0
+    key: Int32 = 0  # a hash of the seed, that and the id, from which each is a short step
 
 
 @request
@@ -203,10 +204,10 @@ class Entity:
         clock, identity = self.clock, self.identity
         stream = clock.tick << 31 | clock.stream
         if identity.stream != stream:
-            identity.stream = stream
-            identity.draws = 0
+            identity.stream, identity.draws = stream, 0
+            identity.key = mix(mix(mix(clock.seed, clock.tick), clock.stream), identity.id)
         identity.draws += 1
-        return mix(mix(mix(mix(clock.seed, clock.tick), clock.stream), identity.id), identity.draws)
+        return mix(identity.key, identity.draws)
 
     @kernel
     def chance(self, probability: float) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .declarations.records import RecordLayout, layout_of, untouched
+from .declarations.records import RecordLayout, layout_of, prefer_huge_pages, untouched
 from .entity import Identity
 from .threading.locking import WorldLock, this_thread
 from .user_writes import WriteTracker
@@ -15,6 +15,7 @@ from .user_writes import WriteTracker
 Slots = frozenset[int]
 
 _OVERRUN = 8  # `Entity.peek` reads eight bytes, however small the field
+_CROWD = 4096  # rows
 _LENT_ROWS, _LENT_BYTES = 2**21, 2**30  # A lent table has room for all that a world can hold, within these
 
 
@@ -40,9 +41,17 @@ class ColumnTable:
         raw, present = self.raw, self.present
         self._allocate(capacity)
         if self.held:
+            self._expect(count)
             self.raw[:count], self.present[:count] = raw[:count], present[:count]
 
+    def _expect(self, count: int) -> None:
+        """So many rows are about to be written, and so nearly every page will be touched."""
+        if count >= _CROWD:
+            prefer_huge_pages(self.records)
+
     def write(self, rows: Any, records: NDArray[Any]) -> None:
+        if self.capacity >= _CROWD:
+            self._expect(self.present[rows].size)
         self.raw[rows] = records.view(self.layout.raw)
         self.present[rows] = True
 

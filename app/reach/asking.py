@@ -17,7 +17,7 @@ from ...mobs.spawning.probing import holds_at
 from ...schema.toml import normal_name
 from ...systems.api.memories import ATTACK_TARGET
 from ...systems.api.mob import Mob
-from ...systems.navigation.path_queries import BODY, NavBody, living_body
+from ...systems.navigation.path_queries import NavBody, living_body
 from ...terrain import Terrain, Vec
 from ...terrain.positions import check_place, point
 from ..engine import Engine, HasWorld, require
@@ -132,7 +132,7 @@ def _type_of(sim: Engine, mob: str) -> LinkedType:
 
 def _body_of(sim: Engine, kind: LinkedType, baby: bool) -> NavBody:
     """At its boldest: in full health, and after a target if it ever takes one."""
-    body = NavBody(*(kind.prefab[cls] for cls in BODY)).copy()
+    body = NavBody.of(kind.prefab).copy()
     for measure in ("width", "height") if baby else ():
         body.box[measure] *= kind.kin.baby_scale
     return body.chasing(kind.prefab[c.Health], sim.environment.difficulty) if _takes_targets(kind) else body

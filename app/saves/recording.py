@@ -25,7 +25,8 @@ from .renumbering import numbering
 from .saving import archive_of
 
 VERSION = 1
-MADE_BY = f"mobkit {release.VERSION} on {platform.system()} {platform.machine()}"  # all that a replay depends on
+THIS_VERSION = f"mobkit {release.VERSION} on "
+MADE_BY = f"{THIS_VERSION}{platform.system()} {platform.machine()}"  # all that a replay depends on
 SUMMARY, START, HISTORY = "summary.json", "start.mobkit", "history.bin"
 DEFINITIONS, PLUGINS, CAMERA = "definitions.json", "plugins.json", "camera.json"
 INPUTS, EVENTS = "inputs.jsonl", "events.jsonl"

@@ -23,9 +23,9 @@ from .recording import (
     FILES,
     HISTORY,
     INPUTS,
-    MADE_BY,
     START,
     SUMMARY,
+    THIS_VERSION,
     VERSION,
     is_plain_name,
     read_json,
@@ -80,7 +80,7 @@ def read_history(history: History, folder: Path) -> None:
     with reading(folder / DEFINITIONS):
         libraries = [engine.library, *map(definitions.read_library, read_json(folder / DEFINITIONS)[1:])]
     with reading(folder / SUMMARY):
-        is_foreign = read_json(folder / SUMMARY).get("made_by") != MADE_BY
+        is_foreign = not str(read_json(folder / SUMMARY).get("made_by")).startswith(THIS_VERSION)
     with reading(folder / HISTORY):
         _read_archive(history, Archive.read(folder / HISTORY), libraries, given, is_foreign)
     with reading(folder / INPUTS):

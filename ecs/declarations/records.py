@@ -5,6 +5,7 @@ import functools
 import mmap
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from types import SimpleNamespace
 from typing import Any, TypeVar, dataclass_transform, get_type_hints
@@ -42,9 +43,18 @@ def untouched(count: int, dtype: Any) -> Any:
     return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)
 
 
+def prefer_huge_pages(array: Any) -> None:
+    """For an `untouched` array that will be filled from its start. That saves a crowd 3% of its tick."""
+    memory = getattr(array.base, "obj", None)
+    if isinstance(memory, mmap.mmap) and sys.platform == "linux":
+        with suppress(OSError):  # A kernel can be built without them.
+            memory.madvise(mmap.MADV_HUGEPAGE)
+
+
 def enlarged(array: Any, count: int) -> Any:
     """A longer array that begins with this one's content."""
     longer = untouched(max(count, len(array)), array.dtype)
+    prefer_huge_pages(longer)
     longer[: len(array)] = array
     return longer
 

@@ -10,17 +10,15 @@ from ...app import Simulation
 from ...app.warmup import compile_all
 from ...components import BehaviourStopped, BlockChanged, Died, Exploded, External, Goals, Hurt, Position, Vehicle
 from ...ecs import NOBODY
-from ...terrain import Vec
 from .conduct import JUDGES, judge_opening
 from .harm import judge_wound, sift_wounds
 from .incidents import Incident
-from .subject import AuditSubject, Finding, entities_around
+from .subject import AuditSubject, Finding
 from .trails import AuditedMob, MobTrails
-from .watching import after_tick, before_tick, excuse_the_rammed
+from .watching import after_tick, before_tick, excuse_the_rammed, excuse_the_undermined
 
-ARMS_LENGTH = 3.0  # blocks from the middle of a door
 EDIT_MARGIN = 2.0  # blocks
-ORPHAN_TICKS = 25  # a corpse lies for 20
+ORPHAN_TICKS, ORPHAN_RANGE = 25, 3.0  # a corpse lies for 20; blocks
 _COMPONENTS = AuditedMob.__layout__.components
 # A fault goes on until the mob has been free of it for this many ticks. Kinds that share a fault share a name.
 _WOUND, _HABIT = 100, 2400
@@ -142,6 +140,7 @@ class Auditor:
                 if subject.trail["alarms"] >> alarm & 1 and not subject.is_puppet:
                     self._note(subject, judge(subject))
         if len(changes := world.queue(BlockChanged).waiting):
+            excuse_the_undermined(self._mobs, changes, trails)
             self._look_at_doors(changes)
 
     def _excuse_orphans(self, last_id: int) -> None:
@@ -152,17 +151,15 @@ class Auditor:
                 place = np.array(self.world.storage.column(Position)[self.world.row(entity)].tolist())
                 self._deaths.append((self._tick, place, last_id))
         for _, place, after in self._deaths:
-            self._excuse(place - ARMS_LENGTH, place + ARMS_LENGTH, after)
+            self._excuse(place - ORPHAN_RANGE, place + ORPHAN_RANGE, after)
 
     def _look_at_doors(self, changes: Any) -> None:
         blocks = np.asarray(self.sim.terrain.palette.blocks)
         is_opened = blocks["is_open"][changes["after"]] & (blocks["toggled"][changes["before"]] == changes["after"])
-        for change in changes[is_opened & self._trails.records["target"].any()] if is_opened.any() else ():
-            door = Vec(change["x"] + 0.5, change["y"], change["z"] + 0.5)
-            near = map(self._subject, entities_around(self.world, door, ARMS_LENGTH, *_COMPONENTS))
-            # The event names nobody. It is whoever must now shut it or, failing that, the nearest who works doors.
-            if opener := min(near, key=lambda one: (not one.minds(door), not one.mob.navigator.doors), default=None):
-                self._note(opener, judge_opening(opener, change))
+        opened = changes[is_opened & self._trails.records["target"].any()] if is_opened.any() else changes[:0]
+        for entity in np.unique(opened["by"]).tolist():
+            if self.world.has(entity, Goals):
+                self._note(opener := self._subject(entity), judge_opening(opener, opened[opened["by"] == entity]))
 
     def _excuse(self, low: Any, high: Any, after: int = NOBODY) -> None:
         """Those in a box, with ids after one, are not to blame for what happens to them next."""

@@ -1,7 +1,8 @@
 """Decides on each alarm about how a mob gets about, and words it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -10,9 +11,7 @@ import numpy as np
 from ...components import BoundingBox, Ending, Goals, Route, Status
 from ...mobs.explain.obstacles import figure, spelt
 from ...systems.api.memories import ATTACK_TARGET
-from ...systems.navigation.path_queries import without_blocks
-from ...systems.physics.collision import is_free
-from ...terrain import Vec, body_box, cells_of, grown, overlap
+from ...terrain import Terrain, Vec, body_box, cells_of, grown, overlap
 from .choices import judge_failing, judge_unused_site
 from .progress import ARRIVED, COSTLY_NODES, REST_TICKS, STUCK_TICKS
 from .subject import NOTICE_TICKS, AuditSubject, Finding
@@ -115,30 +114,37 @@ JUDGES: dict[Alarm, Callable[[AuditSubject], Finding | None]] = {
 }
 
 
-def judge_opening(opener: AuditSubject, change: Any) -> Finding | None:
-    """Whether a door that a mob has just opened lets in a foe which had no way to it."""
+def judge_opening(opener: AuditSubject, changes: Any) -> Finding | None:
+    """Whether the doors that a mob has just opened let in a foe which had no way to it."""
     if opener.is_under_orders or opener.mob.controls.driven or opener.is_puppet:
         return None
-    terrain, cell = opener.terrain, (change["x"], change["y"], change["z"])
     foes = [foe for entity in opener.around(opener.feet, DANGER_RANGE, Goals) if (foe := _hunter(opener, entity))]
-    if not foes:
-        return None
-    shut = without_blocks(terrain, np.zeros(len(terrain.palette.blocks), bool))
-    blocks: Any = shut.palette.blocks
-    for state in {terrain.state_at(cell[0], cell[1] + half, cell[2]) for half in (-1, 0, 1)}:
-        if blocks[state]["opens"] and blocks[state]["is_open"]:
-            blocks[state] = blocks[blocks[state]["toggled"]]
-    if not is_free(shut, opener.mob.bounds):
-        return None  # It stands in another such gate, which kept nobody from it.
     for foe in foes[:4]:
-        way_through = partial(foe.way_through, goal=opener.feet, within=0.0, reach=max(foe.range, 2 * DANGER_RANGE))
-        if way_through(shut) is None and way_through(terrain) is not None:
-            door, gap = opener.sim.block_name(change["after"]), figure(math.dist(foe.feet, opener.feet), 1)
-            return (
-                "opened_way",
-                f"opened the {door} at {spelt(cell)} that kept out {foe}, {gap} blocks off{opener.doing}",
-            )
+        way = partial(foe.way_through, opener.terrain, opener.feet, 0.0, max(foe.range, 2 * DANGER_RANGE))
+        with _undone(opener.terrain, changes):
+            was_shut_out = way() is None
+        if was_shut_out and way() is not None:
+            door = f"{opener.sim.block_name(changes['after'][0])} at {spelt([changes[axis][0] for axis in 'xyz'])}"
+            gap = figure(math.dist(foe.feet, opener.feet), 1)
+            return "opened_way", f"opened the {door} that kept out {foe}, {gap} blocks off{opener.doing}"
     return None
+
+
+@contextmanager
+def _undone(terrain: Terrain, changes: Any) -> Iterator[None]:
+    """Put some blocks back as they were, for as long as a search takes, and tell nothing else of it."""
+    cells = [tuple(int(change[axis]) for axis in "xyz") for change in changes]
+    present = [terrain.state_at(*cell) for cell in cells]
+
+    def write(states: list[int]) -> None:
+        for cell, state in zip(cells, states, strict=True):
+            terrain.states.write(*np.subtract(cell, terrain.origin).tolist(), state)
+
+    write(changes["before"].tolist())
+    try:
+        yield
+    finally:
+        write(present)
 
 
 def _hunter(prey: AuditSubject, entity: int) -> AuditSubject | None:

@@ -18,7 +18,8 @@ SLEEP = symbol("sleep")
 
 @kernel
 def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
-    if trail.anchored and distance(mob.feet, Vec(trail.retraced_x, trail.retraced_y, trail.retraced_z)) < STRIDE:
+    is_near = distance(mob.feet, Vec(trail.retraced_x, trail.retraced_y, trail.retraced_z)) < STRIDE
+    if trail.anchored and is_near and mob.box.width <= trail.anchor_width:  # Its next move may need its new size.
         return
     if trail.calm < LANDED_TICKS or not _is_on_a_node(mob):
         return

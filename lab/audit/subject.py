@@ -9,25 +9,17 @@ from numpy.typing import NDArray
 
 from ...app import Simulation
 from ...app.reach.doors import breaks_doors_when, without_doors
-from ...components import Ending, Goals, Kind, Position, Rider, Waypoints
-from ...ecs import World
+from ...components import Ending, Goals, Kind, Position, Rider
 from ...mobs import Library
 from ...mobs.explain.explanation import running_behaviours
 from ...systems.navigation.reaching.limits import LEAST_RANGE
 from ...systems.navigation.search import Search
-from ...terrain import Terrain, Vec, cell_of
+from ...terrain import Terrain, Vec
 from .progress import way_length
 from .trails import Alarm, AuditedMob
 
 NOTICE_TICKS = 60  # that a mob is given to notice a way, or a choice, that has opened
 Finding: TypeAlias = tuple[str, str]  # the kind of an incident, and its explanation
-
-
-def entities_around(world: World, place: Vec, radius: float, *components: type) -> list[int]:
-    """Those with some components that are within a distance of a place, nearest first."""
-    rows, places = world.rows(Position, *components), world.storage.column(Position)
-    gaps = np.sqrt(sum((places[axis][rows] - at) ** 2 for axis, at in zip("xyz", place, strict=True)))
-    return world.storage.ids[rows[gaps <= radius][np.argsort(gaps[gaps <= radius], kind="stable")]].tolist()
 
 
 class AuditSubject:
@@ -57,8 +49,11 @@ class AuditSubject:
         return self.world.has(entity, Goals)
 
     def around(self, place: Vec, radius: float, *components: type) -> list[int]:
-        """As `entities_around`, without itself."""
-        return [one for one in entities_around(self.world, place, radius, *components) if one != self.entity]
+        """The others with some components that are within a distance of a place, nearest first."""
+        rows, places = self.world.rows(Position, *components), self.world.storage.column(Position)
+        gaps = np.sqrt(sum((places[axis][rows] - at) ** 2 for axis, at in zip("xyz", place, strict=True)))
+        is_near = (gaps <= radius) & (rows != self.row)
+        return self.world.storage.ids[rows[is_near][np.argsort(gaps[is_near], kind="stable")]].tolist()
 
     @property
     def is_puppet(self) -> bool:
@@ -71,13 +66,6 @@ class AuditSubject:
         """Whose route it walks: its rider's, or its own."""
         rider = int(self.mob.contact.rider)
         return self.other(rider) if self.is_a_mob(rider) and self.world.get(rider, Rider).leads else self
-
-    def minds(self, door: Vec) -> bool:
-        """Whether the door at a place is one that it means to shut."""
-        path, (x, y, z) = self.read(Waypoints), cell_of(door)
-        return any(
-            (at[0], at[2]) == (x, z) and abs(at[1] - y) <= 1 for at in path["doors"][: path["doors_open"]].tolist()
-        )
 
     def has_had_time(self, alarm: Alarm) -> bool:
         """Whether a way that it does not know of was open a little earlier too. A gate may only just have swung."""

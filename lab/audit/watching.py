@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...components import BehaviourStopped, Breath, Mode, Rider
+from ...components import BehaviourStopped, BlockChanged, Breath, Mode, Rider
 from ...components.brain import MAX_CLAIMS, Claims
 from ...ecs import NOBODY, Array, Column, cold_kernel, kernel, symbol
 from ...systems.api.memories import ATTACK_TARGET
-from ...terrain import WATER, Vec, distance, grown, overlap
+from ...terrain import WATER, Box, Vec, distance, grown, overlap
 from .enclosures import watch_enclosure
 from .progress import watch_route
 from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
@@ -72,6 +72,21 @@ def excuse_the_rammed(mobs: AuditedMob, vehicles: Array[np.int32], trails: Colum
         for near in mobs.grid.near(box):
             if mobs.at(row).contact.moving and overlap(box, mobs.at(near.row).bounds):
                 excuse(trails[near.row])
+
+
+@kernel
+def excuse_the_undermined(mobs: AuditedMob, changes: Column[BlockChanged], trails: Column[MobTrail]) -> None:
+    """A mob is not to blame when one that is no friend takes the floor from under it."""
+    blocks = mobs.terrain.palette.blocks
+    for change in changes:
+        digger, (x, y, z) = mobs.find(change.by), (float(change.x), float(change.y), float(change.z))
+        if digger.is_mob and blocks[change.before].box_count and not blocks[change.after].box_count:
+            soles = Box(x, y, z, x + 1, y + blocks[change.before].top + 0.1, z + 1)
+            for near in mobs.grid.near(soles):
+                other = mobs.at(near.row)
+                is_friend = near.species == digger.kind.species or digger.is_ally_of(other)
+                if overlap(soles, other.bounds) and not is_friend:
+                    excuse(trails[near.row])
 
 
 @kernel

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...components import Mode
 from ...systems.navigation.nav_profile import NavProfile
 from ...systems.navigation.penalties import NEAR_TO, ON_TOP_OF, SOLID_TYPES
+from ...systems.physics.currents import fluid_runs
 from ...terrain import LAVA, WATER, Cell, PathType, Terrain
 
 Point: TypeAlias = NDArray[Any]
@@ -160,7 +161,7 @@ class ObstacleFinder:
 
     def _current(self, start: Point, end: Point) -> str:
         for place in (end, start) if self.walks and not self.swims_upstream else ():
-            if self._is_water(place) and self._block(place)["fluid_amount"] < 8:
+            if self._is_water(place) and fluid_runs(self.terrain, *_cell(place)):
                 return f"the current at {spelt(place)} is stronger than it is"
         return ""
 

@@ -272,7 +272,7 @@ class BaseBody(ReservationView):
         self.check_state(state)
         edit = self.emit(BlockEdit)
         edit.x, edit.y, edit.z = cell_of(place)
-        edit.state = state
+        edit.state, edit.by = state, self.id
 
 
 AnyBody = TypeVar("AnyBody", bound=BaseBody)

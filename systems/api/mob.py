@@ -252,6 +252,7 @@ class Mob(Body, WayFinder):
 
     can_attack = targeting.can_attack
     spares = line_of_fire.spares
+    mark_on = line_of_fire.mark_on
     in_line_of_fire = line_of_fire.in_line_of_fire
     in_reach = melee.in_reach
     strike = melee.strike

@@ -246,5 +246,5 @@ def swap_block(body: BaseBody, cell: Cell, state: int) -> BlockSwap:
     """Queue a change to a block, which is dropped if another gets to the block first."""
     swap = body.emit(BlockSwap)
     swap.x, swap.y, swap.z = cell
-    swap.old, swap.state = body.terrain.block_at(*cell).name, state
+    swap.old, swap.state, swap.by = body.terrain.block_at(*cell).name, state, body.id
     return swap

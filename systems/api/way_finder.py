@@ -96,6 +96,12 @@ class WayFinder(WayView):
         """How many things have been offered since `begin_choice`. Any after the first 4,096 are left out."""
         return self.ways.count
 
+    @property
+    @kernel
+    def has_turn_to_choose(self) -> bool:
+        """Whether a long search that it had to wait for in a crowd would be made if it chose again now."""
+        return self.get(Waypoints).has_turn
+
     @kernel
     def offer_block(self, place: Vec) -> None:
         """Add the cell that holds a point to the choice that was begun, unless it is buried on all six sides."""
@@ -242,7 +248,7 @@ def _choose(mob: WayFinder, reach: float, effort: int) -> bool:
 def _is_believed(mob: WayFinder, failure: FailedChoice) -> bool:
     age, ways = mob.clock.tick - failure.tick, mob.ways
     work = failure.work * (CROWDING if ways.effort == Effort.USUAL else 1)
-    if 0 < age < min(rest_after(work), LONGEST_DOUBT):
+    if 0 < age < min(rest_after(work), LONGEST_DOUBT) and (ways.count <= failure.count or ways.effort != Effort.USUAL):
         return True
     # If there are fewer on offer, others have most likely taken some, which does not help.
     is_same = failure.offers == ways.signature & _HASH or (ways.count < failure.count and ways.effort != Effort.USUAL)

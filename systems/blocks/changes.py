@@ -133,7 +133,7 @@ class Open:
         for y in range(block.y - own.door, block.y + own.door + 1):
             half = body.terrain.block_at(block.x, y, block.z)
             if half.toggled and half.name == own.name and half.is_open == own.is_open:
-                put_block(body, Cell(block.x, y, block.z), half.toggled)
+                put_block(body, Cell(block.x, y, block.z), half.toggled, body.id)
 
 
 @reaction(on=[key for key in ANY_TRIGGER if key not in ("on_fall", "on_impact")])

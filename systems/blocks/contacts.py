@@ -1,6 +1,6 @@
 """The reactions to bodies that wait until all have moved. They run one at a time, so each sees what the last did."""
 
-from ...ecs import Column, Phase, Requests, kernel, system
+from ...ecs import NOBODY, Column, Phase, Requests, kernel, system
 from ...terrain import Box, Cell, grown, overlap
 from ..combat.damage import deal_damage
 from .calling import begin_reactions, call_reaction
@@ -35,7 +35,7 @@ def change_block(world: Builder, cell: Cell, state: int) -> None:
     if state == UNCHANGED:
         return
     before, after = world.terrain.block_at(*cell), world.terrain.palette.blocks[state]
-    put_block(world, cell, state)
+    put_block(world, cell, state, world.id if world.exists else NOBODY)
     if before.box_count and after.top > before.top:
         rise = Box(cell.x, cell.y + before.top, cell.z, cell.x + 1, cell.y + after.top, cell.z + 1)
         for near in world.grid.near(grown(rise, _GRID_LAG, 0.0, _GRID_LAG)):

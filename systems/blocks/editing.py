@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...components import BlockChanged, BlockEdit, BlockUpdate
-from ...ecs import Array2, Column, Phase, Requests, Scratch, kernel, mix, system
+from ...ecs import NOBODY, Array2, Column, Phase, Requests, Scratch, kernel, mix, system
 from ...terrain import Block, Cell
 from ...terrain.blocks.reactions import SELF
 from ...terrain.blocks.shapes import WHOLE_FACE
@@ -39,12 +39,12 @@ def edit_blocks(edits: Requests[BlockEdit], builders: Column[Builder]) -> None:
     """Carry out the edits that entities have asked for."""
     for edit in edits:
         if 0 <= edit.state < len(builders[0].terrain.palette.blocks):
-            put_block(builders[0], Cell(edit.x, edit.y, edit.z), edit.state)
+            put_block(builders[0], Cell(edit.x, edit.y, edit.z), edit.state, edit.by)
     finish_edits(builders[0])
 
 
 @kernel
-def put_block(world: Builder, cell: Cell, state: int) -> None:
+def put_block(world: Builder, cell: Cell, state: int, by: int = NOBODY) -> None:
     terrain, (x, y, z) = world.terrain, cell
     old = terrain.state_at(x, y, z)
     if old == state or not terrain.has_cell(x, y, z):
@@ -66,7 +66,7 @@ def put_block(world: Builder, cell: Cell, state: int) -> None:
         if not (before.door and before.toggled == state and terrain.block_at(*beside).door):
             wake_block(world, beside.x, beside.y, beside.z, OPPOSITE[face])
     news = world.emit(BlockChanged)
-    news.x, news.y, news.z, news.before, news.after = x, y, z, old, state
+    news.x, news.y, news.z, news.before, news.after, news.by = x, y, z, old, state, by
 
 
 @kernel

@@ -20,7 +20,7 @@ def swap_blocks(swaps: Requests[BlockSwap], builders: Column[Builder], _untaken:
 @kernel
 def _swap(world: Builder, swap: BlockSwap) -> None:
     if world.terrain.block_at(swap.x, swap.y, swap.z).name == swap.old:
-        put_block(world, Cell(swap.x, swap.y, swap.z), swap.state)
+        put_block(world, Cell(swap.x, swap.y, swap.z), swap.state, swap.by)
     elif swap.builder != NOBODY:
         lost = world.emit(ReplacementLost)
         lost.entity, lost.x, lost.y, lost.z = swap.builder, swap.x, swap.y, swap.z

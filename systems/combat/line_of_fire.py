@@ -9,6 +9,7 @@ from ..api.base_mob import AnyMob, BaseMob
 from ..physics.ballistics import aim, position_after
 from ..physics.boxes import box_count, nth_box
 from ..physics.moving import FALL
+from ..physics.travel import KEEP_ACROSS, KEEP_UP, is_aloft
 from ..sensing.allies import are_allies
 from ..sensing.targeting import can_attack
 from ..species_registry import Spawnable
@@ -16,6 +17,7 @@ from ..species_registry import Spawnable
 PROJECTILE = symbol("projectile")
 GENEROSITY = 0.3  # to a projectile, an entity's boxes count as this much bigger all round
 LONGEST_FLIGHT, FURTHEST = 100, 64.0  # ticks; blocks
+LONGEST_LEAD = 40  # ticks
 WANDER = 0.12  # blocks a tick, by which a mob may stray from its course
 MOST_STRAYING = 5.0  # blocks, from where it is
 JUMP, SPRING = 1.25, 0.42  # the height of a jump, and how far its first tick goes
@@ -51,6 +53,26 @@ def rides_with(body: BaseBody, other: BaseBody) -> bool:
 @kernel
 def launch_toward(kind: Spawnable, start: Vec, at: Vec, speed: float) -> tuple[bool, Vec]:
     return aim(Vec(at.x - start.x, at.y - start.y, at.z - start.z), speed, kind.gravity, kind.keep, kind.order)
+
+
+@kernel
+def mark_on(mob: BaseMob, other: BaseMob, speed: float) -> Vec:
+    """The point to shoot at: another's middle or, if that has jumped or been thrown, where the shot will find it.
+
+    Args:
+        other: It need not be a mob.
+        speed: Of the shot, in blocks a tick.
+    """
+    (x, y, z), across, up, along = other.feet, other.velocity.x, other.velocity.y, other.velocity.z
+    for tick in range(LONGEST_LEAD * (other.is_mob and is_aloft(other))):
+        if tick * speed >= distance(mob.eyes, Vec(x, y, z)) - other.box.width:
+            break
+        share = min(cast_move(mob.terrain, Vec(x, y, z), Vec(across, up, along)), 1.0)
+        x, y, z = x + across * share, y + up * share, z + along * share
+        if share < 1:
+            break
+        across, up, along = across * KEEP_ACROSS, (up - other.attributes.gravity) * KEEP_UP, along * KEEP_ACROSS
+    return Vec(x, y + other.box.height / 2, z)
 
 
 @kernel

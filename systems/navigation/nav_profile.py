@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...components import Attributes, BoundingBox, Breath, Difficulty, Fins, Health, Load, Mode, Move, Navigator
+from ...components import Attributes, BoundingBox, Breath, Difficulty, Health, Load, Mode, Move, Navigator
 from ...components.navigation import PATH_TYPES
 from ...ecs import Array, Column, Int8, Struct, kernel, layout_of, record, symbol
-from ...terrain import PathType
+from ...terrain import Block, PathType
 from ..api.base_mob import BaseMob
 from ..api.memories import ATTACK_TARGET
-from ..physics.currents import WATER_PUSH
+from ..physics.currents import is_strong_swimmer, swims_upstream
 from ..physics.loads import is_loaded, jump_strength_of, stack_size
 from ..physics.moving import JUMP_BOOST
 
@@ -87,8 +87,8 @@ class NavProfile(Struct):
         self.drop = min(navigator.max_drop, attributes.safe_fall_distance + jump_boost)
         self.mode, self.ladders, self.doors = navigator.mode, navigator.ladders, navigator.doors
         self.floats = navigator.floats or navigator.mode == Mode.AMPHIBIOUS or navigator.mode == Mode.BETA
-        self.swims_upstream = navigator.full_throttle or attributes.speed > 0.8
-        self.trusts_trapdoors, self.leaves_gates = navigator.trusts_trapdoors, False
+        self.swims_upstream = is_strong_swimmer(attributes, navigator)
+        self.trusts_trapdoors, self.leaves_gates, self.breaks_doors = navigator.trusts_trapdoors, False, False
         for kind in range(PATH_TYPES):
             self.penalties[kind] = 0.0 if navigator.mode == Mode.BETA else navigator.penalties[kind]
         if navigator.mode == Mode.BETA:
@@ -106,11 +106,15 @@ class NavProfile(Struct):
             self.jump = self.apex(1.0)
             if mob.get(Load).width:
                 self.drop = min(self.drop, mob.get(Load).safe_fall_distance)
-        if mob.has(Fins) and mob.get(Fins).stroke:
-            self.swims_upstream = mob.get(Fins).stroke * mob.get(Fins).speed > WATER_PUSH
+        self.swims_upstream = swims_upstream(mob)
         self.drop += _further_drop(mob)
         self.max_dive *= not mob.effect(WATER_BREATHING)
         self.dived = self.max_dive * (1 - mob.get(Breath).air / max(mob.get(Breath).capacity, 1))
+
+    @kernel
+    def opens(self, block: Block) -> bool:
+        """Whether a block is a door or a gate that it would swing."""
+        return block.opens and self.doors and (block.door or not self.leaves_gates)
 
     @kernel
     def apex(self, factor: float) -> float:

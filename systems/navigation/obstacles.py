@@ -7,7 +7,7 @@ from ...ecs import kernel
 from ...terrain import LAVA, WATER, Block, Box, PathType, Terrain, Vec
 from ...terrain.geometry import EPSILON, body_box, cells_of, meet, overlap, swept
 from ..physics.collision import LAVA_CRUST
-from ..physics.currents import flow_at
+from ..physics.currents import fluid_runs
 from .nav_profile import MAX_SPANS, NavProfile
 from .penalties import SOLID_TYPES
 
@@ -39,7 +39,7 @@ def list_spans(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec, rise
                 block = terrain.block_at(x, y, z)
                 if block.air:
                     continue
-                if block.opens and profile.doors and (block.door or not profile.leaves_gates):
+                if profile.opens(block):
                     _add_door(profile, terrain, start, end, block, x, y, z)
                     continue
                 for number in range(block.box_count):
@@ -122,7 +122,7 @@ def _add_influence(
         level = 1.0 if terrain.block_at(x, y + 1, z).fluid else AFLOAT
         if profile.floats and block.fluid == WATER and (level == 1 or block.fluid_amount == 8):
             _add(profile, start, end, _cell(x, y, z, level), half, POOL, path)
-        if not profile.swims_upstream and flow_at(terrain, x, y, z) != Vec(0.0, 0.0, 0.0):
+        if not profile.swims_upstream and fluid_runs(terrain, x, y, z):
             _add(profile, start, end, _cell(x, y, z, top), half, HAZARD, PathType.BLOCKED)
         path = PathType.WATER.value if block.fluid == WATER else PathType.LAVA.value
     elif block.climbable and profile.ladders:

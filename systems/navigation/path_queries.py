@@ -1,30 +1,41 @@
 """Searches that Python asks for, for a body that need not exist. They write only to scratch space."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components import Attributes, BoundingBox, Health, Navigator
+from ...components import Attributes, BoundingBox, Fins, Health, Navigator
 from ...ecs import Array, Array2, Column, Struct, World, kernel
 from ...terrain import AIR, Terrain, Vec
 from ..api.base_mob import BaseMob
+from ..physics.currents import has_strong_fins
 from .nav_profile import NavProfile, chase_drop
 from .open_set import MAX_NODES, NO_NODE
 from .search import Search, find_route, reverse_route
 
 S = TypeVar("S", bound=Struct)
 
-BODY = (BoundingBox, Attributes, Navigator)
+_PARTS = (BoundingBox, Attributes, Navigator)
 _GREED = 1.25  # less than a mob's own: one who asks for a path wants it within a tenth of the shortest
 
 
 class NavBody(NamedTuple):
-    """The components in `BODY`, each as an array of one record."""
+    """A `BoundingBox`, `Attributes` and a `Navigator`, each as an array of one record."""
 
     box: Any
     attributes: Any
     navigator: Any
+
+    @classmethod
+    def of(cls, records: Mapping[type, Any]) -> "NavBody":
+        """From the components of a type or of a mob. What its `Fins` can do is folded into the others."""
+        body, fins = cls(*(records[part] for part in _PARTS)), records.get(Fins)
+        if fins is not None and fins["stroke"][0]:
+            body = body.copy()
+            body.attributes["speed"], body.navigator["full_throttle"] = 0.0, _outswims_currents(fins)
+        return body
 
     @property
     def search_range(self) -> float:
@@ -48,12 +59,16 @@ def _chase_drop(navigator: Column[Navigator], health: Column[Health], difficulty
     return chase_drop(navigator[0], health[0], difficulty)
 
 
+@kernel
+def _outswims_currents(fins: Column[Fins]) -> bool:
+    return has_strong_fins(fins[0])
+
+
 def living_body(world: World, entity: int) -> NavBody:
     """The body that a mob plans for as it is now: with its riders, its effects and its chase."""
-    body, profile = (
-        NavBody(*(world.storage.column(cls)[[world.row(entity)]] for cls in BODY)),
-        world.resource(Search).profile,
-    )
+    parts = [part for part in (*_PARTS, Fins) if world.has(entity, part)]
+    body = NavBody.of({part: world.storage.column(part)[[world.row(entity)]] for part in parts})
+    profile = world.resource(Search).profile
     with world.lock:
         _measure(profile, world.view(BaseMob, entity))
         body.box["width"], body.box["height"] = 2 * profile.half, profile.height

@@ -11,7 +11,7 @@ from .path_budget import NEW_GOAL, WORTH_SHARING, grant_searches, guide_slot
 from .reaching.effort import is_worth_a_long_search, judge_effort
 from .reaching.limits import DEEP_NODES, ORDER_NODES, last_reshaping_within, rest_after, thorough_nodes, usual_nodes
 from .reaching.pockets import search_or_refute
-from .safety.dangers import FRESH_TICKS, keep_back, lets_danger_in, list_dangers
+from .safety.dangers import keep_back, lets_danger_in, list_dangers, note_dangers
 from .safety.escapes import plan_escape
 from .search import GREED, advance, aim, begin_search, find_route, footing_under, place_of
 from .waypoints import add_waypoint, store_route
@@ -38,6 +38,8 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
             mob.search.profile.leaves_gates = route.whim and mob.navigator.cautious  # A stroll would empty a pen.
             if _is_in_mid_move(mob):
                 route.count, route.unfinished = route.next + 1, True
+                route.status = Status.MOVING  # The `ending` is that of the old goal.
+                continue
             elif list_dangers(mob):
                 _search_warily(mob)
             elif _is_on_a_long_way(mob):
@@ -58,8 +60,8 @@ def _may_keep_its_route(mob: NavAgent) -> bool:
 def _is_in_mid_move(mob: NavAgent) -> bool:
     """Whether it is half way up a wall or a bank, or through a web. To begin again there would undo that."""
     route, contact, points = mob.route, mob.contact, mob.waypoints.points
-    if not _may_keep_its_route(mob) or route.stalled > MOVE_TICKS:
-        return False
+    if not _may_keep_its_route(mob) or route.stalled > MOVE_TICKS or points[route.next].door:
+        return False  # What lies beyond a door has to be looked into.
     if contact.on_ground:
         return contact.sticky_across > 0 and mob.distance_to(mob.waypoint(route.next)) < SAME_START
     if mob.navigator.mode == Mode.CLIMB and contact.climbing:
@@ -125,8 +127,8 @@ def _search_warily(mob: NavAgent) -> None:
         _search(mob)
         if lets_danger_in(mob):
             _search(mob)
+    note_dangers(mob)
     mob.search.dangers.count = mob.search.dangers.deterrent = 0
-    mob.waypoints.dares_until = mob.clock.tick + FRESH_TICKS
 
 
 @kernel
@@ -147,11 +149,11 @@ def _failed_lately(mob: NavAgent) -> bool:
     route, path, age = mob.route, mob.waypoints, mob.clock.tick - mob.waypoints.searched_at
     if route.ending == Ending.REACHED or route.ending == Ending.UNSAFE or route.whim:
         return False
-    if distance(mob.goal, mob.searched_for) > SAME_GOAL:
-        return False
+    if distance(mob.goal, mob.searched_for) > SAME_GOAL or (route.retries and route.next < route.count):
+        return False  # One that has stalled on its route needs another, from where it now is.
     if route.ordered:
         # A new order is always searched for. One that is under way takes little notice of blocks that change.
-        is_under_way = route.status == Status.NO_ROUTE and route.next < route.count and not route.retries
+        is_under_way = route.status == Status.NO_ROUTE and route.next < route.count
         return is_under_way and age < path.rest and _still_holds(mob)
     if route.within > path.within or path.gave_up_early:
         return False
@@ -160,7 +162,7 @@ def _failed_lately(mob: NavAgent) -> bool:
     if age >= RETRY_TICKS_UNCHANGED:
         return False
     if distance(mob.feet, mob.waypoint(0)) > SAME_START:
-        return age < path.rest and route.next < route.count and not route.retries and _still_holds(mob)
+        return age < path.rest and route.next < route.count and _still_holds(mob)
     return age < path.rest or last_reshaping_within(mob, mob.search_range) <= path.revision
 
 

@@ -25,7 +25,7 @@ def sidesteps_from(profile: NavProfile, terrain: Terrain, node: Node) -> tuple[f
         for z in range(first.z, last.z):
             for y in range(first.y, last.y):
                 block = terrain.block_at(x, y, z)
-                if block.opens and profile.doors and not block.is_open:
+                if profile.opens(block) and not block.is_open:
                     block = terrain.palette.blocks[block.toggled]  # It will be passed when it is open.
                 for number in range(block.box_count if _is_worth_a_sidestep(profile, block) else 0):
                     box = terrain.box_of(block, number, x, y, z)
@@ -101,4 +101,4 @@ def passes_narrow(profile: NavProfile, terrain: Terrain, start: Vec, end: Vec, r
 
 @kernel
 def _is_worth_a_sidestep(profile: NavProfile, block: Block) -> bool:
-    return block.narrow and not (block.opens and profile.doors and profile.half <= DOORWAY)
+    return block.narrow and not (profile.opens(block) and profile.half <= DOORWAY)

@@ -25,6 +25,10 @@ def store_route(mob: NavAgent) -> None:
     reverse_route(mob.search)
     path.x, path.y, path.z = math.floor(nodes[0].x), math.floor(nodes[0].y), math.floor(nodes[0].z)
     route.count, route.next, route.gap, route.stalled = 0, 1, math.inf, 0
+    if _must_land_first(mob):
+        point = add_waypoint(mob, mob.feet)
+        point.move, point.held, point.door, point.tight = Move.WALK, False, False, True
+        nodes[0].move, nodes[0].tight = Move.DROP, True
     kept = index = 0
     while index != NO_NODE and route.count < MAX_WAYPOINTS:
         node = nodes[index]
@@ -34,7 +38,18 @@ def store_route(mob: NavAgent) -> None:
             point.tight, kept = node.tight or (node.parent != NO_NODE and nodes[node.parent].tight), index
         index = node.parent
     route.unfinished = index != NO_NODE
-    route.lane *= path.points[1].move != Move.JUMP  # Its old lane could lead it to jump wide of the step.
+    # Its old lane could lead it to jump wide of the step, or to drop wide of it.
+    route.lane *= route.count > 1 and path.points[1].move != Move.JUMP and path.points[1].move != Move.DROP
+
+
+@kernel
+def _must_land_first(mob: NavAgent) -> bool:
+    """Whether it is falling to the start of its route, and would be hurt if it steered on to the next step down."""
+    nodes, contact = mob.search.open_set.nodes, mob.contact
+    if nodes[0].parent == NO_NODE or nodes[0].held or contact.climbing or mob.position.y - nodes[0].y < 1:
+        return False
+    fall = contact.fall_distance + mob.position.y - nodes[nodes[0].parent].y
+    return nodes[nodes[0].parent].y < nodes[0].y and fall > mob.search.profile.drop
 
 
 @kernel

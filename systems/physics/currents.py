@@ -1,13 +1,34 @@
 """How flowing fluids carry bodies along."""
 
+from ...components import Attributes, Fins, Navigator
 from ...ecs import cold_kernel, kernel
 from ...terrain import WATER, Terrain, Vec
 from ...terrain.geometry import OPPOSITE, SIDE_X, SIDE_Z, cells_of, grown, length
 from ..api.base_body import BaseBody
+from ..api.base_mob import BaseMob
 from .surroundings import SKIN, fluid_height
 
 WATER_PUSH, LAVA_PUSH = 0.014, 0.0023333333333333335
 LEAST_PUSH = 0.0045  # on a body that is still, so that it gets going
+
+
+@kernel
+def is_strong_swimmer(attributes: Attributes, navigator: Navigator) -> bool:
+    """For one with no stroke of its own: whether it uses enough of the usual one to make way against a current."""
+    return navigator.full_throttle or attributes.speed > 0.8
+
+
+@kernel
+def has_strong_fins(fins: Fins) -> bool:
+    return fins.stroke * fins.speed > WATER_PUSH
+
+
+@kernel
+def swims_upstream(mob: BaseMob) -> bool:
+    """Whether it can make way against a current."""
+    if mob.has(Fins) and mob.get(Fins).stroke:
+        return has_strong_fins(mob.get(Fins))
+    return is_strong_swimmer(mob.attributes, mob.navigator)
 
 
 @kernel
@@ -28,6 +49,13 @@ def flow_at(terrain: Terrain, x: int, y: int, z: int) -> Vec:
         walled |= other.sturdy_faces >> OPPOSITE[side] & 1 != 0
     flow = unit_vector(Vec(across, 0.0, along))
     return unit_vector(Vec(flow.x, -6.0, flow.z)) if block.fluid_falls and walled else flow
+
+
+@kernel
+def fluid_runs(terrain: Terrain, x: int, y: int, z: int) -> bool:
+    """Whether the fluid in a cell is a current, or falls."""
+    block = terrain.block_at(x, y, z)
+    return block.fluid_falls or block.fluid_amount < 8 or flow_at(terrain, x, y, z) != Vec(0.0, 0.0, 0.0)
 
 
 @kernel

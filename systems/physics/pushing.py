@@ -10,7 +10,6 @@ from ...components import (
     Environment,
     Health,
     Kind,
-    Mode,
     Navigator,
     Position,
 )
@@ -41,7 +40,7 @@ from ..navigation.traffic.ledges import overshoots
 from ..navigation.traffic.right_of_way import is_under_way, meet, shove_of
 from ..sensing.neighbour_grid import Grid, Neighbour, box_of, sort_neighbours
 from .riding import first_rider
-from .travel import travel
+from .travel import is_aloft, travel
 
 CRAMMING = symbol("cramming")
 # Far beyond what cramming lets live. It keeps the cost of a packed pen in proportion to its size.
@@ -119,7 +118,7 @@ def push(rows: Rows, bodies: Column[Body], jostling: Jostling) -> None:
 def _take_shove(body: Body, shove: Shove) -> None:
     velocity, resists_x, resists_z = body.velocity, False, False
     if (shove.x or shove.z) and body.has(Navigator) and body.get(Navigator).braces:
-        if _is_aloft(body):
+        if is_aloft(body):
             # A leap is safe on its own arc and no other, and the air would carry a walker much further than the ground.
             share = AIR_SHARE * is_under_way(body)
             velocity.x, velocity.z = velocity.x + share * shove.x, velocity.z + share * shove.z
@@ -128,12 +127,6 @@ def _take_shove(body: Body, shove: Shove) -> None:
     stands = not is_under_way(body)
     velocity.x = _braced(velocity.x, shove.x, stands) if resists_x else velocity.x + shove.x
     velocity.z = _braced(velocity.z, shove.z, stands) if resists_z else velocity.z + shove.z
-
-
-@kernel
-def _is_aloft(body: Body) -> bool:
-    is_borne = body.contact.water_depth > 0 or body.contact.lava_depth > 0 or body.get(Navigator).mode == Mode.FLY
-    return not is_borne and (body.velocity.y > 0 or (body.velocity.y < 0 and not body.contact.on_ground))
 
 
 @kernel

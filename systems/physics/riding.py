@@ -52,13 +52,10 @@ def seat(body: BaseBody) -> None:
     if not vehicle.exists or _throws_off(vehicle) or body.has(External):
         body.emit(Dismount).rider = body.id
         return
-    height, forward = SEAT * vehicle.box.height, 0.0
-    if vehicle.has(Vehicle):
-        seats = vehicle.get(Vehicle)
-        height, forward = seats.seat_height or height, SEAT_SPACING * ((seats.seats - 1) / 2 - rider.seat)
+    forward = SEAT_SPACING * ((vehicle.get(Vehicle).seats - 1) / 2 - rider.seat) if vehicle.has(Vehicle) else 0.0
     yaw = math.radians(vehicle.rotation.yaw)
     position.x, position.z = vehicle.position.x - forward * math.sin(yaw), vehicle.position.z + forward * math.cos(yaw)
-    position.y = vehicle.position.y + height
+    position.y = vehicle.position.y + _seat_height(vehicle)
     velocity.x = velocity.y = velocity.z = body.contact.fall_distance = 0.0
     body.contact.carried, body.contact.on_ground, body.contact.moving = True, False, vehicle.contact.moving
     body.rotation.yaw = body.rotation.yaw if body.has(Controls) and body.get(Controls).driven else vehicle.rotation.yaw
@@ -70,6 +67,11 @@ def seat(body: BaseBody) -> None:
         land(body, _lowest(vehicle), body.contact.landed_from)
     if body.has(Attributes) and not (body.box.ghost or body.is_immune(IN_WALL)):
         _weigh_on(_lowest(vehicle), body)
+
+
+@kernel
+def _seat_height(vehicle: BaseBody) -> float:
+    return (vehicle.get(Vehicle).seat_height if vehicle.has(Vehicle) else 0.0) or SEAT * vehicle.box.height
 
 
 @kernel
@@ -137,9 +139,8 @@ def _set_down(body: BaseBody) -> None:
     reach, (x, y, z) = base.box.width / 2 + STEP_OFF, body.feet
     found, place = find_room(body.terrain, base.feet, within_both, (width, height), reach, True)
     if not found:  # The blow that killed its mount may have thrown that from under it.
-        found, place = find_room(
-            body.terrain, Vec(x, y - SEAT * base.box.height, z), within_both, (width, height), reach, True
-        )
+        below = Vec(x, y - _seat_height(base), z)
+        found, place = find_room(body.terrain, below, within_both, (width, height), reach, True)
     if found:
         put_at(body, place)
     else:

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from ...components import Breath, Effects, External, Fins, Mode, Move, Waypoints
+from ...components import Breath, Effects, External, Fins, Mode, Move, Navigator, Waypoints
 from ...ecs import Column, Phase, Rows, cold_kernel, kernel, symbol, system
 from ...ecs.jit.prefetching import upcoming
 from ...terrain.geometry import clamp, grown, length, shifted
+from ..api.base_body import BaseBody
 from ..api.base_mob import BaseMob
 from .collision import is_free
 from .loads import jump_strength_of
@@ -94,6 +95,15 @@ def is_weightless(mob: BaseMob) -> bool:
     mode = mob.navigator.mode
     swims = (mode == Mode.SWIM or mode == Mode.AMPHIBIOUS) and mob.contact.water_depth > shallow_depth(mob)
     return (mode == Mode.FLY or swims) and mob.health.points > 0
+
+
+@kernel
+def is_aloft(body: BaseBody) -> bool:
+    """Whether a mob has jumped, been thrown or is falling, and so has little say in where it goes."""
+    contact, rising = body.contact, body.velocity.y
+    is_wet = contact.water_depth > 0 or contact.lava_depth > 0
+    is_borne = is_wet or contact.carried or contact.climbing or body.get(Navigator).mode == Mode.FLY
+    return not is_borne and (rising > 0 or (rising < 0 and not contact.on_ground))
 
 
 @kernel
@@ -207,11 +217,9 @@ def _clings(mob: BaseMob) -> bool:
 @cold_kernel
 def _means_to_climb(mob: BaseMob) -> bool:
     """A climber that only brushes a wall, or is shoved against one, would go up it and fall."""
-    route, controls = mob.route, mob.controls
-    if controls.driven or not mob.navigator.cautious:
-        return True
-    if route.next >= route.count:
-        return controls.forward != 0 or controls.strafe != 0
+    route = mob.route
+    if route.next >= route.count or mob.controls.driven or not mob.navigator.cautious:
+        return _presses_on(mob)
     path = mob.get(Waypoints)
     point = path.points[route.next]
     above = mob.position.y - (path.y + point.y)

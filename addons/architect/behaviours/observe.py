@@ -73,7 +73,7 @@ class Observe(Pursues):
         elif task.ticks % REPATH_TICKS == 0 and not mob.walking:
             if gap < self.near:
                 mob.back_away(target.feet, self.speed)
-            elif gap > self.far:
+            elif gap > self.far and not (task.ticks and mob.is_thwarted):  # It watches from as near as it can get.
                 mob.walk_to(target.feet, self.speed, self.near)
         return RUNNING
 

@@ -11,6 +11,7 @@ from mobkit import (
     Distance,
     EntityType,
     Holds,
+    Int8,
     Int32,
     Mob,
     Pace,
@@ -24,19 +25,18 @@ from mobkit import (
     memory,
     written,
 )
-from mobkit.components import Difficulty, Mode, Rider
-from mobkit.terrain import cast_ray, cell_of, distance, foot_of, is_clear
+from mobkit.components import Difficulty, Rider
+from mobkit.terrain import cell_of, distance, foot_of, is_clear
 
 from ..common import face_target
 
-REPATH_TICKS, STRAFE_TICKS = 15, 20
+REPATH_TICKS, STRAFE_TICKS, PAUSE_TICKS = 15, 20, 5
 SIDESTEP = 2.0
 HOLDS_FIRE_FOR = memory("holds_fire_for", Holds.ENTITY)
 HOLD_TICKS = 3  # before it tries again
 TRIES, STRIDE = 6, 1.2  # places that it considers to get a clear line, each this many blocks further off
 POINT_BLANK, STANDOFF = 2.5, 0.75  # the nearest that it goes for a clear line: in blocks, and as a share of its range
-LONGEST_LEAD = 40  # ticks
-KEEP_ACROSS, KEEP_UP = 0.91, 0.98  # the shares of its velocity that the air leaves a body in each
+MOST_WASTED, STAND_TICKS = 2, 300  # steps aside, after which it stands and waits for a clear line; for up to this long
 RESTLESSNESS = 0.25  # the chance that it moves though it has found no clear line
 
 
@@ -65,9 +65,11 @@ class Shoot(Pursues):
     class State:
         shoots_in: Int32 = 0  # ticks
         is_reversed: bool = False  # which way round it circles
+        is_closing_in: bool = True
+        wasted: Int8 = 0  # times since its last shot that it has stepped aside, only to have to close in again
 
     def start(self, mob: Mob, task: Task, state: State) -> None:
-        state.shoots_in = min(self.interval, 20)
+        state.shoots_in, state.is_closing_in, state.wasted = min(self.interval, 20), True, 0
 
     def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         target = face_target(mob)
@@ -75,7 +77,11 @@ class Shoot(Pursues):
             return DONE
         state.shoots_in -= 1
         repaths = task.ticks % REPATH_TICKS == 0
-        shifts = task.ticks % STRAFE_TICKS == 0 if self.strafes else mob.walking
+        shifts = mob.walking
+        if self.strafes:  # It finishes each sidestep, or a slow one would only sway on the spot.
+            shifts = task.ticks % (STRAFE_TICKS if mob.walking else PAUSE_TICKS) == 0
+            shifts &= state.is_closing_in or not mob.walking
+        state.wasted -= state.wasted >= MOST_WASTED and task.ticks % STAND_TICKS == 0
         if not (repaths or shifts or state.shoots_in <= 0):
             return RUNNING  # A line of sight is dear, and would change nothing.
         steps_aside = mob.walking and mob.remembers(HOLDS_FIRE_FOR)
@@ -84,45 +90,30 @@ class Shoot(Pursues):
                 mob.forget(HOLDS_FIRE_FOR)
                 mob.note_chase(target)
                 mob.walk_to(target.feet, self.speed, 1.0)
+                state.wasted, state.is_closing_in = min(state.wasted + (not state.is_closing_in), MOST_WASTED), True
             return RUNNING
         if mob.recall(UNREACHABLE_TARGET) == target.id:
             mob.forget(UNREACHABLE_TARGET)
-        if not (self.strafes or steps_aside):
+        if not ((self.strafes and state.wasted < MOST_WASTED) or steps_aside):
             mob.stop_walking()
         elif shifts and not steps_aside:
             state.is_reversed ^= mob.chance(0.3)
-            _strafe(mob, target, -1 if state.is_reversed else 1, self.range / 2, self.speed)
+            state.is_closing_in = False
+            _strafe(mob, self, -1 if state.is_reversed else 1)
         if state.shoots_in <= 0:
-            mark = _mark_on(target, mob.eyes, self.launch_speed)
+            mark = mob.mark_on(target, self.launch_speed)
             inaccuracy = self.inaccuracy + self.aim_step * (Difficulty.NORMAL.value - mob.environment.difficulty)
             if mob.shoot(self.projectile, mark, self.launch_speed, max(inaccuracy, 0.0)):
-                state.shoots_in = self.interval
+                state.shoots_in, state.wasted = self.interval, 0
                 mob.forget(HOLDS_FIRE_FOR)
                 return RUNNING
             state.shoots_in, other = HOLD_TICKS, mob.in_line_of_fire(self.projectile, mark, self.launch_speed, mob.feet)
             if other.exists:
                 mob.remember(HOLDS_FIRE_FOR, other.id, STRAFE_TICKS)
-                if not steps_aside:
+                if not steps_aside and state.wasted < MOST_WASTED:
+                    state.is_closing_in = False
                     _step_aside(mob, self, mark, other)
         return RUNNING
-
-
-@kernel
-def _mark_on(target: Mob, start: Vec, speed: float) -> Vec:
-    """Its middle. One that has jumped or been thrown cannot dodge, so that is where the shot will find it."""
-    (x, y, z), contact = target.feet, target.contact
-    across, up, along = target.velocity.x, target.velocity.y, target.velocity.z
-    is_borne = contact.on_ground or contact.carried or contact.climbing or contact.water_depth > 0
-    is_aloft = up != 0 and not is_borne and target.is_mob and target.navigator.mode != Mode.FLY
-    for tick in range(LONGEST_LEAD * is_aloft):
-        if tick * speed >= distance(start, Vec(x, y, z)) - target.box.width:
-            break
-        share = min(cast_ray(target.terrain, Vec(x, y, z), Vec(x + across, y + up, z + along)).fraction, 1.0)
-        x, y, z = x + across * share, y + up * share, z + along * share
-        if share < 1:
-            break
-        across, up, along = across * KEEP_ACROSS, (up - target.attributes.gravity) * KEEP_UP, along * KEEP_ACROSS
-    return Vec(x, y + target.box.height / 2, z)
 
 
 @kernel
@@ -152,13 +143,17 @@ def _step_aside(mob: Mob, shot: Shoot, mark: Vec, other: Mob) -> None:
 
 
 @kernel
-def _strafe(mob: Mob, target: Mob, side: int, too_near: float, speed: float) -> None:
-    here, gap = mob.feet, max(mob.distance_to(target.feet), 1e-6)
+def _strafe(mob: Mob, shot: Shoot, side: int) -> None:
+    """Step round its target, and back if that is near, but not out of range or out of sight."""
+    here, target = mob.feet, mob.target
+    gap = max(mob.distance_to(target.feet), 1e-6)
     x, z = SIDESTEP * (here.x - target.position.x) / gap, SIDESTEP * (here.z - target.position.z) / gap
-    back = gap < too_near
+    back = 1.0 if gap < shot.range / 2 else -0.5 if gap > shot.range - SIDESTEP / 2 else 0.0
     cell = cell_of(Vec(here.x + side * z + back * x, here.y, here.z - side * x + back * z))
+    mob.stop_walking()
     for y in range(cell.y + 1, cell.y - 2, -1):
         place = foot_of(Cell(cell.x, y, cell.z))
         if mob.can_stand(place):
-            mob.walk_to(place, 0.7 * speed)
+            if is_clear(mob.terrain, Vec(place.x, place.y + mob.box.eye_height, place.z), target.eyes):
+                mob.wander_to(place, 0.7 * shot.speed)
             return

@@ -77,7 +77,8 @@ class Nearest(_Targets):
 
     def tick(self, mob: Mob, task: Task, state: _Targets.State) -> Progress:
         reach = mob.range_or_own(self.range)
-        if task.ticks % RETHINK_TICKS == GLANCE_TICKS + 2:
+        is_due = task.ticks % RETHINK_TICKS == GLANCE_TICKS + 2
+        if task.ticks % GLANCE_TICKS == 2 and mob.remembers(UNREACHABLE_TARGET) and (is_due or mob.has_turn_to_choose):
             better = _better_prey(mob, wanted(self.of, reach, combat=True, where=self.where))
             if better.exists:
                 task.subject = better.id

@@ -9,6 +9,7 @@ from ....terrain.geometry import shifted
 from ...api.taking import swap_block
 from ..nav_agent import NavAgent
 from ..obstacles import ground_plan, is_across
+from ..safety.dangers import dares_to_open
 from ..traffic.right_of_way import is_under_way
 
 ARMS_LENGTH = 0.6
@@ -48,7 +49,7 @@ def open_doors(mob: NavAgent, start: Vec, end: Vec) -> None:
             for y in range(first.y, last.y):
                 door = terrain.block_at(x, y, z)
                 if door.opens and is_across(terrain, door, x, z, way):
-                    if not is_across(terrain, terrain.palette.blocks[door.toggled], x, z, way):
+                    if not is_across(terrain, terrain.palette.blocks[door.toggled], x, z, way) and dares_to_open(mob):
                         asked = mob.emit(DoorInTheWay)
                         asked.entity, asked.x, asked.y, asked.z = mob.id, x, y, z
 

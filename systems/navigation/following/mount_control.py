@@ -49,7 +49,8 @@ def pass_routes_down(rows: Rows, mobs: Column[Mob], riders: Column[Rider]) -> No
                 wish.status, wish.wanted, wish.ordered, wish.count = Status.STUCK, False, False, 0
         elif wish.wanted:
             vehicle.walk_to(Vec(wish.x, wish.y, wish.z), wish.pace, wish.within)
-            vehicle.route.ordered, wish.wanted, wish.count, riders[row].leads = wish.ordered, False, 0, True
+            vehicle.route.ordered, vehicle.route.whim = wish.ordered, wish.whim
+            wish.wanted, wish.count, riders[row].leads = False, 0, True
         elif riders[row].leads and wish.status != Status.IDLE and (vehicle.walking or wish.status == Status.MOVING):
             wish.status, wish.ending = vehicle.route.status, vehicle.route.ending
             wish.ordered &= vehicle.walking

@@ -4,11 +4,10 @@ import math
 
 from ....components import Arrived, Ending, External, Mode, Move, Status
 from ....ecs import Column, Phase, Rows, kernel, system
-from ....ecs.jit.prefetching import prefetch, upcoming
+from ....ecs.jit.prefetching import upcoming
 from ....terrain import Vec, distance, length
 from ...physics.travel import LEAST_SPEED
 from ..route_requests import plan_routes
-from ..safety.dangers import dares_to_open
 from ..traffic.commuter import Commuter
 from ..traffic.ledges import pull_up
 from ..traffic.queueing import bear_with_others
@@ -28,9 +27,8 @@ LOOK_AHEAD_TICKS = 10  # how often it asks whether blocks have changed
 @system(Phase.NAVIGATE, after=plan_routes, threads=True, without=External)
 def follow_routes(rows: Rows, mobs: Column[Commuter]) -> None:
     for index, row in enumerate(rows):
-        mob, later = mobs[row], mobs[upcoming(rows, index)]
-        prefetch(later.waypoints.points, -2)
-        prefetch(later.waypoints.points, later.route.next)
+        mob = mobs[row]
+        mobs[upcoming(rows, index)].expect_walk()
         if mob.controls.driven:
             mob.route.cruise = 0.0
             continue
@@ -61,7 +59,7 @@ def _follow(mob: Commuter) -> None:
             _finish(mob)
         return
     start, end, point = mob.waypoint(route.next - 1), mob.waypoint(route.next), mob.waypoints.points[route.next]
-    if point.door and dares_to_open(mob):
+    if point.door:
         open_doors(mob, start, end)
     slack = 0.0 if point.tight or route.next == route.count - 1 else SLACK
     steer(mob, start, end, point, slack, _lane(mob, end), mob.shove)
@@ -174,11 +172,8 @@ def _watch_progress(mob: Commuter, start: Vec, end: Vec) -> None:
 
 @kernel
 def _blocks_have_changed(mob: Commuter) -> bool:
-    """Whether anything was reshaped near the rest of its route since it was planned. It looks now and then.
-
-    It also looks in every tick before a drop, since another may be digging away the place where it would land.
-    """
-    if (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS and mob.waypoints.points[mob.route.next].move != Move.DROP:
+    """Whether anything was reshaped near the rest of its route since it was planned. It looks now and then."""
+    if (mob.clock.tick + mob.id) % LOOK_AHEAD_TICKS:
         return False
     terrain, revision = mob.terrain, mob.waypoints.revision
     for index in range(mob.route.next - 1, mob.route.count if terrain.revision > revision else 0):

@@ -22,7 +22,7 @@ from ..traffic.ledges import overshoots
 
 SLACK = 0.18  # how far it may swing wide of a waypoint in the open
 LEAST_STROKE = 0.4  # of full input. Any weaker, and physics rounds a diagonal swim down to nothing
-LEAST_PUSH, SLIPPERY = 0.006, 0.85  # likewise for one who sets out on ice: its push, and the velocity that ice keeps
+LEAST_KEPT = 1.75 * LEAST_SPEED  # likewise, what drag must leave of the first step of one who crawls, or is on ice
 ON_LINE = 0.02  # further than this from its leg, a mob in traffic does not know that the ground is safe
 TOEHOLD = 0.05
 LEAD = 0.6  # blocks
@@ -58,8 +58,8 @@ def steer(
     keep = keep_of(mob)
     if (mob.contact.sticky_across or mob.contact.lava_depth > 0) and mob.navigator.cautious:
         throttle = 1.0 * (throttle > 0)  # It struggles.
-    elif 0 < gain * throttle < LEAST_PUSH and keep > SLIPPERY and abs(velocity.x) + abs(velocity.z) < 2 * LEAST_PUSH:
-        throttle = min(LEAST_PUSH / gain, 1.0)
+    elif LEAST_SPEED * (1 - keep) < gain * throttle * keep < LEAST_KEPT and _is_setting_out(mob):
+        throttle = min(LEAST_KEPT / (gain * keep), 1.0)
     push = gain * throttle
     if push <= 0 or _is_letting_itself_down(mob, start, end):
         return
@@ -90,9 +90,11 @@ def steer(
     spare = math.sqrt(push**2 - aside**2)
     onward = clamp(onward - (speed_x * ahead_x + speed_z * ahead_z), -spare, spare)
     x, z = onward * ahead_x + aside * ahead_z, onward * ahead_z - aside * ahead_x
-    if is_off_route and ((mob.contact.on_ground and not point.held) or is_weightless(mob)):
+    is_afoot = mob.contact.on_ground and not point.held and mob.contact.lava_depth == 0
+    if is_off_route and (is_afoot or is_weightless(mob)):
         overhang = max(mob.box.width / 2 - TOEHOLD, TOEHOLD)
-        stops_x, stops_z = overshoots(mob, speed_x + shove.x + x, speed_z + shove.z + z, overhang)
+        is_free = shove == _NO_SHOVE
+        stops_x, stops_z = overshoots(mob, speed_x + shove.x + x, speed_z + shove.z + z, overhang, is_free)
         x, z = clamp(-speed_x, -push, push) if stops_x else x, clamp(-speed_z, -push, push) if stops_z else z
 
     if to_go > 0.25 and leg > 0.3:
@@ -108,6 +110,11 @@ def steer(
         rising = velocity.y * (abs(velocity.y) >= LEAST_SPEED)
         controls.up = clamp(_approach(height - feet.y, 0.0, push, keep) - rising, -push, push) / gain
     _choose_to_jump(mob, end, point)
+
+
+@kernel
+def _is_setting_out(mob: Mob) -> bool:
+    return abs(mob.velocity.x) + abs(mob.velocity.z) < LEAST_KEPT
 
 
 @kernel

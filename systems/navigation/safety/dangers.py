@@ -3,7 +3,7 @@
 import math
 
 from ....components import Ending
-from ....ecs import cold_kernel, kernel
+from ....ecs import cold_kernel, kernel, mix
 from ....terrain import Vec, distance, grown
 from ...api.memories import DANGER_RANGE, KNOWN_DANGER
 from ..nav_agent import NavAgent
@@ -117,16 +117,28 @@ def _gap_at(mob: NavAgent, place: Vec) -> float:
     return gap
 
 
+@kernel
+def note_dangers(mob: NavAgent) -> None:
+    """Its route takes account of `search.dangers`, and of the doors as they now hang."""
+    mob.waypoints.dares_until, mob.waypoints.dared_with = mob.clock.tick + FRESH_TICKS, _situation(mob)
+
+
+@kernel
+def _situation(mob: NavAgent) -> int:
+    """A hash that changes when a danger comes, goes or is roused, or when a door near swings."""
+    dangers, total = mob.search.dangers, mob.terrain.reshaped_at(math.floor(mob.position.x), math.floor(mob.position.z))
+    for index in range(dangers.count):
+        total += mix(dangers.ids[index], int(dangers.roused[index]))
+    return total
+
+
 @cold_kernel
 def dares_to_open(mob: NavAgent) -> bool:
-    """At a door, it listens. If a danger is about, it has its route searched again, and waits for that."""
+    """With its hand on a door, it listens. If it hears anything new, it has its route searched again, and waits."""
     route, path = mob.route, mob.waypoints
-    if mob.clock.tick < path.dares_until or mob.is_escaping:
-        return True
-    is_wary = list_dangers(mob)
+    is_wary = not mob.is_escaping and list_dangers(mob)
+    is_wary &= mob.clock.tick >= path.dares_until or _situation(mob) != path.dared_with
     mob.search.dangers.count = 0
-    if not is_wary:
-        path.dares_until = mob.clock.tick + FRESH_TICKS
-    elif not route.wanted:
+    if is_wary and not route.wanted:
         route.wanted, route.asked_at = True, mob.clock.tick
     return not is_wary

@@ -9,6 +9,7 @@ from ....components.mind import FLAGS
 from ....ecs import cold_kernel, kernel
 from ....terrain import grown
 from ...api.base_mob import BaseMob
+from ...physics.currents import swims_upstream
 from ...physics.travel import shallow_depth
 from .refuges import MARGIN, rise_to_air, water_in
 
@@ -68,9 +69,9 @@ def _is_short_of_air(mob: BaseMob, lungs: Breath) -> bool:
 @kernel
 def _is_swept_along(mob: BaseMob) -> bool:
     """A strong swimmer's route may cross a current, and anyone's may brush one."""
-    navigator, inset = mob.navigator, min(MARGIN, 0.4 * mob.box.width) * mob.walking
-    if mob.walking and (navigator.full_throttle or mob.attributes.speed > 0.8):
+    if mob.walking and swims_upstream(mob):
         return False
+    inset = min(MARGIN, 0.4 * mob.box.width) * mob.walking
     return water_in(mob.terrain, grown(mob.bounds, -inset, 0.0, -inset))[1]
 
 

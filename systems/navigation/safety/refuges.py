@@ -6,7 +6,7 @@ from ....components import Refuge
 from ....ecs import cold_kernel, kernel
 from ....terrain import WATER, Box, Terrain, Vec, body_box, cell_of, cells_of, grown, length, swept
 from ...physics.collision import is_free
-from ...physics.currents import flow_at
+from ...physics.currents import fluid_runs
 from ...physics.surroundings import fluid_height
 from ..nav_profile import NavProfile
 from ..open_set import Node
@@ -45,7 +45,7 @@ def water_in(terrain: Terrain, box: Box) -> tuple[bool, bool]:
                 block = terrain.block_at(x, y, z)
                 if block.fluid == WATER:
                     wet = True
-                    if block.fluid_falls or block.fluid_amount < 8 or length(*flow_at(terrain, x, y, z)) > 0:
+                    if fluid_runs(terrain, x, y, z):
                         return True, True
     return wet, False
 

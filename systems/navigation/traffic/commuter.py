@@ -1,6 +1,7 @@
 """A mob as it follows a route among others."""
 
 from ....ecs import kernel
+from ....ecs.jit.prefetching import prefetch
 from ....terrain import Vec
 from ...physics.pushing import Jostling
 from ..nav_agent import NavAgent
@@ -29,6 +30,17 @@ class Commuter(NavAgent):
         """What they add to its velocity in this tick."""
         shove = self.jostling.shoves[self.row]
         return Vec(shove.x, 0.0, shove.z) if self.is_jostled else Vec(0.0, 0.0, 0.0)
+
+    @kernel
+    def expect_walk(self) -> None:
+        """Start to fetch what only a mob that is under way reads."""
+        if self.route.next < self.route.count:
+            prefetch(self.waypoints.points, -2)
+            prefetch(self.waypoints.points, self.route.next)
+            prefetch(self.attributes)
+            prefetch(self.footing)
+            if self.is_in_traffic:
+                self.terrain.expect(self.feet)
 
     @kernel
     def met(self, meeting: Meeting) -> bool:

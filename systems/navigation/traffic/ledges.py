@@ -12,6 +12,7 @@ from ...physics.travel import KEEP_ACROSS
 
 HARMLESS_DROP = 1.3  # a step down, or the height of a jump
 STEP = 0.6
+HIGHEST_FLOOR = 1.0  # above its feet; a fence is higher
 LONGEST_COAST = 10.0  # ticks
 MOST_STEPS = 32.0  # at which it tests the way, half a block apart
 BERTH = 0.02  # that it gives to what would harm it
@@ -20,7 +21,10 @@ CAUTION = 1.3  # times as far as it would coast
 
 @kernel
 def is_safe_ground(terrain: Terrain, x: float, y: float, z: float) -> bool:
-    """Whether a column has a wall or a floor near a height, with nothing harmful or wet on the way down to it."""
+    """Whether a column has a wall or a floor near a height, with nothing harmful or wet on the way down to it.
+
+    Only a whole block counts as a wall. A small body could fall between an edge and a rail that stands on nothing.
+    """
     column_x, column_z = math.floor(x), math.floor(z)
     for level in range(math.floor(y + STEP), math.floor(y - HARMLESS_DROP) - 1, -1):
         block = terrain.block_at(column_x, level, column_z)
@@ -30,14 +34,19 @@ def is_safe_ground(terrain: Terrain, x: float, y: float, z: float) -> bool:
             return True
         for number in range(block.box_count):
             box = terrain.box_of(block, number, column_x, level, column_z)
-            if box.x0 <= x <= box.x1 and box.z0 <= z <= box.z1 and box.y1 >= y - HARMLESS_DROP:
+            if box.x0 <= x <= box.x1 and box.z0 <= z <= box.z1 and y - HARMLESS_DROP <= box.y1 <= y + HIGHEST_FLOOR:
                 return True
     return False
 
 
 @kernel
-def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 0.0) -> tuple[bool, bool]:
-    """For x and for z, whether a mob at this speed would coast into harm, or its middle `overhang` beyond its floor."""
+def overshoots(
+    mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 0.0, slides: bool = False
+) -> tuple[bool, bool]:
+    """For x and for z, whether a mob at this speed would coast into harm, or its middle `overhang` beyond its floor.
+
+    Making for a corner, one that `slides` goes on along the faster axis. One that is shoved cannot choose, and stops.
+    """
     keep = KEEP_ACROSS * (ground_of(mob).slipperiness if mob.contact.on_ground else 1.0)
     ticks = 1 / max(1 - keep, 1 / LONGEST_COAST)
     x, z = speed_x * ticks * CAUTION, speed_z * ticks * CAUTION
@@ -49,7 +58,7 @@ def overshoots(mob: BaseBody, speed_x: float, speed_z: float, overhang: float = 
             return False, False
         if leaves_x != leaves_z and abs(x) + abs(z) < 1 and is_safe_ground(mob.terrain, here.x + x, here.y, here.z + z):
             return False, False
-    return _unsafe_axes(mob, x, z, overhang)
+    return _unsafe_axes(mob, x, z, overhang, slides)
 
 
 @cold_kernel
@@ -61,10 +70,10 @@ def pull_up(mob: BaseBody) -> None:
 
 
 @kernel
-def _unsafe_axes(mob: BaseBody, x: float, z: float, overhang: float) -> tuple[bool, bool]:
+def _unsafe_axes(mob: BaseBody, x: float, z: float, overhang: float, slides: bool) -> tuple[bool, bool]:
     across, along = not _may_coast(mob, x, 0.0, overhang), not _may_coast(mob, 0.0, z, overhang)
     if not (across or along or _may_coast(mob, x, z, overhang)):
-        return abs(x) <= abs(z), abs(x) > abs(z)
+        return abs(x) <= abs(z) or not slides, abs(x) > abs(z) or not slides
     return across, along
 
 

@@ -2,6 +2,7 @@
 
 from ....components import External
 from ....ecs import Column, Phase, Rows, kernel, system
+from ....ecs.jit.prefetching import upcoming
 from ..path_budget import grant_searches
 from .commuter import Commuter
 from .lanes import choose_lane
@@ -16,8 +17,10 @@ RUN = 64  # rows that look in the same tick, so that the processor can read ahea
 def watch_traffic(rows: Rows, mobs: Column[Commuter]) -> None:
     """Each mob that is under way looks for a lane past others, and for the place to stop in a group."""
     tick = mobs[0].clock.tick
-    for row in rows:
+    for index, row in enumerate(rows):
         mob, turn = mobs[row], (row // RUN + tick) % LOOK_TICKS
+        if (upcoming(rows, index) // RUN + tick) % LOOK_TICKS == 0:
+            mobs[upcoming(rows, index)].expect_walk()
         if (turn == 0 or (turn == LOOK_TICKS // 2 and _is_squeezing(mob))) and is_under_way(mob):
             choose_lane(mob)
         if turn % 2 == 0 and mob.met(Meeting.JOINS) and is_under_way(mob):

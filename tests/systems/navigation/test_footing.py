@@ -117,7 +117,7 @@ def test_a_route_keeps_the_whole_body_out_of_a_web(meadow):
     assert meadow.route(walker).status == "arrived"
 
 
-def test_one_in_a_web_struggles_out_in_five_seconds(meadow):
+def test_one_in_a_web_struggles_out_in_two_seconds(meadow):
     meadow.set_block((0, 0, 0), "cobweb")
     walker = meadow.spawn("walker", at=(0.5, 0, 0.5))
     meadow.walk_to(walker, (3.5, 0, 0.5))
