@@ -114,6 +114,6 @@ def compile_function(
         for environment in compiled._find_referenced_environments():
             library.codegen.set_env(environment.env_name, environment)
     elif cold:
-        for attribute in ("cold", "noinline"):
+        for attribute in ("cold", "noinline", "optsize"):
             library.get_function(compiled.fndesc.llvm_func_name).add_function_attribute(attribute)
     return compiled

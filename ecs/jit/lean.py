@@ -1,6 +1,8 @@
 """The pipeline for our own kernels: fewer passes, and plainer reads and writes than numba's."""
 
-from typing import Any
+import operator
+from types import BuiltinFunctionType
+from typing import Any, ClassVar
 
 from llvmlite import ir
 from numba.core import cgutils, compiler, lowering, typed_passes, types
@@ -11,6 +13,7 @@ from numba.core.compiler_machinery import register_pass
 _UNNEEDED = {
     *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables"),
     *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass", "NopythonRewrites"),
+    *("InlineOverloads", "DumpParforDiagnostics"),
 }
 _SCALAR = types.Number | types.Boolean
 
@@ -26,12 +29,50 @@ def labelled(access: Any, label: str) -> Any:
     return access
 
 
+class _RememberedTyping:
+    """numba's typing context, with short ways for fields and arithmetic. numba tries all its rules for arrays first."""
+
+    _signatures: ClassVar[dict[Any, Any]] = {}
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_getattr(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, types.Record) and name in owner.fields:
+            return owner.typeof(name)
+        if isinstance(owner, types.BaseNamedTuple) and name in owner.fields:
+            return owner[owner.fields.index(name)]
+        return self._context.resolve_getattr(owner, name)
+
+    def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Any:
+        is_arithmetic = isinstance(function, types.Function) and isinstance(function.typing_key, BuiltinFunctionType)
+        if keywords or not (is_arithmetic and all(isinstance(kind, _SCALAR) for kind in args)):
+            return self._context.resolve_function_type(function, args, keywords)
+        if (key := (function, *args)) not in self._signatures:
+            self._signatures[key] = self._context.resolve_function_type(function, args, keywords)
+        return self._signatures[key]
+
+
 class _Lean(lowering.Lower):
     """A field is labelled with its name, and an element with its type. An index never counts from the end."""
 
     context: Any
     builder: Any
     typeof: Any
+
+    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
+        """numba first tries three ways to use a constant operand. Only a power has one, and each failure is slow."""
+        given = self.fndesc.calltypes[expr]
+        if op in (operator.pow, operator.ipow) or not all(isinstance(kind, _SCALAR) for kind in given.args):
+            return super().lower_binop(resty, expr, op)
+        typing = _RememberedTyping(self.context.typing_context)
+        function = typing.resolve_value_type(op)
+        apply = self.context.get_function(function, typing.resolve_function_type(function, given.args, {}))
+        result = apply(self.builder, list(map(self._cast_var, (expr.lhs, expr.rhs), given.args)))
+        return self.context.cast(self.builder, result, given.return_type, resty)
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
         if expr.op == "getattr" and (field := self._field(expr.value, expr.attr)):
@@ -103,11 +144,13 @@ class _LeanLowering(typed_passes.NativeLowering):
 
 class LeanCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> Any:
+        self.state.typingctx = _RememberedTyping(self.state.typingctx)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.passes = [
             (_LeanLowering if step is typed_passes.NativeLowering else step, about)
             for step, about in passes.passes
-            if step.__name__ not in _UNNEEDED
+            if step.__name__ not in _UNNEEDED and (step is not typed_passes.IRLegalization or self.state.flags.nrt)
         ]
+        passes._ENFORCING = False  # numba checks its own work after every pass.
         passes.finalize()
         return [passes]
