@@ -30,7 +30,7 @@ class Identity:
     id: int = NOBODY
     stream: int = 0  # the key of its latest draws
     draws: Int32 = 0
-    key: Int32 = 0  # a hash of the seed, that and the id, from which each is a short step
+    key: int = 0  # a hash of the seed, that and the id, from which each is a short step
 
 
 @request

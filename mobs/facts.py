@@ -1,6 +1,6 @@
 """The built-in facts."""
 
-from mobkit import NOBODY, Body, Mob, Symbol, Vec, fact
+from mobkit import NOBODY, Body, Mob, Symbol, Vec, fact, mix
 from mobkit.components import Age, Allegiance, Controls, Difficulty, Health, Weather
 from mobkit.terrain import cell_of
 
@@ -93,6 +93,12 @@ def night(body: Body) -> bool:
 def time(body: Body) -> float:
     """Ticks into the day: 6000 is noon."""
     return body.environment.time
+
+
+@fact
+def random(body: Body) -> float:
+    """A number from 0 up to 1, which is new for each entity in each tick. `random < 0.01` holds once in 100 ticks."""
+    return mix(mix(body.clock.seed, body.clock.tick), body.id) / 2**32
 
 
 @fact

@@ -5,6 +5,7 @@ from ...components.navigation import PATH_TYPES
 from ...ecs import cold_kernel, kernel, symbol
 from ...systems.navigation.search import find_route, place_of
 from ...systems.physics.collision import is_free
+from ...systems.physics.currents import swims_upstream
 from ...terrain import Vec, body_box, cell_of, distance, is_clear
 from .trails import Alarm, AuditedMob, MobTrail, raise_alarm
 
@@ -18,6 +19,7 @@ SLEEP = symbol("sleep")
 
 @kernel
 def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
+    trail.was_swept |= mob.is_escaping
     is_near = distance(mob.feet, Vec(trail.retraced_x, trail.retraced_y, trail.retraced_z)) < STRIDE
     if trail.anchored and is_near and mob.box.width <= trail.anchor_width:  # Its next move may need its new size.
         return
@@ -28,7 +30,7 @@ def watch_enclosure(mob: AuditedMob, trail: MobTrail) -> None:
     trail.retraced_x, trail.retraced_y, trail.retraced_z = mob.feet
     if not trail.anchored or is_free(mob.terrain, body_box(place, mob.box.width, mob.box.height)):
         trail.anchor_width, trail.anchor_height = mob.box.width, mob.box.height  # It may have grown.
-    trail.anchored, trail.anchor_revision = True, mob.terrain.revision
+    trail.anchored, trail.was_swept, trail.anchor_revision = True, False, mob.terrain.revision
 
 
 @kernel
@@ -56,6 +58,7 @@ def _retrace(mob: AuditedMob, trail: MobTrail) -> Vec:
     has_grown = width < mob.box.width and is_free(mob.terrain, body_box(start, mob.box.width, mob.box.height))
     for grown in range(1 + has_grown):
         _take_measure(mob, mob.box.width if grown else width, mob.box.height if grown else height, has_doors)
+        search.profile.swims_upstream = swims_upstream(mob) or trail.was_swept  # In its plight, it swims harder.
         for limit in (FEW_PLACES, MOST_PLACES):  # A mob with a toehold on a ledge is not worth a long search.
             find_route(search, mob.terrain, start, mob.feet, WITHIN, 1e9, limit)
             nearest = place_of(search.open_set.nodes[search.last])

@@ -8,6 +8,7 @@ import numpy as np
 from ...components import Breath, Hurt
 from ...ecs import NOBODY, Array, Column, kernel, symbol, symbol_name
 from ...mobs.explain.obstacles import figure
+from ...systems.combat.line_of_fire import rides_with
 from ...terrain import WATER, Terrain, cell_of
 from .subject import AuditSubject, Finding
 from .trails import AuditedMob, MobTrail
@@ -57,9 +58,12 @@ def sift_wounds(
 
 @kernel
 def are_foes(first: AuditedMob, second: AuditedMob, trails: Column[MobTrail]) -> bool:
-    """Whether the first is a player or the second itself, or either has lately meant to attack the other."""
+    """Whether the first is a player or the second itself, either has lately meant to attack the other, or the second
+    rides with one whom the first has.
+    """
     ours, theirs = trails[first.row], trails[second.row]
     hunts = second.id == ours.target or second.id == ours.former_target
+    hunts |= first.find(ours.target).exists and rides_with(first.find(ours.target), second)
     return hunts or theirs.target == first.id or first.is_player or first.row == second.row
 
 

@@ -2,6 +2,7 @@
 
 from ...components import Ending, Status
 from ...ecs import cold_kernel, kernel
+from ...systems.combat.melee import ATTACK
 from ...systems.navigation.search import find_route
 from ...terrain import Terrain, Vec, distance
 from .trails import AIMS, LONG_AGO, Alarm, AuditedMob, Destination, MobTrail, goal_of, raise_alarm
@@ -23,6 +24,9 @@ MOST_NODES = 30_000  # in one of the auditor's own searches
 @kernel
 def watch_route(mob: AuditedMob, trail: MobTrail) -> None:
     route = mob.route
+    if mob.pose.started == mob.clock.tick and mob.pose.action == ATTACK:
+        for number in range(AIMS):  # Whatever it turned to and fro for, it has got its blow or its shot in.
+            trail.aims[number].returns = 0
     if route.status == Status.ARRIVED or route.ending == Ending.UNSAFE:  # Waiting out a danger is no folly.
         trail.trying = 0
     elif route.status != Status.IDLE:

@@ -87,6 +87,7 @@ class MobTrail:
     at_site: Int32 = 0  # ticks beside a site that it has claimed
 
     anchored: bool = False
+    was_swept: bool = False  # it has been making for a refuge since
     retraced_x: float = 0.0  # where it was when its steps were last retraced
     retraced_y: float = 0.0
     retraced_z: float = 0.0

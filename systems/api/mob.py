@@ -224,6 +224,7 @@ class Mob(Body, WayFinder):
     walk_straight = straight_walk.walk_straight
     can_walk_straight_to = straight_walk.clear_walk
     back_away = straight_walk.back_away
+    landing_place = leaps.landing_place
     can_leap_to = leaps.can_leap_to
     lands_safely = hazards.lands_safely
     glides_safely = hazards.glides_safely

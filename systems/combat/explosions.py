@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...components import Attributes, Blast, Exploded, Explosive, Motion
+from ...components import Attributes, Blast, Exploded, Explosive, Motion, Projectile
 from ...components.body import MAX_SPEED
 from ...components.things import MAX_POWER
-from ...ecs import Array3, Column, Phase, Requests, Rows, Scratch, kernel, mix, symbol, system, unit
+from ...ecs import NOBODY, Array3, Column, Phase, Requests, Rows, Scratch, kernel, mix, symbol, system, unit
 from ...terrain import AIR, Box, Cell, Terrain, Vec, is_clear
 from ...terrain.blocks.block import dropped_count
 from ...terrain.geometry import cell_of, clamp, distance, foot_of, grown, length, point_box
@@ -118,6 +118,8 @@ def _throw_bodies(world: Builder, blast: Blast, centre: Vec, power: float) -> No
         # A gust does not throw another, or each of a volley would scatter the rest.
         if blast.hurts or not (body.has(Explosive) and not body.get(Explosive).hurts):
             _throw(body, centre, impact)
+        if blast.hurts and body.has(Projectile) and not body.has(Explosive):
+            body.get(Projectile).owner = NOBODY  # Whom it hits now is not its shooter's doing.
 
 
 @kernel

@@ -8,8 +8,8 @@ from ..api.base_body import BaseBody
 from ..api.base_mob import AnyMob, BaseMob
 from ..physics.ballistics import aim, position_after
 from ..physics.boxes import box_count, nth_box
+from ..physics.leaps import meeting_place
 from ..physics.moving import FALL
-from ..physics.travel import KEEP_ACROSS, KEEP_UP, is_aloft
 from ..sensing.allies import are_allies
 from ..sensing.targeting import can_attack
 from ..species_registry import Spawnable
@@ -17,7 +17,6 @@ from ..species_registry import Spawnable
 PROJECTILE = symbol("projectile")
 GENEROSITY = 0.3  # to a projectile, an entity's boxes count as this much bigger all round
 LONGEST_FLIGHT, FURTHEST = 100, 64.0  # ticks; blocks
-LONGEST_LEAD = 40  # ticks
 WANDER = 0.12  # blocks a tick, by which a mob may stray from its course
 MOST_STRAYING = 5.0  # blocks, from where it is
 JUMP, SPRING = 1.25, 0.42  # the height of a jump, and how far its first tick goes
@@ -27,8 +26,9 @@ JUMP, SPRING = 1.25, 0.42  # the height of a jump, and how far its first tick go
 def spares(mob: BaseMob, other: BaseMob) -> bool:
     """Whether another is a living mob that it would not mean to harm. With `friendly_fire`, nobody is.
 
-    It means harm to its target, and to those that it may attack if they are of its target's type or side, have just
-    hurt it, or are of a type that it always hunts. Its own type is spared, unless one is on its target's side.
+    It means harm to its target, and to those that it may attack if they are of its target's type or side, ride
+    with its target, have just hurt it, or are of a type that it always hunts. Its own type is spared, unless one is on
+    its target's side.
     """
     target = mob.target
     if mob.kin.friendly_fire or not (other.is_mob and other.alive) or other.row in (mob.row, target.row):
@@ -36,7 +36,7 @@ def spares(mob: BaseMob, other: BaseMob) -> bool:
     is_foe = other.is_one_of(mob.kin.prey) or (
         other.id == mob.last_hurt.by and mob.clock.tick < mob.last_hurt.tick + 100
     )
-    is_foe |= target.exists and other.kind.species == target.kind.species
+    is_foe |= target.exists and (other.kind.species == target.kind.species or rides_with(target, other))
     is_foe &= other.kind.species != mob.kind.species
     return not ((is_foe or (target.exists and are_allies(other, target))) and can_attack(mob, other))
 
@@ -63,15 +63,7 @@ def mark_on(mob: BaseMob, other: BaseMob, speed: float) -> Vec:
         other: It need not be a mob.
         speed: Of the shot, in blocks a tick.
     """
-    (x, y, z), across, up, along = other.feet, other.velocity.x, other.velocity.y, other.velocity.z
-    for tick in range(LONGEST_LEAD * (other.is_mob and is_aloft(other))):
-        if tick * speed >= distance(mob.eyes, Vec(x, y, z)) - other.box.width:
-            break
-        share = min(cast_move(mob.terrain, Vec(x, y, z), Vec(across, up, along)), 1.0)
-        x, y, z = x + across * share, y + up * share, z + along * share
-        if share < 1:
-            break
-        across, up, along = across * KEEP_ACROSS, (up - other.attributes.gravity) * KEEP_UP, along * KEEP_ACROSS
+    x, y, z = meeting_place(other, mob.eyes, speed)
     return Vec(x, y + other.box.height / 2, z)
 
 
@@ -138,7 +130,7 @@ def _where_it_may_be(other: BaseMob, box: Box, ticks: int, is_strange: bool) -> 
     """
     velocity, moves, flies = other.velocity, other.attributes.speed > 0, other.navigator.mode == Mode.FLY
     wander = clamp((SPRING if flies else WANDER) * ticks, SPRING * is_strange, MOST_STRAYING / 2) * moves
-    rise = wander if flies else min(SPRING * (ticks + 1) * moves if is_strange else wander, JUMP)
+    rise = wander if flies else min(SPRING * (ticks + is_strange) * moves, JUMP)
     # Drag has taken nearly half of its last step from its velocity, if that was on the ground.
     ahead = min(
         ticks * (1.83 if other.contact.on_ground else 1.1),

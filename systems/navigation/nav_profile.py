@@ -17,6 +17,7 @@ from ..physics.moving import JUMP_BOOST
 
 MAX_SPANS = 16_384
 FORBIDDEN = -1.0
+NUDGE = 1 / 16  # blocks
 WATER_BREATHING = symbol("water_breathing")
 
 
@@ -127,7 +128,10 @@ class NavProfile(Struct):
     @kernel
     def aligned(self, coordinate: float) -> float:
         """The nearest place along an axis at which the body takes up the fewest cells."""
-        offset = 0.5 * (math.ceil(2 * self.half) % 2)
+        cells = math.ceil(2 * self.half)
+        offset = 0.5 * (cells % 2)
+        if cells > 1 and 2 * self.half - (cells - 1) < NUDGE:
+            offset += NUDGE  # One that is a hair wider than whole blocks would have only a toehold on every stair.
         return math.floor(coordinate - offset + 0.5) + offset
 
 

@@ -159,8 +159,8 @@ def _failed_lately(mob: NavAgent) -> bool:
         return False
     if age < RETRY_TICKS:
         return True
-    if age >= RETRY_TICKS_UNCHANGED:
-        return False
+    if age >= RETRY_TICKS_UNCHANGED or (route.count == 0 and age >= path.rest):
+        return False  # One that was stopped on its way has yet to get as near as it can.
     if distance(mob.feet, mob.waypoint(0)) > SAME_START:
         return age < path.rest and route.next < route.count and _still_holds(mob)
     return age < path.rest or last_reshaping_within(mob, mob.search_range) <= path.revision

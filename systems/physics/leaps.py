@@ -1,12 +1,14 @@
-"""What a behaviour that jumps by itself must know of how the living move."""
+"""What a behaviour must know of how the living move through the air, to jump or to meet one who has."""
 
 from ...ecs import kernel
-from ...terrain import Vec, body_box, swept
+from ...terrain import Vec, body_box, cast_move, distance, swept
 from ..api.base_mob import BaseMob
 from ..navigation.safety.hazards import meets_hazard
 from .collision import is_free
 from .loads import stack_size
-from .travel import AIR_CONTROL, KEEP_INPUT, KEEP_UP, speed_of
+from .travel import AIR_CONTROL, KEEP_ACROSS, KEEP_INPUT, KEEP_UP, is_aloft, speed_of
+
+LONGEST_LEAD = 40  # ticks
 
 
 @kernel
@@ -45,3 +47,24 @@ def can_leap_to(mob: BaseMob, goal: Vec, ticks: int) -> bool:
             return False
         last = place
     return up < 0
+
+
+@kernel
+def landing_place(body: BaseMob) -> Vec:
+    """Where its feet will come down, if it is a mob that has jumped or been thrown, or else where they are."""
+    return meeting_place(body, body.feet, 0.0)
+
+
+@kernel
+def meeting_place(body: BaseMob, start: Vec, speed: float) -> Vec:
+    """Follow its feet through the air, until they land or something from a point at this speed could be there."""
+    (x, y, z), across, up, along = body.feet, body.velocity.x, body.velocity.y, body.velocity.z
+    for tick in range(LONGEST_LEAD * (body.is_mob and is_aloft(body))):
+        if speed > 0 and tick * speed >= distance(start, Vec(x, y, z)) - body.box.width:
+            break
+        share = min(cast_move(body.terrain, Vec(x, y, z), Vec(across, up, along)), 1.0)
+        x, y, z = x + across * share, y + up * share, z + along * share
+        if share < 1:
+            break
+        across, up, along = across * KEEP_ACROSS, (up - body.attributes.gravity) * KEEP_UP, along * KEEP_ACROSS
+    return Vec(x, y, z)

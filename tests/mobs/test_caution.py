@@ -167,3 +167,14 @@ def test_fliers_drift_clear_of_fire_and_water(scene, kind):
     starts = [sim.at(each) for each in crowd]
     sim.step(3000)
     assert hurts == [] and all(sim.at(each) != start for each, start in zip(crowd, starts, strict=True))
+
+
+@pytest.mark.parametrize("short_by", [0.3, 0.6, 1.0, 1.4])
+def test_it_does_not_open_a_gate_that_has_just_been_shut_on_a_zombie(scene, short_by):
+    sim = yard(scene, NIGHT + STATUE)
+    sim.fill(GATE, GATE, "oak_fence_gate[facing=east,open=true]")
+    sim.set_block((9, 0, -9), "red_bed[part=head]")
+    villager, _ = sim.spawn("villager", at=(0.5, 0, 0.5)), sim.spawn("statue", at=(7.5, 0, 14.5))
+    sim.until(lambda: sim.at(villager)[0] > 5.07 - short_by, 400)
+    sim.fill(GATE, GATE, "oak_fence_gate[facing=east]")
+    assert not opens(sim, GATE, 60)

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from mobkit import InputError
@@ -194,3 +196,24 @@ def test_the_table_holds_after_a_restore(scene):
 def test_a_misspelt_row_names_its_key_and_the_nearest_name(scene):
     with pytest.raises(InputError, match=r"cannot_attack\[0\]\.of.*creeper"):
         with_rules(scene, 'cannot_attack = [{ of = ["creper"] }]')
+
+
+def test_spiders_in_the_light_give_up_one_by_one_in_ten_seconds_on_average(scene):
+    sim = scene('time = "midnight"\ntime_rate = 0\nmobs.idler = { extends = "spider", goals = [] }')
+    sim.spawn("player", at=(0, 0, 0))
+    spiders = [sim.spawn("idler", at=(number % 10 * 1.5 - 7, 0, 2 + number // 10 * 1.5)) for number in range(60)]
+    sim.step(100)
+    sim.set_time("noon")
+    sim.step(200)
+    assert sum(sim.holds(spider, "target") for spider in spiders) == pytest.approx(60 / math.e, abs=9)
+
+
+def test_a_target_that_is_tossed_high_is_awaited_where_it_will_land(scene):
+    sim = scene('time = "midnight"\ntime_rate = 0')
+    player, zombie = sim.spawn("player", at=(0.5, 0, 0.5)), sim.spawn("zombie", at=(-9.5, 0, 0.5))
+    sim.until(lambda: sim.holds(zombie, "target"), 100)
+    sim.set(player, "Velocity", y=1.2, z=0.5)
+    goals = []
+    while sim.step() or sim.at(player)[1] > 0:
+        goals.append(sim.route(zombie).goal if sim.at(player)[1] > 3 else None)
+    assert [goal for goal in goals if goal][-1] == pytest.approx(sim.at(player), abs=0.3)

@@ -134,3 +134,11 @@ def test_an_axolotl_finds_water_round_a_wall_before_it_dries_out(scene):
     it = sim.spawn("axolotl", at=(0, 0, 0))
     sim.set(it, "Breath", air=1500)
     sim.until(lambda: sim.holds(it, "in_water"), 1200)
+
+
+def test_an_axolotl_leaves_a_stream_for_the_pond_and_not_for_the_bank(scene):
+    sim = pond(scene)
+    for level in range(7):
+        sim.set_block((level - 19, -1, 0), f"water[level={level}]")
+    axolotl = sim.spawn("axolotl", at=(-16.5, 0, 1.5))
+    sim.until(lambda: sim.at(axolotl)[0] > -12 and sim.holds(axolotl, "in_water"), 300)

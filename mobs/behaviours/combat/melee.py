@@ -22,6 +22,7 @@ from mobkit.terrain import distance
 from ..common import face_target
 
 NOTE_TICKS = 8
+TOSSED = 2.0  # blocks; one who is further than this above the ground is awaited where it will land
 
 
 @behaviour(
@@ -65,6 +66,8 @@ class Melee(Pursues):
 def _chase(mob: Mob, state: Melee.State, target: Mob, speed: float) -> None:
     """Search again when the target has moved, and less often when it is far away or out of reach."""
     route, goal, gap = mob.route, target.feet, mob.distance_to(target.feet)
+    landing = target.landing_place()
+    goal = landing if landing.y < goal.y - TOSSED else goal
     moved = distance(goal, Vec(route.x, route.y, route.z))
     # At the back of a queue, a new route would lead only into the same queue.
     if mob.walking and ((route.held_up > 0 and moved < gap / 2) or (moved < 1 and not mob.chance(0.05))):

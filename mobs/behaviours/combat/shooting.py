@@ -65,11 +65,11 @@ class Shoot(Pursues):
     class State:
         shoots_in: Int32 = 0  # ticks
         is_reversed: bool = False  # which way round it circles
-        is_closing_in: bool = True
+        has_stepped: bool = False  # aside or round, since it last closed in
         wasted: Int8 = 0  # times since its last shot that it has stepped aside, only to have to close in again
 
     def start(self, mob: Mob, task: Task, state: State) -> None:
-        state.shoots_in, state.is_closing_in, state.wasted = min(self.interval, 20), True, 0
+        state.shoots_in, state.has_stepped, state.wasted = min(self.interval, 20), False, 0
 
     def tick(self, mob: Mob, task: Task, state: State) -> Progress:
         target = face_target(mob)
@@ -80,7 +80,7 @@ class Shoot(Pursues):
         shifts = mob.walking
         if self.strafes:  # It finishes each sidestep, or a slow one would only sway on the spot.
             shifts = task.ticks % (STRAFE_TICKS if mob.walking else PAUSE_TICKS) == 0
-            shifts &= state.is_closing_in or not mob.walking
+            shifts &= not (state.has_stepped and mob.walking)
         state.wasted -= state.wasted >= MOST_WASTED and task.ticks % STAND_TICKS == 0
         if not (repaths or shifts or state.shoots_in <= 0):
             return RUNNING  # A line of sight is dear, and would change nothing.
@@ -90,7 +90,7 @@ class Shoot(Pursues):
                 mob.forget(HOLDS_FIRE_FOR)
                 mob.note_chase(target)
                 mob.walk_to(target.feet, self.speed, 1.0)
-                state.wasted, state.is_closing_in = min(state.wasted + (not state.is_closing_in), MOST_WASTED), True
+                state.wasted, state.has_stepped = min(state.wasted + state.has_stepped, MOST_WASTED), False
             return RUNNING
         if mob.recall(UNREACHABLE_TARGET) == target.id:
             mob.forget(UNREACHABLE_TARGET)
@@ -98,7 +98,7 @@ class Shoot(Pursues):
             mob.stop_walking()
         elif shifts and not steps_aside:
             state.is_reversed ^= mob.chance(0.3)
-            state.is_closing_in = False
+            state.has_stepped = True
             _strafe(mob, self, -1 if state.is_reversed else 1)
         if state.shoots_in <= 0:
             mark = mob.mark_on(target, self.launch_speed)
@@ -111,7 +111,7 @@ class Shoot(Pursues):
             if other.exists:
                 mob.remember(HOLDS_FIRE_FOR, other.id, STRAFE_TICKS)
                 if not steps_aside and state.wasted < MOST_WASTED:
-                    state.is_closing_in = False
+                    state.has_stepped = True
                     _step_aside(mob, self, mark, other)
         return RUNNING
 

@@ -30,6 +30,10 @@ def plan_escape(mob: NavAgent) -> None:
                 _end_escape(mob)
                 return
             route.refuge = Refuge.BANK  # It would only sink again.
+    if route.refuge == Refuge.CALM and mob.navigator.mode == Mode.AMPHIBIOUS:
+        route.refuge = Refuge.WATER  # From the bank, it would only go back into the stream.
+        _search(mob)
+        route.refuge = Refuge.WATER if search.ending == Ending.REACHED else Refuge.CALM
     _search(mob)
     if route.refuge == Refuge.AIR and search.ending == Ending.WALLED_OFF and mob.navigator.mode != Mode.SWIM:
         route.refuge = Refuge.BANK  # The way out may be on foot, or through a door.

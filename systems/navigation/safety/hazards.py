@@ -81,13 +81,20 @@ def lands_safely(mob: BaseMob, velocity: Vec, thrust: float = 0.0) -> bool:
             if forbidden_within(mob, body) and not is_hurting:
                 return mob.refuse("it would land in harm at {}", place)
             return is_hurting or not _is_on_a_brink(mob, place) or mob.refuse("it would land on a brink at {}", place)
-        x, y, z = made.x * keep, (y * (abs(y - made.y) < 1e-7) - mob.attributes.gravity) * KEEP_UP, made.z * keep
+        x, z = _kept(x, made.x) * keep, _kept(z, made.z) * keep
+        y = (_kept(y, made.y) - mob.attributes.gravity) * KEEP_UP
         keep = KEEP_ACROSS
         if has_landed:
             keep *= mob.terrain.block_around(Vec(place.x, place.y - 0.5, place.z)).slipperiness
             fallen = push_x = push_z = 0.0
         x, z = x + push_x, z + push_z
     return mob.refuse("its leap would end in a fall of {} blocks", fallen)
+
+
+@kernel
+def _kept(speed: float, made: float) -> float:
+    """As in physics, a body that is stopped part way along an axis loses all its speed along it."""
+    return speed * (abs(speed - made) <= 1e-7)
 
 
 @kernel

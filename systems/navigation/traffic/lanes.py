@@ -134,7 +134,7 @@ def _room_beside(mob: NavAgent, own: float, wanted: float) -> float:
                 room = _clear_of(Vec(to_x, 0.0, to_z), 0.5 + half / 3, 0.5 + half / 3, side_x, side_z, sign, far, room)
             for y in range(math.floor(low) - 1, math.ceil(low + height)):
                 block = terrain.block_at(cell_x, y, cell_z)
-                if is_shunned(block) and y >= math.floor(low):
+                if is_shunned(block) and (y >= math.floor(low) or (block.harms and not block.cube)):
                     room = _clear_of(Vec(to_x, 0.0, to_z), 0.6 + half, 0.6 + half, side_x, side_z, sign, far, room)
                 for number in range(block.box_count if y + block.top > low + STEP * stands else 0):
                     box = terrain.box_of(block, number, cell_x, y, cell_z)

@@ -106,7 +106,8 @@ def _may_be_at(mob: BaseBody, x: float, z: float, overhang: float) -> bool:
                 block = mob.terrain.block_at(cell_x, y, cell_z)
                 if y < first.y and not overhang and is_harmful(block):
                     return False
-                if y >= first.y and (is_harmful(block) if overhang else is_shunned(block)):
+                is_in_reach = y >= first.y or (block.harms and not block.cube)  # It may step down beside a bush.
+                if is_in_reach and (is_harmful(block) if overhang else is_shunned(block)):
                     to_x, to_z = cell_x + 0.5 - here.x, cell_z + 0.5 - here.z
                     if max(abs(to_x - x), abs(to_z - z)) < max(abs(to_x), abs(to_z)):
                         return False

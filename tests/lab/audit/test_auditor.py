@@ -6,7 +6,7 @@ import pytest
 
 from mobkit import DONE, RUNNING, InputError, Mob, Simulation, Task, Vec, behaviour
 from mobkit.app.saves.playback import open_recording, verify
-from mobkit.components import Health, Hurt
+from mobkit.components import BlockChanged, Health, Hurt
 from mobkit.lab.audit import Auditor, audit
 from mobkit.render.view_state import ViewState
 
@@ -83,6 +83,14 @@ class Unlatch:
     def tick(self, mob: Mob, task: Task):
         if task.ticks == 60:
             mob.use_block(Vec(2.5, 0.5, 0.5))
+        return RUNNING
+
+
+@behaviour(compiled=False)
+class Undermine:
+    def tick(self, mob: Mob, task: Task):
+        if task.ticks == 40:
+            mob.set_block(Vec(0.5, -0.5, 0.5), 0)
         return RUNNING
 
 
@@ -319,6 +327,39 @@ def test_opening_a_gate_matters_if_it_kept_a_foe_out(fool, hunter_at, expected):
         sim.spawn("hunter", at=(hunter_at, 0, 0.5))
     assert kinds(sim, 80) == expected
     assert "open=true" in sim.terrain.block((2, 0, 0))
+
+
+def test_opening_a_gate_is_no_matter_if_another_like_it_stands_open(fool):
+    gates = [
+        (2, 0, 0, 2, 0, 0, "oak_fence_gate[facing=east]"),
+        (-2, 0, 0, -2, 0, 0, "oak_fence_gate[facing=east,open=true]"),
+    ]
+    sim = fool('{ do = "unlatch" }', *PEN, *gates, more=HUNTER)
+    sim.spawn("hunter", at=(5.5, 0, 0.5))
+    assert kinds(sim, 80) == [] and "open=true" in sim.terrain.block((2, 0, 0))
+
+
+@pytest.mark.parametrize(("digger", "expected"), [("sapper", []), ("fool", ["fall"]), (None, ["fall"])])
+def test_losing_its_floor_is_excused_only_if_a_stranger_took_it(fool, digger, expected):
+    dig = '{ do = "undermine", when = "health > 0.9" }'
+    shaft, more = (0, -7, 0, 0, -2, 0, "air"), f'[mobs.sapper]\nextends = "walker"\ngoals = [{dig}]'
+    sim = fool("" if digger == "sapper" else dig, shaft, more=more)
+    if digger:
+        sim.spawn(digger, at=(3.5, 0, 0.5))
+    changes = sim.heard(BlockChanged)
+    assert kinds(sim, 100) == expected and sim.health(sim.fool) == 16
+    assert [change.by for change in changes] == [sim.fool + (digger == "sapper")]
+
+
+def test_costly_searches_that_keep_failing_are_retrying(scene):
+    terrain = '{ kind = "flat", origin = [-160, -4, -160], size = [320, 16, 320] }'
+    sim = scene("", terrain=terrain)
+    sim.fill((0, 0, -160), (0, 2, 159), "stone")
+    walker, sim.auditor = sim.spawn("walker", at=(-2.5, 0, 0.5)), Auditor(sim)
+    for expected in ([], [], ["retrying"]):
+        sim.walk_to(walker, (4.5, 0, 0.5))
+        assert kinds(sim, 5) == expected
+    assert "3 times, with over 10,000 nodes each" in sim.auditor.incidents[0].explanation
 
 
 def test_a_mob_is_followed_when_rows_move(fool):

@@ -1,7 +1,10 @@
 """Mobs keep their footing on brinks, walls, banks and ice, and keep out of webs, currents and rails."""
 
+import math
+
 import pytest
 
+from mobkit import Mob, Vec
 from mobkit.components import Contact, Hurt
 
 NIGHT = 'time = "midnight"\ntime_rate = 0\n'
@@ -141,6 +144,7 @@ def test_a_weak_swimmer_plans_no_way_into_a_stream(scene):
     sim.walk_to(nautilus, (-0.5, -1, 0.5)), sim.walk_to(dolphin, (0.5, -1, 0.5))
     sim.step(2)
     assert [sim.route(swimmer).status for swimmer in (nautilus, dolphin)] == ["no_route", "moving"]
+    assert not sim.find_path("nautilus", (4.5, -1, 0.5), (-0.5, -1, 0.5)).reached
 
 
 def test_a_wide_mob_walks_off_the_magma_that_it_overhangs(scene):
@@ -186,3 +190,99 @@ def test_a_door_that_swings_onto_a_mob_pushes_it_into_the_doorway(meadow, z):
     meadow.step(3)
     assert not meadow.world.get(walker, Contact).buried
     assert meadow.at(walker)[2] == pytest.approx(3 / 16 + 0.3)
+
+
+@pytest.mark.parametrize("goal", [(6.5, 0, 0.5), (4.5, 0, 4.5)])
+def test_a_crawler_goes_as_fast_at_a_slant_as_along_an_axis(meadow, goal):
+    axolotl = meadow.spawn("axolotl", at=(0.5, 0, 0.5))
+    meadow.walk_to(axolotl, goal, speed=0.6)
+    meadow.step(200)
+    assert math.dist(meadow.at(axolotl), (0.5, 0, 0.5)) == pytest.approx(200 * 0.98 * 0.075**2 / 0.454, rel=0.05)
+
+
+@pytest.mark.parametrize("asks_at", range(4))
+def test_one_that_asks_its_way_in_a_drop_lands_on_the_step_below_it(meadow, asks_at):
+    meadow.fill((-3, 0, -1), (-1, 4, 1), "stone")
+    meadow.fill((0, 0, -1), (0, 1, 1), "stone")
+    meadow.fill((1, 0, -1), (1, 0, 1), "stone")
+    walker, harm = meadow.spawn("walker", at=(-1.5, 5, 0.5)), accidents(meadow)
+    meadow.walk_to(walker, (8.5, 0, 0.5), speed=2)
+    meadow.until(lambda: meadow.at(walker)[0] > 0.3, 100)
+    meadow.set(walker, "Velocity", x=0.08)
+    meadow.step(asks_at)
+    meadow.walk_to(walker, (9.5, 0, 0.5), speed=2)
+    meadow.until(lambda: meadow.route(walker).status == "arrived", 200)
+    assert harm() == []
+
+
+@pytest.mark.parametrize("shove", [0.2, 0.3])
+def test_a_rail_that_stands_on_nothing_is_no_floor(meadow, shove):
+    meadow.fill((0, -7, -8), (5, -1, 8), "air")
+    meadow.fill((0, 0, -8), (0, 0, 8), "oak_fence")
+    chick, harm = meadow.spawn("chicken", at=(-0.05, 0, 0.5), baby=True), accidents(meadow)
+    meadow.walk_to(chick, (-0.05, 0, 6.5))
+    meadow.step(3)
+    meadow.stop(chick)
+    meadow.set(chick, "Velocity", x=shove - 0.03)
+    meadow.step(40)
+    assert (meadow.at(chick)[1], harm()) == (0, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_herd_that_presses_round_a_campfire_keeps_off_its_corners(scene, seed):
+    sim = scene(seed=seed)
+    sim.set_block((0, 0, 0), "campfire")
+    player, harm = sim.spawn("player", at=(0.5, 0, -3)), accidents(sim)
+    sim.set(player, "Equipment", main_hand="carrot")
+    for number in range(16):
+        sim.spawn("pig", at=(number % 4 - 1, 0, 2 + number // 4))
+    for turn in range(20):
+        sim.teleport(player, (0.5 + 3.5 * math.sin(2.5 * turn), 0, 0.5 - 3.5 * math.cos(2.5 * turn)))
+        sim.step(60)
+    assert harm() == []
+
+
+def test_a_file_that_lava_cannot_hurt_wades_through_it(scene):
+    sim = scene(NIGHT + DUMMY)
+    sim.fill((-8, 0, -1), (8, 3, 1), "stone")
+    sim.fill((-7, 0, 0), (7, 3, 0), "air")
+    sim.fill((-1, -1, 0), (1, -1, 0), "lava")
+    waders = [sim.spawn("wither_skeleton", at=(-1.5 - 0.8 * number, 0, 0.5)) for number in range(6)]
+    for wader in waders:
+        sim.walk_to(wader, (7.5, 0, 0.5))
+    sim.until(lambda: min(sim.at(wader)[0] for wader in waders) > 2, 500)
+
+
+def test_a_weak_swimmer_plans_no_way_through_a_waterfall(meadow):
+    meadow.fill((0, 0, -24), (0, 3, 23), "oak_fence")
+    meadow.fill((0, 0, 0), (0, 3, 0), "water[level=8]")
+    start, goal = (-3.5, 0, 0.5), (3.5, 0, 0.5)
+    assert meadow.find_path("player", start, goal).reached
+    assert meadow.find_path("villager", start, goal).why == "the current at 0, 0, 0 is stronger than it is"
+
+
+@pytest.mark.parametrize("width", [1.0, 1.02, 1.04, 1.06, 2.04])
+@pytest.mark.parametrize(("facing", "way"), [("east", 1), ("west", -1)])
+def test_a_body_of_any_width_takes_the_stairs(scene, width, facing, way):
+    sim = scene(f'[mobs.cube]\nextends = "walker"\nbody.width = {width}\nattributes.jump_strength = 0')
+    for step in range(6):
+        sim.fill((way * step, 0, -3), (way * 12, step, 3), "stone")
+        sim.fill((way * step, step, -3), (way * step, step, 3), f"oak_stairs[facing={facing}]")
+    cube = sim.spawn("cube", at=(-4 * way, 0, 0.5))
+    for goal in ((9 * way, 6, 0.5), (-4 * way, 0, 0.5)):
+        sim.walk_to(cube, goal)
+        sim.until(lambda: sim.route(cube).status != "moving", 400)
+        assert sim.route(cube).status == "arrived"
+
+
+def test_a_leap_that_clips_a_ledge_is_known_to_fall_short(scene):
+    sim = scene()
+    sim.fill((0, 0, 0), (4, 5, 4), "stone")
+    sim.fill((-3, 0, -4), (-1, 6, 4), "stone")
+    wolf, harm, verdicts = sim.spawn("walker", at=(1.5, 6, 0.5)), accidents(sim), []
+    for start in range(30):
+        sim.teleport(wolf, (0.35 + start / 30, 6, 0.3)), sim.set(wolf, "Health", points=20), sim.step(12)
+        verdicts.append(sim.world.view(Mob, wolf).lands_safely(Vec(-0.45, 0.4, -0.2)))
+        if verdicts[-1]:
+            sim.set(wolf, "Velocity", x=-0.45, y=0.4, z=-0.2), sim.step(30)
+    assert harm() == [] and 0 < sum(verdicts) < 30

@@ -14,6 +14,12 @@ from mobkit.systems.navigation.reaching.pockets import search_or_refute
 from mobkit.systems.navigation.search import GREED, aim, begin_search, find_route
 
 WIDE = '{ kind = "flat", origin = [-64, -4, -64], size = [128, 48, 128] }'
+STOUT = """
+[mobs.stout]
+extends = "player"
+body.pushable = false
+attributes = { health = 1e6, knockback_resistance = 1 }
+"""
 
 
 def bed(sim, x, y, z):
@@ -357,3 +363,71 @@ def test_a_pen_of_panes_is_cheap_to_search_though_each_pane_has_edges(scene):
         sim.step()
         costs.append(nodes_searched(sim) - before)
     assert 0 < max(costs) < 1000 and max(map(abs, sim.at(sheep))) < 5.5
+
+
+def test_in_a_horde_each_gets_its_turn_to_find_other_prey(scene):
+    sim = scene('time = "midnight"\ntime_rate = 0\nmax_cramming = 0\n' + STOUT, terrain=WIDE)
+    sim.fill((0, 0, 0), (0, 5, 0), "stone")
+    perched = sim.spawn("stout", at=(0.5, 6, 0.5))
+    zombies = sim.spawn_many("zombie", 300, **{"from": [-8, 0, -8], "to": [8, 0, 8]})
+    sim.step(200)
+    assert sum(target_of(sim, zombie) == perched for zombie in zombies) > 280
+    within_reach = sim.spawn("stout", at=(14.5, 0, 0.5))
+    waiting = set(zombies)
+    for _ in range(40):
+        sim.step(20)
+        waiting = {zombie for zombie in waiting if target_of(sim, zombie) != within_reach}
+    prey = sim.world.view(Mob, within_reach)
+    assert len(waiting) < 5 and not any(sim.world.view(Mob, zombie).can_see(prey) for zombie in waiting)
+
+
+@pytest.mark.parametrize("wait", [100, 113, 127, 139])
+def test_prey_that_turns_up_is_noticed_in_three_seconds_though_the_last_search_was_dear(scene, wait):
+    sim = scene('time = "midnight"\ntime_rate = 0\n' + STOUT, terrain=WIDE)
+    for x in (-6, 0, 6):
+        sim.fill((x, 0, 0), (x, 5, 0), "stone")
+        sim.spawn("stout", at=(x + 0.5, 6, 0.5))
+    zombies = [sim.spawn("zombie", at=(number - 5, 0, 4)) for number in range(10)]
+    sim.step(wait)
+    within_reach = sim.spawn("stout", at=(0.5, 0, 20.5))
+    sim.until(lambda: all(target_of(sim, zombie) == within_reach for zombie in zombies), 60)
+
+
+def test_a_dear_route_is_kept_while_a_far_goal_drifts(scene):
+    sim = scene('[mobs.chaser]\nextends = "walker"\nattributes.follow_range = 100', terrain=WIDE)
+    sim.fill((0, 0, -45), (0, 2, 45), "stone")
+    chaser = sim.spawn("chaser", at=(-10.5, 0, 0.5))
+    for _ in range(4):
+        sim.world.view(Mob, chaser).walk_to(Vec(10.5, 0, 0.5))
+        sim.step(25)
+        if sim.route(chaser).status == "moving":
+            break
+    dear = nodes_searched(sim)
+    sim.world.view(Mob, chaser).walk_to(Vec(10.5, 0, 3.5))
+    sim.step(3)
+    assert dear > 2000 and nodes_searched(sim) == dear and sim.route(chaser).status == "moving"
+
+
+def test_a_mob_rests_after_a_deep_search_has_failed(scene):
+    terrain = '{ kind = "flat", origin = [-160, -4, -160], size = [320, 16, 320] }'
+    sim = scene('[mobs.chaser]\nextends = "walker"\nattributes.follow_range = 200', terrain=terrain)
+    sim.fill((0, 0, -160), (0, 2, 159), "stone")
+    chaser, costs = sim.spawn("chaser", at=(-2.5, 0, 0.5)), []
+    for turn in range(60):
+        before = nodes_searched(sim)
+        sim.world.view(Mob, chaser).walk_to(Vec(4.5, 0, 0.5 + 20 * (turn // 20)))
+        sim.step(50)
+        costs.append(nodes_searched(sim) - before)
+    assert sum(cost > 30_000 for cost in costs) == 1
+
+
+def test_one_that_was_stopped_on_its_way_to_a_hopeless_goal_still_goes_as_near_as_it_can(meadow):
+    meadow.fill((9, 0, 0), (9, 4, 0), "stone")
+    walker, goal = meadow.spawn("walker", at=(0.5, 0, 0.5)), Vec(9.5, 5, 0.5)
+    meadow.world.view(Mob, walker).walk_to(goal)
+    meadow.step(5)
+    meadow.world.view(Mob, walker).stop_walking()
+    meadow.step(25)
+    meadow.world.view(Mob, walker).walk_to(goal)
+    meadow.step(80)
+    assert meadow.at(walker)[0] > 8
