@@ -22,12 +22,13 @@ lint: .venv/dev
 docs: .venv/docs
 	$(BIN)/mkdocs build --strict
 
-# The long runs: the tests marked `slow`, every random course, whole game days, the wilderness and the arena.
+# The long runs: the tests marked `slow`, every random course, whole game days, the wilderness, the audit and the arena.
 sweep: .venv/dev
-	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 $(PYTEST) -m "sweep or slow" -rP $(ARGS)
+	MOBKIT_COURSES=10000 MOBKIT_DAYS=3 MOBKIT_FUZZ=5000 MOBKIT_AUDIT_SEEDS=$(SEEDS) \
+		$(PYTEST) -m "sweep or slow" -rP $(ARGS)
 	$(BIN)/mobkit lab arena
 
-# The audit of every world in tests/lab/audit/worlds.py.
+# Only the audit, of every world in tests/lab/audit/worlds.py.
 sweep-audit: .venv/dev
 	MOBKIT_AUDIT_SEEDS=$(SEEDS) $(PYTEST) -m sweep -rP tests/lab/audit $(ARGS)
 

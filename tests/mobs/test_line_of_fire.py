@@ -148,7 +148,7 @@ def test_a_spent_arrow_that_a_blast_throws_is_not_blamed_on_its_archer(scene):
 
 @pytest.mark.parametrize("mount", ["pig", "horse"])
 def test_a_mount_is_no_shield_for_its_rider(scene, mount):
-    sim = scene(ARENA + f'[mobs.steed]\nextends = "{mount}"\nattributes = {{ speed = 0, health = 1000 }}')
+    sim = scene(ARENA + f'[mobs.steed]\nextends = "{mount}"\ngoals = []\nattributes = {{ speed = 0, health = 1000 }}')
     steed, hurts = sim.spawn("steed", at=(0, 0, 0), passengers=["dummy"]), sim.heard(Hurt)
     sim.spawn("pillager", at=(7, 0, 0))
     sim.step(600)
