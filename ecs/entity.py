@@ -30,7 +30,7 @@ class Identity:
     id: int = NOBODY
     stream: int = 0  # the key of its latest draws
     draws: Int32 = 0
-    key: int = 0  # a hash of the seed, that and the id, from which each is a short step
+    key: int = 0  # a hash of the seed, the stream and the id, which is kept for the next draw; or 0
 
 
 @request
@@ -204,7 +204,8 @@ class Entity:
         clock, identity = self.clock, self.identity
         stream = clock.tick << 31 | clock.stream
         if identity.stream != stream:
-            identity.stream, identity.draws = stream, 0
+            identity.stream, identity.draws, identity.key = stream, 0, 0
+        if not identity.key:
             identity.key = mix(mix(mix(clock.seed, clock.tick), clock.stream), identity.id)
         identity.draws += 1
         return mix(identity.key, identity.draws)

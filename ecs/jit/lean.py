@@ -43,7 +43,7 @@ class _RememberedTyping:
     def resolve_getattr(self, owner: Any, name: str) -> Any:
         if isinstance(owner, types.Record) and name in owner.fields:
             return owner.typeof(name)
-        if isinstance(owner, types.BaseNamedTuple) and name in owner.fields:
+        if isinstance(owner, types.NamedTuple | types.NamedUniTuple) and name in owner.fields:
             return owner[owner.fields.index(name)]
         return self._context.resolve_getattr(owner, name)
 

@@ -139,7 +139,8 @@ class Auditor:
             for alarm, judge in JUDGES.items():
                 if subject.trail["alarms"] >> alarm & 1 and not subject.is_puppet:
                     self._note(subject, judge(subject))
-        if len(changes := world.queue(BlockChanged).waiting):
+        changes: Any = world.queue(BlockChanged).waiting
+        if len(changes):
             excuse_the_undermined(self._mobs, changes, trails)
             self._look_at_doors(changes)
 

@@ -133,12 +133,12 @@ def judge_opening(opener: AuditSubject, changes: Any) -> Finding | None:
 @contextmanager
 def _undone(terrain: Terrain, changes: Any) -> Iterator[None]:
     """Put some blocks back as they were, for as long as a search takes, and tell nothing else of it."""
-    cells = [tuple(int(change[axis]) for axis in "xyz") for change in changes]
+    cells = changes[["x", "y", "z"]].tolist()
     present = [terrain.state_at(*cell) for cell in cells]
 
     def write(states: list[int]) -> None:
-        for cell, state in zip(cells, states, strict=True):
-            terrain.states.write(*np.subtract(cell, terrain.origin).tolist(), state)
+        for (x, y, z), state in zip(cells, states, strict=True):
+            terrain.states.write(x - terrain.x0, y - terrain.y0, z - terrain.z0, state)
 
     write(changes["before"].tolist())
     try:

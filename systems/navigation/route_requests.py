@@ -40,7 +40,7 @@ def plan_routes(rows: Rows, mobs: Column[NavAgent]) -> None:
                 route.count, route.unfinished = route.next + 1, True
                 route.status = Status.MOVING  # The `ending` is that of the old goal.
                 continue
-            elif list_dangers(mob):
+            if list_dangers(mob):
                 _search_warily(mob)
             elif _is_on_a_long_way(mob):
                 route.unfinished |= mob.goal != mob.searched_for

@@ -32,7 +32,7 @@ STRAIGHT, LEVEL, ONTO_LATTICE, VERTICAL, EVERY_WAY, SIDESTEPS = 15, 255, 256, 3 
 
 GREED = 1.4  # the weight of the estimate: routes come out a few per cent longer, and many times sooner
 SIDESTEP_DELAY = 6.0  # the detour on the lattice that is worth more than squeezing by
-SIDESTEP_COST = 0.3
+SIDESTEP_COST, BRINK_COST = 0.3, 3.0
 HAZARD_COST = 1000.0  # so that one who starts in a forbidden place takes the shortest way out
 LEAP = 2.5  # how far above the floor a jump down a step goes
 NODES_PER_GAIN = 8  # for each block nearer, when all goes well
@@ -302,6 +302,8 @@ def _offer(search: Search, terrain: Terrain, parent: int, x: float, z: float, st
         return NO_NODE
     cost = before.cost + stride + step.penalty + extra + risk + HAZARD_COST * search.profile.met_hazard
     cost += 2.0 * (step.move == Move.JUMP and step.y <= before.y)  # Going round beats hopping over.
+    if step.move == Move.JUMP and x != before.x and z != before.z:
+        cost += BRINK_COST * _passes_a_brink(terrain, place_of(before), end)
     index = open_set.find(x, z, step.y - SAME_PLACE, step.y + SAME_PLACE)
     if index == NO_NODE:
         index = open_set.add(x, step.y, z)
@@ -312,6 +314,12 @@ def _offer(search: Search, terrain: Terrain, parent: int, x: float, z: float, st
         node.in_hazard = search.profile.met_hazard
         open_set.push(index, cost + _estimate(search, x, step.y, z))
     return index
+
+
+@kernel
+def _passes_a_brink(terrain: Terrain, start: Vec, end: Vec) -> bool:
+    """Whether a slanting jump goes over the corner of a pit, into which one who is jostled in the air would fall."""
+    return not (is_safe_ground(terrain, start.x, start.y, end.z) and is_safe_ground(terrain, end.x, start.y, start.z))
 
 
 @kernel

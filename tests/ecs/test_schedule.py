@@ -175,6 +175,12 @@ def test_random_numbers_are_even_and_independent():
     assert abs(np.corrcoef(dice["face"][1:], dice["face"][:-1])[0, 1]) < 0.02
 
 
+def test_entities_draw_numbers_of_their_own_before_the_first_tick():
+    world, _ = casino()
+    gamblers = world.ids(Die)
+    assert len({world.view(Gambler, gambler).random() for gambler in gamblers}) == len(gamblers) > 1
+
+
 def test_drawing_in_one_system_leaves_the_draws_of_another_alone():
     @system(Phase.SENSE)
     def fidget(rows: Rows, gamblers: Column[Gambler]) -> None:

@@ -162,7 +162,10 @@ def _choose_to_jump(mob: Mob, end: Vec, point: Waypoint) -> None:
     elif contact.climbing and mob.navigator.mode != Mode.CLIMB and not contact.on_ground:
         controls.jump = y < end.y
         keeps_its_height = (point.held or point.move != Move.GLIDE) and point.move != Move.DROP
-        controls.sneak = end.y <= y < end.y + 0.25 and keeps_its_height
+        # A drop is planned from the side of the ladder, and not from further down it.
+        is_leaving = point.move == Move.DROP and mob.navigator.ladders and not contact.blocked
+        is_leaving &= length(end.x - mob.position.x, 0.0, end.z - mob.position.z) > 0.5
+        controls.sneak = (end.y <= y < end.y + 0.25 and keeps_its_height) or (is_leaving and y > end.y)
     else:
         at_a_ladder = contact.climbing and point.move == Move.GLIDE and y < end.y
         controls.jump = (at_a_wall and point.move == Move.JUMP and contact.on_ground) or at_a_ladder

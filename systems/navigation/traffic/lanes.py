@@ -9,6 +9,7 @@ from ....terrain.blocks.block import is_shunned
 from ...sensing.neighbour_grid import Neighbour
 from ..nav_agent import NavAgent
 from .ledges import STEP, is_safe_ground
+from .queueing import LONGEST_WAIT
 from .right_of_way import OPPOSED, is_under_way, rests_at_goal_of
 
 LOOK_AHEAD, FURTHEST = 16.0, 6.0  # ticks of its own walking, beyond those that it takes to swerve; blocks
@@ -27,6 +28,8 @@ def choose_lane(mob: NavAgent) -> None:
     route = mob.route
     if route.retries or (route.heading_x == 0 and route.heading_z == 0):
         route.lane = 0.0  # One that has failed to get on keeps to the very route, which it is sure to be able to walk.
+    elif route.held_up > LONGEST_WAIT and abs(mob.position.y - mob.waypoint(route.next).y) > SKIN:
+        route.lane = 0.0  # A lane can keep it on another level than its route's for ever.
     elif route.lane != 0 or _taken_lanes(mob, 0, 0.0):
         route.lane = _best_lane(mob)
 
