@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from mobkit.components import Hurt
+from mobkit.components import BehaviourStopped, Hurt
 
 NIGHT = 'time = "midnight"\ntime_rate = 0\n'
 DUMMY = '[mobs.dummy]\nextends = "player"\nattributes = { health = 100000, knockback_resistance = 1 }\n'
@@ -178,3 +178,14 @@ def test_it_does_not_open_a_gate_that_has_just_been_shut_on_a_zombie(scene, shor
     sim.until(lambda: sim.at(villager)[0] > 5.07 - short_by, 400)
     sim.fill(GATE, GATE, "oak_fence_gate[facing=east]")
     assert not opens(sim, GATE, 60)
+
+
+def test_one_that_is_walled_in_tries_other_ways_before_it_gives_up_fleeing(scene):
+    sim = scene(NIGHT + STATUE)
+    sim.fill((-1, 0, -1), (1, 2, 1), "stone")
+    sim.fill((0, 0, 0), (0, 1, 0), "air")
+    villager, statue = sim.spawn("villager", at=(0.5, 0, 0.5)), sim.spawn("statue", at=(5.5, 0, 0.5))
+    stops = sim.heard(BehaviourStopped)
+    sim.hurt(villager, 1, by=statue)
+    sim.step(400)
+    assert 5 < sum(stop.entity == villager and stop.behaviour == "flee" for stop in stops) < 400 / 20

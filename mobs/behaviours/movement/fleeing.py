@@ -28,6 +28,7 @@ from mobkit import (
     wanted,
     written,
 )
+from mobkit.components import Ending, Status
 from mobkit.terrain import cell_of, distance, foot_of
 
 from ..common import knows_place, nearest_water
@@ -37,6 +38,7 @@ WITHDREW_FROM = memory("withdrew_from", Holds.CELL)
 PANIC_TICKS = 40  # after a hit
 WARY_TICKS, FEAR_TICKS = 200, 1200  # how long it keeps clear of what it has avoided, and of what it has fled
 REPATH_TICKS = 20
+CORNERED_TICKS, RETRY_TICKS = 30, 5  # for which it tries, before it lets a lesser task have its legs; between tries
 SHADE_TRIES = 10
 
 
@@ -106,8 +108,8 @@ class Avoid(Walks):
 
 
 @behaviour(flags=["move"], writes=[KNOWN_DANGER, DANGER_RANGE], known_as="SetWalkTargetAwayFrom")
-class Flee(WalksOnce):
-    """Runs from the entity or cell in a memory, while that is within range."""
+class Flee(Walks):
+    """Runs from the entity or cell in a memory, while that is within range. If it is walled in, it tries other ways."""
 
     memory: PlaceMemory
     speed: Pace = 1.0
@@ -119,6 +121,15 @@ class Flee(WalksOnce):
 
     def start(self, mob: Mob, task: Task) -> None:
         _run_from(mob, mob.recall_place(self.memory)[1], self.speed)
+
+    def tick(self, mob: Mob, task: Task) -> Progress:
+        found, threat = mob.recall_place(self.memory)
+        is_walled_in = mob.route.status == Status.NO_ROUTE and mob.route.ending == Ending.WALLED_OFF
+        if mob.walking or not (found and is_walled_in and task.ticks < CORNERED_TICKS):
+            return mob.walking
+        if task.ticks % RETRY_TICKS == RETRY_TICKS - 1:
+            _run_from(mob, threat, self.speed)
+        return RUNNING
 
 
 @kernel
