@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...components import Weather
+from ...components import BlockEdit, Weather
 from ...ecs import Array, Column, Phase, Resource, System, kernel, mix, system, unit
 from ...terrain import Cell, Terrain
 from ...terrain.blocks.palette import SNOW
-from ...terrain.geometry import UP, foot_of
+from ...terrain.geometry import UP
 from ..api.body import Body
 from .editing import edit_blocks, luck_at
 
@@ -38,6 +38,13 @@ class Nature(Resource):
         return systems
 
 
+@kernel
+def ask_for_block(world: Body, cell: Cell, state: int) -> None:
+    """Change a block in nobody's name: `set_block` would credit the first row's entity, and there may be none."""
+    edit = world.emit(BlockEdit)
+    edit.x, edit.y, edit.z, edit.state = cell.x, cell.y, cell.z, state
+
+
 @system(Phase.LIFE, before=edit_blocks, every=PERIOD)
 def regrow_grass(bodies: Column[Body], nature: Nature) -> None:
     """Turn dirt that lies under open sky to grass, in columns drawn at random."""
@@ -47,7 +54,7 @@ def regrow_grass(bodies: Column[Body], nature: Nature) -> None:
         x, z = terrain.x0 + mix(luck, 2 * draw) % width, terrain.z0 + mix(luck, 2 * draw + 1) % depth
         y = terrain.sky_height(x, z) - 1
         if terrain.state_at(x, y, z) == nature.dirt:
-            world.set_block(foot_of(Cell(x, y, z)), nature.grass)
+            ask_for_block(world, Cell(x, y, z), nature.grass)
 
 
 @system(Phase.LIFE, before=edit_blocks, every=PERIOD)
@@ -61,7 +68,7 @@ def fall_snow(bodies: Column[Body]) -> None:
             x, y, z = under_snowfall(terrain, chunk_x, chunk_z, mix(luck_at(world, Cell(chunk_x, 0, chunk_z)), 0))
             flat = terrain.block_at(x, y, z).sturdy_faces >> UP & 1
             if flat and terrain.has_cell(x, y + 1, z) and terrain.light_at(x, y + 1, z)[1] < MELTING_LIGHT:
-                world.set_block(foot_of(Cell(x, y + 1, z)), SNOW)
+                ask_for_block(world, Cell(x, y + 1, z), SNOW)
 
 
 @kernel
@@ -84,4 +91,4 @@ def deepen_snow(bodies: Column[Body], nature: Nature) -> None:
             x, y, z = under_snowfall(terrain, chunk_x, chunk_z, luck_at(world, Cell(chunk_x, 2, chunk_z)))
             for depth in range(len(nature.snow) - 1):
                 if terrain.state_at(x, y, z) == nature.snow[depth] and terrain.light_at(x, y, z)[1] < MELTING_LIGHT:
-                    world.set_block(foot_of(Cell(x, y, z)), nature.snow[depth + 1])
+                    ask_for_block(world, Cell(x, y, z), nature.snow[depth + 1])
