@@ -250,7 +250,13 @@ def test_a_file_that_lava_cannot_hurt_wades_through_it(scene):
     waders = [sim.spawn("wither_skeleton", at=(-1.5 - 0.8 * number, 0, 0.5)) for number in range(6)]
     for wader in waders:
         sim.walk_to(wader, (7.5, 0, 0.5))
-    sim.until(lambda: min(sim.at(wader)[0] for wader in waders) > 2, 500)
+    across = set()
+
+    def all_have_crossed():  # the first to arrive stroll back in while the last still wade
+        across.update(wader for wader in waders if sim.at(wader)[0] > 2)
+        return len(across) == len(waders)
+
+    sim.until(all_have_crossed, 500)
 
 
 def test_a_weak_swimmer_plans_no_way_through_a_waterfall(meadow):
